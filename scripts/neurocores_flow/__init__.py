@@ -1,0 +1,1 @@
+"""The command line, tool set-up and simulation flow."""

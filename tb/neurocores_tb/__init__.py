@@ -1,0 +1,1 @@
+"""The pyuvm environment and the testbench of each toplevel."""
