@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+# The user's values travel as arguments only. Make would expand an exported one, and cocotb and
+# Verilator's own make give some of these names another meaning.
+unexport TOPLEVEL SIM SEED TEST PARAMS VECTORS WAVES PYTEST_ARGS MAKEFLAGS MFLAGS MAKELEVEL
+MAKEOVERRIDES :=
+
+# These take a variable's name, so that `value` can read its text unexpanded.
+quoted = '$(subst ','\'',$(value $1))'
+option = $(if $(value $2),$1 $(call quoted,$2))
+switch = $(if $(filter-out 0,$(value $2)),$1)
+
+.SILENT:
+.PHONY: help setup sim waves test lint clean
+
+help:
+	echo 'make sim TOPLEVEL=nc_resnn    run a testbench, setting up what it lacks'
+	echo '     [SIM=icarus|verilator|ghdl] [SEED=7] [TEST=regex]'
+	echo '     [PARAMS="NAME=VALUE ..."] [VECTORS=dir] [WAVES=1]'
+	echo 'make waves TOPLEVEL=nc_resnn  open the last run in GTKWave'
+	echo 'make test [PYTEST_ARGS=...]   run the regression'
+	echo 'make lint                     check the Python and the HDL'
+	echo 'make setup                    install the command as $(BIN)/neurocores'
+	echo 'make clean                    remove build/ and the test and lint caches'
+
+setup:
+	command -v "$(PYTHON)" >/dev/null || { \
+	    echo 'error: $(PYTHON) not found. Install Python 3.11 or later, or set PYTHON=.' >&2; exit 2; }
+	"$(PYTHON)" scripts/bootstrap.py
+
+sim: setup
+	$(BIN)/neurocores sim $(call quoted,TOPLEVEL) \
+	    $(call option,--sim,SIM) $(call option,--seed,SEED) $(call option,--test,TEST) \
+	    $(call option,--params,PARAMS) $(call option,--vectors,VECTORS) $(call switch,--waves,WAVES)
+
+waves: setup
+	$(BIN)/neurocores waves $(call quoted,TOPLEVEL)
+
+test: setup
+	$(BIN)/pytest -n auto --junitxml=build/junit.xml $(value PYTEST_ARGS)
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/neurocores lint
+
+clean:
+	rm -rf build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
