@@ -1,0 +1,7 @@
+"""The external tools: taken from PATH if their version works, else installed on first need."""
+
+from neurocores_flow.tools._libpython import require_libpython
+from neurocores_flow.tools._require import require
+from neurocores_flow.tools._tool import Tool
+
+__all__ = ["Tool", "require", "require_libpython"]

@@ -1,0 +1,45 @@
+"""The user's cache folder, in which an install counts only once it is complete."""
+
+import hashlib
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from neurocores_flow.tools._recipe import Recipe
+from neurocores_flow.tools._tool import Tool
+
+
+def cache_folder() -> Path:
+    folder = Path(os.environ.get("NEUROCORES_CACHE") or user_cache_path("neurocores"))
+    return folder.expanduser().resolve()
+
+
+def cached_tool(recipe: Recipe) -> Tool:
+    """The cache's copy of a tool, installed now if there is none."""
+    cache = cache_folder()
+    # Packages have their folder's path written into them, so a moved cache must not match.
+    key = hashlib.sha256(f"{recipe.source!r} {cache}".encode()).hexdigest()[:8]
+    prefix = cache / f"{recipe.name}-{key}"
+    receipt = prefix / "neurocores-version"
+    if not receipt.exists():
+        cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{prefix}.lock"):
+            if not receipt.exists():
+                _install(recipe, prefix, receipt)
+    return Tool(recipe.name, receipt.read_text(), recipe.source.settings(prefix))
+
+
+def _install(recipe: Recipe, prefix: Path, receipt: Path) -> None:
+    print(f"Installing {recipe.title} from {recipe.source.origin} in {prefix}", file=sys.stderr)
+    shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
+    scratch = prefix / "downloads"
+    scratch.mkdir(parents=True)
+    recipe.source.install(prefix, scratch)
+    draft = scratch / receipt.name
+    draft.write_text(recipe.working_version(recipe.source.settings(prefix).apply(os.environ)))
+    draft.replace(receipt)
+    shutil.rmtree(scratch)

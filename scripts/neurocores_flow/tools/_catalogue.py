@@ -1,0 +1,60 @@
+"""Every tool, the oldest version that works, and the version that is installed."""
+
+from neurocores_flow.tools._conda import CondaPackages
+from neurocores_flow.tools._ghdl import DebianGhdl
+from neurocores_flow.tools._recipe import Recipe
+from neurocores_flow.tools._verilator import CondaVerilator, vet_verilator
+
+_VERSION = r"(\d+(?:\.\d+)+)"
+
+RECIPES = {
+    recipe.name: recipe
+    for recipe in (
+        Recipe(
+            name="icarus",
+            title="Icarus Verilog",
+            version_command=("iverilog", "-V"),
+            version_pattern=f"Icarus Verilog version {_VERSION}",
+            minimum="13",
+            source=CondaPackages(("iverilog 13.*",)),
+            advice="put iverilog and vvp on PATH",
+        ),
+        Recipe(
+            name="verilator",
+            title="Verilator",
+            version_command=("verilator", "--version"),
+            version_pattern=f"Verilator {_VERSION}",
+            minimum="5.036",
+            source=CondaVerilator(("verilator 5.052.*", "ccache", "lz4-c", "zlib")),
+            advice="put verilator on PATH, with perl, a C++ compiler and the zlib and lz4 headers",
+            vet=vet_verilator,
+        ),
+        Recipe(
+            name="ghdl",
+            title="GHDL",
+            version_command=("ghdl", "--version"),
+            version_pattern=f"GHDL {_VERSION}",
+            minimum="2.0",
+            source=DebianGhdl(),
+            advice="put ghdl on PATH (most distributions call the package ghdl)",
+        ),
+        Recipe(
+            name="yosys",
+            title="Yosys",
+            version_command=("yosys", "-V"),
+            version_pattern=f"Yosys {_VERSION}",
+            minimum="0.50",
+            source=CondaPackages(("yosys 0.69.*",)),
+            advice="put yosys on PATH",
+        ),
+        Recipe(
+            name="gtkwave",
+            title="GTKWave",
+            version_command=("gtkwave", "--version"),
+            version_pattern=f"GTKWave Analyzer v{_VERSION}",
+            minimum="3.3",
+            source=CondaPackages(("gtkwave 3.3.121.*",)),
+            advice="put gtkwave on PATH",
+        ),
+    )
+}

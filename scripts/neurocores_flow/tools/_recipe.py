@@ -1,0 +1,65 @@
+"""What there is to know about one tool: how to recognise it and where to get it."""
+
+import re
+import subprocess
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from neurocores_flow.tools._tool import Settings
+
+
+class UnavailableError(Exception):
+    """One way of getting a tool failed. The message is a clause of what the user is told."""
+
+
+class Source(Protocol):
+    """Packages that install into a folder without root. The repr tells two installs apart."""
+
+    @property
+    def origin(self) -> str: ...
+
+    def install(self, prefix: Path, scratch: Path) -> None:
+        """Fill `prefix`, keeping downloads in `scratch`, or raise UnavailableError."""
+
+    def settings(self, prefix: Path) -> Settings: ...
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    title: str
+    version_command: tuple[str, ...]
+    version_pattern: str  # its one group is the version
+    minimum: str
+    source: Source
+    advice: str  # how to supply the tool by hand
+    # Checks what else a copy on PATH needs, and raises UnavailableError if that is missing.
+    vet: Callable[[], Settings] = Settings
+
+    def working_version(self, environment: Mapping[str, str]) -> str:
+        """The version that `environment` runs, or UnavailableError if that will not do."""
+        program = self.version_command[0]
+        try:
+            answer = subprocess.run(
+                self.version_command,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+                errors="replace",
+            )
+        except OSError as error:
+            raise UnavailableError(f"{program} was not found") from error
+        match = re.search(self.version_pattern, answer.stdout)
+        if match is None:
+            raise UnavailableError(f"{program} does not report a version")
+        if _numbers(match[1]) < _numbers(self.minimum):
+            raise UnavailableError(f"{program} is version {match[1]}")
+        return match[1]
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")]
