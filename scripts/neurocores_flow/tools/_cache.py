@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 from filelock import FileLock
@@ -36,8 +37,9 @@ def cached_tool(recipe: Recipe) -> Tool:
 def _install(recipe: Recipe, prefix: Path, receipt: Path) -> None:
     print(f"Installing {recipe.title} from {recipe.source.origin} in {prefix}", file=sys.stderr)
     shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
-    scratch = prefix / "downloads"
-    scratch.mkdir(parents=True)
+    prefix.mkdir(exist_ok=True)
+    # A new name each time, as a killed install's download may still be running.
+    scratch = Path(tempfile.mkdtemp(prefix="downloads-", dir=prefix))
     recipe.source.install(prefix, scratch)
     draft = scratch / receipt.name
     draft.write_text(recipe.working_version(recipe.source.settings(prefix).apply(os.environ)))

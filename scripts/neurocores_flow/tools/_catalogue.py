@@ -13,7 +13,8 @@ RECIPES = {
         Recipe(
             name="icarus",
             title="Icarus Verilog",
-            version_command=("iverilog", "-V"),
+            program="iverilog",
+            version_option="-V",
             version_pattern=f"Icarus Verilog version {_VERSION}",
             minimum="13",
             source=CondaPackages(("iverilog 13.*",)),
@@ -22,7 +23,8 @@ RECIPES = {
         Recipe(
             name="verilator",
             title="Verilator",
-            version_command=("verilator", "--version"),
+            program="verilator",
+            version_option="--version",
             version_pattern=f"Verilator {_VERSION}",
             minimum="5.036",
             source=CondaVerilator(("verilator 5.052.*", "ccache", "lz4-c", "zlib")),
@@ -32,7 +34,8 @@ RECIPES = {
         Recipe(
             name="ghdl",
             title="GHDL",
-            version_command=("ghdl", "--version"),
+            program="ghdl",
+            version_option="--version",
             version_pattern=f"GHDL {_VERSION}",
             minimum="2.0",
             source=DebianGhdl(),
@@ -41,7 +44,8 @@ RECIPES = {
         Recipe(
             name="yosys",
             title="Yosys",
-            version_command=("yosys", "-V"),
+            program="yosys",
+            version_option="-V",
             version_pattern=f"Yosys {_VERSION}",
             minimum="0.50",
             source=CondaPackages(("yosys 0.69.*",)),
@@ -50,7 +54,8 @@ RECIPES = {
         Recipe(
             name="gtkwave",
             title="GTKWave",
-            version_command=("gtkwave", "--version"),
+            program="gtkwave",
+            version_option=None,  # --version needs a display
             version_pattern=f"GTKWave Analyzer v{_VERSION}",
             minimum="3.3",
             source=CondaPackages(("gtkwave 3.3.121.*",)),

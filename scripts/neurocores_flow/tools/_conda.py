@@ -33,14 +33,14 @@ class CondaPackages:
                 records,
                 prefix,
                 cache_dir=scratch / "packages",
-                execute_link_scripts=True,  # GTK's build its icon loader list and settings schemas
+                execute_link_scripts=True,  # GTK lists its icon loaders in one
                 show_progress=False,
             )
 
         try:
             asyncio.run(solve_and_install())
         except exceptions.GatewayError as error:
-            raise UnavailableError(f"{self.origin} cannot be reached") from error
+            raise UnavailableError(f"no network connection to {self.origin}") from error
         except exceptions.SolverError as error:
             raise UnavailableError(f"{self.origin} has no build for this machine") from error
         except (exceptions.InstallerError, exceptions.IoError) as error:

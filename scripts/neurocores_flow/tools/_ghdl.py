@@ -42,7 +42,7 @@ class DebianGhdl:
         # The Ada runtime's package is named for the release's compiler version.
         runtime = re.findall(r"libgnat-\d+", apt("apt-cache", "depends", "ghdl-mcode").stdout)
         if apt("apt-get", "download", "ghdl-mcode", "ghdl-common", *runtime).returncode != 0:
-            raise UnavailableError("apt cannot download ghdl-mcode")
+            raise UnavailableError("no network connection, or apt has no ghdl-mcode")
         for package in scratch.glob("*.deb"):
             unpack = ["dpkg-deb", "--extract", str(package), str(prefix)]
             if subprocess.run(unpack, capture_output=True).returncode != 0:
@@ -59,5 +59,5 @@ class DebianGhdl:
                 ("PATH", prefix / "bin"),
                 *(("LD_LIBRARY_PATH", folder) for folder in libraries),
             ),
-            variables=(("GHDL_PREFIX", str(backend / "vhdl")),),
+            variables=(("GHDL_PREFIX", str(backend)),),
         )

@@ -1,6 +1,7 @@
 """What there is to know about one tool: how to recognise it and where to get it."""
 
 import re
+import shutil
 import subprocess
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -30,7 +31,8 @@ class Source(Protocol):
 class Recipe:
     name: str
     title: str
-    version_command: tuple[str, ...]
+    program: str
+    version_option: str | None  # None to read the version out of the program's file
     version_pattern: str  # its one group is the version
     minimum: str
     source: Source
@@ -40,25 +42,25 @@ class Recipe:
 
     def working_version(self, environment: Mapping[str, str]) -> str:
         """The version that `environment` runs, or UnavailableError if that will not do."""
-        program = self.version_command[0]
+        path = shutil.which(self.program, path=environment.get("PATH"))
+        if path is None:
+            raise UnavailableError(f"{self.program} was not found")
         try:
-            answer = subprocess.run(
-                self.version_command,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                text=True,
-                errors="replace",
-            )
+            banner = self._banner(Path(path), environment)
         except OSError as error:
-            raise UnavailableError(f"{program} was not found") from error
-        match = re.search(self.version_pattern, answer.stdout)
+            raise UnavailableError(f"{self.program} cannot be run") from error
+        match = re.search(self.version_pattern, banner.decode("latin-1"))
         if match is None:
-            raise UnavailableError(f"{program} does not report a version")
+            raise UnavailableError(f"{self.program} does not report a version")
         if _numbers(match[1]) < _numbers(self.minimum):
-            raise UnavailableError(f"{program} is version {match[1]}")
+            raise UnavailableError(f"{self.program} is version {match[1]}")
         return match[1]
+
+    def _banner(self, path: Path, environment: Mapping[str, str]) -> bytes:
+        if self.version_option is None:
+            return path.read_bytes()
+        command = [str(path), self.version_option]
+        return subprocess.run(command, env=environment, input=b"", capture_output=True).stdout
 
 
 def _numbers(version: str) -> list[int]:

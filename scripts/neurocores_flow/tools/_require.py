@@ -20,14 +20,16 @@ def require(name: str) -> Tool:
         return Tool(name, recipe.working_version(os.environ), recipe.vet())
     except UnavailableError as error:
         on_path = str(error)
-    failure: Exception
+
+    def missing(failure: str) -> InputError:
+        return InputError(
+            f"{recipe.title} {recipe.minimum} or later is needed. On PATH, {on_path}. Installing "
+            f"it failed: {failure}. To supply it yourself, {recipe.advice}."
+        )
+
     try:
         return cached_tool(recipe)
     except UnavailableError as error:
-        failure, remedy = error, "Check the network"
+        raise missing(str(error)) from error
     except OSError as error:
-        failure, remedy = error, "Set NEUROCORES_CACHE to a writable folder"
-    raise InputError(
-        f"{recipe.title} {recipe.minimum} or later is needed. On PATH, {on_path}, and installing "
-        f"it failed: {failure}. {remedy}, or {recipe.advice}."
-    ) from failure
+        raise missing(f"{error} (NEUROCORES_CACHE chooses another folder)") from error
