@@ -15,7 +15,7 @@ RECORDER = """\
 import json, os, sys
 name, *arguments = sys.argv[1:]
 print(json.dumps([[name, *arguments], dict(os.environ)]))
-sys.exit(name == os.environ.get("FAILING"))
+sys.exit(os.environ.get("FAILING") in sys.argv[1:])
 """
 
 
@@ -94,12 +94,12 @@ def test_values_do_not_reach_cocotb_or_a_nested_make(checkout):
 
 @pytest.mark.parametrize(
     ("target", "failing"),
-    [("sim", "python"), ("sim", "neurocores"), ("test", "pytest"), ("lint", "ruff")],
+    [("sim", "python"), ("sim", "neurocores"), ("test", "pytest"), ("lint", "check")],
 )
 def test_a_failing_step_fails_make_and_is_the_last(checkout, target, failing):
     result = make(checkout, target, FAILING=failing)
     assert result.returncode != 0
-    assert json.loads(result.stdout.splitlines()[-1])[0][0] == failing
+    assert failing in json.loads(result.stdout.splitlines()[-1])[0]
 
 
 def test_missing_python_is_named(checkout):
