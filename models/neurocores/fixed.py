@@ -1,0 +1,57 @@
+"""Fixed-point formats, and the one rounding rule that every core uses."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from neurocores.errors import InputError
+
+Ints = NDArray[np.int64]
+Reals = NDArray[np.float64]
+
+
+def round_shift(value: NDArray[Any], shift: int) -> Ints:
+    """Divide by 2**shift and round to nearest, ties towards plus infinity."""
+    return np.asarray((value + (1 << shift >> 1)) >> shift)
+
+
+@dataclass(frozen=True)
+class Format:
+    """A code of `width` bits, which stands for code / 2**frac."""
+
+    width: int
+    frac: int = 0
+    signed: bool = True
+
+    @property
+    def min(self) -> int:
+        return -(1 << self.width - 1) if self.signed else 0
+
+    @property
+    def max(self) -> int:
+        return (1 << self.width - self.signed) - 1
+
+    def encode(self, real: ArrayLike, name: str) -> Ints:
+        """The nearest codes. A value that the format cannot hold is refused by `name`."""
+        values = np.asarray(real, dtype=float)
+        codes = np.floor(np.ldexp(values, self.frac) + 0.5)
+        outside = ~((codes >= self.min) & (codes <= self.max))
+        if outside.any():
+            low, high = self.decode([self.min, self.max])
+            raise InputError(f"{name} is {values[outside][0]:g}; it must be {low:g} to {high:g}")
+        return codes.astype(np.int64)
+
+    def code(self, real: float, name: str) -> int:
+        return int(self.encode(real, name))
+
+    def decode(self, codes: ArrayLike) -> Reals:
+        return np.ldexp(np.asarray(codes, dtype=float), -self.frac)
+
+    def saturate(self, value: NDArray[Any]) -> Ints:
+        return np.asarray(np.clip(value, self.min, self.max), dtype=np.int64)
+
+    def narrow(self, value: NDArray[Any], frac: int) -> Ints:
+        """Round and saturate a value that has `frac` fraction bits."""
+        return self.saturate(round_shift(value, frac - self.frac))

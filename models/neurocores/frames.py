@@ -1,0 +1,39 @@
+"""Frames on the streams. A frame's layout is a packed, little-endian numpy structured dtype."""
+
+from enum import IntFlag
+from typing import Any
+
+import numpy as np
+
+
+class Status(IntFlag):
+    """The error bits of the byte that starts every result."""
+
+    GOOD = 0
+    SHORT = 1
+    LONG = 2
+    NO_MODEL = 4
+
+
+def pack(layout: np.dtype[np.void], **values: Any) -> bytes:
+    """One frame. Fields that are not named are zero."""
+    record = np.zeros((), layout)
+    for name, value in values.items():
+        record[name] = value
+    return record.tobytes()
+
+
+def unpack(layout: np.dtype[np.void], frame: bytes) -> np.void:
+    """The fields of one frame, without the padding of its last beat."""
+    record: np.void = np.frombuffer(frame, layout, count=1)[0]
+    return record
+
+
+def to_beats(frame: bytes, data_w: int) -> list[int]:
+    """The `tdata` of each beat: the first byte is lowest, and zeros fill the last beat."""
+    size = data_w // 8
+    return [int.from_bytes(frame[at : at + size], "little") for at in range(0, len(frame), size)]
+
+
+def from_beats(beats: list[int], data_w: int) -> bytes:
+    return b"".join(beat.to_bytes(data_w // 8, "little") for beat in beats)

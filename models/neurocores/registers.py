@@ -1,0 +1,128 @@
+"""A core's register map, read from its SystemRDL file, and the images written to it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from systemrdl.compiler import RDLCompiler
+from systemrdl.node import AddrmapNode, MemNode, RegNode
+
+from neurocores.rtl import RTL_DIR
+
+WORD_BITS = 32
+WORD_BYTES = WORD_BITS // 8
+WORD_MASK = (1 << WORD_BITS) - 1
+
+Image = dict[int, int]
+"""The bus writes that load a model: byte address to word."""
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    low: int
+    width: int
+    reset: int | None
+    writable: bool
+    clears: bool  # writing 1 clears the bit
+    meaning: str
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.width) - 1 << self.low
+
+
+@dataclass(frozen=True)
+class Register:
+    path: str
+    address: int
+    fields: tuple[Field, ...]
+
+    def word(self, **values: int) -> int:
+        """The word with these field values; a negative one is stored in two's complement."""
+        fields = {field.name: field for field in self.fields}
+        return sum(int(value) << fields[k].low & fields[k].mask for k, value in values.items())
+
+
+@dataclass(frozen=True)
+class Window:
+    """The addresses kept for a memory. A build maps as many of them as it has words."""
+
+    path: str
+    address: int
+    words: int
+    meaning: str
+
+    def image(self, codes: Iterable[int], width: int = WORD_BITS) -> Image:
+        mask = (1 << width) - 1
+        return {self.address + WORD_BYTES * at: int(code) & mask for at, code in enumerate(codes)}
+
+
+@dataclass(frozen=True)
+class Memory:
+    """A RAM of one build, as the bus and the init files see it."""
+
+    name: str
+    address: int
+    depth: int
+    width: int = WORD_BITS
+    banks: int = 1  # word i is in bank i % banks, and each bank has an init file
+
+    @property
+    def addresses(self) -> range:
+        return range(self.address, self.address + WORD_BYTES * self.depth, WORD_BYTES)
+
+    def init_files(self, image: Image) -> Iterator[tuple[str, str]]:
+        """The name and the `$readmemh` text of each init file."""
+        rows = -(-self.depth // self.banks)
+        words = [image.get(address, 0) for address in self.addresses] + [0] * self.banks
+        for bank in range(self.banks):
+            name = f"{self.name}{bank if self.banks > 1 else ''}.hex"
+            lines = words[bank :: self.banks][:rows]
+            yield name, "".join(f"{word:0{-(-self.width // 4)}x}\n" for word in lines)
+
+
+@dataclass(frozen=True)
+class RegisterMap:
+    """Registers and windows by their path below the map, such as `layer[0].shape`."""
+
+    registers: Mapping[str, Register]
+    windows: Mapping[str, Window]
+
+    def __getitem__(self, path: str) -> Register:
+        return self.registers[path]
+
+    def image(self, path: str, **values: int) -> Image:
+        return {self[path].address: self[path].word(**values)}
+
+
+@cache
+def register_map(rdl: str) -> RegisterMap:
+    """Compile a SystemRDL file, named from rtl/."""
+    compiler = RDLCompiler()
+    compiler.compile_file(str(RTL_DIR / rdl), incl_search_paths=[str(RTL_DIR / "common")])
+    top: AddrmapNode = compiler.elaborate().top
+    registers, windows = {}, {}
+    for node in top.descendants(unroll=True):
+        path = node.get_rel_path(top)
+        if isinstance(node, RegNode):
+            registers[path] = Register(path, node.absolute_address, tuple(_fields(node)))
+        elif isinstance(node, MemNode):
+            words = node.get_property("mementries")
+            meaning = " ".join(node.get_property("desc", default="").split())
+            windows[path] = Window(path, node.absolute_address, words, meaning)
+    return RegisterMap(registers, windows)
+
+
+def _fields(register: RegNode) -> Iterator[Field]:
+    for field in register.fields():
+        reset = field.get_property("reset")
+        yield Field(
+            name=field.inst_name,
+            low=field.low,
+            width=field.width,
+            reset=reset if isinstance(reset, int) else None,
+            writable=field.is_sw_writable,
+            clears=field.get_property("woclr"),
+            meaning=" ".join(field.get_property("desc", default="").split()),
+        )

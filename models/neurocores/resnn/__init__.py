@@ -1,0 +1,27 @@
+"""ReSNN-DCT: a spiking network stored as paired DCT coefficients."""
+
+from neurocores.resnn.build import Precision, ResnnBuild
+from neurocores.resnn.compression import Compressed, compress, restore
+from neurocores.resnn.layer import MILLISECONDS, THESIS, Layer, Relay, TimeBase
+from neurocores.resnn.network import Network, spike_times
+from neurocores.resnn.neuron import NEURON_TYPES, Neuron
+from neurocores.resnn.pairing import pair, unpair
+
+__all__ = [
+    "MILLISECONDS",
+    "NEURON_TYPES",
+    "THESIS",
+    "Compressed",
+    "Layer",
+    "Network",
+    "Neuron",
+    "Precision",
+    "Relay",
+    "ResnnBuild",
+    "TimeBase",
+    "compress",
+    "pair",
+    "restore",
+    "spike_times",
+    "unpair",
+]

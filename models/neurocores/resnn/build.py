@@ -1,0 +1,93 @@
+"""The parameters of `nc_resnn` and of its blocks."""
+
+from dataclasses import dataclass
+
+from neurocores.build import Build, CoreBuild, parameter
+from neurocores.fixed import Format
+from neurocores.resnn.formats import MAX_SYNAPSES, TIME
+
+SLOTS = 8  # the neurons that share one neuron unit, a step of each in turn
+
+
+@dataclass(frozen=True, kw_only=True)
+class Precision(Build):
+    """The widths of the inverse DCT. The defaults replay the thesis; training needs fewer bits."""
+
+    coef_w: int = parameter(18, 2, 22, "bits of the widest coefficient code")
+    mean_frac: int = parameter(6, 0, 8, "fraction bits of a tail mean, in steps of the code")
+    basis_frac: int = parameter(17, 8, 20, "fraction bits of the DCT basis")
+    scale_frac: int = parameter(20, 8, 24, "fraction bits of the coefficient scale")
+
+    @property
+    def precision(self) -> "Precision":
+        """These four values alone, without a subclass's others."""
+        return Precision(
+            coef_w=self.coef_w,
+            mean_frac=self.mean_frac,
+            basis_frac=self.basis_frac,
+            scale_frac=self.scale_frac,
+        )
+
+    @property
+    def coef(self) -> Format:
+        return Format(self.coef_w)
+
+    @property
+    def mean(self) -> Format:
+        return Format(self.coef_w + self.mean_frac, self.mean_frac)
+
+    @property
+    def cosine(self) -> Format:
+        return Format(self.basis_frac + 1, self.basis_frac, signed=False)
+
+    @property
+    def basis_sum(self) -> Format:
+        """Up to sqrt(N) in size."""
+        return Format(self.basis_frac + 6, self.basis_frac)
+
+    @property
+    def point(self) -> Format:
+        """A restored value before scaling: up to sqrt(N) times the largest coefficient."""
+        return Format(self.coef_w + 6 + 8, 8)
+
+    @property
+    def scale(self) -> Format:
+        return Format(self.scale_frac + 6, self.scale_frac, signed=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnpairBuild(Build):
+    width: int = parameter(24, 1, 32, "bits of x and of y; a word has twice as many")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SynapseBuild(Build):
+    synapses: int = parameter(16, 1, MAX_SYNAPSES, "most synapses in one sum")
+
+
+@dataclass(frozen=True, kw_only=True)
+class IzhikevichBuild(Build):
+    tag_w: int = parameter(8, 3, 16, "bits of the tag that tells the neurons inside apart")
+
+
+@dataclass(frozen=True, kw_only=True)
+class IdctBuild(Precision):
+    synapses: int = parameter(20, 1, MAX_SYNAPSES, "the largest N: most synapses of one neuron")
+    lanes: int = parameter(3, 1, 64, "multipliers of the inverse DCT")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResnnBuild(CoreBuild, IdctBuild):
+    neurons: int = parameter(12, 1, 4096, "most neurons, all layers together")
+    layers: int = parameter(2, 1, 16, "most layers")
+    words: int = parameter(512, 1, 131072, "32-bit words that hold the paired coefficients")
+    neuron_units: int = parameter(1, 1, 16, "neuron steps a cycle")
+
+    @property
+    def sample_bytes(self) -> int:
+        return self.synapses * TIME.width // 8
+
+    @property
+    def table_depth(self) -> int:
+        """Each layer has N entries, and N of a later layer is a number of neurons."""
+        return min(self.layers * self.synapses, self.synapses + self.neurons)

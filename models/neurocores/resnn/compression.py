@@ -1,0 +1,96 @@
+"""The thesis's method in floating point: DCT, truncation and pairing, and the way back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import floor
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.fft import dct, idct
+
+from neurocores.errors import InputError
+from neurocores.fixed import Format, Ints, Reals
+from neurocores.resnn.pairing import pair, unpair
+
+THESIS_SCALE = 1 / 100
+
+_WIDEST_CODE = Format(31)  # two of them pair into an int64
+
+
+@dataclass(frozen=True, eq=False)
+class Compressed:
+    """The weights, or the delays, of one layer."""
+
+    synapses: int  # N
+    words: Ints  # [pair, K]; row p holds neuron 2p as x and neuron 2p + 1 as y
+    tail_sums: Reals  # [neuron], the signed sum of the dropped coefficients
+    scale: float = THESIS_SCALE  # what one step of a coefficient's code is worth
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "words", np.asarray(self.words))
+        object.__setattr__(self, "tail_sums", np.asarray(self.tail_sums, dtype=float))
+        pairs = -(-self.neurons // 2)
+        if self.words.ndim != 2 or len(self.words) != pairs or not pairs:
+            raise InputError(
+                f"{self.neurons} neurons need {pairs} rows of words, "
+                f"but the words have shape {self.words.shape}"
+            )
+        if not 1 <= self.kept <= self.synapses:
+            raise InputError(f"K is {self.kept}; it must be 1 to N, which is {self.synapses}")
+
+    @classmethod
+    def from_codes(cls, synapses: int, codes: Ints, tail_sums: Reals, scale: float) -> Self:
+        """From the coefficient codes [neuron, K]."""
+        return cls(synapses, pair_neurons(codes), tail_sums, scale)
+
+    @property
+    def neurons(self) -> int:
+        return len(self.tail_sums)
+
+    @property
+    def kept(self) -> int:
+        return int(self.words.shape[1])
+
+    @cached_property
+    def codes(self) -> Ints:
+        """The kept coefficients [neuron, K], in steps of `scale`."""
+        return np.stack(unpair(self.words), axis=1).reshape(-1, self.kept)[: self.neurons]
+
+    @property
+    def tail_means(self) -> Reals:
+        dropped = self.synapses - self.kept
+        return self.tail_sums / dropped if dropped else np.zeros(self.neurons)
+
+
+def pair_neurons(codes: Ints) -> Ints:
+    """Pair the rows two by two. An odd one out is paired with itself."""
+    even = np.concatenate([codes, codes[-1:]]) if len(codes) % 2 else codes
+    return np.asarray(pair(even[0::2], even[1::2]))
+
+
+def compress(values: ArrayLike, fr: float, *, scale: float = THESIS_SCALE) -> Compressed:
+    """Keep the first floor(N / fr) DCT coefficients of each row of `values` [neuron, N]."""
+    rows = np.atleast_2d(np.asarray(values, dtype=float))
+    if rows.ndim != 2 or not rows.size:
+        raise InputError(f"values must be [neuron, synapse], but have shape {rows.shape}")
+    if not np.isfinite(rows).all():
+        raise InputError("values hold NaN or infinity")
+    if not scale > 0:
+        raise InputError(f"scale is {scale}; it must be positive")
+    synapses = rows.shape[1]
+    if not 1 <= fr <= synapses:
+        raise InputError(f"fr is {fr}; it must be 1 to N, which is {synapses}")
+    kept = floor(synapses / fr)
+    coefficients = dct(rows, norm="ortho")
+    steps = coefficients[:, :kept] / scale
+    # Ties go away from zero, as in the thesis's listing.
+    codes = np.sign(steps).astype(np.int64) * _WIDEST_CODE.encode(abs(steps), "a coefficient's code")
+    return Compressed.from_codes(synapses, codes, coefficients[:, kept:].sum(axis=1), scale)
+
+
+def restore(compressed: Compressed) -> Reals:
+    """The values [neuron, N] again: every dropped coefficient becomes the tail's mean."""
+    coefficients = np.repeat(compressed.tail_means[:, None], compressed.synapses, axis=1)
+    coefficients[:, : compressed.kept] = compressed.codes * compressed.scale
+    return np.asarray(idct(coefficients, norm="ortho"))

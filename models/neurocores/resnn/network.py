@@ -1,0 +1,155 @@
+"""The integer model of `nc_resnn`: what the RTL must equal, bit for bit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurocores.errors import InputError
+from neurocores.fixed import Ints
+from neurocores.resnn.build import Precision
+from neurocores.resnn.compression import Compressed
+from neurocores.resnn.formats import CURRENT, MAX_SYNAPSES, RATE, SILENT, SLOPE, STEP, TIME, VALUE
+from neurocores.resnn.idct import Basis, Coefficients, basis, integer_restore, quantise
+from neurocores.resnn.layer import Layer, TimeBase
+from neurocores.resnn.neuron import NeuronCodes, integer_counts
+from neurocores.resnn.synapse import integer_currents
+
+
+def spike_times(ms: ArrayLike) -> Ints:
+    """The codes of spike times in ms. NaN is a silent input."""
+    times = np.asarray(ms, dtype=float)
+    silent = np.isnan(times)
+    codes = TIME.encode(np.where(silent, 0, times), "a spike time")
+    return np.where(silent, SILENT, np.minimum(codes, SILENT - 1))
+
+
+def decay_rate(time_base: TimeBase) -> int:
+    return RATE.code(np.log2(np.e) / time_base.tau, "log2(e) / tau")
+
+
+@dataclass(frozen=True, eq=False)
+class Activity:
+    """What one layer did, as codes."""
+
+    times: Ints  # [..., N], its input
+    currents: Ints  # [..., neuron], with the bias and before the clamp
+    counts: Ints  # [..., neuron]
+
+    @property
+    def winner(self) -> Ints:
+        """The neuron with the most spikes; the first of equals."""
+        return np.asarray(self.counts.argmax(axis=-1))
+
+
+@dataclass(frozen=True, eq=False)
+class IntegerLayer:
+    """A layer as the core's memories hold it."""
+
+    source: Layer
+    basis: Basis
+    weights: Coefficients
+    delays: Coefficients | int
+    restored_weights: Ints
+    restored_delays: Ints
+    bias: Ints
+    read_time: int
+    rate: int
+    clamp: tuple[int, int]
+    neuron: NeuronCodes
+    relay_origin: int
+    relay_slope: int
+    relay_cap: int
+
+    @classmethod
+    def of(cls, layer: Layer, precision: Precision) -> Self:
+        if layer.synapses > MAX_SYNAPSES:
+            raise InputError(f"N is {layer.synapses}; it must be 1 to {MAX_SYNAPSES}")
+        tables = basis(layer.synapses, precision)
+        weights = quantise(layer.weights, precision)
+        delays: Coefficients | int
+        if isinstance(layer.delays, Compressed):
+            delays = quantise(layer.delays, precision)
+            restored_delays = integer_restore(delays, tables, precision)
+        else:
+            delays = VALUE.code(layer.delays, "the delay")
+            restored_delays = np.full((1, layer.synapses), delays)
+        low, high = CURRENT.encode(layer.clamp, "the clamp").tolist()
+        return cls(
+            source=layer,
+            basis=tables,
+            weights=weights,
+            delays=delays,
+            restored_weights=integer_restore(weights, tables, precision),
+            restored_delays=restored_delays,
+            bias=np.broadcast_to(CURRENT.encode(layer.bias, "a bias"), layer.neurons),
+            read_time=VALUE.code(layer.time_base.read_time, "the read time"),
+            rate=decay_rate(layer.time_base),
+            clamp=(low, high),
+            neuron=layer.neuron.codes(),
+            relay_origin=TIME.code(layer.relay.origin, "the relay's origin"),
+            relay_slope=SLOPE.code(layer.relay.slope, "the relay's slope"),
+            relay_cap=STEP.code(layer.relay.cap, "the relay's cap"),
+        )
+
+    def run(self, times: Ints) -> Activity:
+        sums = [
+            integer_currents(
+                sample, self.restored_weights, self.restored_delays, self.read_time, self.rate
+            )
+            for sample in times.reshape(-1, self.source.synapses)
+        ]
+        shape = (*times.shape[:-1], self.source.neurons)
+        currents = CURRENT.saturate(np.reshape(sums, shape) + self.bias)
+        return Activity(times, currents, integer_counts(self.neuron, currents.clip(*self.clamp)))
+
+    def relay(self, counts: Ints) -> Ints:
+        """The spike times that the next layer gets."""
+        times = self.relay_origin + self.relay_slope * np.minimum(counts, self.relay_cap)
+        return np.where(counts > 0, times.clip(0, SILENT - 1), SILENT)
+
+
+class Network:
+    """Layers quantised to one precision."""
+
+    def __init__(self, layers: Sequence[Layer], precision: Precision | None = None) -> None:
+        if not layers:
+            raise InputError("a network needs at least one layer")
+        for before, after in pairwise(layers):
+            if before.neurons != after.synapses:
+                raise InputError(
+                    f"a layer of {before.neurons} neurons feeds one of {after.synapses} synapses"
+                )
+        self.precision = (precision or Precision()).precision
+        self.layers = tuple(IntegerLayer.of(layer, self.precision) for layer in layers)
+
+    @property
+    def inputs(self) -> int:
+        return self.layers[0].source.synapses
+
+    @property
+    def outputs(self) -> int:
+        return self.layers[-1].source.neurons
+
+    @property
+    def neurons(self) -> int:
+        return sum(layer.source.neurons for layer in self.layers)
+
+    def run(self, times: ArrayLike) -> list[Activity]:
+        """Each layer's activity, for time codes [..., inputs] as `spike_times` makes them."""
+        codes = np.asarray(times)
+        if codes.dtype.kind not in "iu":
+            raise InputError("run takes time codes; make them from ms with spike_times")
+        if codes.shape[-1:] != (self.inputs,):
+            raise InputError(f"the times have shape {codes.shape} for {self.inputs} inputs")
+        if codes.size and not 0 <= codes.min() <= codes.max() <= SILENT:
+            raise InputError(f"a time code must be 0 to {SILENT}")
+        codes = codes.astype(np.int64)
+        activities = []
+        for layer in self.layers:
+            activities.append(layer.run(codes))
+            codes = layer.relay(activities[-1].counts)
+        return activities

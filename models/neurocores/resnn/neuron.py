@@ -1,0 +1,130 @@
+"""The Izhikevich neuron: its settings, the reference and the integer model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from neurocores.errors import InputError
+from neurocores.fixed import Ints, Reals, round_shift
+from neurocores.resnn.formats import CONSTANT, CURRENT, GAIN, STATE, STEP
+
+STEP_MS = 0.5
+START_V = -70.0
+START_U = -14.0
+
+
+@dataclass(frozen=True)
+class NeuronCodes:
+    """A neuron's settings as registers hold them. The names are those of the ports."""
+
+    a: int
+    b: int
+    c: int
+    d: int
+    threshold: int
+    window_start: int
+    window_stop: int
+    steps: int
+
+
+@dataclass(frozen=True)
+class Neuron:
+    """The defaults are the thesis's regular-spiking neuron, run for 500 ms."""
+
+    a: float = 0.02
+    b: float = 0.2
+    c: float = -65.0
+    d: float = 8.0
+    threshold: float = 35.0
+    window_start: int = 100  # the first step with the current on
+    window_stop: int = 899  # the first step with it off again
+    steps: int = 1000
+
+    def __post_init__(self) -> None:
+        if self.steps < 1:
+            raise InputError(f"steps is {self.steps}; it must be at least 1")
+
+    def codes(self) -> NeuronCodes:
+        return NeuronCodes(
+            a=CONSTANT.code(self.a, "a"),
+            b=CONSTANT.code(self.b, "b"),
+            c=STATE.code(self.c, "c"),
+            d=STATE.code(self.d, "d"),
+            threshold=STATE.code(self.threshold, "threshold"),
+            window_start=STEP.code(self.window_start, "window_start"),
+            window_stop=STEP.code(self.window_stop, "window_stop"),
+            steps=STEP.code(self.steps, "steps"),
+        )
+
+
+NEURON_TYPES = {
+    "RS": Neuron(),
+    "IB": Neuron(c=-55, d=4),
+    "CH": Neuron(c=-50, d=2),
+    "FS": Neuron(a=0.1, d=2),
+    "LTS": Neuron(b=0.25, d=2),
+    "TC": Neuron(b=0.25, d=0.05),
+    "RZ": Neuron(a=0.1, b=0.26, d=2),
+}
+
+
+def reference_potential(neuron: Neuron, currents: ArrayLike) -> Reals:
+    """v [step, ...] by forward Euler. A sample at or over the threshold is a spike."""
+    current = np.asarray(currents, dtype=float)
+    v, u = np.full(current.shape, START_V), np.full(current.shape, START_U)
+    potential = np.empty((neuron.steps, *current.shape))
+    for step in range(neuron.steps):
+        potential[step] = v
+        spike = v >= neuron.threshold
+        applied = current * (neuron.window_start <= step < neuron.window_stop)
+        dv = (0.04 * v + 5) * v + 140 - u + applied
+        du = neuron.a * (neuron.b * v - u)
+        v = np.where(spike, neuron.c, v + dv * STEP_MS)
+        u = np.where(spike, u + neuron.d, u + du * STEP_MS)
+    return potential
+
+
+def reference_spikes(neuron: Neuron, currents: ArrayLike) -> NDArray[np.bool_]:
+    return reference_potential(neuron, currents) >= neuron.threshold
+
+
+def thesis_frequency(spikes: NDArray[np.bool_]) -> float:
+    """The thesis's f for one spike train [step]. It calls it Hz; it is about half the rate."""
+    intervals = np.diff(np.flatnonzero(spikes))
+    return float((len(spikes) / intervals).sum() / max(spikes.sum(), 1))
+
+
+def integer_states(neuron: NeuronCodes, currents: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """The codes of v and u at each step, for the codes of constant currents."""
+    quadratic, linear = CONSTANT.code(0.04, "0.04"), GAIN.code(5, "5")
+    offset = STATE.code(140, "140")
+    current = currents << STATE.frac - CURRENT.frac
+    v = np.full(currents.shape, STATE.code(START_V, "v"))
+    u = np.full(currents.shape, STATE.code(START_U, "u"))
+    for step in range(neuron.steps):
+        yield v, u
+        spike = v >= neuron.threshold
+        applied = current if neuron.window_start <= step < neuron.window_stop else 0
+        gain = round_shift(quadratic * v, CONSTANT.frac + STATE.frac - GAIN.frac) + linear
+        dv = round_shift(gain * v, GAIN.frac) + offset - u + applied
+        gap = round_shift(neuron.b * v, CONSTANT.frac) - u
+        # Each extra shift by one is the step of 0.5 ms.
+        v = STATE.saturate(np.where(spike, neuron.c, v + round_shift(dv, 1)))
+        u = STATE.saturate(u + np.where(spike, neuron.d, _half_product(neuron.a, gap)))
+
+
+def integer_counts(neuron: NeuronCodes, currents: Ints) -> Ints:
+    distinct, where = np.unique(currents, return_inverse=True)
+    counts = np.zeros(len(distinct), dtype=np.int64)
+    for v, _ in integer_states(neuron, distinct):
+        counts += v >= neuron.threshold
+    return counts[where].reshape(currents.shape)
+
+
+def _half_product(a: int, gap: Ints) -> Ints:
+    """a * gap / 2, rounded. The product can need 66 bits, so it is taken in two parts."""
+    split = 16
+    high, low = gap >> split, gap & (1 << split) - 1
+    return round_shift(a * high + (a * low >> split), CONSTANT.frac + 1 - split)

@@ -1,0 +1,40 @@
+"""How many cycles `nc_resnn` takes for a sample, with no stalls."""
+
+from neurocores.resnn.build import SLOTS, ResnnBuild
+from neurocores.resnn.formats import SILENT
+from neurocores.resnn.frames import result_layout, sample_layout
+from neurocores.resnn.idct import Coefficients
+from neurocores.resnn.network import Activity, IntegerLayer, Network
+
+_LAYER_LATENCY = 80  # loading a descriptor and filling the pipeline, less the unpairing
+_CYCLES_PER_RELAY = 1
+_CYCLES_PER_RESULT_WORD = 2
+
+
+def restore_cycles(layer: IntegerLayer, spikes: int, lanes: int) -> int:
+    """To restore and sum the synapses of one neuron, of which `spikes` are not silent."""
+    passes = [each for each in (layer.delays, layer.weights) if isinstance(each, Coefficients)]
+    spikes = max(spikes, 1)
+    groups = -(-spikes // lanes)
+    # A pass ends no sooner than the results of the one before have left the lanes.
+    first, *others = (each.codes.shape[1] + 1 for each in passes)
+    width = min(spikes, lanes)
+    return groups * (width + first + sum(max(terms, width) for terms in others))
+
+
+def sample_cycles(
+    network: Network, activities: list[Activity], build: ResnnBuild, *, trace: bool = False
+) -> int:
+    """An upper bound, from the first beat of a sample to the last of its result."""
+    word_bytes = min(build.data_w // 8, 2)
+    cycles = sample_layout(network).itemsize // word_bytes
+    cycles += result_layout(network, trace=trace).itemsize // 2 * _CYCLES_PER_RESULT_WORD
+    for layer, activity in zip(network.layers, activities, strict=True):
+        neurons = layer.source.neurons
+        restore = restore_cycles(layer, int((activity.times != SILENT).sum()), build.lanes)
+        restore += SLOTS  # the wait for a free slot to come round
+        run = SLOTS * layer.neuron.steps
+        rounds, rest = divmod(neurons - 1, SLOTS * build.neuron_units)
+        last_start = restore + max((neurons - 1) * restore, rounds * run + rest * restore)
+        cycles += _LAYER_LATENCY + build.mean.width + last_start + run + neurons * _CYCLES_PER_RELAY
+    return cycles

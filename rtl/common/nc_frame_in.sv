@@ -1,0 +1,103 @@
+// Cuts each frame of beats into the words that an engine takes, and checks its length.
+// Latency 2; the narrower side moves every cycle.
+//
+// A frame is right if it has the fewest beats that hold `length` words. A short one ends early,
+// and a long one is cut off; the last word comes only when the frame has ended, with its status.
+`default_nettype none
+
+module nc_frame_in #(
+    parameter int BEAT_BYTES = 2,
+    parameter int WORD_BYTES = 2,
+    parameter int MAX_LENGTH = 16,
+
+    localparam int LENGTH_W = nc_pkg::count_w(MAX_LENGTH)
+) (
+    input  wire                         clk,
+    input  wire                         rst,
+    input  wire  [        LENGTH_W-1:0] length,     // 1 or more; steady while a frame is inside
+    input  wire                         in_valid,
+    output logic                        in_ready,
+    input  wire  [    8*BEAT_BYTES-1:0] in_data,
+    input  wire                         in_last,
+    output logic                        out_valid,
+    input  wire                         out_ready,
+    output logic [    8*WORD_BYTES-1:0] out_data,
+    output logic                        out_last,
+    output logic [nc_pkg::STATUS_W-1:0] out_status  // valid with out_last
+);
+
+  localparam int BYTES_W = nc_pkg::count_w(MAX_LENGTH * WORD_BYTES + BEAT_BYTES);
+
+  // Beats: was the frame's last beat the one that completes it?
+
+  logic [BYTES_W-1:0] bytes_q;  // of the frame, up to the end of the beat on offer
+  logic overrun_q;
+  logic [nc_pkg::STATUS_W-1:0] status_q;  // of the frame whose end is in the gearbox
+
+  wire complete = bytes_q >= BYTES_W'(length) * BYTES_W'(WORD_BYTES);
+
+  always_ff @(posedge clk) begin
+    if (in_valid && in_ready) begin
+      if (in_last) begin
+        status_q <= overrun_q ? nc_pkg::STATUS_LONG
+                  : complete ? nc_pkg::STATUS_GOOD : nc_pkg::STATUS_SHORT;
+        bytes_q <= BYTES_W'(BEAT_BYTES);
+        overrun_q <= 1'b0;
+      end else if (complete) begin
+        overrun_q <= 1'b1;
+      end else begin
+        bytes_q <= bytes_q + BYTES_W'(BEAT_BYTES);
+      end
+    end
+    if (rst) begin
+      bytes_q   <= BYTES_W'(BEAT_BYTES);
+      overrun_q <= 1'b0;
+    end
+  end
+
+  // Words: the final one waits in out_data while padding and surplus are dropped.
+
+  logic word_valid, word_last;
+  logic [8*WORD_BYTES-1:0] word;
+  logic [LENGTH_W-1:0] number_q;  // of the word on offer, from 1; it stops at length
+  logic surplus_q;
+
+  wire word_ready = out_ready || !out_valid;
+  wire final_word = number_q == length;
+
+  nc_gearbox #(
+      .IN_BYTES (BEAT_BYTES),
+      .OUT_BYTES(WORD_BYTES)
+  ) u_gearbox (
+      .clk,
+      .rst,
+      .in_valid,
+      .in_ready,
+      .in_data,
+      .in_last,
+      .out_valid(word_valid),
+      .out_ready(word_ready),
+      .out_data (word),
+      .out_last (word_last)
+  );
+
+  always_ff @(posedge clk) begin
+    if (word_ready) out_valid <= word_valid && (word_last || !final_word);
+    if (word_ready && word_valid) begin
+      if (!surplus_q) out_data <= word;
+      out_last   <= word_last;
+      out_status <= status_q;
+      surplus_q  <= final_word && !word_last;
+      if (word_last) number_q <= LENGTH_W'(1);
+      else if (!final_word) number_q <= number_q + 1'b1;
+    end
+    if (rst) begin
+      out_valid <= 1'b0;
+      number_q  <= LENGTH_W'(1);
+      surplus_q <= 1'b0;
+    end
+  end
+
+endmodule
+
+`default_nettype wire

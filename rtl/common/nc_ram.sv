@@ -1,0 +1,38 @@
+// RAM with one write port and one read port. Read latency 1. Reset does not touch it.
+//
+// No user of it depends on what a read gives in the cycle that writes the same word.
+`default_nettype none
+
+module nc_ram #(
+    parameter int WIDTH = 32,
+    parameter int DEPTH = 16,
+    parameter     INIT  = "",  // the RAM starts from the file {INIT, NAME, ".hex"}; "": from zero
+    parameter     NAME  = "",
+
+    localparam int ADDR_W = nc_pkg::index_w(DEPTH)
+) (
+    input  wire               clk,
+    input  wire               write,
+    input  wire  [ADDR_W-1:0] write_address,
+    input  wire  [ WIDTH-1:0] write_data,
+    input  wire               read,           // low: read_data keeps its value
+    input  wire  [ADDR_W-1:0] read_address,
+    output logic [ WIDTH-1:0] read_data
+);
+
+  (* no_rw_check *) logic [WIDTH-1:0] words[DEPTH];
+
+  if (INIT != "") begin : g_from_file
+    initial $readmemh({INIT, NAME, ".hex"}, words, 0, DEPTH - 1);
+  end else begin : g_from_zero
+    initial for (int i = 0; i < DEPTH; i++) words[i] = '0;
+  end
+
+  always @(posedge clk) begin
+    if (write) words[write_address] <= write_data;
+    if (read) read_data <= words[read_address];
+  end
+
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,345 @@
+// Restores chosen points of a vector of N values from its first K DCT coefficients and the mean
+// of the others. With b_k the orthonormal basis, and S its sum over all k:
+//
+//   x[n] = scale * (mean * S[n] + sum over k < K of (C_k - mean) * b_k[n])
+//
+// Each lane works on one point. Send 1 to LANES beats of KIND_POINT, then any number of passes
+// over those points. A pass is one KIND_MEAN and K of KIND_COEF, the last with in_last; it gives
+// one value for each point, in order, the last with out_last. A beat a cycle, except that a pass
+// ends no sooner than the values of the one before have left. Latency 13 from in_last.
+`default_nettype none
+
+module nc_idct #(
+    parameter int SYNAPSES    = 20,        // the largest N
+    parameter int LANES       = 3,
+    parameter int COEF_W      = 18,        // bits of a coefficient
+    parameter int MEAN_FRAC   = 6,         // fraction bits of the mean
+    parameter int BASIS_FRAC  = 17,
+    parameter int SCALE_FRAC  = 20,
+    parameter int TABLE_DEPTH = SYNAPSES,  // more holds the tables of several N
+    parameter     INIT        = "",        // see nc_ram
+
+    localparam int N_W      = nc_pkg::count_w(SYNAPSES),
+    localparam int POINT_W  = nc_pkg::index_w(SYNAPSES),
+    localparam int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
+    localparam int MEAN_W   = COEF_W + MEAN_FRAC,
+    localparam int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
+    localparam int BASIS_W  = nc_resnn_pkg::BASIS_INT + BASIS_FRAC,
+    localparam int SCALE_W  = nc_resnn_pkg::SCALE_INT + SCALE_FRAC
+) (
+    input wire clk,
+    input wire rst,
+
+    // Steady while a beat is inside.
+    input wire [     N_W-1:0] synapses,    // N
+    input wire [ TABLE_W-1:0] table_base,  // where the N entries of each table start
+    input wire [COSINE_W-1:0] dc_basis,    // sqrt(1/N), UQ1.BASIS_FRAC
+
+    // The tables, while no beat is inside. A read takes one cycle.
+    input  wire                 cosine_write,     // sqrt(2/N) cos(pi m / 2N), UQ1.BASIS_FRAC
+    input  wire                 basis_sum_write,  // S[n], Q6.BASIS_FRAC
+    input  wire                 table_read,
+    input  wire  [ TABLE_W-1:0] table_address,
+    input  wire  [ BASIS_W-1:0] table_wdata,
+    output logic [COSINE_W-1:0] cosine_rdata,
+    output logic [ BASIS_W-1:0] basis_sum_rdata,
+
+    input  wire                                    in_valid,
+    output logic                                   in_ready,
+    input  wire         [nc_resnn_pkg::KIND_W-1:0] in_kind,
+    input  wire         [             POINT_W-1:0] in_point,  // n, with KIND_POINT
+    input  wire  signed [              MEAN_W-1:0] in_value,  // QCOEF_W.MEAN_FRAC, or a whole C_k
+    input  wire         [             SCALE_W-1:0] in_scale,  // UQ6.SCALE_FRAC, with in_last
+    input  wire                                    in_last,
+
+    output logic                                    out_valid,
+    input  wire                                     out_ready,
+    output logic signed [nc_resnn_pkg::VALUE_W-1:0] out_value,  // Q12.12
+    output logic                                    out_last
+);
+
+  if (SYNAPSES < 1 || SYNAPSES > nc_resnn_pkg::MAX_SYNAPSES) begin : g_bad_synapses
+    $fatal(1, "SYNAPSES must be 1 to 1024");
+  end
+  if (LANES < 1 || LANES > 64) begin : g_bad_lanes
+    $fatal(1, "LANES must be 1 to 64");
+  end
+  if (COEF_W < 2 || COEF_W > 22) begin : g_bad_coef_w
+    $fatal(1, "COEF_W must be 2 to 22");
+  end
+  if (MEAN_FRAC < 0 || MEAN_FRAC > 8) begin : g_bad_mean_frac
+    $fatal(1, "MEAN_FRAC must be 0 to 8");
+  end
+  if (BASIS_FRAC < 8 || BASIS_FRAC > 20) begin : g_bad_basis_frac
+    $fatal(1, "BASIS_FRAC must be 8 to 20");
+  end
+  if (SCALE_FRAC < 8 || SCALE_FRAC > 24) begin : g_bad_scale_frac
+    $fatal(1, "SCALE_FRAC must be 8 to 24");
+  end
+
+  localparam int VALUE_W = nc_resnn_pkg::VALUE_W;
+  localparam int COUNT_W = nc_pkg::count_w(LANES);
+  localparam int TERM_W = MEAN_W + 1;  // C_k - mean
+  // The mean's product, and up to N more of a term and a cosine.
+  localparam int SUM_W = TERM_W + nc_pkg::max(BASIS_W, COSINE_W + POINT_W) + 1;
+  // A point before scaling is up to sqrt(N) times the largest coefficient.
+  localparam int UNSCALED_FRAC = 8;
+  localparam int UNSCALED_W = COEF_W + nc_resnn_pkg::BASIS_INT + UNSCALED_FRAC;
+
+  // The stages, by their distance from the beat's register.
+  localparam int ADDRESS = 2, TABLE = 3, BASIS = 4;
+  localparam int PRODUCT = BASIS + nc_pkg::MUL_CYCLES, SUM = PRODUCT + 1;
+
+  logic advance;
+
+  // Beat: count the points, and form each term.
+
+  logic [COUNT_W-1:0] points_q;
+  logic [COUNT_W-1:0] draining_q;  // cycles until another pass may end
+  logic fresh_q;  // the next point is the first of its group
+  logic after_mean_q;
+  logic signed [MEAN_W-1:0] mean_q;
+
+  assign in_ready = advance && !(draining_q != '0 && in_last);
+
+  wire taken = in_valid && in_ready;
+  wire is_point = taken && in_kind == nc_resnn_pkg::KIND_POINT;
+  wire is_mean = taken && in_kind == nc_resnn_pkg::KIND_MEAN;
+  wire is_coef = taken && in_kind == nc_resnn_pkg::KIND_COEF;
+  wire signed [MEAN_W-1:0] aligned = in_value << MEAN_FRAC;
+  wire [N_W:0] step = (N_W + 1)'({in_point, 1'b1});
+  wire step_turns = step >= {1'b0, synapses};
+
+  // What each stage holds, one bit a stage from the beat up.
+  logic [TABLE:0] point_at, dc_at;
+  logic [PRODUCT:0] mean_at, coef_at;
+  logic [SUM:0] last_at;
+
+  logic [POINT_W-1:0] beat_point_q;
+  logic beat_step_turns_q;
+  logic [N_W-1:0] beat_step_offset_q;
+  logic signed [TERM_W-1:0] beat_term_q;
+  logic [SCALE_W-1:0] beat_scale_q;
+
+  always_ff @(posedge clk) begin
+    if (advance) begin
+      point_at <= {point_at[TABLE-1:0], is_point};
+      dc_at    <= {dc_at[TABLE-1:0], is_coef && after_mean_q};
+      mean_at  <= {mean_at[PRODUCT-1:0], is_mean};
+      coef_at  <= {coef_at[PRODUCT-1:0], is_coef};
+      last_at  <= {last_at[SUM-1:0], taken && in_last};
+
+      if (taken) {fresh_q, after_mean_q} <= {!is_point, is_mean};
+      if (is_point) points_q <= fresh_q ? COUNT_W'(1) : points_q + 1'b1;
+      if (is_mean) mean_q <= in_value;
+      if (taken && in_last) draining_q <= points_q - 1'b1;
+      else if (draining_q != '0) draining_q <= draining_q - 1'b1;
+
+      beat_point_q       <= in_point;
+      beat_step_turns_q  <= step_turns;
+      beat_step_offset_q <= step_turns ? N_W'(step) - synapses : N_W'(step);
+      beat_term_q        <= is_mean ? TERM_W'(in_value) : TERM_W'(aligned) - TERM_W'(mean_q);
+      beat_scale_q       <= in_scale;
+    end
+    if (rst) begin
+      last_at    <= '0;
+      fresh_q    <= 1'b1;
+      draining_q <= '0;
+    end
+  end
+
+  // What the lanes share, each delayed to the stage that needs it.
+
+  logic [TABLE_W-1:0] address_point;
+  logic [COUNT_W-1:0] table_points, sum_points;
+  logic signed [TERM_W-1:0] basis_term;
+  logic [SCALE_W-1:0] sum_scale;
+
+  nc_delay #(
+      .WIDTH (TABLE_W),
+      .CYCLES(ADDRESS)
+  ) u_address_point (
+      .clk,
+      .clear (1'b0),
+      .enable(advance),
+      .in    (table_base + TABLE_W'(beat_point_q)),
+      .out   (address_point)
+  );
+
+  nc_delay #(
+      .WIDTH (COUNT_W),
+      .CYCLES(TABLE)
+  ) u_table_points (
+      .clk,
+      .clear (1'b0),
+      .enable(advance),
+      .in    (points_q),
+      .out   (table_points)
+  );
+
+  nc_delay #(
+      .WIDTH (TERM_W),
+      .CYCLES(BASIS)
+  ) u_basis_term (
+      .clk,
+      .clear (1'b0),
+      .enable(advance),
+      .in    (beat_term_q),
+      .out   (basis_term)
+  );
+
+  nc_delay #(
+      .WIDTH (COUNT_W + SCALE_W),
+      .CYCLES(SUM)
+  ) u_sum_scale (
+      .clk,
+      .clear (1'b0),
+      .enable(advance),
+      .in    ({points_q, beat_scale_q}),
+      .out   ({sum_points, sum_scale})
+  );
+
+  nc_ram #(
+      .WIDTH(BASIS_W),
+      .DEPTH(TABLE_DEPTH),
+      .INIT (INIT),
+      .NAME ("basis_sum")
+  ) u_basis_sums (
+      .clk,
+      .write        (basis_sum_write),
+      .write_address(table_address),
+      .write_data   (table_wdata),
+      .read         (advance),
+      .read_address (table_read ? table_address : address_point),
+      .read_data    (basis_sum_rdata)
+  );
+
+  // Lanes. When a pass ends their sums move to a chain, which empties through lane 0.
+
+  for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
+    logic signed [SUM_W-1:0] sum, chain_q, behind;
+    /* verilator lint_off UNUSEDSIGNAL */  // the copies are equal, and lane 0's is read back
+    logic [COSINE_W-1:0] cosine;
+    /* verilator lint_on UNUSEDSIGNAL */
+
+    nc_idct_lane #(
+        .SYNAPSES   (SYNAPSES),
+        .TABLE_DEPTH(TABLE_DEPTH),
+        .BASIS_FRAC (BASIS_FRAC),
+        .TERM_W     (TERM_W),
+        .SUM_W      (SUM_W),
+        .INIT       (INIT)
+    ) u_lane (
+        .clk,
+        .advance,
+        .synapses,
+        .table_base,
+        .dc_basis,
+        .cosine_write,
+        .cosine_read     (table_read && lane == 0),
+        .cosine_address  (table_address),
+        .cosine_wdata    (table_wdata[COSINE_W-1:0]),
+        .cosine,
+        .beat_load       (point_at[0] && points_q == COUNT_W'(lane + 1)),
+        .beat_step_turns (beat_step_turns_q),
+        .beat_step_offset(beat_step_offset_q),
+        .beat_mean       (mean_at[0]),
+        .beat_ac         (coef_at[0] && !dc_at[0]),
+        .table_load      (point_at[TABLE] && table_points == COUNT_W'(lane + 1)),
+        .table_sum       (basis_sum_rdata),
+        .table_mean      (mean_at[TABLE]),
+        .table_dc        (dc_at[TABLE]),
+        .basis_term,
+        .product_valid   (mean_at[PRODUCT] || coef_at[PRODUCT]),
+        .product_mean    (mean_at[PRODUCT]),
+        .sum
+    );
+
+    if (lane == LANES - 1) begin : g_end
+      assign behind = chain_q;
+    end else begin : g_inner
+      assign behind = g_lane[lane+1].chain_q;
+    end
+
+    always_ff @(posedge clk) begin
+      if (advance) chain_q <= last_at[SUM] ? sum : behind;
+    end
+  end
+
+  assign cosine_rdata = g_lane[0].cosine;
+
+  // Scale
+
+  logic [COUNT_W-1:0] chain_points_q;
+  logic [SCALE_W-1:0] chain_scale_q, unscaled_scale_q;
+  logic signed [UNSCALED_W-1:0] unscaled, unscaled_q;
+  logic signed [UNSCALED_W+SCALE_W:0] scaled;
+  logic scaled_valid, scaled_last;
+  logic [VALUE_W-1:0] value;
+
+  nc_narrow #(
+      .IN_W (SUM_W),
+      .SHIFT(MEAN_FRAC + BASIS_FRAC - UNSCALED_FRAC),
+      .OUT_W(UNSCALED_W)
+  ) u_unscaled (
+      .in (g_lane[0].chain_q),
+      .out(unscaled)
+  );
+
+  always_ff @(posedge clk) begin
+    if (advance) begin
+      if (last_at[SUM]) {chain_points_q, chain_scale_q} <= {sum_points, sum_scale};
+      else if (chain_points_q != '0) chain_points_q <= chain_points_q - 1'b1;
+      unscaled_q       <= unscaled;
+      unscaled_scale_q <= chain_scale_q;
+    end
+    if (rst) chain_points_q <= '0;
+  end
+
+  nc_mul #(
+      .A_W(UNSCALED_W),
+      .B_W(SCALE_W + 1)
+  ) u_scaled (
+      .clk,
+      .enable (advance),
+      .a      (unscaled_q),
+      .b      ({1'b0, unscaled_scale_q}),
+      .product(scaled)
+  );
+
+  nc_delay #(
+      .WIDTH (2),
+      .CYCLES(1 + nc_pkg::MUL_CYCLES)
+  ) u_scaled_valid (
+      .clk,
+      .clear (rst),
+      .enable(advance),
+      .in    ({chain_points_q != '0, chain_points_q == COUNT_W'(1)}),
+      .out   ({scaled_valid, scaled_last})
+  );
+
+  nc_narrow #(
+      .IN_W (UNSCALED_W + SCALE_W + 1),
+      .SHIFT(UNSCALED_FRAC + SCALE_FRAC - nc_resnn_pkg::VALUE_FRAC),
+      .OUT_W(VALUE_W)
+  ) u_value (
+      .in (scaled),
+      .out(value)
+  );
+
+  nc_skid #(
+      .WIDTH(VALUE_W + 1)
+  ) u_out (
+      .clk,
+      .rst,
+      .in_valid(scaled_valid),
+      .in_ready(advance),
+      .in_data ({value, scaled_last}),
+      .out_valid,
+      .out_ready,
+      .out_data({out_value, out_last})
+  );
+
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,155 @@
+// ReSNN-DCT: layers of Izhikevich neurons whose weights and delays are stored only as paired DCT
+// coefficients. Spike times in, spike counts out, one sample at a time.
+// docs/resnn.md has the frames, the registers and the cycles.
+`default_nettype none
+
+module nc_resnn #(
+    parameter int DATA_W       = 16,   // tdata, in whole bytes
+    parameter int SYNAPSES     = 20,   // the largest N: most synapses of one neuron
+    parameter int NEURONS      = 12,   // all layers together
+    parameter int LAYERS       = 2,
+    parameter int WORDS        = 512,  // 32-bit words that hold the paired coefficients
+    parameter int LANES        = 3,    // multipliers of the inverse DCT
+    parameter int NEURON_UNITS = 1,    // neuron steps a cycle
+    parameter int COEF_W       = 18,   // bits of the widest coefficient code
+    parameter int MEAN_FRAC    = 6,    // fraction bits of a tail mean
+    parameter int BASIS_FRAC   = 17,   // of the DCT basis
+    parameter int SCALE_FRAC   = 20,   // of the coefficient scale
+    parameter     INIT         = ""    // what the names of the init files start with; "": none
+) (
+    input wire clk,
+    input wire rst,  // synchronous; the loaded model outlasts it
+
+    input  wire  [DATA_W-1:0] s_axis_tdata,
+    input  wire               s_axis_tlast,
+    input  wire               s_axis_tvalid,
+    output logic              s_axis_tready,
+
+    output logic [DATA_W-1:0] m_axis_tdata,
+    output logic              m_axis_tlast,
+    output logic              m_axis_tvalid,
+    input  wire               m_axis_tready,
+
+    input  wire  [ nc_pkg::ADDR_W-1:0] s_axil_awaddr,
+    input  wire                        s_axil_awvalid,
+    output logic                       s_axil_awready,
+    input  wire  [  nc_pkg::BUS_W-1:0] s_axil_wdata,
+    input  wire  [nc_pkg::BUS_W/8-1:0] s_axil_wstrb,
+    input  wire                        s_axil_wvalid,
+    output logic                       s_axil_wready,
+    output logic [                1:0] s_axil_bresp,
+    output logic                       s_axil_bvalid,
+    input  wire                        s_axil_bready,
+    input  wire  [ nc_pkg::ADDR_W-1:0] s_axil_araddr,
+    input  wire                        s_axil_arvalid,
+    output logic                       s_axil_arready,
+    output logic [  nc_pkg::BUS_W-1:0] s_axil_rdata,
+    output logic [                1:0] s_axil_rresp,
+    output logic                       s_axil_rvalid,
+    input  wire                        s_axil_rready
+);
+
+  localparam int BUS_W = nc_pkg::BUS_W;
+  localparam int WORD_W = nc_resnn_pkg::TIME_W;
+
+  logic sample_valid, sample_ready, sample_last, result_valid, result_ready, result_last;
+  logic [DATA_W-1:0] sample_data, result_data;
+  logic bus_start, bus_write, bus_done, bus_error;
+  logic [nc_pkg::WORD_ADDR_W-1:0] bus_address;
+  logic [BUS_W-1:0] bus_wdata, bus_rdata;
+  logic configured;
+
+  nc_shell #(
+      .DATA_W(DATA_W),
+      .ID("RSNN"),
+      .SIZES(11),
+      .BUILT({
+        BUS_W'(DATA_W),
+        BUS_W'(SYNAPSES),
+        BUS_W'(NEURONS),
+        BUS_W'(LAYERS),
+        BUS_W'(WORDS),
+        BUS_W'(LANES),
+        BUS_W'(NEURON_UNITS),
+        BUS_W'(COEF_W),
+        BUS_W'(MEAN_FRAC),
+        BUS_W'(BASIS_FRAC),
+        BUS_W'(SCALE_FRAC)
+      })
+  ) u_shell (
+      .core_ready(configured),
+      .*
+  );
+
+  nc_resnn_pkg::access_t access;
+  logic [nc_resnn_pkg::MEMORIES*BUS_W-1:0] rdata;
+  logic trace;
+
+  nc_resnn_regs #(
+      .NEURONS    (NEURONS),
+      .LAYERS     (LAYERS),
+      .WORDS      (WORDS),
+      .TABLE_DEPTH(nc_resnn_pkg::table_depth(SYNAPSES, NEURONS, LAYERS))
+  ) u_regs (
+      .*
+  );
+
+  logic [nc_pkg::count_w(SYNAPSES)-1:0] inputs;
+  logic in_valid, in_ready, in_last, out_valid, out_ready, out_last;
+  logic [WORD_W-1:0] in_time, out_data;
+  logic [nc_pkg::STATUS_W-1:0] in_status;
+
+  nc_frame_in #(
+      .BEAT_BYTES(DATA_W / 8),
+      .WORD_BYTES(WORD_W / 8),
+      .MAX_LENGTH(SYNAPSES)
+  ) u_frame_in (
+      .clk,
+      .rst,
+      .length    (inputs),
+      .in_valid  (sample_valid),
+      .in_ready  (sample_ready),
+      .in_data   (sample_data),
+      .in_last   (sample_last),
+      .out_valid (in_valid),
+      .out_ready (in_ready),
+      .out_data  (in_time),
+      .out_last  (in_last),
+      .out_status(in_status)
+  );
+
+  nc_resnn_engine #(
+      .SYNAPSES    (SYNAPSES),
+      .NEURONS     (NEURONS),
+      .LAYERS      (LAYERS),
+      .WORDS       (WORDS),
+      .LANES       (LANES),
+      .NEURON_UNITS(NEURON_UNITS),
+      .COEF_W      (COEF_W),
+      .MEAN_FRAC   (MEAN_FRAC),
+      .BASIS_FRAC  (BASIS_FRAC),
+      .SCALE_FRAC  (SCALE_FRAC),
+      .INIT        (INIT)
+  ) u_engine (
+      .*
+  );
+
+  nc_gearbox #(
+      .IN_BYTES (WORD_W / 8),
+      .OUT_BYTES(DATA_W / 8)
+  ) u_frame_out (
+      .clk,
+      .rst,
+      .in_valid (out_valid),
+      .in_ready (out_ready),
+      .in_data  (out_data),
+      .in_last  (out_last),
+      .out_valid(result_valid),
+      .out_ready(result_ready),
+      .out_data (result_data),
+      .out_last (result_last)
+  );
+
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,180 @@
+// From a layer's input times to the summed current of each of its neurons, in order:
+//
+//   spikes -> fetch (words, unpair) -> idct -> gather -> synapse
+`default_nettype none
+
+module nc_resnn_currents #(
+    parameter int SYNAPSES    = 20,
+    parameter int NEURONS     = 12,
+    parameter int WORDS       = 512,
+    parameter int TABLE_DEPTH = 32,
+    parameter int LANES       = 3,
+    parameter int COEF_W      = 18,
+    parameter int MEAN_FRAC   = 6,
+    parameter int BASIS_FRAC  = 17,
+    parameter int SCALE_FRAC  = 20,
+    parameter     INIT        = "",   // see nc_ram
+
+    localparam int BUS_W   = nc_pkg::BUS_W,
+    localparam int TABLE_W = nc_pkg::index_w(TABLE_DEPTH),
+    localparam int TIME_W  = nc_resnn_pkg::TIME_W
+) (
+    input wire clk,
+    input wire rst,
+
+    /* verilator lint_off UNUSEDSIGNAL */  // only three of the memories are here
+    input  wire nc_resnn_pkg::access_t access,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output logic [BUS_W-1:0]           words_rdata,
+    output logic [BUS_W-1:0]           cosine_rdata,
+    output logic [BUS_W-1:0]           basis_sum_rdata,
+
+    input wire              time_valid,
+    input wire [TIME_W-1:0] time_data,
+    input wire              time_last,
+
+    input wire                       start,        // after the last time
+    input wire                       first_layer,
+    input wire [TABLE_W-1:0]         table_base,
+    input wire nc_resnn_pkg::layer_t layer,
+
+    output logic                                      out_valid,
+    input  wire                                       out_ready,
+    output logic signed [nc_resnn_pkg::CURRENT_W-1:0] out_current  // Q18.14
+);
+
+  localparam int POINT_W = nc_pkg::index_w(SYNAPSES);
+  localparam int N_W = nc_pkg::count_w(SYNAPSES);
+  localparam int INDEX_W = nc_pkg::index_w(WORDS);
+  localparam int MEAN_W = COEF_W + MEAN_FRAC;
+  localparam int VALUE_W = nc_resnn_pkg::VALUE_W;
+  localparam int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC;
+  localparam int BASIS_W = nc_resnn_pkg::BASIS_INT + BASIS_FRAC;
+  localparam int SCALE_W = nc_resnn_pkg::SCALE_INT + SCALE_FRAC;
+
+  wire [nc_resnn_pkg::MEMORIES-1:0] write = access.write, select = access.select;
+
+  logic [POINT_W-1:0] last_spike, point_address, point, time_address;
+  logic point_read, time_read;
+  logic [TIME_W-1:0] spike_time;
+
+  nc_resnn_spikes #(
+      .SYNAPSES(SYNAPSES)
+  ) u_spikes (
+      .in_valid(time_valid),
+      .in_time (time_data),
+      .in_last (time_last),
+      .*
+  );
+
+  logic coef_valid, coef_ready, coef_delays, coef_last;
+  logic [nc_resnn_pkg::KIND_W-1:0] coef_kind;
+  logic [POINT_W-1:0] coef_point;
+  logic signed [MEAN_W-1:0] coef_value;
+
+  nc_resnn_fetch #(
+      .SYNAPSES(SYNAPSES),
+      .NEURONS (NEURONS),
+      .WORDS   (WORDS),
+      .LANES   (LANES),
+      .MEAN_W  (MEAN_W),
+      .INIT    (INIT)
+  ) u_fetch (
+      .cell_write(write[nc_resnn_pkg::MEM_WORDS]),
+      .cell_read (select[nc_resnn_pkg::MEM_WORDS]),
+      .cell_index(INDEX_W'(access.offset)),
+      .cell_wdata(access.wdata),
+      .cell_rdata(words_rdata),
+      .out_valid (coef_valid),
+      .out_ready (coef_ready),
+      .out_kind  (coef_kind),
+      .out_point (coef_point),
+      .out_value (coef_value),
+      .out_delays(coef_delays),
+      .out_last  (coef_last),
+      .*
+  );
+
+  logic restored_valid, restored_ready, restored_last;
+  logic signed [VALUE_W-1:0] restored_value;
+  logic [COSINE_W-1:0] cosine;
+  logic [BASIS_W-1:0] basis_sum;
+
+  assign cosine_rdata    = BUS_W'(cosine);
+  assign basis_sum_rdata = BUS_W'(basis_sum);
+
+  nc_idct #(
+      .SYNAPSES   (SYNAPSES),
+      .LANES      (LANES),
+      .COEF_W     (COEF_W),
+      .MEAN_FRAC  (MEAN_FRAC),
+      .BASIS_FRAC (BASIS_FRAC),
+      .SCALE_FRAC (SCALE_FRAC),
+      .TABLE_DEPTH(TABLE_DEPTH),
+      .INIT       (INIT)
+  ) u_idct (
+      .clk,
+      .rst,
+      .synapses       (N_W'(layer.synapses)),
+      .table_base,
+      .dc_basis       (COSINE_W'(layer.dc_basis)),
+      .cosine_write   (write[nc_resnn_pkg::MEM_COSINE]),
+      .basis_sum_write(write[nc_resnn_pkg::MEM_BASIS_SUM]),
+      .table_read     (select != '0),
+      .table_address  (TABLE_W'(access.offset)),
+      .table_wdata    (BASIS_W'(access.wdata)),
+      .cosine_rdata   (cosine),
+      .basis_sum_rdata(basis_sum),
+      .in_valid       (coef_valid),
+      .in_ready       (coef_ready),
+      .in_kind        (coef_kind),
+      .in_point       (coef_point),
+      .in_value       (coef_value),
+      .in_scale       (coef_delays ? SCALE_W'(layer.delay_scale) : SCALE_W'(layer.weight_scale)),
+      .in_last        (coef_last),
+      .out_valid      (restored_valid),
+      .out_ready      (restored_ready),
+      .out_value      (restored_value),
+      .out_last       (restored_last)
+  );
+
+  logic synapse_valid, synapse_ready, synapse_last;
+  logic [TIME_W-1:0] synapse_time;
+  logic signed [VALUE_W-1:0] synapse_weight, synapse_delay;
+
+  nc_resnn_gather #(
+      .SYNAPSES(SYNAPSES),
+      .LANES   (LANES)
+  ) u_gather (
+      .has_delays    (layer.delay_kept != '0),
+      .constant_delay(VALUE_W'(layer.constant_delay)),
+      .in_valid      (restored_valid),
+      .in_ready      (restored_ready),
+      .in_value      (restored_value),
+      .in_last       (restored_last),
+      .out_valid     (synapse_valid),
+      .out_ready     (synapse_ready),
+      .out_time      (synapse_time),
+      .out_weight    (synapse_weight),
+      .out_delay     (synapse_delay),
+      .out_last      (synapse_last),
+      .*
+  );
+
+  nc_synapse #(
+      .SYNAPSES(SYNAPSES)
+  ) u_synapse (
+      .read_time (VALUE_W'(layer.read_time)),
+      .decay_rate(nc_resnn_pkg::RATE_W'(layer.decay_rate)),
+      .in_valid  (synapse_valid),
+      .in_ready  (synapse_ready),
+      .in_time   (synapse_time),
+      .in_weight (synapse_weight),
+      .in_delay  (synapse_delay),
+      .in_last   (synapse_last),
+      .*
+  );
+
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,253 @@
+// A ReSNN-DCT network on plain valid/ready streams of 16-bit words. It takes one sample at a time
+// and runs its layers in turn. Within a layer, the next neurons' currents are restored while the
+// earlier neurons run.
+`default_nettype none
+
+module nc_resnn_engine #(
+    parameter int SYNAPSES     = 20,   // the largest N: most synapses of one neuron
+    parameter int NEURONS      = 12,   // all layers together
+    parameter int LAYERS       = 2,
+    parameter int WORDS        = 512,  // 32-bit words that hold the paired coefficients
+    parameter int LANES        = 3,    // multipliers of the inverse DCT
+    parameter int NEURON_UNITS = 1,    // neuron steps a cycle
+    parameter int COEF_W       = 18,   // bits of the widest coefficient code
+    parameter int MEAN_FRAC    = 6,    // fraction bits of a tail mean
+    parameter int BASIS_FRAC   = 17,   // of the DCT basis
+    parameter int SCALE_FRAC   = 20,   // of the coefficient scale
+    parameter     INIT         = ""    // what the names of the init files start with; "": none
+) (
+    input wire clk,
+    input wire rst,
+
+    // The memories, while no sample is inside. Each answers within READ_CYCLES.
+    input  wire nc_resnn_pkg::access_t                       access,
+    output logic [nc_resnn_pkg::MEMORIES*nc_pkg::BUS_W-1:0] rdata,
+
+    input  wire                                  trace,
+    output logic                                 configured,  // `inputs` is up to date
+    output logic [nc_pkg::count_w(SYNAPSES)-1:0] inputs,
+
+    input  wire                              in_valid,
+    output logic                             in_ready,
+    input  wire  [nc_resnn_pkg::TIME_W-1:0]  in_time,
+    input  wire                              in_last,
+    input  wire  [    nc_pkg::STATUS_W-1:0]  in_status,  // with in_last; good means `inputs` times
+
+    output logic                            out_valid,
+    input  wire                             out_ready,
+    output logic [nc_resnn_pkg::STEP_W-1:0] out_data,
+    output logic                            out_last
+);
+
+  if (NEURONS < 1 || NEURONS > 4096) begin : g_bad_neurons
+    $fatal(1, "NEURONS must be 1 to 4096");
+  end
+  if (LAYERS < 1 || LAYERS > 16) begin : g_bad_layers
+    $fatal(1, "LAYERS must be 1 to 16");
+  end
+  if (WORDS < 1 || WORDS > 2 ** nc_resnn_pkg::OFFSET_W) begin : g_bad_words
+    $fatal(1, "WORDS must be 1 to 131072");
+  end
+  if (NEURON_UNITS < 1 || NEURON_UNITS > 16) begin : g_bad_neuron_units
+    $fatal(1, "NEURON_UNITS must be 1 to 16");
+  end
+
+  localparam int BUS_W = nc_pkg::BUS_W;
+  localparam int TABLE_DEPTH = nc_resnn_pkg::table_depth(SYNAPSES, NEURONS, LAYERS);
+  localparam int TABLE_W = nc_pkg::index_w(TABLE_DEPTH);
+  localparam int N_W = nc_pkg::count_w(SYNAPSES);
+  localparam int NEURON_W = nc_pkg::index_w(NEURONS);
+  localparam int COUNT_W = nc_pkg::count_w(NEURONS);
+  localparam int DESCRIPTOR_W = nc_pkg::index_w(LAYERS * nc_resnn_pkg::LAYER_STRIDE);
+
+  wire [nc_resnn_pkg::MEMORIES-1:0] write = access.write, select = access.select;
+
+  // Control
+
+  typedef enum logic [2:0] {
+    LOAD,
+    RECEIVE,
+    RUN,
+    RELAY,
+    REPORT
+  } state_e;
+
+  state_e state_q, state_d;
+  logic entered_q;  // the first cycle in a state, which starts its block
+
+  logic [nc_pkg::index_w(LAYERS)-1:0] index_q;  // of the layer
+  logic [NEURON_W-1:0] first_neuron_q, last_neuron_q;
+  logic [COUNT_W-1:0] relayed_q;
+  logic [TABLE_W-1:0] table_base_q;
+  logic [nc_pkg::STATUS_W-1:0] status_q;
+
+  nc_resnn_pkg::layer_t layer;
+  logic loaded, fits, layer_done;
+  logic relay_valid, relay_last;
+
+  wire first_layer = index_q == '0;
+  wire received = in_valid && in_ready && in_last;
+  wire reported = out_valid && out_ready && out_last;
+  // An access to the descriptors takes their read port, and may change the first.
+  wire reload = rst || select[nc_resnn_pkg::MEM_LAYER];
+  wire [nc_pkg::STATUS_W-1:0] status = !fits ? nc_pkg::STATUS_NO_MODEL
+                                     : first_layer ? in_status : nc_pkg::STATUS_GOOD;
+
+  wire last_layer = layer.last;
+
+  assign in_ready = state_q == RECEIVE;
+
+  always_comb begin
+    state_d = state_q;
+    if (reload) state_d = LOAD;
+    else if (state_q == LOAD && loaded && first_layer) state_d = RECEIVE;
+    else if (received || (state_q == LOAD && loaded)) begin
+      if (status == nc_pkg::STATUS_GOOD) state_d = RUN;
+      else state_d = REPORT;
+    end else if (layer_done && last_layer) state_d = REPORT;
+    else if (layer_done) state_d = RELAY;
+    else if (relay_last || reported) state_d = LOAD;
+  end
+
+  always_ff @(posedge clk) begin
+    state_q   <= state_d;
+    entered_q <= state_d != state_q;
+
+    if (loaded) last_neuron_q <= first_neuron_q + NEURON_W'(layer.neurons) - 1'b1;
+    if (loaded && first_layer) begin
+      configured <= 1'b1;
+      inputs     <= fits ? N_W'(layer.synapses) : N_W'(1);
+    end
+    if (loaded || received) status_q <= status;
+    if (relay_last) begin
+      index_q        <= index_q + 1'b1;
+      first_neuron_q <= last_neuron_q + 1'b1;
+      relayed_q      <= COUNT_W'(layer.neurons);
+      table_base_q   <= table_base_q + TABLE_W'(layer.synapses);
+    end
+    if (reported || reload) {index_q, first_neuron_q, table_base_q} <= '0;
+    if (reload) configured <= 1'b0;
+  end
+
+  nc_resnn_layer #(
+      .SYNAPSES(SYNAPSES),
+      .NEURONS (NEURONS),
+      .LAYERS  (LAYERS),
+      .COEF_W  (COEF_W),
+      .MEAN_W  (COEF_W + MEAN_FRAC),
+      .INIT    (INIT)
+  ) u_layer (
+      .clk,
+      .bus_write   (write[nc_resnn_pkg::MEM_LAYER]),
+      .bus_read    (select[nc_resnn_pkg::MEM_LAYER]),
+      .bus_address (DESCRIPTOR_W'(access.offset)),
+      .bus_wdata   (access.wdata),
+      .rdata       (rdata[nc_resnn_pkg::MEM_LAYER*BUS_W+:BUS_W]),
+      .load        (reload || relay_last || reported),
+      .index       (index_q),
+      .first_neuron(first_neuron_q),
+      .inputs      (relayed_q),
+      .loaded,
+      .layer,
+      .fits
+  );
+
+  // Datapath
+
+  logic [nc_resnn_pkg::TIME_W-1:0] relay_time;
+  logic current_valid, current_ready;
+  logic signed [nc_resnn_pkg::CURRENT_W-1:0] current;
+  logic [NEURON_W-1:0] winner, relay_neuron, report_neuron;
+  logic [nc_resnn_pkg::CURRENT_W-1:0] kept_current;
+  logic [nc_resnn_pkg::STEP_W-1:0] kept_count;
+
+  nc_resnn_currents #(
+      .SYNAPSES   (SYNAPSES),
+      .NEURONS    (NEURONS),
+      .WORDS      (WORDS),
+      .TABLE_DEPTH(TABLE_DEPTH),
+      .LANES      (LANES),
+      .COEF_W     (COEF_W),
+      .MEAN_FRAC  (MEAN_FRAC),
+      .BASIS_FRAC (BASIS_FRAC),
+      .SCALE_FRAC (SCALE_FRAC),
+      .INIT       (INIT)
+  ) u_currents (
+      .clk,
+      .rst,
+      .access,
+      .words_rdata    (rdata[nc_resnn_pkg::MEM_WORDS*BUS_W+:BUS_W]),
+      .cosine_rdata   (rdata[nc_resnn_pkg::MEM_COSINE*BUS_W+:BUS_W]),
+      .basis_sum_rdata(rdata[nc_resnn_pkg::MEM_BASIS_SUM*BUS_W+:BUS_W]),
+      .time_valid     (in_ready ? in_valid : relay_valid),
+      .time_data      (in_ready ? in_time : relay_time),
+      .time_last      (in_ready ? in_last : relay_last),
+      .start          (entered_q && state_q == RUN),
+      .first_layer,
+      .table_base     (table_base_q),
+      .layer,
+      .out_valid      (current_valid),
+      .out_ready      (current_ready),
+      .out_current    (current)
+  );
+
+  nc_resnn_neurons #(
+      .NEURONS     (NEURONS),
+      .NEURON_UNITS(NEURON_UNITS),
+      .INIT        (INIT)
+  ) u_neurons (
+      .clk,
+      .rst,
+      .bias_write  (write[nc_resnn_pkg::MEM_BIAS]),
+      .bias_read   (select[nc_resnn_pkg::MEM_BIAS]),
+      .bias_address(NEURON_W'(access.offset)),
+      .bias_wdata  (access.wdata),
+      .bias        (rdata[nc_resnn_pkg::MEM_BIAS*BUS_W+:BUS_W]),
+      .start       (entered_q && state_q == RUN),
+      .first_neuron(first_neuron_q),
+      .last_neuron (last_neuron_q),
+      .layer,
+      .done        (layer_done),
+      .winner,
+      .in_valid    (current_valid),
+      .in_ready    (current_ready),
+      .in_current  (current),
+      .kept_neuron (state_q == RELAY ? relay_neuron : report_neuron),
+      .kept_current,
+      .kept_count
+  );
+
+  nc_resnn_relay #(
+      .NEURONS(NEURONS)
+  ) u_relay (
+      .clk,
+      .rst,
+      .start       (entered_q && state_q == RELAY),
+      .first_neuron(first_neuron_q),
+      .last_neuron (last_neuron_q),
+      .origin      (layer.relay_origin),
+      .slope       (layer.relay_slope),
+      .cap         (layer.relay_cap),
+      .neuron      (relay_neuron),
+      .count       (kept_count),
+      .out_valid   (relay_valid),
+      .out_time    (relay_time),
+      .out_last    (relay_last)
+  );
+
+  nc_resnn_report #(
+      .NEURONS(NEURONS)
+  ) u_report (
+      .start       (entered_q && state_q == REPORT),
+      .status      (status_q),
+      .first_neuron(first_neuron_q),
+      .last_neuron (last_neuron_q),
+      .neuron      (report_neuron),
+      .current     (kept_current),
+      .count       (kept_count),
+      .*
+  );
+
+endmodule
+
+`default_nettype wire

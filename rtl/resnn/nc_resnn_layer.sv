@@ -1,0 +1,81 @@
+// The memory of layer descriptors, and a copy in registers of the one in use.
+// `loaded` pulses LAYER_WORDS + 3 cycles after the last cycle of `load`.
+`default_nettype none
+
+module nc_resnn_layer #(
+    parameter int SYNAPSES = 20,
+    parameter int NEURONS  = 12,
+    parameter int LAYERS   = 2,
+    parameter int COEF_W   = 18,
+    parameter int MEAN_W   = 24,
+    parameter     INIT     = "",  // see nc_ram
+
+    localparam int ADDR_W = nc_pkg::index_w(LAYERS * nc_resnn_pkg::LAYER_STRIDE)
+) (
+    input wire clk,
+
+    // The bus shares the read port, so hold `load` high with bus_read. A read takes one cycle.
+    input  wire                      bus_write,
+    input  wire                      bus_read,
+    input  wire  [       ADDR_W-1:0] bus_address,
+    input  wire  [nc_pkg::BUS_W-1:0] bus_wdata,
+    output logic [nc_pkg::BUS_W-1:0] rdata,
+
+    input  wire                                 load,          // also serves as the reset
+    input  wire  [ nc_pkg::index_w(LAYERS)-1:0] index,
+    input  wire  [nc_pkg::index_w(NEURONS)-1:0] first_neuron,  // the neurons of the layers before
+    input  wire  [nc_pkg::count_w(NEURONS)-1:0] inputs,        // and of the one just before
+    output logic                                loaded,
+    output nc_resnn_pkg::layer_t                layer,
+    output logic                                fits           // this build can run the layer
+);
+
+  localparam int BUS_W = nc_pkg::BUS_W;
+  localparam int WORDS = nc_resnn_pkg::LAYER_WORDS;
+  localparam int WORD_W = $clog2(nc_resnn_pkg::LAYER_STRIDE);
+
+  logic [WORD_W-1:0] word_q;  // being read; the one before it is in rdata
+  logic [WORDS-1:0][BUS_W-1:0] words_q;
+
+  nc_ram #(
+      .WIDTH(BUS_W),
+      .DEPTH(LAYERS * nc_resnn_pkg::LAYER_STRIDE),
+      .INIT (INIT),
+      .NAME ("layer")
+  ) u_descriptors (
+      .clk,
+      .write        (bus_write),
+      .write_address(bus_address),
+      .write_data   (bus_wdata),
+      .read         (1'b1),
+      .read_address (bus_read ? bus_address : ADDR_W'({index, word_q})),
+      .read_data    (rdata)
+  );
+
+  assign layer = words_q;
+
+  // Every size counts from 1, and a layer that is not the last leaves a neuron for the next.
+  wire shape_fits = layer.synapses <= 16'(SYNAPSES) && layer.neurons != '0
+      && 16'(layer.neurons) + 16'(first_neuron) + 16'(!layer.last) <= 16'(NEURONS);
+  wire place_fits = (index == '0 || layer.synapses == 16'(inputs))
+      && (layer.last || 32'(index) != LAYERS - 1);
+  wire kept_fits = layer.weight_kept != '0
+      && layer.weight_kept <= layer.synapses && layer.delay_kept <= layer.synapses;
+  wire bits_fit = layer.weight_coef_bits <= 8'(COEF_W) && layer.weight_mean_bits <= 8'(MEAN_W)
+      && layer.delay_coef_bits <= 8'(COEF_W) && layer.delay_mean_bits <= 8'(MEAN_W);
+
+  wire loading = word_q <= WORD_W'(WORDS + 1);
+
+  always_ff @(posedge clk) begin
+    if (loading) begin
+      for (int i = 0; i < WORDS; i++) if (word_q == WORD_W'(i + 1)) words_q[i] <= rdata;
+      fits   <= shape_fits && place_fits && kept_fits && bits_fit && layer.steps != '0;
+      word_q <= word_q + 1'b1;
+    end
+    loaded <= word_q == WORD_W'(WORDS + 1) && !load;
+    if (load) word_q <= '0;
+  end
+
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,192 @@
+// Adds each neuron's bias to its summed current, clamps it, and runs the neuron on the next of
+// the neuron units in turn. It keeps every neuron's current and count, and the layer's winner.
+`default_nettype none
+
+module nc_resnn_neurons #(
+    parameter int NEURONS      = 12,
+    parameter int NEURON_UNITS = 1,
+    parameter     INIT         = "",  // see nc_ram
+
+    localparam int NEURON_W  = nc_pkg::index_w(NEURONS),
+    localparam int CURRENT_W = nc_resnn_pkg::CURRENT_W,
+    localparam int STEP_W    = nc_resnn_pkg::STEP_W
+) (
+    input wire clk,
+    input wire rst,
+
+    // The biases, while no layer runs. A read takes one cycle.
+    input  wire                         bias_write,
+    input  wire                         bias_read,
+    input  wire         [ NEURON_W-1:0] bias_address,
+    input  wire         [CURRENT_W-1:0] bias_wdata,
+    output logic signed [CURRENT_W-1:0] bias,
+
+    input  wire                       start,
+    input  wire  [NEURON_W-1:0]       first_neuron,
+    input  wire  [NEURON_W-1:0]       last_neuron,
+    /* verilator lint_off UNUSEDSIGNAL */  // only its clamp and its neuron's settings
+    input  wire nc_resnn_pkg::layer_t layer,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output logic                      done,
+    output logic [NEURON_W-1:0]       winner,        // counted from first_neuron
+
+    input  wire                         in_valid,
+    output logic                        in_ready,
+    input  wire  signed [CURRENT_W-1:0] in_current,  // Q18.14
+
+    // What is kept. A read takes one cycle.
+    input  wire  [ NEURON_W-1:0] kept_neuron,
+    output logic [CURRENT_W-1:0] kept_current,  // with the bias, before the clamp
+    output logic [   STEP_W-1:0] kept_count
+);
+
+  localparam int UNIT_W = nc_pkg::index_w(NEURON_UNITS);
+
+  function automatic logic [UNIT_W-1:0] unit_after(input logic [UNIT_W-1:0] unit);
+    unit_after = unit == UNIT_W'(NEURON_UNITS - 1) ? '0 : unit + 1'b1;
+  endfunction
+
+  // Feed. One current is here at a time: it is summed, then biased, then clamped and on offer.
+
+  logic summed_valid_q, biased_valid_q, clamped_valid_q;
+  logic signed [CURRENT_W-1:0] summed_q, biased, biased_q, clamped_q;
+  logic [NEURON_W-1:0] fed_q;
+  logic [UNIT_W-1:0] feed_turn_q;
+  logic [NEURON_UNITS-1:0] unit_ready;
+
+  wire signed [CURRENT_W-1:0] least = layer.current_min, most = layer.current_max;
+  wire handed = clamped_valid_q && unit_ready[feed_turn_q];
+
+  assign in_ready = !(summed_valid_q || biased_valid_q || clamped_valid_q);
+
+  nc_ram #(
+      .WIDTH(CURRENT_W),
+      .DEPTH(NEURONS),
+      .INIT (INIT),
+      .NAME ("bias")
+  ) u_biases (
+      .clk,
+      .write        (bias_write),
+      .write_address(bias_address),
+      .write_data   (bias_wdata),
+      .read         (1'b1),
+      .read_address (bias_read ? bias_address : fed_q),
+      .read_data    (bias)
+  );
+
+  nc_narrow #(
+      .IN_W (CURRENT_W + 1),
+      .OUT_W(CURRENT_W)
+  ) u_biased (
+      .in ((CURRENT_W + 1)'(summed_q) + (CURRENT_W + 1)'(bias)),
+      .out(biased)
+  );
+
+  always_ff @(posedge clk) begin
+    summed_valid_q  <= in_valid && in_ready;
+    biased_valid_q  <= summed_valid_q;
+    clamped_valid_q <= biased_valid_q || (clamped_valid_q && !handed);
+    if (in_valid && in_ready) summed_q <= in_current;
+    if (summed_valid_q) biased_q <= biased;
+    if (biased_valid_q) clamped_q <= biased_q > most ? most : biased_q < least ? least : biased_q;
+
+    if (start) {fed_q, feed_turn_q} <= {first_neuron, UNIT_W'(0)};
+    else if (handed) {fed_q, feed_turn_q} <= {fed_q + 1'b1, unit_after(feed_turn_q)};
+
+    if (rst) {summed_valid_q, biased_valid_q, clamped_valid_q, feed_turn_q} <= '0;
+  end
+
+  // Units. Their spikes pass unread; a finished neuron waits for its unit's turn.
+
+  logic [UNIT_W-1:0] collect_turn_q;
+  logic [NEURON_UNITS-1:0] unit_valid, unit_done;
+  logic [NEURON_UNITS*STEP_W-1:0] unit_count;
+
+  for (genvar unit = 0; unit < NEURON_UNITS; unit++) begin : g_unit
+    /* verilator lint_off PINCONNECTEMPTY */
+    nc_izhikevich #(
+        .TAG_W(3)
+    ) u_izhikevich (
+        .clk,
+        .rst,
+        .a           (layer.a),
+        .b           (layer.b),
+        .c           (layer.c),
+        .d           (layer.d),
+        .threshold   (layer.threshold),
+        .window_start(layer.window_start),
+        .window_stop (layer.window_stop),
+        .steps       (layer.steps),
+        .in_valid    (clamped_valid_q && feed_turn_q == UNIT_W'(unit)),
+        .in_ready    (unit_ready[unit]),
+        .in_current  (clamped_q),
+        .in_tag      (3'b0),
+        .out_valid   (unit_valid[unit]),
+        .out_ready   (!unit_done[unit] || collect_turn_q == UNIT_W'(unit)),
+        .out_done    (unit_done[unit]),
+        .out_count   (unit_count[unit*STEP_W+:STEP_W]),
+        .out_tag     (),
+        .out_step    (),
+        .out_spike   (),
+        .out_v       (),
+        .out_u       ()
+    );
+    /* verilator lint_on PINCONNECTEMPTY */
+  end
+
+  // Collect
+
+  logic count_valid_q;
+  logic [STEP_W-1:0] count_q, best_q;
+  logic [NEURON_W-1:0] counted_q;
+
+  wire finished = unit_valid[collect_turn_q] && unit_done[collect_turn_q];
+
+  always_ff @(posedge clk) begin
+    count_valid_q <= finished;
+    if (finished) begin
+      count_q        <= unit_count[collect_turn_q*STEP_W+:STEP_W];
+      collect_turn_q <= unit_after(collect_turn_q);
+    end
+    if (count_valid_q) begin
+      counted_q <= counted_q + 1'b1;
+      if (count_q > best_q) {best_q, winner} <= {count_q, counted_q - first_neuron};
+    end
+    done <= count_valid_q && counted_q == last_neuron;
+
+    if (start) begin
+      counted_q <= first_neuron;
+      {collect_turn_q, best_q, winner} <= '0;
+    end
+    if (rst) {collect_turn_q, count_valid_q, done} <= '0;
+  end
+
+  nc_ram #(
+      .WIDTH(CURRENT_W),
+      .DEPTH(NEURONS)
+  ) u_currents (
+      .clk,
+      .write        (biased_valid_q),
+      .write_address(fed_q),
+      .write_data   (biased_q),
+      .read         (1'b1),
+      .read_address (kept_neuron),
+      .read_data    (kept_current)
+  );
+
+  nc_ram #(
+      .WIDTH(STEP_W),
+      .DEPTH(NEURONS)
+  ) u_counts (
+      .clk,
+      .write        (count_valid_q),
+      .write_address(counted_q),
+      .write_data   (count_q),
+      .read         (1'b1),
+      .read_address (kept_neuron),
+      .read_data    (kept_count)
+  );
+
+endmodule
+
+`default_nettype wire

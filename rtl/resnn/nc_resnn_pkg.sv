@@ -1,0 +1,88 @@
+// The number formats and records of ReSNN-DCT. Qm.n is signed and UQm.n unsigned, with n fraction
+// bits. models/neurocores/resnn/formats.py has the same formats.
+package nc_resnn_pkg;
+
+  /* verilator lint_off UNUSEDPARAM */  // no one module uses them all
+
+  localparam int MAX_SYNAPSES = 1024;
+
+  localparam int TIME_W = 16, TIME_FRAC = 8;  // UQ8.8: an input spike, ms
+  localparam logic [TIME_W-1:0] SILENT = '1;  // the time of an input that does not spike
+  localparam int VALUE_W = 24, VALUE_FRAC = 12;  // Q12.12: a weight, or a delay or read time in ms
+  localparam int RATE_W = 30, RATE_FRAC = 28;  // UQ2.28: log2(e) / tau, 1/ms
+  localparam int AGE_W = 21, AGE_FRAC = 16;  // UQ5.16: half-lives since a spike arrived
+  localparam int KERNEL_W = 17, KERNEL_FRAC = 16;  // UQ1.16: the alpha kernel
+  localparam int CURRENT_W = 32, CURRENT_FRAC = 14;  // Q18.14
+  localparam int STATE_W = 32, STATE_FRAC = 20;  // Q12.20: v, u, c, d and the threshold
+  localparam int CONSTANT_W = 32, CONSTANT_FRAC = 30;  // Q2.30: a and b
+  localparam int STEP_W = 16;  // a count of Euler steps, or of spikes
+
+  // The integer bits that go with the fraction bits of the parameters.
+  localparam int COSINE_INT = 1;  // unsigned
+  localparam int BASIS_INT = 6;  // signed; a sum of the basis is up to sqrt(N)
+  localparam int SCALE_INT = 6;  // unsigned
+
+  localparam int ALPHA_CYCLES = 7;  // the latency of nc_alpha
+
+  // What a beat into nc_idct carries.
+  localparam int KIND_W = 2;
+  localparam logic [KIND_W-1:0] KIND_POINT = 0, KIND_MEAN = 1, KIND_COEF = 2;
+
+  // The memories on the bus, as bits of a one-hot select.
+  localparam int MEMORIES = 5;
+  localparam int MEM_LAYER = 0, MEM_BIAS = 1, MEM_COSINE = 2, MEM_BASIS_SUM = 3, MEM_WORDS = 4;
+  localparam int OFFSET_W = 17;  // a word within the largest of them
+  localparam int READ_CYCLES = 3;  // by then each has answered a read
+
+  localparam int LAYER_STRIDE = 32;  // words from one layer's descriptor to the next
+  localparam int LAYER_WORDS = 19;  // of which these are mapped
+  localparam int BITS_W = 6;  // the width of a paired word, which is at most 60
+
+  /* verilator lint_on UNUSEDPARAM */
+
+  // A layer's descriptor, last word first. nc_resnn.rdl says what each field means.
+  typedef struct packed {
+    logic [15:0] relay_slope;
+    logic [15:0] relay_origin;
+    logic [15:0] relay_cap;
+    logic [15:0] steps;
+    logic [15:0] window_stop;
+    logic [15:0] window_start;
+    logic [31:0] threshold;
+    logic [31:0] d;
+    logic [31:0] c;
+    logic [31:0] b;
+    logic [31:0] a;
+    logic [31:0] current_max;
+    logic [31:0] current_min;
+    logic [31:0] decay_rate;
+    logic [31:0] read_time;
+    logic [31:0] dc_basis;
+    logic [31:0] constant_delay;
+    logic [31:0] delay_scale;
+    logic [7:0]  delay_mean_bits;
+    logic [7:0]  delay_coef_bits;
+    logic [15:0] delay_kept;
+    logic [31:0] weight_scale;
+    logic [7:0]  weight_mean_bits;
+    logic [7:0]  weight_coef_bits;
+    logic [15:0] weight_kept;
+    logic        last;
+    logic [14:0] neurons;
+    logic [15:0] synapses;
+  } layer_t;
+
+  // A bus access to one of the memories. All of it is steady until the access is answered.
+  typedef struct packed {
+    logic [MEMORIES-1:0] write;   // one cycle only
+    logic [MEMORIES-1:0] select;
+    logic [OFFSET_W-1:0] offset;
+    logic [31:0]         wdata;
+  } access_t;
+
+  // Entries of the basis tables: N for each layer, and N of a later layer is a number of neurons.
+  function automatic int table_depth(input int synapses, input int neurons, input int layers);
+    table_depth = layers * synapses < synapses + neurons ? layers * synapses : synapses + neurons;
+  endfunction
+
+endpackage

@@ -1,0 +1,130 @@
+"""One simulation, as the user asks for it."""
+
+import os
+import re
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from neurocores.build import Build
+from neurocores.errors import InputError
+from neurocores.rtl import RTL_DIR
+from neurocores_tb.catalogue import TOPLEVELS
+from neurocores_tb.env.test import BenchTest
+from neurocores_tb.toplevel import Language, Toplevel
+
+DEFAULT_SEED = 1
+DEFAULT_TIMEOUT = 60.0  # seconds in which simulation time does not advance
+
+# The first of each is its default.
+SIMULATORS: dict[Language, tuple[str, ...]] = {"SystemVerilog": ("icarus", "verilator")}
+
+
+def find_toplevel(name: str) -> Toplevel:
+    if name not in TOPLEVELS:
+        problem = f"no TOPLEVEL {name!r}" if name else "TOPLEVEL is not given"
+        raise InputError(f"{problem}; choose from {', '.join(TOPLEVELS)}")
+    return TOPLEVELS[name]
+
+
+def parse_parameters(text: str) -> dict[str, int]:
+    """From `NAME=VALUE ...`, with spaces or commas between them."""
+    values = {}
+    for item in re.sub(r"\s*=\s*", "=", text).replace(",", " ").split():
+        match = re.fullmatch(r"(\w+)=([+-]?[0-9]{1,18})", item)
+        if not match:
+            raise InputError(f"{item!r} is not a parameter; write NAME=VALUE with a whole number")
+        values[match[1].upper()] = int(match[2])
+    return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    toplevel: Toplevel
+    simulator: str
+    build: Build
+    seed: int = DEFAULT_SEED
+    test: str | None = None  # a regular expression, searched for in the tests' names
+    vectors: Path | None = None
+    waves: bool = False
+    timeout: float = DEFAULT_TIMEOUT
+    rtl_dir: Path = RTL_DIR
+    build_dir: Path = field(default_factory=lambda: Path("build").absolute())
+
+    def __post_init__(self) -> None:
+        choices = SIMULATORS[self.toplevel.language]
+        if self.simulator not in choices:
+            raise InputError(
+                f"no SIM {self.simulator!r} for {self.toplevel.name}; "
+                f"choose from {', '.join(choices)}"
+            )
+        if self.seed < 0:
+            raise InputError(f"SEED is {self.seed}; choose 0 or more")
+        if not self.tests:
+            names = ", ".join(each.__name__ for each in self._offered)
+            raise InputError(f"TEST={self.test} matches no test; choose from {names}")
+
+    @classmethod
+    def parse(
+        cls,
+        name: str,
+        *,
+        simulator: str | None = None,
+        parameters: str = "",
+        vectors: Path | None = None,
+        **options: object,
+    ) -> Self:
+        """From the words of the command line."""
+        toplevel = find_toplevel(name)
+        build = toplevel.build
+        if vectors is not None:
+            if toplevel.replay is None:
+                names = ", ".join(each.name for each in TOPLEVELS.values() if each.replay)
+                raise InputError(f"{name} replays no VECTORS; choose from {names}")
+            build = toplevel.replay.fit(vectors)
+        return cls(
+            toplevel=toplevel,
+            simulator=(simulator or SIMULATORS[toplevel.language][0]).lower(),
+            build=build.with_values(parse_parameters(parameters)),
+            vectors=vectors and vectors.absolute(),
+            **options,  # type: ignore[arg-type]
+        )
+
+    @property
+    def tests(self) -> tuple[type[BenchTest], ...]:
+        try:
+            pattern = re.compile(self.test or "", re.IGNORECASE)
+        except re.error as error:
+            raise InputError(f"TEST={self.test} is not a regular expression: {error}") from None
+        return tuple(each for each in self._offered if pattern.search(each.__name__))
+
+    @property
+    def is_whole(self) -> bool:
+        """Every test runs, so every bin that the build can reach must be hit."""
+        return self.vectors is None and self.tests == self._offered
+
+    def command(self, test: str | None = None) -> str:
+        """What runs this again with waves, or one test of it."""
+        base = self.toplevel.build
+        if self.vectors and self.toplevel.replay:
+            base = self.toplevel.replay.fit(self.vectors)
+        options = [
+            ("SIM", "--sim", self.simulator),
+            ("SEED", "--seed", str(self.seed)),
+            ("PARAMS", "--params", self.build.changes(base)),
+            ("VECTORS", "--vectors", os.fspath(self.vectors or "")),
+            ("TEST", "--test", f"^{test}$" if test else self.test),
+        ]
+        given = [(variable, flag, shlex.quote(text)) for variable, flag, text in options if text]
+        if Path.cwd() == RTL_DIR.parent:
+            words = (f"{variable}={text}" for variable, _, text in given)
+            return f"make sim TOPLEVEL={self.toplevel.name} {' '.join(words)} WAVES=1"
+        words = (f"{flag} {text}" for _, flag, text in given)
+        return f"neurocores sim {self.toplevel.name} {' '.join(words)} --waves"
+
+    @property
+    def _offered(self) -> tuple[type[BenchTest], ...]:
+        if self.vectors and self.toplevel.replay:
+            return (self.toplevel.replay,)
+        return tuple(each for each in self.toplevel.tests if each.applies(self.build))

@@ -1,0 +1,81 @@
+"""GTKWave save files, with the signals grouped by stage."""
+
+import math
+import re
+from pathlib import Path
+from typing import TextIO
+
+from pywellen import Waveform
+from vcd.gtkw import GTKWFlag, GTKWSave
+
+from neurocores_flow.outcome import Outcome
+from neurocores_tb.env.clock import PERIOD_NS
+from neurocores_tb.env.ports import Stream
+from neurocores_tb.toplevel import Toplevel, Wave, WaveGroup
+
+_WINDOW = (1600, 1000)  # pixels
+_TRACE_PIXELS = 1050  # what the panes on the left leave of its width
+_ANALOG_ROWS = 3
+_FAILURE_CYCLES = 40  # shown before a failure
+_FORMATS = {"hex": "hex", "unsigned": "dec", "signed": "signed"}
+_BUS = ("awaddr", "awvalid", "wdata", "bvalid", "bresp", "araddr", "arvalid", "rvalid", "rdata")
+
+
+def groups(toplevel: Toplevel) -> list[WaveGroup]:
+    clock = WaveGroup("clock", (Wave("clk"), Wave("rst")))
+    if not toplevel.is_core:
+        return [clock, *toplevel.waves]
+    bench = toplevel.bench
+    bus = WaveGroup("bus", tuple(Wave(f"s_axil_{name}", "hex") for name in _BUS))
+    streams = [_stream("samples", bench.source), _stream("results", bench.sink)]
+    return [clock, *streams, *toplevel.waves, bus]
+
+
+def write_save_file(outcome: Outcome) -> Path:
+    """Beside the trace. It opens on the first failure, or else on the whole run."""
+    assert outcome.trace is not None
+    toplevel, path = outcome.request.toplevel, outcome.trace.with_suffix(".gtkw")
+    waveform = Waveform(str(outcome.trace))
+    widths = {each.full_name.replace(".[", "["): each.bitwidth for each in waveform.all_vars()}
+    with path.open("w") as file:
+        save = GTKWSave(file)
+        save.dumpfile(str(outcome.trace))
+        save.size(*_WINDOW)
+        _zoom(save, outcome, end=waveform[f"{toplevel.name}.clk"].signal[-1][0])
+        for group in groups(toplevel):
+            with save.group(group.name):
+                for wave in group.waves:
+                    name = f"{toplevel.name}.{wave.path}"
+                    # A signal that has since been renamed is left out.
+                    if name in widths:
+                        _trace(save, file, wave, name, widths[name])
+    return path
+
+
+def _stream(name: str, stream: Stream) -> WaveGroup:
+    signals = ("valid", "ready", *stream.fields, "last")
+    return WaveGroup(name, tuple(Wave(stream.prefix + signal, "hex") for signal in signals))
+
+
+def _zoom(save: GTKWSave, outcome: Outcome, end: int) -> None:
+    start, marker = 0, -1
+    if failure := re.search(r"at (\d+) ns", "".join(outcome.failures)):
+        marker = int(failure[1])
+        start, end = max(marker - _FAILURE_CYCLES * PERIOD_NS, 0), marker + 5 * PERIOD_NS
+    save.timestart(start)
+    # At zoom -z, GTKWave draws 2**z ns in 200 pixels.
+    save.zoom_markers(-math.log2(max((end - start) * 200 / _TRACE_PIXELS, 1)), marker)
+
+
+def _trace(save: GTKWSave, file: TextIO, wave: Wave, name: str, width: int) -> None:
+    flags = GTKWFlag(0)
+    if wave.analog:
+        flags |= GTKWFlag.analog_step | GTKWFlag.analog_fullscale
+    if wave.frac:
+        flags |= GTKWFlag.fpdecshift
+        file.write(f"[fpshift_count] {wave.frac}\n")
+    bits = f"[{width - 1}:0]" if width > 1 else ""
+    label = wave.path.rpartition(".")[2]
+    save.trace(name + bits, alias=label, datafmt=_FORMATS[wave.style], extraflags=flags)
+    for _ in range(_ANALOG_ROWS if wave.analog else 0):
+        save.blank(analog_extend=True)

@@ -1,0 +1,1 @@
+"""The one pyuvm environment, and the tests that every toplevel inherits."""

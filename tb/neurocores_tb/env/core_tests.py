@@ -1,0 +1,233 @@
+"""The tests that every core inherits besides: its frames, its bus and its init files."""
+
+from typing import Any
+
+import cocotb
+
+from neurocores.frames import Status
+from neurocores.registers import WORD_BYTES, WORD_MASK, Image, Register
+from neurocores_tb.env.clock import expect, fail, now
+from neurocores_tb.env.core_bench import CoreBench
+from neurocores_tb.env.coverage import sample
+from neurocores_tb.env.plan import BUS
+from neurocores_tb.env.ports import Frame
+from neurocores_tb.env.test import BenchTest
+
+_ADDRESS_BITS = 24
+
+
+class CoreTest(BenchTest):
+    bench: CoreBench[Any, Any]
+
+    async def read(self, path: str) -> int:
+        return await self.env.bus.read(self.bench.registers[path].address)
+
+    async def write(self, path: str, **fields: int) -> None:
+        await self.env.bus.write(self.bench.registers.image(path, **fields))
+
+    async def expect_errors(self, **flags: int) -> None:
+        """Exactly these flags are set; they stay until each is cleared, and then are gone."""
+        register = self.bench.registers["shell.errors"]
+        while flags:
+            expect("the error flags", await self.read(register.path), register.word(**flags))
+            await self.write(register.path, **dict([flags.popitem()]))
+        expect("the error flags", await self.read(register.path), 0)
+
+    async def check_model(self) -> None:
+        await self.env.bus.check(self.bench.image(self.bench.setup))
+
+    def stretched(self, frame: Frame, beats: int) -> Frame:
+        return (frame * beats)[:beats]
+
+
+class Preloaded(CoreTest):
+    """The model in the init files runs, with nothing written to a memory."""
+
+    async def stimulus(self) -> None:
+        self.bench.setup = self.bench.preloaded(self.job.build, self.job.seed)
+        await self.bench.resume(self.env)
+        await self.env.run(self.bench.random_frames(2))
+        await self.check_model()
+        sample(BUS, "init file")
+
+
+class Registers(CoreTest):
+    """Each register and memory is where the SystemRDL map says, and nothing else is mapped."""
+
+    async def stimulus(self) -> None:
+        registers, memories = self.bench.registers, self.bench.memories
+        # Registers that lie in a window of memory exist only as far as the build maps it.
+        plain = [
+            each
+            for each in registers.registers.values()
+            if each.address < min(memory.address for memory in memories)
+        ]
+        self.env.bus.set_stall(0.4)
+        for register in plain:
+            await self.check_register(register)
+        mapped = {register.address for register in plain}
+        for memory in memories:
+            declared = [r.address for r in registers.registers.values()]
+            addresses = [a for a in declared if a in memory.addresses] or memory.addresses
+            mapped.update(addresses)
+            probes = {addresses[0], addresses[-1], *self.bench.rng.choice(addresses, 8).tolist()}
+            await self.check_memory(sorted(probes), memory.width)
+        self.env.bus.set_stall(0)
+        edges = {address + step for address in mapped for step in (-WORD_BYTES, WORD_BYTES)}
+        edges |= {memory.addresses.stop for memory in memories}
+        bases = [0, plain[-1].address, *(memory.address for memory in memories)]
+        aliases = {base ^ 1 << bit for base in bases for bit in range(2, _ADDRESS_BITS)}
+        await self.env.load(self.bench.random_setup())
+        for address in sorted((edges | aliases) - mapped - {-WORD_BYTES}):
+            expect(f"a read of unmapped {address:#x}", await self.env.bus.try_read(address), None)
+            written = await self.env.bus.try_write(address, WORD_MASK)
+            expect(f"a write to unmapped {address:#x} is taken", written, False)
+        await self.check_model()
+        await self.env.run(self.bench.random_frames(1))
+        sample(BUS, "unmapped")
+
+    async def check_register(self, register: Register) -> None:
+        bus, address = self.env.bus, register.address
+        group, _, name = register.path.partition(".")
+        if group == "built":
+            reset = self.job.build.values()[name.upper()]
+        else:
+            reset = register.word(**{field.name: field.reset or 0 for field in register.fields})
+        await bus.check({address: reset})
+        sample(BUS, "reset value")
+        writable = any(field.writable for field in register.fields)
+        expect(f"a write to {register.path} is taken", await bus.try_write(address, 0), writable)
+        if writable:
+            kept = sum(each.mask for each in register.fields if each.writable and not each.clears)
+            for word in (WORD_MASK, reset):
+                await bus.write({address: word})
+                await bus.check({address: word & kept})
+        else:
+            await bus.check({address: reset})
+            sample(BUS, "read-only")
+
+    async def check_memory(self, addresses: list[int], width: int) -> None:
+        bus = self.env.bus
+        words = {address: self.bench.draw(0, WORD_MASK) for address in addresses}
+        for image in (words, {address: word ^ WORD_MASK for address, word in words.items()}):
+            # The reads of another register compete with the writes for the bus.
+            reads = cocotb.start_soon(bus.check(self.idle_status()))
+            await bus.write(image)
+            await reads
+            expect("half a word is taken", await bus.try_write(addresses[0], 0, size=2), False)
+            await bus.check({address: word & (1 << width) - 1 for address, word in image.items()})
+        sample(BUS, "part of a word")
+        sample(BUS, "memory read back")
+
+    def idle_status(self) -> Image:
+        return self.bench.registers.image("shell.status", busy=0)
+
+
+class BadFrames(CoreTest):
+    """A short or long frame is marked, flagged and counted, and spoils nothing."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.widest_setup())
+        (good,) = self.bench.random_frames(1)
+        lengths = {1, len(good) - 1, len(good) + 1, 2 * len(good) + 9} - {0, len(good)}
+        sent = []
+        for stall in (0, 0.5):
+            self.env.stall(source=stall, sink=stall)
+            frames = [self.stretched(good, beats) for beats in sorted(lengths)]
+            frames[1:1] = self.bench.random_frames(1)
+            sent += await self.env.run([*frames, *self.bench.random_frames(1)])
+        statuses = [Status(self.bench.data(result)[0] & sum(Status)) for result in sent]
+        expect("results", await self.read("shell.results"), len(sent))
+        expect("bad results", await self.read("shell.bad_results"), 2 * len(lengths))
+        await self.expect_errors(long_frame=1, short_frame=Status.SHORT in statuses)
+        await self.check_model()
+
+
+class ResetInFrame(CoreTest):
+    """A reset in mid-frame, or with a result waiting, clears the registers and keeps the model."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.widest_setup())
+        (good,) = self.bench.random_frames(1)
+        await self.env.run([self.stretched(good, len(good) + 1)])
+        for beats in (1, len(good) + 2):
+            await self.env.send([self.stretched(good, len(good) + 9)])
+            while len(self.env.source.monitor.beats) < beats:
+                await self.env.wait(1)
+            await self.reset_and_run()
+        self.env.stall(sink=1)
+        await self.env.send([self.stretched(good, len(good) + 1)])
+        await self.env.sink.port.valid.rising_edge
+        await self.env.wait(3)
+        await self.reset_and_run()
+
+    async def reset_and_run(self) -> None:
+        await self.env.reset()
+        self.env.stall()
+        for name in ("status", "errors", "results", "bad_results", "busy_cycles"):
+            expect(f"{name} after a reset", await self.read(f"shell.{name}"), 0)
+        await self.env.run(self.bench.random_frames(1))
+
+
+class BusDuringSample(CoreTest):
+    """An access to a busy core is refused, and harms neither the sample nor the model."""
+
+    async def stimulus(self) -> None:
+        env, bus = self.env, self.env.bus
+        await env.load(self.bench.random_setup())
+        env.stall(sink=1)
+        await env.send(self.bench.random_frames(1))
+        while not await self.read("shell.status"):
+            pass
+        for memory in self.bench.memories:
+            expect("a busy core takes a write", await bus.try_write(memory.address, 0x5A), False)
+            expect("a read of a busy core", await bus.try_read(memory.address), None)
+        env.stall()
+        await env.drain()
+        exchange, _ = env.scoreboard.checked[-1]
+        busy = exchange.result.end - exchange.sample.start
+        expect("busy cycles", await self.read("shell.busy_cycles"), busy)
+        await self.expect_errors(refused=1)
+        await self.check_model()
+        sample(BUS, "refused while busy")
+        for lead in range(8):
+            await self.race(lead)
+        sample(BUS, "racing a sample")
+
+    async def race(self, lead: int) -> None:
+        """A read starts about when a sample does. Either goes first, and both come out right."""
+        memory = self.bench.memories[lead % len(self.bench.memories)]
+        word = await self.env.bus.read(memory.address)
+        read = cocotb.start_soon(self.env.bus.try_read(memory.address))
+        await self.env.wait(lead + 1)
+        await self.env.run(self.bench.random_frames(1))
+        if await read not in (None, word):
+            fail(f"a read of {memory.address:#x} that raced a sample gave {await read:#x}")
+
+
+class Reload(CoreTest):
+    """With `hold` set, a waiting sample starts only after the new model is in."""
+
+    async def stimulus(self) -> None:
+        env = self.env
+        await env.load(self.bench.random_setup())
+        for _ in range(2):
+            await env.run(self.bench.random_frames(1))
+            await self.write("shell.control", hold=1)
+            old, new = self.bench.setup, self.bench.random_setup()
+            self.bench.setup = new
+            frames = self.bench.random_frames(2)
+            self.bench.setup = old
+            held_from = now()
+            await env.send(frames)
+            await env.load(new)
+            if env.source.monitor.last_beat > held_from:
+                fail("a sample started while `hold` was set")
+            await self.write("shell.control", hold=0)
+            await env.drain()
+        await self.check_model()
+        sample(BUS, "reload under hold")
+
+
+# Preloaded comes first, while the memories still hold what the init files gave them.
+CORE_TESTS = (Preloaded, Registers, BadFrames, ResetInFrame, BusDuringSample, Reload)

@@ -1,0 +1,65 @@
+"""Functional coverage: a plan is data, and cocotb-coverage counts its bins."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from cocotb_coverage.coverage import CoverPoint, coverage_db
+
+_ROOT = "plan"
+
+
+@dataclass(frozen=True)
+class Bin:
+    label: str
+    hit: Callable[[Any], Any]  # of what its point observes
+    reachable: Callable[[Any], bool] = lambda build: True
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    name: str
+    meaning: str
+    bins: tuple[Bin, ...]
+
+    def names(self, build: Any = None) -> list[str]:
+        """Of all bins, or of those that this build can reach."""
+        bins = [each for each in self.bins if build is None or each.reachable(build)]
+        return [f"{self.name}: {each.label}" for each in bins]
+
+
+Observation = tuple[Point, Any]
+
+
+def labelled(*labels: str) -> tuple[Bin, ...]:
+    """The bins of a point that observes their own labels."""
+    return tuple(Bin(label, label.__eq__) for label in labels)
+
+
+def sample(point: Point, observed: Any) -> None:
+    """Call this only for what has been checked."""
+    _sampler(point)(observed)
+
+
+def hits() -> dict[str, int]:
+    """How often each bin was hit in this simulation, by its name."""
+    points = [item for item in coverage_db.values() if isinstance(item, CoverPoint)]
+    return {name: count for point in points for name, count in point.detailed_coverage.items()}
+
+
+@cache
+def _sampler(point: Point) -> Callable[[Any], None]:
+    bins = dict(zip(point.names(), point.bins, strict=True))
+
+    @CoverPoint(
+        f"{_ROOT}.{point.name}",
+        bins=list(bins),
+        xf=lambda boxed: boxed[0],
+        rel=lambda observed, name: bins[name].hit(observed),
+        inj=False,
+    )
+    def count(boxed: list[Any]) -> None:
+        """The box keeps the library from inspecting every attribute of what is observed."""
+
+    return lambda observed: count([observed])

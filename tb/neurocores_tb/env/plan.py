@@ -1,0 +1,76 @@
+"""The coverage that every toplevel has, and that every core has besides."""
+
+from dataclasses import dataclass
+
+from neurocores_tb.env.coverage import Bin, Point, labelled
+from neurocores_tb.env.monitor import Transfer
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A sample and its result, as the monitors saw them."""
+
+    sample: Transfer
+    result: Transfer
+    queued: int  # samples on offer or inside when the result left
+    after_reset: bool  # the first since a reset that cut other samples off
+
+
+@dataclass(frozen=True)
+class Framing:
+    surplus: int  # beats more than a right frame has
+    after_bad: bool
+
+
+HANDSHAKE = Point(
+    "handshake",
+    "How a checked sample and its result crossed the ports",
+    (
+        Bin("no stall", lambda seen: not seen.sample.waits and not seen.result.waits),
+        Bin("sample held back", lambda seen: seen.sample.waits),
+        Bin("result held back", lambda seen: seen.result.waits),
+        Bin("more samples queued", lambda seen: seen.queued),
+        Bin("first after a reset", lambda seen: seen.after_reset),
+    ),
+)
+
+PACING = Point(
+    "pacing",
+    "Idle cycles within a frame",
+    (
+        Bin("none", lambda seen: not seen.sample.pauses),
+        Bin("some", lambda seen: seen.sample.pauses),
+    ),
+)
+
+FRAMING = Point(
+    "framing",
+    "The length of a frame, in beats",
+    (
+        Bin("right", lambda frame: frame.surplus == 0),
+        Bin("one short", lambda frame: frame.surplus == -1, lambda build: build.sample_beats > 1),
+        Bin("far short", lambda frame: frame.surplus < -1, lambda build: build.sample_beats > 2),
+        Bin("one long", lambda frame: frame.surplus == 1),
+        Bin("far long", lambda frame: frame.surplus > 1),
+        Bin("right after a bad one", lambda frame: frame.surplus == 0 and frame.after_bad),
+    ),
+)
+
+BUS = Point(
+    "bus",
+    "Accesses whose answer and effect were checked",
+    labelled(
+        "reset value",
+        "read-only",
+        "unmapped",
+        "part of a word",
+        "memory read back",
+        "refused while busy",
+        "racing a sample",
+        "reload under hold",
+        "init file",
+    ),
+)
+
+STREAM_PLAN = (HANDSHAKE,)
+CORE_PLAN = (PACING, FRAMING, BUS)

@@ -1,0 +1,65 @@
+"""The tests that every toplevel inherits."""
+
+from neurocores_tb.env.clock import fail, now
+from neurocores_tb.env.env import MOST_STALL
+from neurocores_tb.env.test import BenchTest
+
+
+class FullRate(BenchTest):
+    """With no stalls, random samples take no more cycles than the model says."""
+
+    async def stimulus(self) -> None:
+        for _ in range(3):
+            await self.env.load(self.bench.random_setup())
+            await self.env.run(self.bench.random_frames(self.bench.burst))
+            checked = self.env.scoreboard.checked[-self.bench.burst :]
+            cycles = checked[-1][0].result.end - checked[0][0].sample.start
+            most = self.bench.latency + sum(prediction.cycles for _, prediction in checked)
+            if cycles > most:
+                fail(f"{len(checked)} samples took {cycles} cycles; the model allows {most}")
+            await self.env.wait(10)
+            await self.env.run(self.bench.random_frames(1))
+
+
+class Stalls(BenchTest):
+    """Idle cycles at the input, crossed with back-pressure at the output, change no result."""
+
+    async def stimulus(self) -> None:
+        for source, sink in [(0.5, 0), (0, 0.5), (0.3, 0.3), (0.7, MOST_STALL)]:
+            await self.env.load(self.bench.random_setup())
+            self.env.stall(source=source, sink=sink)
+            await self.env.run(self.bench.random_frames(self.bench.burst))
+
+
+class Blocked(BenchTest):
+    """With the output blocked the design fills up, stops its input and loses nothing."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.random_setup())
+        self.env.stall(sink=1)
+        source = self.env.source
+        # It is full once it has a result on offer, and has taken nothing for a while.
+        while not (self.env.sink.port.valid.value and now() - source.monitor.last_beat > 100):
+            if source.driver.source.empty():
+                await self.env.send(self.bench.random_frames(self.bench.burst))
+            await self.env.wait(10)
+        self.env.stall()
+
+
+class Reset(BenchTest):
+    """A reset of one cycle, at any moment of a run, leaves the design usable."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.random_setup())
+        frames = self.bench.random_frames(max(self.bench.burst // 4, 1))
+        start = now()
+        await self.env.run(frames)
+        cycles = now() - start
+        for moment in [2, *(self.bench.draw(1, cycles) for _ in range(4)), max(cycles - 3, 1)]:
+            await self.env.send(frames)
+            await self.env.wait(moment)
+            await self.env.reset()
+            await self.env.run(self.bench.random_frames(len(frames)))
+
+
+STREAM_TESTS = (FullRate, Stalls, Blocked, Reset)

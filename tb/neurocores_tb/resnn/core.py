@@ -1,0 +1,95 @@
+"""The toplevel `nc_resnn`: its tests, its matrix and its waves."""
+
+from neurocores.resnn import ResnnBuild
+from neurocores.resnn.formats import CURRENT, TIME
+from neurocores_tb.resnn import core_tests, idct, izhikevich, synapse, unpair
+from neurocores_tb.resnn.core_bench import ResnnBench
+from neurocores_tb.resnn.core_plan import PLAN
+from neurocores_tb.resnn.core_reference import ReplayLayers, Thesis841
+from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
+
+_SMALLEST = ResnnBuild(
+    data_w=8,
+    synapses=1,
+    neurons=1,
+    layers=1,
+    words=1,
+    lanes=1,
+    coef_w=2,
+    mean_frac=0,
+    basis_frac=8,
+    scale_frac=8,
+)
+# The widths of a trained network, with beats and lanes that divide nothing.
+_TRAINED = ResnnBuild(
+    data_w=24,
+    synapses=33,
+    neurons=19,
+    layers=3,
+    words=201,
+    lanes=5,
+    neuron_units=2,
+    coef_w=8,
+    mean_frac=0,
+    basis_frac=11,
+    scale_frac=11,
+)
+_LARGE = ResnnBuild(
+    data_w=64,
+    synapses=1024,
+    neurons=80,
+    layers=4,
+    words=4096,
+    lanes=16,
+    neuron_units=3,
+    coef_w=22,
+    mean_frac=8,
+    basis_frac=20,
+    scale_frac=24,
+)
+
+_CURRENTS = "u_engine.u_currents"
+_CONTROL = WaveGroup(
+    "control",
+    (
+        Wave("state_q"),
+        Wave("index_q"),
+        Wave("in_valid"),
+        Wave("in_time", frac=TIME.frac),
+        Wave("u_neurons.biased_q", "signed", CURRENT.frac),
+        Wave("u_neurons.count_q"),
+        Wave("winner"),
+    ),
+)
+
+NC_RESNN = Toplevel(
+    name="nc_resnn",
+    summary="ReSNN-DCT: a spiking network stored as paired DCT coefficients",
+    language="SystemVerilog",
+    core_file="resnn/nc_resnn.core",
+    build=ResnnBuild(),
+    matrix=(Configuration(_SMALLEST), Configuration(_TRAINED), Configuration(_LARGE, large=True)),
+    bench=ResnnBench,
+    own_tests=(
+        core_tests.Shapes,
+        core_tests.Sizes,
+        core_tests.Lanes,
+        core_tests.Arrivals,
+        core_tests.WidestWords,
+        core_tests.Clamps,
+        core_tests.NeuronTypes,
+        core_tests.Winners,
+        core_tests.Relays,
+        core_tests.NoModel,
+        Thesis841,
+    ),
+    own_plan=PLAN,
+    waves=(
+        _CONTROL.under("u_engine"),
+        izhikevich.WAVES.under("u_engine.u_neurons.g_unit[0].u_izhikevich"),
+        synapse.WAVES.under(f"{_CURRENTS}.u_synapse"),
+        idct.WAVES.under(f"{_CURRENTS}.u_idct"),
+        unpair.WAVES.under(f"{_CURRENTS}.u_fetch.u_unpair"),
+    ),
+    replay=ReplayLayers,
+)

@@ -1,0 +1,216 @@
+"""The directed tests of `nc_resnn`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurocores.frames import unpack
+from neurocores.registers import Image
+from neurocores.resnn import (
+    MILLISECONDS,
+    NEURON_TYPES,
+    THESIS,
+    Compressed,
+    Layer,
+    Network,
+    Neuron,
+    Relay,
+    ResnnBuild,
+    spike_times,
+)
+from neurocores.resnn.layer import OPEN_CLAMP
+from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.resnn.core_bench import ResnnBench, Setup
+from neurocores_tb.resnn.core_plan import RELAYING, WIDEST, crowd, holds, holds_widest
+from neurocores_tb.resnn.networks import Outline, chain, room
+from neurocores_tb.resnn.stimulus import CORNER_SHAPES
+
+BRIEF = Neuron(window_start=0, steps=30)
+PEAK_MS = MILLISECONDS.read_time - MILLISECONDS.tau
+
+
+class ResnnTest(CoreTest):
+    bench: ResnnBench
+
+    def fits(self, *outlines: Outline) -> bool:
+        return room(self.bench.build, outlines) > 0
+
+    async def load(self, layers: Sequence[Layer], *, trace: bool = True) -> None:
+        await self.env.load(Setup(Network(layers, self.bench.build), trace))
+
+    async def run(self, ms: ArrayLike) -> np.void:
+        """One sample, from spike times in ms, and the fields of its result."""
+        (result,) = await self.env.run([self.bench.sample(spike_times(ms))])
+        return unpack(self.bench.result_layout, self.bench.data(result))
+
+    async def run_in_time(self, spikes: int) -> None:
+        """So many inputs spike, the first and the last among them, early enough to count."""
+        inputs = self.bench.setup.network.inputs
+        order = [*{0, inputs - 1}, *self.bench.rng.permutation(range(1, inputs - 1))]
+        times = np.full(inputs, np.nan)
+        times[order[:spikes]] = self.bench.rng.uniform(30, 60, min(spikes, inputs))
+        await self.run(times)
+
+    def biased(self, bias: Sequence[float], neuron: Neuron = BRIEF) -> Layer:
+        """A layer whose currents are its biases."""
+        codes, tails = np.zeros((len(bias), 1), dtype=np.int64), np.zeros(len(bias))
+        return Layer(Compressed.from_codes(1, codes, tails, 1.0), bias=bias, neuron=neuron)
+
+
+class Shapes(ResnnTest):
+    """Each reduction and each corner of N and K that the build holds, in both time bases."""
+
+    async def stimulus(self) -> None:
+        for at, shape in enumerate(CORNER_SHAPES):
+            rich = Outline(shape.synapses, 2, shape.kept, shape.kept)
+            lean = Outline(shape.synapses, 1, shape.kept)
+            if self.fits(lean):
+                (layer,) = self.bench.layers([rich if self.fits(rich) else lean])
+                await self.load([replace(layer, time_base=(THESIS, MILLISECONDS)[at % 2])])
+                await self.run_in_time(spikes=20)
+
+
+class Sizes(ResnnTest):
+    """Odd and even neuron counts, more than run at once, every layer, and a full core."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        networks = [
+            [Outline(kept_delays=1)],
+            *([Outline(neurons=neurons)] for neurons in (2, 3, build.neurons)),
+            [crowd(build)],
+            *(chain(*[1] * (layers + 1)) for layers in sorted({2, 3, build.layers})),
+            chain(build.synapses, max(min(build.synapses, build.neurons - 1), 1), 1),
+        ]
+        for outlines in networks:
+            if self.fits(*outlines):
+                await self.load(self.bench.layers(outlines))
+                await self.run_in_time(spikes=4)
+
+
+class Lanes(ResnnTest):
+    """Numbers of spikes below, at and above a multiple of LANES."""
+
+    async def stimulus(self) -> None:
+        lanes = self.bench.build.lanes
+        inputs = min(2 * lanes + 1, self.bench.build.synapses)
+        await self.load(self.bench.layers([Outline(inputs, kept_delays=1)]))
+        for spikes in sorted({1, lanes - 1, lanes, lanes + 1, 2 * lanes, 2 * lanes + 1}):
+            await self.run_in_time(spikes)
+
+
+class Arrivals(ResnnTest):
+    """Silent, early, timely and late spikes, in both time bases, with and without the trace."""
+
+    async def stimulus(self) -> None:
+        inputs = min(self.bench.build.synapses, 2)
+        (layer,) = self.bench.layers([Outline(inputs)])
+        for time_base, delay in [(MILLISECONDS, 2), (MILLISECONDS, -250), (THESIS, 452)]:
+            await self.load([replace(layer, time_base=time_base, delays=delay)])
+            for ms in (np.nan, 0, PEAK_MS, 98, 99, 255.9):
+                await self.run([ms, np.nan][:inputs])
+        await self.load([layer], trace=False)
+        await self.run([PEAK_MS] * inputs)
+
+
+class WidestWords(ResnnTest):
+    """The most negative and most positive coefficient and tail mean that the build stores."""
+
+    @classmethod
+    def applies(cls, build: ResnnBuild) -> bool:
+        return holds_widest(build)
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        scale = max(100 / 2**build.coef_w, 2**-build.scale_frac)
+        for ends in ([0, 0], [0, 1], [1, 0]):
+            codes = np.array([[build.coef.min], [build.coef.max]])[ends]
+            means = build.mean.decode([build.mean.min, build.mean.max])[ends]
+            weights = Compressed.from_codes(WIDEST.synapses, codes, means * scale, scale)
+            await self.load([Layer(weights, neuron=BRIEF)])
+            await self.run([PEAK_MS, 60])
+
+
+class Clamps(ResnnTest):
+    """Currents beyond each clamp and between them, and biases that saturate the current."""
+
+    async def stimulus(self) -> None:
+        for bias in (-300, 40, 500):
+            await self.load([replace(self.biased([bias]), clamp=(20, 100))])
+            await self.run([PEAK_MS])
+        for sign, bias in zip((-1, 1), OPEN_CLAMP, strict=True):
+            weights = Compressed.from_codes(1, np.array([[sign]]), np.zeros(1), 50.0)
+            await self.load([Layer(weights, bias=bias, clamp=OPEN_CLAMP, neuron=BRIEF)])
+            await self.run([PEAK_MS])
+
+
+class NeuronTypes(ResnnTest):
+    """Each of the seven types."""
+
+    async def stimulus(self) -> None:
+        for neuron in NEURON_TYPES.values():
+            await self.load([self.biased([90], replace(neuron, window_start=3, steps=80))])
+            await self.run([np.nan])
+
+
+class Winners(ResnnTest):
+    """The most spikes at the first neuron, at the last, and at two: the first of them wins."""
+
+    @classmethod
+    def applies(cls, build: ResnnBuild) -> bool:
+        return holds(Outline(neurons=3))(build)
+
+    async def stimulus(self) -> None:
+        for bias in ([200, 50, 0], [0, 50, 200], [50, 200, 200], [0, 0, 0]):
+            await self.load([self.biased(bias)], trace=False)
+            await self.run([np.nan])
+
+
+class Relays(ResnnTest):
+    """Counts of zero and over the cap, and relayed times beyond both ends of the range."""
+
+    @classmethod
+    def applies(cls, build: ResnnBuild) -> bool:
+        return holds(*RELAYING)(build)
+
+    async def stimulus(self) -> None:
+        _, output = self.bench.layers(RELAYING)
+        output = replace(output, time_base=THESIS)  # in which every time gives its own current
+        for relay in (Relay(90, -3, 2), Relay(10, -128, 9), Relay(200, 127, 9)):
+            await self.load([replace(self.biased([0, 200]), relay=relay), output])
+            await self.run([np.nan])
+
+
+class NoModel(ResnnTest):
+    """A descriptor that the build cannot run gives results marked so, and no hang."""
+
+    async def stimulus(self) -> None:
+        outlines = chain(1, 1, 1) if self.fits(*chain(1, 1, 1)) else chain(1, 1)
+        good = Setup(Network(self.bench.layers(outlines), self.bench.build))
+        for damage in self.damages(len(outlines) - 1):
+            await self.env.load(replace(good, damage=damage))
+            await self.env.run([self.bench.sample([0])])
+        await self.expect_errors(no_model=1)
+        await self.env.load(good)
+        await self.run([PEAK_MS])
+
+    def damages(self, last: int) -> Iterator[Image]:
+        build, image = self.bench.build, self.bench.registers.image
+        shape = {"synapses": 1, "neurons": 1, "last": 1}
+        yield image("layer[0].shape")
+        yield image("layer[0].shape", **shape | {"synapses": build.synapses + 1})
+        layer = f"layer[{last}]"
+        yield image(f"{layer}.shape", **shape | {"neurons": 0})
+        yield image(f"{layer}.shape", **shape | {"neurons": build.neurons - last + 1})
+        if last:
+            yield image(f"{layer}.shape", **shape | {"synapses": 2})
+        if last == build.layers - 1:
+            yield image(f"{layer}.shape", **shape | {"last": 0})
+        yield image(f"{layer}.run", steps=0)
+        yield image(f"{layer}.weight_coding", kept=0)
+        for coding in (f"{layer}.weight_coding", f"{layer}.delay_coding"):
+            yield image(coding, kept=2)
+            yield image(coding, kept=1, coef_bits=build.coef_w + 1)
+            yield image(coding, kept=1, mean_bits=build.mean.width + 1)

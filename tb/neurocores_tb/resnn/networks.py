@@ -1,0 +1,78 @@
+"""Random networks that fit a build of `nc_resnn`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.random import Generator
+
+from neurocores.registers import WORD_BITS
+from neurocores.resnn import MILLISECONDS, THESIS, Compressed, Layer, Relay, ResnnBuild
+from neurocores.resnn.layer import OPEN_CLAMP, STABLE_CLAMP
+from neurocores_tb.resnn.stimulus import Shape, compressed, short_neuron, size
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The sizes of one layer."""
+
+    synapses: int = 1
+    neurons: int = 1
+    kept: int = 1
+    kept_delays: int = 0
+
+
+def room(build: ResnnBuild, outlines: Sequence[Outline]) -> int:
+    """The bits that each stored value can have. Zero if the layers do not fit the build."""
+    if (
+        len(outlines) > build.layers
+        or sum(each.neurons for each in outlines) > build.neurons
+        or max(each.synapses for each in outlines) > build.synapses
+    ):
+        return 0
+    words = sum(-(-each.neurons // 2) * (each.kept + each.kept_delays + 2) for each in outlines)
+    return build.words * WORD_BITS // (2 * words)
+
+
+def chain(*sizes: int) -> list[Outline]:
+    """Layers from the inputs to the outputs, with one coefficient each."""
+    return [Outline(synapses, neurons) for synapses, neurons in pairwise(sizes)]
+
+
+def random_outlines(rng: Generator, build: ResnnBuild) -> list[Outline]:
+    """Small enough to be quick, in a large build too."""
+    while True:
+        outlines, synapses = [], int(rng.integers(1, min(build.synapses, 40), endpoint=True))
+        for _ in range(rng.integers(1, min(build.layers, 3), endpoint=True)):
+            neurons = size(rng, min(build.neurons, 24))
+            kept_delays = size(rng, synapses) * int(rng.integers(2))
+            outlines.append(Outline(synapses, neurons, size(rng, synapses), kept_delays))
+            synapses = neurons
+        if room(build, outlines):
+            return outlines
+
+
+def random_layers(rng: Generator, build: ResnnBuild, outlines: Sequence[Outline]) -> list[Layer]:
+    most = min(room(build, outlines), build.mean.width)
+    return [_random_layer(rng, build, outline, most) for outline in outlines]
+
+
+def _random_layer(rng: Generator, build: ResnnBuild, outline: Outline, most_bits: int) -> Layer:
+    def stored(kept: int, low: float, high: float) -> Compressed:
+        bits = int(rng.integers(min(3, most_bits), most_bits, endpoint=True))
+        shape, tail = Shape(outline.synapses, kept), rng.random() < 0.7
+        return compressed(rng, shape, outline.neurons, (low, high), build, bits=bits, tail=tail)
+
+    thesis = rng.random() < 0.5
+    # Weights that bring the current to where a neuron fires, though the thesis's kernel is small.
+    strength = min((2000 if thesis else 400) / np.sqrt(outline.synapses), 1000)
+    return Layer(
+        weights=stored(outline.kept, -strength / 2, strength),
+        delays=stored(outline.kept_delays, 0, 20) if outline.kept_delays else rng.uniform(-5, 20),
+        bias=rng.uniform(-20, 60, outline.neurons),
+        time_base=THESIS if thesis else MILLISECONDS,
+        clamp=OPEN_CLAMP if rng.random() < 0.3 else STABLE_CLAMP,
+        neuron=short_neuron(rng),
+        relay=Relay(rng.uniform(60, 96), rng.uniform(-4, 1), int(rng.integers(1, 12))),
+    )

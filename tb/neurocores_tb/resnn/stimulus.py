@@ -1,0 +1,88 @@
+"""Random stimulus that the ReSNN testbenches share."""
+
+from dataclasses import dataclass, replace
+from math import floor
+
+import numpy as np
+from numpy.random import Generator
+from scipy.fft import dct
+
+from neurocores.fixed import Format, Ints
+from neurocores.resnn import NEURON_TYPES, Compressed, Neuron, Precision
+from neurocores.resnn.formats import SILENT, TIME
+
+REDUCTIONS = (1, 2, 2.5, 4, 6, 8, 10, 50, 100, 150, 200)
+
+
+@dataclass(frozen=True)
+class Shape:
+    synapses: int  # N
+    kept: int  # K
+
+
+def reduction_shape(fr: float) -> Shape:
+    """The smallest N that keeps two coefficients: with one, many fr would look alike."""
+    synapses = max(int(np.ceil(2 * fr)), 2)
+    return Shape(synapses, floor(synapses / fr))
+
+
+CORNER_SHAPES = (
+    *(reduction_shape(fr) for fr in REDUCTIONS),
+    Shape(1, 1),
+    Shape(9, 9),  # its phase meets the half turn, and the table's missing zero
+    Shape(13, 1),
+    Shape(495, 49),
+    Shape(1024, 1024),
+)
+
+
+def size(rng: Generator, most: int) -> int:
+    """From 1 to most, each octave as likely as another."""
+    return min(int(np.exp(rng.uniform(0, np.log(most + 1)))), most)
+
+
+def any_codes(rng: Generator, form: Format, count: int) -> Ints:
+    """Codes of every magnitude, the two extremes among them."""
+    codes = rng.integers(form.min, form.max, count, endpoint=True)
+    codes >>= rng.integers(0, form.width, count)
+    return np.where(rng.random(count) < 0.1, rng.choice([form.min, form.max], count), codes)
+
+
+def input_times(rng: Generator, count: int, *, silent: float) -> Ints:
+    times = TIME.encode(rng.uniform(30, 99, count), "a time")
+    return np.where(rng.random(count) < silent, SILENT, times)
+
+
+def short_neuron(rng: Generator) -> Neuron:
+    """One of the seven types, with so few steps that a run is quick."""
+    steps = int(rng.integers(10, 40))
+    return replace(
+        list(NEURON_TYPES.values())[rng.integers(len(NEURON_TYPES))],
+        threshold=float(rng.choice([30, 35])),
+        window_start=int(rng.integers(0, 4)),
+        window_stop=int(rng.integers(steps // 2, steps + 2)),
+        steps=steps,
+    )
+
+
+def compressed(
+    rng: Generator,
+    shape: Shape,
+    neurons: int,
+    span: tuple[float, float],
+    precision: Precision,
+    *,
+    bits: int,
+    tail: bool = True,
+) -> Compressed:
+    """Values drawn from the span, stored in at most `bits` bits a code or mean."""
+    coefficients = dct(rng.uniform(*span, (neurons, shape.synapses)), norm="ortho")
+    coef = Format(min(bits, precision.coef_w))
+    mean = Format(min(bits, precision.mean.width), precision.mean_frac)
+    step = np.ldexp(abs(coefficients).max() / -coef.min, precision.scale_frac)
+    scale = float(precision.scale.decode(np.clip(np.ceil(step), 1, precision.scale.max)))
+    codes = coef.saturate(np.round(coefficients[:, : shape.kept] / scale))
+    dropped = shape.synapses - shape.kept
+    means = coefficients[:, shape.kept :].sum(axis=1) / max(dropped, 1) / scale * tail
+    means = mean.decode(mean.saturate(np.round(np.ldexp(means, mean.frac))))
+    return Compressed.from_codes(shape.synapses, codes, means * scale * dropped, scale)
