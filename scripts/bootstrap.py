@@ -100,7 +100,7 @@ def update(lock: int) -> None:
         # If this very venv is activated, sys.executable is about to be deleted.
         run(lock, str(Path(sys.executable).resolve()), "-m", "venv", "--clear", str(VENV))
 
-    pip = (str(VENV_PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile")
+    pip = (str(VENV_PYTHON), "-m", "pip", "install", "--disable-pip-version-check")
     try:
         run(lock, *pip, "--requirement", "requirements.txt")
         # The build backend is among the pinned packages, so this step needs no network.

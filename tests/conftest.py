@@ -1,7 +1,12 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 
 from coverage_gate import CoverageGate
+from planting import Copy
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -13,6 +18,16 @@ def pytest_configure(config):
 
 
 @pytest.fixture
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
+def copy(tmp_path):
+    return Copy(tmp_path)
+
+
+@pytest.fixture
+def neurocores(tmp_path):
+    """Runs the installed command in an empty folder."""
+
+    def run(*words, **options):
+        command = [Path(sys.executable).with_name("neurocores"), *map(str, words)]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, **options)
+
+    return run

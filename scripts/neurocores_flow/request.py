@@ -83,6 +83,7 @@ class Request:
                 names = ", ".join(each.name for each in TOPLEVELS.values() if each.replay)
                 raise InputError(f"{name} replays no VECTORS; choose from {names}")
             build = toplevel.replay.fit(vectors)
+            toplevel.replay.check_changes(build, build.with_values(parse_parameters(parameters)))
         return cls(
             toplevel=toplevel,
             simulator=(simulator or SIMULATORS[toplevel.language][0]).lower(),

@@ -38,6 +38,8 @@ def commands(request: Request) -> Commands:
     if request.toplevel.is_core and request.vectors is None:
         parameters["INIT"] = f'"{INIT_PREFIX}"'
     environment = {k: v for k, v in tool.environment().items() if not k.startswith(_FOREIGN)}
+    # Else cocotb has pytest rewrite the assertions of numpy and scipy too, seconds at each start.
+    environment["COCOTB_REWRITE_ASSERTION_FILES"] = ""
 
     facts = [tool.version, cocotb.__version__, cocotb.__file__, parameters, request.waves, sources]
     key = hashlib.sha256(repr(facts).encode())
@@ -85,7 +87,8 @@ def _verilator(request: Request, paths: list[Path]) -> tuple[Any, dict[str, Any]
     trace = ["--trace", "--trace-file", f"{request.toplevel.name}.fst"]
     return Verilator, {
         "compile_args": ["--assert"],
-        "make_args": [f"-j{os.cpu_count()}"],
+        # Python sets the pace of a run, so optimising the model costs more than it saves.
+        "make_args": [f"-j{os.cpu_count()}", "OPT_FAST=-O0"],
         "plus_args": trace if request.waves else [],
     }
 

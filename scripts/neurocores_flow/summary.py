@@ -24,7 +24,9 @@ def summary(outcome: Outcome) -> Iterator[Text]:
     folder = os.path.relpath(outcome.folder)
     yield Text(f"\n{LOG_FILE} and {JUNIT_FILE} are in {folder}", "dim")
     failed = len(outcome.failures)
-    yield Text(f"{len(outcome.checks) - failed} passed, {failed} failed", "red" if failed else "green")
+    yield Text(
+        f"{len(outcome.checks) - failed} passed, {failed} failed", "red" if failed else "green"
+    )
 
 
 def _coverage(outcome: Outcome) -> Iterator[Text]:

@@ -85,7 +85,9 @@ def compress(values: ArrayLike, fr: float, *, scale: float = THESIS_SCALE) -> Co
     coefficients = dct(rows, norm="ortho")
     steps = coefficients[:, :kept] / scale
     # Ties go away from zero, as in the thesis's listing.
-    codes = np.sign(steps).astype(np.int64) * _WIDEST_CODE.encode(abs(steps), "a coefficient's code")
+    codes = np.sign(steps).astype(np.int64) * _WIDEST_CODE.encode(
+        abs(steps), "a coefficient's code"
+    )
     return Compressed.from_codes(synapses, codes, coefficients[:, kept:].sum(axis=1), scale)
 
 

@@ -13,7 +13,13 @@ from neurocores_tb.env.clock import expect, fail
 from neurocores_tb.env.monitor import StreamMonitor
 from neurocores_tb.env.ports import Port, Stream
 
-_CHANNELS = {"aw": ("addr",), "w": ("data",), "b": ("resp",), "ar": ("addr",), "r": ("data", "resp")}
+_CHANNELS = {
+    "aw": ("addr",),
+    "w": ("data",),
+    "b": ("resp",),
+    "ar": ("addr",),
+    "r": ("data", "resp"),
+}
 
 
 class BusAgent(uvm_agent):

@@ -4,12 +4,13 @@ import json
 import logging
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from pyuvm import uvm_test
 
 from neurocores.build import Build
+from neurocores.errors import InputError
 from neurocores_tb.env import coverage
 from neurocores_tb.env.clock import fail
 from neurocores_tb.env.env import Env
@@ -57,10 +58,20 @@ class BenchTest(uvm_test):
 class ReplayTest(BenchTest):
     """Replays a folder of vectors against the expected values that it holds."""
 
+    sizes: ClassVar[tuple[str, ...]] = ()  # the parameters that `fit` makes as small as it can
+
     @classmethod
     def fit(cls, folder: Path) -> Build:
         """A build that holds everything in the folder. It refuses a folder that is not right."""
         raise NotImplementedError
+
+    @classmethod
+    def check_changes(cls, fitted: Build, changed: Build) -> None:
+        """Refuse parameters that make the build too small for the folder."""
+        for name in cls.sizes:
+            needed, value = fitted.values()[name], changed.values()[name]
+            if value < needed:
+                raise InputError(f"{name} is {value}, but the vectors need {needed}")
 
     @property
     def folder(self) -> Path:

@@ -118,7 +118,9 @@ CLAMP = Point(
         Bin("over the high clamp", lambda run: run.activity.currents.max() > run.layer.clamp[1]),
         Bin(
             "between the clamps",
-            lambda run: (run.activity.currents.clip(*run.layer.clamp) == run.activity.currents).any(),
+            lambda run: (
+                run.activity.currents.clip(*run.layer.clamp) == run.activity.currents
+            ).any(),
         ),
         Bin("saturated high", lambda run: run.activity.currents.max() == CURRENT.max),
         Bin("saturated low", lambda run: run.activity.currents.min() == CURRENT.min),

@@ -105,6 +105,8 @@ def _replays(case: LayerCase) -> Iterator[tuple[Layer, list[float]]]:
 class ReplayLayers(ReferenceTest, ReplayTest):
     """layers.json: each current in both time bases, and each stable count within one spike."""
 
+    sizes = ("SYNAPSES", "NEURONS", "WORDS", "COEF_W")
+
     @classmethod
     def fit(cls, folder: Path) -> ResnnBuild:
         cases = read_layers(folder)

@@ -122,7 +122,9 @@ class IdctBench(Bench[IdctBuild, Setup]):
     def usual(self, kept: int, neurons: int = 1) -> Coefficients:
         shape, precision = Shape(self.setup.synapses, kept), self.build.precision
         bits = self.draw(2, precision.mean.width)
-        return quantise(compressed(self.rng, shape, neurons, (-30, 50), precision, bits=bits), precision)
+        return quantise(
+            compressed(self.rng, shape, neurons, (-30, 50), precision, bits=bits), precision
+        )
 
     def random_frames(self, count: int) -> list[Frame]:
         frames: list[Frame] = []
@@ -190,6 +192,7 @@ class ReplayRestored(ReplayTest):
     """layers.json: each restored weight and delay is met within 0.01."""
 
     bench: IdctBench
+    sizes = ("SYNAPSES", "COEF_W")
 
     @classmethod
     def fit(cls, folder: Path) -> IdctBuild:

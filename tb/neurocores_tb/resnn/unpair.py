@@ -108,6 +108,7 @@ class ReplayPairs(ReplayTest):
     """pairing.csv: each z gives exactly its x and y."""
 
     bench: UnpairBench
+    sizes = ("WIDTH",)
 
     @classmethod
     def fit(cls, folder: Path) -> UnpairBuild:

@@ -1,0 +1,60 @@
+"""What Yosys can see of each core, and no simulation can."""
+
+import subprocess
+
+import pytest
+
+from neurocores.rtl import RTL_DIR
+from neurocores_flow.sources import source_files
+from neurocores_flow.tools import require
+from neurocores_tb.catalogue import TOPLEVELS
+
+CORES = {name: toplevel for name, toplevel in TOPLEVELS.items() if toplevel.is_core}
+CHECKS = [
+    "check -assert",  # no loop, and no wire with two drivers or none
+    "select -assert-none t:$dlatch*",
+    # Every read of a memory is synchronous, so each can be a block RAM.
+    "memory_dff; opt_clean; select -assert-none t:$memrd* r:CLK_ENABLE=0 %i",
+    # No path from an input to an output avoids every register.
+    "splitnets -ports; select -assert-none i:* %co*:-[Q]:-$memrd_v2:-$memwr_v2 o:* %i",
+]
+
+
+def objections(toplevel, rtl_dir):
+    sources = " ".join(f'"{path}"' for path in source_files(rtl_dir, toplevel.core_file))
+    script = [f"read_verilog -sv -defer {sources}", f"hierarchy -check -top {toplevel.name}"]
+    script += ["proc -norom; flatten; opt", *CHECKS]
+    command = ["yosys", "-q", "-p", "; ".join(script)]
+    done = subprocess.run(
+        command, env=require("yosys").environment(), capture_output=True, text=True
+    )
+    return done.stdout + done.stderr if done.returncode else ""
+
+
+@pytest.mark.parametrize("toplevel", CORES.values(), ids=CORES)
+def test_no_latch_no_asynchronous_memory_and_no_combinational_path(toplevel):
+    assert objections(toplevel, RTL_DIR) == ""
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("nc_shell.sv", "slice_ready && admit;", "slice_ready && m_axis_tready;", "s_axis_tready"),
+        (
+            "nc_resnn_words.sv",
+            "assign cell_rdata =",
+            "always @* if (cell_read) cell_rdata =",
+            "$dlatch",
+        ),
+        (
+            "nc_ram.sv",
+            "if (read) read_data <= words[read_address];\n  end",
+            "end\n  assign read_data = words[read_address];",
+            "$memrd",
+        ),
+    ],
+    ids=["path", "latch", "memory"],
+)
+def test_each_of_those_is_found(copy, file, old, new, message):
+    copy.edit(file, old, new)
+    assert message in objections(CORES["nc_resnn"], copy.rtl_dir)
