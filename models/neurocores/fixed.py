@@ -41,13 +41,13 @@ class Format:
         if outside.any():
             low, high = self.decode([self.min, self.max])
             raise InputError(f"{name} is {values[outside][0]:g}; it must be {low:g} to {high:g}")
-        return codes.astype(np.int64)
+        return np.asarray(codes, dtype=np.int64)
 
     def code(self, real: float, name: str) -> int:
         return int(self.encode(real, name))
 
     def decode(self, codes: ArrayLike) -> Reals:
-        return np.ldexp(np.asarray(codes, dtype=float), -self.frac)
+        return np.asarray(codes, dtype=np.float64) / 2.0**self.frac
 
     def saturate(self, value: NDArray[Any]) -> Ints:
         return np.asarray(np.clip(value, self.min, self.max), dtype=np.int64)

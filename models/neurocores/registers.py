@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from systemrdl.compiler import RDLCompiler
-from systemrdl.node import AddrmapNode, MemNode, RegNode
+from systemrdl.node import AddrmapNode, MemNode, Node, RegNode
 
 from neurocores.rtl import RTL_DIR
 
@@ -109,8 +109,7 @@ def register_map(rdl: str) -> RegisterMap:
             registers[path] = Register(path, node.absolute_address, tuple(_fields(node)))
         elif isinstance(node, MemNode):
             words = node.get_property("mementries")
-            meaning = " ".join(node.get_property("desc", default="").split())
-            windows[path] = Window(path, node.absolute_address, words, meaning)
+            windows[path] = Window(path, node.absolute_address, words, _meaning(node))
     return RegisterMap(registers, windows)
 
 
@@ -124,5 +123,9 @@ def _fields(register: RegNode) -> Iterator[Field]:
             reset=reset if isinstance(reset, int) else None,
             writable=field.is_sw_writable,
             clears=field.get_property("woclr"),
-            meaning=" ".join(field.get_property("desc", default="").split()),
+            meaning=_meaning(field),
         )
+
+
+def _meaning(node: Node) -> str:
+    return " ".join((node.get_property("desc") or "").split())

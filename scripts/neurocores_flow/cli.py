@@ -23,6 +23,7 @@ from neurocores_flow.request import (
 )
 from neurocores_flow.simulate import simulate
 from neurocores_flow.summary import summary
+from neurocores_flow.tables import with_tables
 from neurocores_flow.tools import require
 from neurocores_flow.waves import write_save_file
 from neurocores_tb.catalogue import TOPLEVELS
@@ -89,7 +90,7 @@ def waves(toplevel: ToplevelName = "") -> None:
         last = recall(toplevel)
     if last.save_file is None:
         raise typer.Exit(1)
-    command = ["gtkwave", last.save_file.with_suffix(".fst"), last.save_file]
+    command = ["gtkwave", str(last.save_file.with_suffix(".fst")), str(last.save_file)]
     done = subprocess.run(command, env=require("gtkwave").environment())
     raise typer.Exit(1 if done.returncode else 0)
 
@@ -102,6 +103,13 @@ def lint() -> None:
         out.print(f"{'FAIL' if objections else 'pass'}  {name}\n{objections}".rstrip())
         clean &= not objections
     raise typer.Exit(0 if clean else 1)
+
+
+@app.command(hidden=True)
+def docs() -> None:
+    """Rewrite the generated tables in a checkout's docs/."""
+    for page in Path("docs").glob("*.md"):
+        page.write_text(with_tables(page.read_text(encoding="utf-8")), encoding="utf-8")
 
 
 def _simulate(request: Request) -> bool:

@@ -14,7 +14,8 @@ from neurocores_tb.env.ports import Stream
 from neurocores_tb.toplevel import Toplevel, Wave, WaveGroup
 
 _WINDOW = (1600, 1000)  # pixels
-_TRACE_PIXELS = 1050  # what the panes on the left leave of its width
+_SIGNALS_PIXELS = 280
+_TRACE_PIXELS = 1000  # what the panes on the left leave of its width
 _ANALOG_ROWS = 3
 _FAILURE_CYCLES = 40  # shown before a failure
 _FORMATS = {"hex": "hex", "unsigned": "dec", "signed": "signed"}
@@ -41,6 +42,7 @@ def write_save_file(outcome: Outcome) -> Path:
         save = GTKWSave(file)
         save.dumpfile(str(outcome.trace))
         save.size(*_WINDOW)
+        save.signals_width(_SIGNALS_PIXELS)
         _zoom(save, outcome, end=waveform[f"{toplevel.name}.clk"].signal[-1][0])
         for group in groups(toplevel):
             with save.group(group.name):

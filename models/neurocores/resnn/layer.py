@@ -84,4 +84,4 @@ class Layer:
             self.time_base.read_time,
             self.time_base.tau,
         )
-        return currents + np.asarray(self.bias, dtype=float)
+        return np.asarray(currents + np.asarray(self.bias, dtype=float))

@@ -17,7 +17,7 @@ def restore_cycles(layer: IntegerLayer, spikes: int, lanes: int) -> int:
     spikes = max(spikes, 1)
     groups = -(-spikes // lanes)
     # A pass ends no sooner than the results of the one before have left the lanes.
-    first, *others = (each.codes.shape[1] + 1 for each in passes)
+    first, *others = (len(each.codes[0]) + 1 for each in passes)
     width = min(spikes, lanes)
     return groups * (width + first + sum(max(terms, width) for terms in others))
 

@@ -1,0 +1,44 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from neurocores_flow.tables import with_tables
+from neurocores_tb.catalogue import TOPLEVELS
+
+ROOT = Path(__file__).parents[2]
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+pages = pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
+
+
+@pages
+def test_generated_tables_are_current(page):
+    text = page.read_text()
+    assert with_tables(text) == text, "run `neurocores docs`"
+
+
+@pages
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_toplevel_has_its_plan_written_down():
+    text = "".join(page.read_text() for page in PAGES.values())
+    for name in TOPLEVELS:
+        assert f"<!-- tests {name} -->" in text
+        assert f"<!-- coverage {name} -->" in text
+
+
+@pytest.mark.parametrize(
+    "page", [name for name, path in PAGES.items() if "```python\n# Example" in path.read_text()]
+)
+def test_examples_print_what_their_comments_say(page, tmp_path):
+    for code in re.findall(r"```python\n(# Example.*?)```", PAGES[page].read_text(), re.DOTALL):
+        done = subprocess.run(
+            [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
+        )
+        assert (done.returncode, done.stderr) == (0, "")
+        assert done.stdout.splitlines() == re.findall(r"^print\(.*\)  # (.*)$", code, re.MULTILINE)
