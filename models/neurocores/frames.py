@@ -15,6 +15,9 @@ class Status(IntFlag):
     NO_MODEL = 4
 
 
+NO_LABEL = 0xFFFF  # in the label of a sample: learn nothing from it
+
+
 def pack(layout: np.dtype[np.void], **values: Any) -> bytes:
     """One frame. Fields that are not named are zero."""
     record = np.zeros((), layout)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
+from numpy.typing import ArrayLike
 from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddrmapNode, MemNode, Node, RegNode
 
@@ -60,26 +62,48 @@ class Window:
 
 @dataclass(frozen=True)
 class Memory:
-    """A RAM of one build, as the bus and the init files see it."""
+    """A RAM of one build, as the bus and the init files see it.
+
+    It has `depth` rows of `columns` words, and a row starts every `stride` words.
+    """
 
     name: str
     address: int
     depth: int
     width: int = WORD_BITS
+    columns: int = 1
+    stride: int = 1
     banks: int = 1  # word i is in bank i % banks, and each bank has an init file
 
     @property
-    def addresses(self) -> range:
-        return range(self.address, self.address + WORD_BYTES * self.depth, WORD_BYTES)
+    def addresses(self) -> list[int]:
+        return list(self.image(np.zeros((self.depth, self.columns), dtype=np.int64)))
+
+    def __contains__(self, address: int) -> bool:
+        row, column = divmod((address - self.address) // WORD_BYTES, self.stride)
+        return 0 <= row < self.depth and column < self.columns
+
+    def mask(self, address: int) -> int:
+        """The bits of this word that exist. The others read as zero."""
+        return (1 << self.width) - 1
+
+    def image(self, codes: ArrayLike) -> Image:
+        """The writes that put codes, [row] or [row, column], into the first rows and columns."""
+        table = np.asarray(codes, dtype=np.int64)
+        table = table if table.ndim == 2 else table[:, None]
+        rows, columns = np.indices(table.shape)
+        addresses = self.address + WORD_BYTES * (rows * self.stride + columns)
+        words = table & (1 << self.width) - 1
+        return dict(zip(addresses.ravel().tolist(), words.ravel().tolist(), strict=True))
 
     def init_files(self, image: Image) -> Iterator[tuple[str, str]]:
-        """The name and the `$readmemh` text of each init file."""
-        rows = -(-self.depth // self.banks)
-        words = [image.get(address, 0) for address in self.addresses] + [0] * self.banks
+        """The name and the text of each init file: a hexadecimal word a line, row after row."""
+        words = [image.get(address, 0) for address in self.addresses]
+        words += [0] * (-len(words) % self.banks)
+        digits = -(-self.width // 4)
         for bank in range(self.banks):
             name = f"{self.name}{bank if self.banks > 1 else ''}.hex"
-            lines = words[bank :: self.banks][:rows]
-            yield name, "".join(f"{word:0{-(-self.width // 4)}x}\n" for word in lines)
+            yield name, "".join(f"{word:0{digits}x}\n" for word in words[bank :: self.banks])
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
 from neurocores.registers import RegisterMap
 from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.env.core_bench import CoreBench
@@ -39,9 +37,7 @@ def _rows(kind: str, name: str) -> Rows:
             return _parameters(toplevel)
         case "registers":
             assert issubclass(toplevel.bench, CoreBench)
-            return _registers(
-                toplevel.bench(toplevel.build, np.random.default_rng()).registers, common
-            )
+            return _registers(toplevel.bench.model.registers(), common)
         case "tests":
             replay = (toplevel.replay,) if toplevel.replay else ()
             return _tests((*STREAM_TESTS, *CORE_TESTS) if common else toplevel.own_tests + replay)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from neurocores.errors import InputError
-from neurocores.resnn import Compressed, Layer, Network, Precision, pair
-from neurocores.resnn.image import memories, memory_image, packed_words, smallest_build
+from neurocores.resnn import Compressed, Layer, Network, Precision, ResnnModel, pair
+from neurocores.resnn.image import packed_words
 
 
 def network(codes, synapses, tails=None):
@@ -27,17 +27,17 @@ def test_four_bit_coefficients_cost_four_bits_each():
 
 
 def test_the_image_lies_within_the_memories_of_its_smallest_build():
-    small = network(np.arange(-60, 60).reshape(3, 40), synapses=50, tails=[9, -90, 0])
-    build = smallest_build(small)
-    mapped = {address for memory in memories(build) for address in memory.addresses}
-    assert set(memory_image(small, build)) <= mapped
+    small = ResnnModel(network(np.arange(-60, 60).reshape(3, 40), synapses=50, tails=[9, -90, 0]))
+    build = small.smallest_build()
+    mapped = {address for memory in small.memories(build) for address in memory.addresses}
+    assert set(small.image(build)) - mapped == {small.registers()["options"].address}
 
 
 @pytest.mark.parametrize(
     "change", [{"synapses": 49}, {"neurons": 2}, {"words": 1}, {"coef_w": 7}, {"basis_frac": 18}]
 )
 def test_a_build_that_cannot_hold_the_network_is_refused_by_name(change):
-    small = network(np.arange(-60, 60).reshape(3, 40), synapses=50)
+    small = ResnnModel(network(np.arange(-60, 60).reshape(3, 40), synapses=50))
     ((name, value),) = change.items()
-    with pytest.raises(InputError, match=f"{name.upper()} is {value}, but the network"):
-        memory_image(small, replace(smallest_build(small), **change))
+    with pytest.raises(InputError, match=f"{name.upper()} is {value}, but the model"):
+        small.image(replace(small.smallest_build(), **change))

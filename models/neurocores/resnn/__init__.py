@@ -3,6 +3,7 @@
 from neurocores.resnn.build import Precision, ResnnBuild
 from neurocores.resnn.compression import Compressed, compress, restore
 from neurocores.resnn.layer import MILLISECONDS, THESIS, Layer, Relay, TimeBase
+from neurocores.resnn.model import ResnnModel
 from neurocores.resnn.network import Network, spike_times
 from neurocores.resnn.neuron import NEURON_TYPES, Neuron
 from neurocores.resnn.pairing import pair, unpair
@@ -18,6 +19,7 @@ __all__ = [
     "Precision",
     "Relay",
     "ResnnBuild",
+    "ResnnModel",
     "TimeBase",
     "compress",
     "pair",

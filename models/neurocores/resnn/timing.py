@@ -2,9 +2,9 @@
 
 from neurocores.resnn.build import SLOTS, ResnnBuild
 from neurocores.resnn.formats import SILENT
-from neurocores.resnn.frames import result_layout, sample_layout
 from neurocores.resnn.idct import Coefficients
-from neurocores.resnn.network import Activity, IntegerLayer, Network
+from neurocores.resnn.model import ResnnModel
+from neurocores.resnn.network import Activity, IntegerLayer
 
 _LAYER_LATENCY = 80  # loading a descriptor and filling the pipeline, less the unpairing
 _CYCLES_PER_RELAY = 1
@@ -22,14 +22,12 @@ def restore_cycles(layer: IntegerLayer, spikes: int, lanes: int) -> int:
     return groups * (width + first + sum(max(terms, width) for terms in others))
 
 
-def sample_cycles(
-    network: Network, activities: list[Activity], build: ResnnBuild, *, trace: bool = False
-) -> int:
+def sample_cycles(model: ResnnModel, activities: list[Activity], build: ResnnBuild) -> int:
     """An upper bound, from the first beat of a sample to the last of its result."""
     word_bytes = min(build.data_w // 8, 2)
-    cycles = sample_layout(network).itemsize // word_bytes
-    cycles += result_layout(network, trace=trace).itemsize // 2 * _CYCLES_PER_RESULT_WORD
-    for layer, activity in zip(network.layers, activities, strict=True):
+    cycles = model.sample_layout.itemsize // word_bytes
+    cycles += model.result_layout.itemsize // 2 * _CYCLES_PER_RESULT_WORD
+    for layer, activity in zip(model.network.layers, activities, strict=True):
         neurons = layer.source.neurons
         restore = restore_cycles(layer, int((activity.times != SILENT).sum()), build.lanes)
         restore += SLOTS  # the wait for a free slot to come round

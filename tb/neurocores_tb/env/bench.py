@@ -58,8 +58,12 @@ class Bench(ABC, Generic[BuildT, SetupT]):
     def predict(self, frame: Frame) -> Prediction:
         """The integer model's answer to a frame that the design has taken."""
 
-    async def resume(self, env: "Env") -> None:
-        """Restore what a reset has cleared."""
+    async def settle(self, env: "Env") -> None:
+        """Check what the samples so far have left in an idle design."""
+        return
+
+    async def resume(self, env: "Env", *, lost: bool) -> None:
+        """Restore what a reset has cleared. `lost`: it cut off samples that had wholly gone in."""
         return
 
     def collect(self, frame: Frame) -> Frame | None:

@@ -3,22 +3,24 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
 
 from neurocores.build import CoreBuild
+from neurocores.core import CoreModel
 from neurocores.frames import Status, from_beats, to_beats, unpack
 from neurocores.registers import Image, Memory, RegisterMap
-from neurocores_tb.env.bench import Bench, Prediction, SetupT
+from neurocores_tb.env.bench import Bench, Prediction
 from neurocores_tb.env.coverage import Observation
-from neurocores_tb.env.plan import FRAMING, Framing
+from neurocores_tb.env.plan import FRAMING, MODEL, Framing
 from neurocores_tb.env.ports import Frame, Stream
 
 if TYPE_CHECKING:
     from neurocores_tb.env.env import Env
 
 CoreBuildT = TypeVar("CoreBuildT", bound=CoreBuild)
+ModelT = TypeVar("ModelT", bound=CoreModel)
 
 
 @dataclass(frozen=True)
@@ -30,35 +32,19 @@ class Answer:
     covers: Sequence[Observation] = ()
 
 
-class CoreBench(Bench[CoreBuildT, SetupT]):
+class CoreBench(Bench[CoreBuildT, ModelT]):
+    """Its setup is the integer model, which learns as the core does."""
+
+    model: ClassVar[type[CoreModel]]
     source = Stream("s_axis_t", ("data",))
     sink = Stream("m_axis_t", ("data",))
 
+    damage: Image | None = None  # words written over the model, with which the core cannot run
     _after_bad = False
 
-    @property
     @abstractmethod
-    def registers(self) -> RegisterMap: ...
-
-    @property
-    @abstractmethod
-    def memories(self) -> list[Memory]: ...
-
-    @abstractmethod
-    def image(self, setup: SetupT) -> Image:
-        """What the core holds with this setup: its memories and its own registers."""
-
-    @abstractmethod
-    def widest_setup(self) -> SetupT:
-        """One whose samples are the longest that the build takes."""
-
-    @property
-    @abstractmethod
-    def sample_layout(self) -> np.dtype[np.void]: ...
-
-    @property
-    @abstractmethod
-    def result_layout(self) -> np.dtype[np.void]: ...
+    def widest_setup(self) -> ModelT:
+        """One whose samples are the longest that the build takes, and that learns if it can."""
 
     @abstractmethod
     def random_sample(self) -> bytes: ...
@@ -67,9 +53,17 @@ class CoreBench(Bench[CoreBuildT, SetupT]):
     def answer(self, sample: np.void) -> Answer:
         """The integer model's answer to a frame of the right length."""
 
-    @abstractmethod
-    def refuse(self, status: Status) -> Answer:
-        """The answer to a bad frame."""
+    @property
+    def registers(self) -> RegisterMap:
+        return self.model.registers()
+
+    @property
+    def memories(self) -> list[Memory]:
+        return self.model.memories(self.build)
+
+    def held(self) -> Image:
+        """What the core should hold now."""
+        return self.setup.image(self.build) if hasattr(self, "setup") else {}
 
     def frame(self, data: bytes) -> Frame:
         return tuple((beat,) for beat in to_beats(data, self.build.data_w))
@@ -79,46 +73,54 @@ class CoreBench(Bench[CoreBuildT, SetupT]):
 
     def random_frames(self, count: int) -> list[Frame]:
         """The padding of the last beat is random too: the core must ignore it."""
-        padding = -self.sample_layout.itemsize % (self.build.data_w // 8)
+        padding = -self.setup.sample_layout.itemsize % (self.build.data_w // 8)
         return [self.frame(self.random_sample() + self.rng.bytes(padding)) for _ in range(count)]
 
-    async def configure(self, env: "Env", setup: SetupT) -> None:
-        held = self.image(self.setup) if hasattr(self, "setup") else {}
-        await env.bus.write({k: v for k, v in self.image(setup).items() if held.get(k) != v})
+    async def configure(self, env: "Env", setup: ModelT) -> None:
+        await self.settle(env)
+        held = self.held()
+        await env.bus.write({k: v for k, v in setup.image(self.build).items() if held.get(k) != v})
 
-    async def resume(self, env: "Env") -> None:
-        """A reset clears the registers, and leaves the memories."""
-        memories = [memory.addresses for memory in self.memories]
-        image = self.image(self.setup)
-        await env.bus.write({k: v for k, v in image.items() if not any(k in m for m in memories)})
+    async def settle(self, env: "Env") -> None:
+        if hasattr(self, "setup") and self.setup.learning:
+            await env.bus.check(self.held())
+
+    async def resume(self, env: "Env", *, lost: bool) -> None:
+        """A reset clears the registers and leaves the memories, but may cut a lesson short."""
+        kept = [] if lost and self.setup.learning else self.memories
+        await env.bus.write({k: v for k, v in self.held().items() if not any(k in m for m in kept)})
 
     def predict(self, frame: Frame) -> Prediction:
-        surplus = len(frame) - len(self.frame(bytes(self.sample_layout.itemsize)))
+        layout = self.setup.sample_layout
+        surplus = len(frame) - len(self.frame(bytes(layout.itemsize)))
+        if self.damage is not None:
+            refusal = self.frame(self.setup.refusal(Status.NO_MODEL))
+            return Prediction(refusal, layout.itemsize, [(MODEL, "none that fits")])
         if surplus:
-            answer = self.refuse(Status.LONG if surplus > 0 else Status.SHORT)
+            status = Status.LONG if surplus > 0 else Status.SHORT
+            answer = Answer(self.setup.refusal(status), layout.itemsize)
         else:
-            answer = self.answer(unpack(self.sample_layout, self.data(frame)))
+            answer = self.answer(unpack(layout, self.data(frame)))
         framing = (FRAMING, Framing(surplus, self._after_bad))
         self._after_bad = surplus != 0
         return Prediction(self.frame(answer.result), answer.cycles, [framing, *answer.covers])
 
     def fields(self, result: Frame) -> dict[str, int]:
-        data, layout = self.data(result), self.result_layout
+        data, layout = self.data(result), self.setup.result_layout
         if len(data) < layout.itemsize:
             return {"status": data[0]}
         return dict(_flatten("", unpack(layout, data)))
 
     @classmethod
-    def preloaded(cls, build: CoreBuildT, seed: int) -> SetupT:
+    def preloaded(cls, build: CoreBuildT, seed: int) -> ModelT:
         """The setup that a simulation starts with, from init files."""
         return cls(build, np.random.default_rng(seed)).random_setup()
 
     @classmethod
     def init_files(cls, build: CoreBuildT, seed: int) -> Iterator[tuple[str, str]]:
         """The name and text of each file that holds it."""
-        bench = cls(build, np.random.default_rng(seed))
-        image = bench.image(cls.preloaded(build, seed))
-        for memory in bench.memories:
+        image = cls.preloaded(build, seed).image(build)
+        for memory in cls.model.memories(build):
             yield from memory.init_files(image)
 
 

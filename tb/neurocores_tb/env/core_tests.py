@@ -1,5 +1,6 @@
 """The tests that every core inherits besides: its frames, its bus and its init files."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import cocotb
@@ -34,7 +35,19 @@ class CoreTest(BenchTest):
         expect("the error flags", await self.read(register.path), 0)
 
     async def check_model(self) -> None:
-        await self.env.bus.check(self.bench.image(self.bench.setup))
+        await self.env.bus.check(self.bench.held())
+
+    async def expect_no_model(self, damages: Iterable[Image]) -> None:
+        """With each of these written over the loaded model, a sample is answered "no model"."""
+        held = self.bench.held()
+        for damage in damages:
+            await self.env.bus.write(damage)
+            self.bench.damage = damage
+            await self.env.run(self.bench.random_frames(1))
+            self.bench.damage = None
+            await self.env.bus.write({address: held[address] for address in damage})
+        await self.expect_errors(no_model=1)
+        await self.env.run(self.bench.random_frames(1))
 
     def stretched(self, frame: Frame, beats: int) -> Frame:
         return (frame * beats)[:beats]
@@ -45,7 +58,7 @@ class Preloaded(CoreTest):
 
     async def stimulus(self) -> None:
         self.bench.setup = self.bench.preloaded(self.job.build, self.job.seed)
-        await self.bench.resume(self.env)
+        await self.bench.resume(self.env, lost=False)
         await self.env.run(self.bench.random_frames(2))
         await self.check_model()
         sample(BUS, "init file")
@@ -67,18 +80,19 @@ class Registers(CoreTest):
             await self.check_register(register)
         mapped = {register.address for register in plain}
         for memory in memories:
-            declared = [r.address for r in registers.registers.values()]
-            addresses = [a for a in declared if a in memory.addresses] or memory.addresses
-            mapped.update(addresses)
-            probes = {addresses[0], addresses[-1], *self.bench.rng.choice(addresses, 8).tolist()}
-            await self.check_memory(sorted(probes), memory.width)
+            declared = [each for each in registers.registers.values() if each.address in memory]
+            masks = {each.address: sum(field.mask for field in each.fields) for each in declared}
+            masks = masks or {address: memory.mask(address) for address in memory.addresses}
+            mapped.update(masks)
+            probes = {min(masks), max(masks), *self.bench.rng.choice(list(masks), 8).tolist()}
+            await self.check_memory({address: masks[address] for address in sorted(probes)})
         self.env.bus.set_stall(0)
         edges = {address + step for address in mapped for step in (-WORD_BYTES, WORD_BYTES)}
-        edges |= {memory.addresses.stop for memory in memories}
+        edges |= {each.address + WORD_BYTES * each.stride * each.depth for each in memories}
         bases = [0, plain[-1].address, *(memory.address for memory in memories)]
         aliases = {base ^ 1 << bit for base in bases for bit in range(2, _ADDRESS_BITS)}
         await self.env.load(self.bench.random_setup())
-        for address in sorted((edges | aliases) - mapped - {-WORD_BYTES}):
+        for address in sorted((edges | aliases) - mapped - {-WORD_BYTES, 1 << _ADDRESS_BITS}):
             expect(f"a read of unmapped {address:#x}", await self.env.bus.try_read(address), None)
             written = await self.env.bus.try_write(address, WORD_MASK)
             expect(f"a write to unmapped {address:#x} is taken", written, False)
@@ -106,16 +120,16 @@ class Registers(CoreTest):
             await bus.check({address: reset})
             sample(BUS, "read-only")
 
-    async def check_memory(self, addresses: list[int], width: int) -> None:
+    async def check_memory(self, masks: dict[int, int]) -> None:
         bus = self.env.bus
-        words = {address: self.bench.draw(0, WORD_MASK) for address in addresses}
+        words = {address: self.bench.draw(0, WORD_MASK) for address in masks}
         for image in (words, {address: word ^ WORD_MASK for address, word in words.items()}):
             # The reads of another register compete with the writes for the bus.
             reads = cocotb.start_soon(bus.check(self.idle_status()))
             await bus.write(image)
             await reads
-            expect("half a word is taken", await bus.try_write(addresses[0], 0, size=2), False)
-            await bus.check({address: word & (1 << width) - 1 for address, word in image.items()})
+            expect("half a word is taken", await bus.try_write(min(masks), 0, size=2), False)
+            await bus.check({address: word & masks[address] for address, word in image.items()})
         sample(BUS, "part of a word")
         sample(BUS, "memory read back")
 
@@ -155,6 +169,7 @@ class ResetInFrame(CoreTest):
             while len(self.env.source.monitor.beats) < beats:
                 await self.env.wait(1)
             await self.reset_and_run()
+        await self.check_model()
         self.env.stall(sink=1)
         await self.env.send([self.stretched(good, len(good) + 1)])
         await self.env.sink.port.valid.rising_edge

@@ -74,6 +74,7 @@ class Env(uvm_env):
         await self.wait(_LINGER + self.bench.latency)
         if self.sink.monitor.beats:
             fail(f"a result that no sample asked for has begun: {self.sink.monitor.beats}")
+        await self.bench.settle(self)
         if isinstance(self.bench, CoreBench):
             self.bus.check_answers()
 
@@ -109,11 +110,12 @@ class Env(uvm_env):
         self.source.driver.source.clear()
         await RisingEdge(self.dut.clk)
         self.dut.rst.value = 0
+        lost = bool(self.scoreboard.pending)
         self.scoreboard.forget()
         for monitor in self._monitors:
             monitor.forget()
         await RisingEdge(self.dut.clk)
-        await self.bench.resume(self)
+        await self.bench.resume(self, lost=lost)
 
     async def _watchdog(self) -> None:
         """Only what is finite counts as progress: a beat going in, or a whole result."""

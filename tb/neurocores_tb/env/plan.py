@@ -72,5 +72,7 @@ BUS = Point(
     ),
 )
 
+MODEL = Point("model", "What the core held", labelled("none that fits"))
+
 STREAM_PLAN = (HANDSHAKE,)
-CORE_PLAN = (PACING, FRAMING, BUS)
+CORE_PLAN = (PACING, FRAMING, BUS, MODEL)

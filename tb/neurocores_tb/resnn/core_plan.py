@@ -164,7 +164,7 @@ LAYERS = Point(
     ),
 )
 
-RESULT = Point("result", "Its form", labelled("counts", "with the trace", "no model"))
+RESULT = Point("result", "Its form", labelled("counts", "with the trace"))
 
 PLAN = (
     *(FR, SHAPE, NEURONS, LAYERS, STORAGE, LANES, ARRIVAL, TIME_BASE),

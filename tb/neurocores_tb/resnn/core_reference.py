@@ -15,11 +15,11 @@ from neurocores.resnn import (
     Neuron,
     Relay,
     ResnnBuild,
+    ResnnModel,
     TimeBase,
     compress,
 )
 from neurocores.resnn.formats import CURRENT, TIME
-from neurocores.resnn.image import check_fit, smallest_build
 from neurocores.resnn.layer import OPEN_CLAMP, STABLE_CLAMP
 from neurocores_tb.env.clock import fail
 from neurocores_tb.env.test import ReplayTest
@@ -75,7 +75,7 @@ class Thesis841(ReferenceTest):
         usual = ResnnBuild()
         fractions = ("mean_frac", "basis_frac", "scale_frac")
         try:
-            check_fit(Network(_thesis_layers(), build), build)
+            ResnnModel(Network(_thesis_layers(), build)).check_fit(build)
         except InputError:
             return False
         return all(getattr(build, name) >= getattr(usual, name) for name in fractions)
@@ -114,7 +114,7 @@ class ReplayLayers(ReferenceTest, ReplayTest):
         for number, case in enumerate(cases, 1):
             with layer_case(folder, number):
                 for layer, _ in _replays(case):
-                    builds.append(smallest_build(Network([layer], precision)).values())
+                    builds.append(ResnnModel(Network([layer], precision)).smallest_build().values())
         largest = {name: max(build[name] for build in builds) for name in builds[0]}
         return replace(ResnnBuild().with_values(largest), lanes=4)
 

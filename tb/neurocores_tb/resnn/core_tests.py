@@ -18,11 +18,12 @@ from neurocores.resnn import (
     Neuron,
     Relay,
     ResnnBuild,
+    ResnnModel,
     spike_times,
 )
 from neurocores.resnn.layer import OPEN_CLAMP
 from neurocores_tb.env.core_tests import CoreTest
-from neurocores_tb.resnn.core_bench import ResnnBench, Setup
+from neurocores_tb.resnn.core_bench import ResnnBench
 from neurocores_tb.resnn.core_plan import RELAYING, WIDEST, crowd, holds, holds_widest
 from neurocores_tb.resnn.networks import Outline, chain, room
 from neurocores_tb.resnn.stimulus import CORNER_SHAPES
@@ -38,12 +39,12 @@ class ResnnTest(CoreTest):
         return room(self.bench.build, outlines) > 0
 
     async def load(self, layers: Sequence[Layer], *, trace: bool = True) -> None:
-        await self.env.load(Setup(Network(layers, self.bench.build), trace))
+        await self.env.load(ResnnModel(Network(layers, self.bench.build), trace))
 
     async def run(self, ms: ArrayLike) -> np.void:
         """One sample, from spike times in ms, and the fields of its result."""
         (result,) = await self.env.run([self.bench.sample(spike_times(ms))])
-        return unpack(self.bench.result_layout, self.bench.data(result))
+        return unpack(self.bench.setup.result_layout, self.bench.data(result))
 
     async def run_in_time(self, spikes: int) -> None:
         """So many inputs spike, the first and the last among them, early enough to count."""
@@ -188,13 +189,8 @@ class NoModel(ResnnTest):
 
     async def stimulus(self) -> None:
         outlines = chain(1, 1, 1) if self.fits(*chain(1, 1, 1)) else chain(1, 1)
-        good = Setup(Network(self.bench.layers(outlines), self.bench.build))
-        for damage in self.damages(len(outlines) - 1):
-            await self.env.load(replace(good, damage=damage))
-            await self.env.run([self.bench.sample([0])])
-        await self.expect_errors(no_model=1)
-        await self.env.load(good)
-        await self.run([PEAK_MS])
+        await self.load(self.bench.layers(outlines))
+        await self.expect_no_model(self.damages(len(outlines) - 1))
 
     def damages(self, last: int) -> Iterator[Image]:
         build, image = self.bench.build, self.bench.registers.image

@@ -89,7 +89,7 @@ class IzhikevichBench(Bench[IzhikevichBuild, Neuron]):
         for port, code in asdict(setup.codes()).items():
             env.dut[port].value = code
 
-    async def resume(self, env: Env) -> None:
+    async def resume(self, env: Env, *, lost: bool) -> None:
         self._events.clear()
 
     def frames(self, currents: ArrayLike) -> list[Frame]:

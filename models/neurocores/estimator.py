@@ -1,0 +1,98 @@
+"""What the scikit-learn estimators of all cores share. Each predicts with its integer model."""
+
+from abc import ABC, abstractmethod
+from copy import copy
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from neurocores.build import CoreBuild
+from neurocores.core import CoreModel, Records
+from neurocores.errors import InputError
+from neurocores.fixed import Ints, Reals
+from neurocores.scaling import Scaling
+
+ModelT = TypeVar("ModelT", bound=CoreModel)
+
+
+class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
+    """`fit` sets `scaling_` and `model_`, and leaves the model's learning switched off."""
+
+    lanes: int
+    scaling_: Scaling
+    model_: ModelT
+
+    @abstractmethod
+    def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
+        """The core's samples for scaled rows; with the indices of their classes, to learn from."""
+
+    @abstractmethod
+    def decode(self, results: Records) -> NDArray[Any]:
+        """The predictions in the core's results."""
+
+    def build(self) -> CoreBuild:
+        """The parameters of the smallest core that runs the fitted model, on `lanes` lanes."""
+        check_is_fitted(self)
+        return self.model_.smallest_build().with_values({"LANES": self.lanes})
+
+    def samples(self, X: ArrayLike) -> Records:
+        """The frames that ask the core about these rows."""
+        check_is_fitted(self)
+        features = validate_data(self, X, dtype=np.float64, reset=False)
+        return self.frames(self.scaling_.codes(features))
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        samples = self.samples(X)
+        frozen = copy(self.model_)
+        frozen.learning = False
+        return self.decode(frozen.answer(samples))
+
+    def _learn(self, samples: Records) -> Records:
+        """Stream samples through the integer model with learning on, as the chip would."""
+        self.model_.learning = True
+        try:
+            return self.model_.answer(samples)
+        finally:
+            self.model_.learning = False
+
+    def _check_range(self, name: str, low: float, high: float, *, whole: bool = True) -> None:
+        value = getattr(self, name)
+        kinds = (int, np.integer) if whole else (int, float, np.integer, np.floating)
+        if not isinstance(value, kinds) or not low <= value <= high:
+            kind = "a whole number" if whole else "a number"
+            raise InputError(f"{name} is {value!r}; it must be {kind} from {low} to {high}")
+
+    def _check_choice(self, name: str, choices: tuple[str, ...]) -> None:
+        if getattr(self, name) not in choices:
+            raise InputError(f"{name} is {getattr(self, name)!r}; choose from {', '.join(choices)}")
+
+
+class CoreClassifier(ClassifierMixin, CoreEstimator[ModelT]):
+    """The core knows a class by its index in `classes_`, and its result has the field `label`."""
+
+    classes_: NDArray[Any]
+
+    def decode(self, results: Records) -> NDArray[Any]:
+        return np.asarray(self.classes_[results["label"]])
+
+    def _labelled(
+        self, X: ArrayLike, y: ArrayLike, *, first: bool = True, classes: ArrayLike | None = None
+    ) -> tuple[Reals, Ints]:
+        """Checked features, and each row's class as an index. The first call sets `classes_`."""
+        features, targets = validate_data(self, X, y, dtype=np.float64, reset=first)
+        check_classification_targets(targets)
+        if first:
+            self.classes_ = np.unique(targets if classes is None else classes)
+        elif classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+            raise InputError(f"classes is {classes!r}, but the model has {self.classes_.tolist()}")
+        unknown = np.setdiff1d(targets, self.classes_)
+        if unknown.size:
+            raise InputError(
+                f"the label {unknown.tolist()[0]!r} is not one of {self.classes_.tolist()}; "
+                "name every class in the first call of partial_fit"
+            )
+        return features, np.searchsorted(self.classes_, targets)

@@ -1,0 +1,79 @@
+"""A network in `nc_resnn`: its frames, its memories and the build that it needs."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from neurocores.core import CoreModel, Records
+from neurocores.frames import Status, pack
+from neurocores.registers import WORD_BITS, WORD_BYTES, Image, Memory
+from neurocores.resnn.build import ResnnBuild
+from neurocores.resnn.image import network_image, packed_words
+from neurocores.resnn.network import Activity, Network
+
+_HEADER = [("status", "u1"), ("reserved", "u1")]
+_TRACE = np.dtype([("current", "<i4"), ("count", "<u2")])
+
+
+@dataclass
+class ResnnModel(CoreModel):
+    network: Network
+    trace: bool = False  # each result also has the current and count of every neuron
+
+    rdl = "resnn/nc_resnn.rdl"
+    sizes = ("SYNAPSES", "NEURONS", "LAYERS", "WORDS", "COEF_W")
+    formats = ("MEAN_FRAC", "BASIS_FRAC", "SCALE_FRAC")
+
+    @classmethod
+    def memories(cls, build: ResnnBuild) -> list[Memory]:
+        registers = cls.registers()
+        start = {name: window.address for name, window in registers.windows.items()}
+        first, second = (registers[f"layer[{index}].shape"].address for index in range(2))
+        # Enough to read the widest paired word in one cycle, at whatever bit it starts.
+        banks = 2 if 2 * build.mean.width <= WORD_BITS else 4
+        return [
+            Memory("layer", first, build.layers * (second - first) // WORD_BYTES),
+            Memory("bias", start["bias"], build.neurons),
+            Memory("cosine", start["cosine"], build.table_depth, build.cosine.width),
+            Memory("basis_sum", start["basis_sum"], build.table_depth, build.basis_sum.width),
+            Memory("words", start["words"], build.words, banks=banks),
+        ]
+
+    def smallest_build(self) -> ResnnBuild:
+        network = self.network
+        return replace(
+            ResnnBuild().with_values(network.precision.values()),
+            synapses=max(layer.source.synapses for layer in network.layers),
+            neurons=network.neurons,
+            layers=len(network.layers),
+            words=max(len(packed_words(network)), 1),
+        )
+
+    def image(self, build: ResnnBuild) -> Image:
+        self.check_fit(build)
+        registers = self.registers()
+        return network_image(self.network, registers) | registers.image("options", trace=self.trace)
+
+    @property
+    def sample_layout(self) -> np.dtype[np.void]:
+        return np.dtype([("times", "<u2", (self.network.inputs,))])
+
+    @property
+    def result_layout(self) -> np.dtype[np.void]:
+        counts = ("counts", "<u2", (self.network.outputs,))
+        traced = [("trace", _TRACE, (self.network.neurons,))] if self.trace else []
+        return np.dtype([*_HEADER, ("winner", "<u2"), counts, *traced])
+
+    def answer(self, samples: Records) -> Records:
+        return self.results(self.network.run(samples["times"]))
+
+    def results(self, activities: list[Activity]) -> Records:
+        results = np.zeros(activities[-1].winner.shape, self.result_layout)
+        results["winner"], results["counts"] = activities[-1].winner, activities[-1].counts
+        if self.trace:
+            results["trace"]["current"] = np.hstack([each.currents for each in activities])
+            results["trace"]["count"] = np.hstack([each.counts for each in activities])
+        return results
+
+    def refusal(self, status: Status) -> bytes:
+        return pack(np.dtype(_HEADER), status=status)
