@@ -18,7 +18,10 @@ DEFAULT_SEED = 1
 DEFAULT_TIMEOUT = 60.0  # seconds in which simulation time does not advance
 
 # The first of each is its default.
-SIMULATORS: dict[Language, tuple[str, ...]] = {"SystemVerilog": ("icarus", "verilator")}
+SIMULATORS: dict[Language, tuple[str, ...]] = {
+    "SystemVerilog": ("icarus", "verilator"),
+    "VHDL": ("ghdl", "verilator", "icarus"),  # the last two run it converted to Verilog
+}
 
 
 def find_toplevel(name: str) -> Toplevel:

@@ -12,8 +12,8 @@ from neurocores_flow.outcome import LOG_FILE, Check, Outcome, judge, log_tail, r
 from neurocores_flow.process import run_logged
 from neurocores_flow.request import Request
 from neurocores_flow.simulators import Commands, commands
-from neurocores_tb.env.core_bench import CoreBench
-from neurocores_tb.env.job import HEARTBEAT_FILE, INIT_PREFIX, Job
+from neurocores_flow.vhdl import ConversionError
+from neurocores_tb.env.job import HEARTBEAT_FILE, Job
 
 _BUILD_TIMEOUT = 1800  # seconds
 _BUILT = "built"  # marks a build that finished
@@ -41,10 +41,21 @@ def simulate(request: Request, notify: Notify = lambda doing: None) -> Outcome:
     return outcome
 
 
+def _write(files: dict[str, str], folder: Path) -> None:
+    for name, text in files.items():
+        (folder / name).write_text(text)
+
+
 def _build(made: Commands, log: Path, notify: Notify) -> Check | None:
     notify("building")
     for stale in made.folder.glob("*.[oa]"):  # an interrupted compiler may have left half of one
         stale.unlink()
+    if made.conversion:
+        _write(made.init_files, made.folder)
+        try:
+            made.conversion.run()
+        except ConversionError as error:
+            return Check("build", str(error))
     for command in made.build:
         status = run_logged(
             command,
@@ -61,11 +72,9 @@ def _build(made: Commands, log: Path, notify: Notify) -> Check | None:
 
 
 def _run(request: Request, made: Commands, folder: Path, notify: Notify) -> list[Check]:
-    bench, build = request.toplevel.bench, request.build
-    Job(bench, build, request.tests, request.seed, request.vectors).save(folder)
-    if issubclass(bench, CoreBench) and request.vectors is None:
-        for name, text in bench.init_files(build, request.seed):
-            (folder / f"{INIT_PREFIX}{name}").write_text(text)
+    job = Job(request.toplevel.bench, request.build, request.tests, request.seed, request.vectors)
+    job.save(folder)
+    _write(made.init_files, folder)
     log, heartbeat = folder / LOG_FILE, folder / HEARTBEAT_FILE
     heartbeat.touch()
 

@@ -9,12 +9,14 @@ from typing import Any
 from unittest import mock
 
 import cocotb
-from cocotb_test.simulator import Icarus, Verilator
+from cocotb_test.simulator import Ghdl, Icarus, Verilator
 
 from neurocores.errors import InputError
 from neurocores_flow.request import Request
 from neurocores_flow.sources import source_files
 from neurocores_flow.tools import require, require_libpython
+from neurocores_flow.vhdl import RUN_OPTIONS, STANDARD, VERILATOR_WAIVERS, Conversion
+from neurocores_tb.env.core_bench import CoreBench
 from neurocores_tb.env.job import INIT_PREFIX
 
 # Variables with which a user's shell would change which tests run, or where results go.
@@ -24,6 +26,8 @@ _FOREIGN = ("COCOTB_", "GPI_", "PYGPI_", "PYTEST_")
 @dataclass(frozen=True)
 class Commands:
     folder: Path  # of the build; no other sources, parameters or tool share it
+    init_files: dict[str, str]  # read at the start of a run, or by the conversion
+    conversion: Conversion | None  # the first step of the build
     build: list[list[str]]
     run: list[str]
     environment: dict[str, str]
@@ -32,32 +36,38 @@ class Commands:
 
 def commands(request: Request) -> Commands:
     require_libpython()
-    tool, name = require(request.simulator), request.toplevel.name
-    sources = source_files(request.rtl_dir, request.toplevel.core_file)
+    tool, toplevel = require(request.simulator), request.toplevel
+    sources = source_files(request.rtl_dir, toplevel.core_file)
     parameters: dict[str, object] = dict(request.build.values())
-    if request.toplevel.is_core and request.vectors is None:
-        parameters["INIT"] = f'"{INIT_PREFIX}"'
-    environment = {k: v for k, v in tool.environment().items() if not k.startswith(_FOREIGN)}
-    # Else cocotb has pytest rewrite the assertions of numpy and scipy too, seconds at each start.
-    environment["COCOTB_REWRITE_ASSERTION_FILES"] = ""
+    init_files = {}
+    if issubclass(toplevel.bench, CoreBench) and request.vectors is None:
+        parameters["INIT"] = INIT_PREFIX if toplevel.language == "VHDL" else f'"{INIT_PREFIX}"'
+        init_files = {INIT_PREFIX + k: v for k, v in toplevel.bench.init_files(request.build)}
+    converts = toplevel.language == "VHDL" and request.simulator != "ghdl"
 
-    facts = [tool.version, cocotb.__version__, cocotb.__file__, parameters, request.waves, sources]
+    versions = [tool.version, cocotb.__version__, converts and require("ghdl").version]
+    facts = [versions, cocotb.__file__, sources, parameters, init_files, request.waves]
     key = hashlib.sha256(repr(facts).encode())
     for path in [*sources, Path(__file__)]:
         key.update(hashlib.sha256(_read(path)).digest())
-    folder = request.build_dir / "sim" / f"{name}-{request.simulator}-{key.hexdigest()[:12]}"
+    name = f"{toplevel.name}-{request.simulator}-{key.hexdigest()[:12]}"
+    folder = request.build_dir / "sim" / name
 
-    simulator, options = _SIMULATORS[request.simulator](request, [folder, *sources])
+    conversion = None
+    if converts:
+        conversion = Conversion(toplevel.name, sources, parameters, folder)
+        sources, parameters = [conversion.verilog], {}
+    simulator, options = _SIMULATORS[request.simulator](request, folder, sources)
+    environment = {k: v for k, v in tool.environment().items() if not k.startswith(_FOREIGN)}
+    # Else cocotb has pytest rewrite the assertions of numpy and scipy too, seconds at each start.
+    environment["COCOTB_REWRITE_ASSERTION_FILES"] = ""
     with mock.patch.dict(os.environ, environment, clear=True):
         made = simulator(
-            toplevel=name,
+            toplevel=toplevel.name,
             module="neurocores_tb.entry",
-            verilog_sources=[os.fspath(path) for path in sources],
             parameters=parameters,
             sim_build=folder,
             seed=request.seed,
-            waves=request.waves,
-            timescale="1ns/1ns",
             force_compile=True,
             **options,
         )
@@ -66,7 +76,11 @@ def commands(request: Request) -> Commands:
         signal.signal(signal.SIGTERM, made.old_sigterm_h)
         made.set_env()
         *build, run = made.build_command()
-    return Commands(folder, build, run, made.env, f"{name}.fst")
+    return Commands(folder, init_files, conversion, build, run, made.env, _trace(request))
+
+
+def _trace(request: Request) -> str:
+    return f"{request.toplevel.name}.fst"
 
 
 def _read(path: Path) -> bytes:
@@ -76,21 +90,37 @@ def _read(path: Path) -> bytes:
         raise InputError(f"cannot read the source {path}: {error.strerror}") from None
 
 
-def _icarus(request: Request, paths: list[Path]) -> tuple[Any, dict[str, Any]]:
-    return Icarus, {"sim_args": ["-N"]}  # $stop ends the run with an error, and prompts no one
+def _verilog(request: Request, sources: list[Path]) -> dict[str, Any]:
+    names = [os.fspath(path) for path in sources]
+    return {"verilog_sources": names, "timescale": "1ns/1ns", "waves": request.waves}
 
 
-def _verilator(request: Request, paths: list[Path]) -> tuple[Any, dict[str, Any]]:
-    for path in (*paths, Path(cocotb.__file__)):
+def _icarus(request: Request, folder: Path, sources: list[Path]) -> tuple[Any, dict[str, Any]]:
+    # With -N, $stop ends the run with an error and prompts no one.
+    return Icarus, _verilog(request, sources) | {"sim_args": ["-N"]}
+
+
+def _verilator(request: Request, folder: Path, sources: list[Path]) -> tuple[Any, dict[str, Any]]:
+    for path in (folder, *sources, Path(cocotb.__file__)):
         if " " in os.fspath(path):
             raise InputError(f"Verilator cannot build with a space in a path, as in {path.parent}")
-    trace = ["--trace", "--trace-file", f"{request.toplevel.name}.fst"]
-    return Verilator, {
-        "compile_args": ["--assert"],
+    waivers = VERILATOR_WAIVERS if request.toplevel.language == "VHDL" else ()
+    return Verilator, _verilog(request, sources) | {
+        "compile_args": ["--assert", *waivers],
         # Python sets the pace of a run, so optimising the model costs more than it saves.
         "make_args": [f"-j{os.cpu_count()}", "OPT_FAST=-O0"],
-        "plus_args": trace if request.waves else [],
+        "plus_args": ["--trace", "--trace-file", _trace(request)] if request.waves else [],
     }
 
 
-_SIMULATORS = {"icarus": _icarus, "verilator": _verilator}
+def _ghdl(request: Request, folder: Path, sources: list[Path]) -> tuple[Any, dict[str, Any]]:
+    trace = [f"--fst={_trace(request)}"] if request.waves else []
+    return Ghdl, {
+        "vhdl_sources": [os.fspath(path) for path in sources],
+        "compile_args": [STANDARD, f"--workdir={folder}"],
+        "sim_args": [*RUN_OPTIONS, *trace],
+        "waves": False,  # its own would be GHW
+    }
+
+
+_SIMULATORS = {"icarus": _icarus, "verilator": _verilator, "ghdl": _ghdl}

@@ -38,17 +38,20 @@ def write_save_file(outcome: Outcome) -> Path:
     toplevel, path = outcome.request.toplevel, outcome.trace.with_suffix(".gtkw")
     waveform = Waveform(str(outcome.trace))
     widths = {each.full_name.replace(".[", "["): each.bitwidth for each in waveform.all_vars()}
+    # GHDL counts in femtoseconds, and gives the toplevel no scope.
+    is_ghdl = outcome.request.simulator == "ghdl"
+    steps_per_ns, top = (10**6, "") if is_ghdl else (1, f"{toplevel.name}.")
     with path.open("w") as file:
         save = GTKWSave(file)
         save.dumpfile(str(outcome.trace))
         save.size(*_WINDOW)
         save.signals_width(_SIGNALS_PIXELS)
-        _zoom(save, outcome, end=waveform[f"{toplevel.name}.clk"].signal[-1][0])
+        _zoom(save, outcome, steps_per_ns, end=waveform[f"{top}clk"].signal[-1][0])
         for group in groups(toplevel):
             with save.group(group.name):
                 for wave in group.waves:
-                    name = f"{toplevel.name}.{wave.path}"
-                    # A signal that has since been renamed is left out.
+                    name = top + wave.path
+                    # A signal that was renamed, or lost in a conversion, is left out.
                     if name in widths:
                         _trace(save, file, wave, name, widths[name])
     return path
@@ -59,13 +62,13 @@ def _stream(name: str, stream: Stream) -> WaveGroup:
     return WaveGroup(name, tuple(Wave(stream.prefix + signal, "hex") for signal in signals))
 
 
-def _zoom(save: GTKWSave, outcome: Outcome, end: int) -> None:
+def _zoom(save: GTKWSave, outcome: Outcome, steps_per_ns: int, end: int) -> None:
     start, marker = 0, -1
     if failure := re.search(r"at (\d+) ns", "".join(outcome.failures)):
-        marker = int(failure[1])
-        start, end = max(marker - _FAILURE_CYCLES * PERIOD_NS, 0), marker + 5 * PERIOD_NS
+        marker, period = int(failure[1]) * steps_per_ns, PERIOD_NS * steps_per_ns
+        start, end = max(marker - _FAILURE_CYCLES * period, 0), marker + 5 * period
     save.timestart(start)
-    # At zoom -z, GTKWave draws 2**z ns in 200 pixels.
+    # At zoom -z, GTKWave draws 2**z steps in 200 pixels.
     save.zoom_markers(-math.log2(max((end - start) * 200 / _TRACE_PIXELS, 1)), marker)
 
 

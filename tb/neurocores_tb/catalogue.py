@@ -1,9 +1,10 @@
 """Every toplevel, by name. A new core adds one line here."""
 
-from neurocores_tb import resnn
+from neurocores_tb import lvq, resnn
 
 _ALL = [
     *resnn.TOPLEVELS,
+    *lvq.TOPLEVELS,
 ]
 
 TOPLEVELS = {toplevel.name: toplevel for toplevel in _ALL}

@@ -93,6 +93,23 @@ def test_an_error_reported_by_the_hdl(copy, simulator):
     assert "a nine" in failure(copy.simulate("nc_unpair", simulator=simulator, **QUICK))
 
 
+def test_an_error_reported_by_vhdl(copy):
+    check = "assert rst /= '0' report \"no reset\" severity error;"
+    copy.edit("nc_lvq.vhd", "end architecture", f"{check}\nend architecture")
+    assert "no reset" in failure(copy.simulate("nc_lvq", test="Blocked"))
+
+
+def test_a_lesson_that_only_the_memory_shows(copy):
+    copy.edit("nc_lvq_teacher.vhd", "delta_cell_q - delta_q", "delta_cell_q - delta_q - 1")
+    assert "the word at 0x401000" in failure(copy.simulate("nc_lvq", test="MarginEdge"))
+
+
+@pytest.mark.parametrize("simulator", ["ghdl", "icarus"])
+def test_broken_vhdl(copy, simulator):
+    copy.edit("nc_lvq.vhd", "end architecture", "end of it")
+    assert "nc_lvq.vhd" in failure(copy.simulate("nc_lvq", simulator=simulator))
+
+
 def test_an_early_finish(copy):
     copy.append("nc_unpair.sv", "initial #500 $finish;")
     assert "Stalls" in failure(copy.simulate("nc_unpair", **QUICK))

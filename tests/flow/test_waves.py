@@ -21,7 +21,7 @@ def test_every_listed_signal_is_in_the_trace_and_the_save_file(name, simulator):
     outcome = simulate(Request.parse(name, simulator=simulator, test="Blocked", waves=True))
     assert outcome.passed
     text, listed = write_save_file(outcome).read_text(), groups(TOPLEVELS[name])
-    shown = re.findall(r"^\+\{\w+\} \w+\.(.*?)(?:\[\d+:0\])?$", text, re.MULTILINE)
+    shown = re.findall(rf"^\+\{{\w+\}} (?:{name}\.)?(.*?)(?:\[\d+:0\])?$", text, re.MULTILINE)
     assert shown == [wave.path for group in listed for wave in group.waves]
     assert all(f"-{group.name}\n" in text for group in listed)
 

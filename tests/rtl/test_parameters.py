@@ -6,15 +6,22 @@ import subprocess
 import pytest
 
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.lint import lint
+from neurocores_flow.lint import lint, lint_vhdl
 from neurocores_flow.sources import source_files
 from neurocores_flow.tools import require
+from neurocores_flow.vhdl import RUN_OPTIONS, STANDARD
 from neurocores_tb.catalogue import TOPLEVELS
 
 toplevels = pytest.mark.parametrize("toplevel", TOPLEVELS.values(), ids=TOPLEVELS)
 
 
-def elaborate(toplevel, name, value):
+def elaborate(toplevel, name, value, folder):
+    if toplevel.language == "VHDL":
+        sources = source_files(RTL_DIR, toplevel.core_file)
+        command = ["ghdl", "-c", STANDARD, *sources, "-r", toplevel.name, f"-g{name}={value}"]
+        command += [*RUN_OPTIONS, "--no-run"]
+        environment = require("ghdl").environment()
+        return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     command = ["iverilog", "-g2012", "-tnull", "-s", toplevel.name]
     command += [f"-P{toplevel.name}.{name}={value}", *source_files(RTL_DIR, toplevel.core_file)]
     return subprocess.run(
@@ -24,22 +31,24 @@ def elaborate(toplevel, name, value):
 
 @toplevels
 def test_defaults(toplevel):
-    (source,) = RTL_DIR.glob(f"*/{toplevel.name}.sv")
-    declared = dict(re.findall(r"parameter int (\w+) *= (\d+)", source.read_text()))
+    (source,) = RTL_DIR.glob(f"*/{toplevel.name}.[sv][vh]*")
+    declared = dict(
+        reversed(re.findall(r"(\w+) *(?:: integer *:)?= (\d+)[,;\s]", source.read_text()))
+    )
     assert {
         name: int(declared[name]) for name in toplevel.build.values()
     } == toplevel.build.values()
 
 
 @toplevels
-def test_each_limit_elaborates_and_one_beyond_it_stops_with_its_name(toplevel):
+def test_each_limit_elaborates_and_one_beyond_it_stops_with_its_name(toplevel, tmp_path):
     for each in toplevel.build.parameters():
         low, high, step = each.legal[0], each.legal[-1], each.legal.step
         for value in (low, high):
-            done = elaborate(toplevel, each.name, value)
+            done = elaborate(toplevel, each.name, value, tmp_path)
             assert (done.returncode, done.stdout + done.stderr) == (0, ""), (each.name, value)
         for value in {low - step, low + step - 1, high + step} - {low}:
-            done = elaborate(toplevel, each.name, value)
+            done = elaborate(toplevel, each.name, value, tmp_path)
             assert done.returncode != 0
             assert f"{each.name} must be {each.choices}" in done.stdout + done.stderr, value
 
@@ -48,3 +57,8 @@ def test_the_linter_can_object(copy):
     copy.append("nc_skid.sv", "wire idle;")
     toplevel = TOPLEVELS["nc_unpair"]
     assert "'idle'" in lint(toplevel, toplevel.build, copy.rtl_dir)
+
+
+def test_the_vhdl_linter_can_object(copy):
+    copy.edit("nc_skid.vhd", "end entity nc_skid;", "END ENTITY;")
+    assert "nc_skid.vhd" in lint_vhdl([copy.rtl_dir / "common/nc_skid.vhd"])

@@ -7,6 +7,7 @@ import pytest
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.sources import source_files
 from neurocores_flow.tools import require
+from neurocores_flow.vhdl import Conversion
 from neurocores_tb.catalogue import TOPLEVELS
 
 CORES = {name: toplevel for name, toplevel in TOPLEVELS.items() if toplevel.is_core}
@@ -21,8 +22,11 @@ CHECKS = [
 ]
 
 
-def objections(toplevel, rtl_dir):
-    sources = " ".join(f'"{path}"' for path in source_files(rtl_dir, toplevel.core_file))
+def objections(toplevel, rtl_dir, folder):
+    paths = source_files(rtl_dir, toplevel.core_file)
+    if toplevel.language == "VHDL":
+        paths = [Conversion(toplevel.name, paths, {}, folder).run()]
+    sources = " ".join(f'"{path}"' for path in paths)
     script = [f"read_verilog -sv -defer {sources}", f"hierarchy -check -top {toplevel.name}"]
     script += ["proc -norom; flatten; opt", *CHECKS]
     command = ["yosys", "-q", "-p", "; ".join(script)]
@@ -33,8 +37,8 @@ def objections(toplevel, rtl_dir):
 
 
 @pytest.mark.parametrize("toplevel", CORES.values(), ids=CORES)
-def test_no_latch_no_asynchronous_memory_and_no_combinational_path(toplevel):
-    assert objections(toplevel, RTL_DIR) == ""
+def test_no_latch_no_asynchronous_memory_and_no_combinational_path(toplevel, tmp_path):
+    assert objections(toplevel, RTL_DIR, tmp_path) == ""
 
 
 @pytest.mark.parametrize(
@@ -58,4 +62,4 @@ def test_no_latch_no_asynchronous_memory_and_no_combinational_path(toplevel):
 )
 def test_each_of_those_is_found(copy, file, old, new, message):
     copy.edit(file, old, new)
-    assert message in objections(CORES["nc_resnn"], copy.rtl_dir)
+    assert message in objections(CORES["nc_resnn"], copy.rtl_dir, None)

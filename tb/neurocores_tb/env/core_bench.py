@@ -112,14 +112,14 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
         return dict(_flatten("", unpack(layout, data)))
 
     @classmethod
-    def preloaded(cls, build: CoreBuildT, seed: int) -> ModelT:
-        """The setup that a simulation starts with, from init files."""
-        return cls(build, np.random.default_rng(seed)).random_setup()
+    def preloaded(cls, build: CoreBuildT) -> ModelT:
+        """What a simulation starts with, from init files. No seed changes it, or a conversion."""
+        return cls(build, np.random.default_rng(0)).random_setup()
 
     @classmethod
-    def init_files(cls, build: CoreBuildT, seed: int) -> Iterator[tuple[str, str]]:
+    def init_files(cls, build: CoreBuildT) -> Iterator[tuple[str, str]]:
         """The name and text of each file that holds it."""
-        image = cls.preloaded(build, seed).image(build)
+        image = cls.preloaded(build).image(build)
         for memory in cls.model.memories(build):
             yield from memory.init_files(image)
 

@@ -1,11 +1,13 @@
 """The tests that every core inherits besides: its frames, its bus and its init files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import cocotb
+import numpy as np
 
-from neurocores.frames import Status
+from neurocores.core import Records
+from neurocores.frames import Status, unpack
 from neurocores.registers import WORD_BYTES, WORD_MASK, Image, Register
 from neurocores_tb.env.clock import expect, fail, now
 from neurocores_tb.env.core_bench import CoreBench
@@ -25,6 +27,21 @@ class CoreTest(BenchTest):
 
     async def write(self, path: str, **fields: int) -> None:
         await self.env.bus.write(self.bench.registers.image(path, **fields))
+
+    async def exchange(self, samples: Records) -> Records:
+        """Run these samples, and return the core's results once the scoreboard has passed them."""
+        results = await self.env.run([self.bench.frame(each.tobytes()) for each in samples])
+        layout = self.bench.setup.result_layout
+        return np.array([unpack(layout, self.bench.data(each)) for each in results])
+
+    async def expect_rate(self, frames: Sequence[Frame], most: int) -> None:
+        """In a stream with no stalls, one result follows another within so many cycles."""
+        await self.env.run(frames)
+        ends = [exchange.result.end for exchange, _ in self.env.scoreboard.checked[-len(frames) :]]
+        cycles = int(np.diff(ends).max())
+        self.logger.info(f"{cycles} cycles a sample")
+        if cycles > most:
+            fail(f"a sample takes {cycles} cycles; the target is {most}")
 
     async def expect_errors(self, **flags: int) -> None:
         """Exactly these flags are set; they stay until each is cleared, and then are gone."""
@@ -57,7 +74,7 @@ class Preloaded(CoreTest):
     """The model in the init files runs, with nothing written to a memory."""
 
     async def stimulus(self) -> None:
-        self.bench.setup = self.bench.preloaded(self.job.build, self.job.seed)
+        self.bench.setup = self.bench.preloaded(self.job.build)
         await self.bench.resume(self.env, lost=False)
         await self.env.run(self.bench.random_frames(2))
         await self.check_model()

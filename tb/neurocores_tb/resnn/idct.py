@@ -16,11 +16,13 @@ from neurocores_tb.env.clock import fail
 from neurocores_tb.env.coverage import Bin, Point
 from neurocores_tb.env.env import Env
 from neurocores_tb.env.ports import Frame, Stream
+from neurocores_tb.env.stimulus import any_codes, size
 from neurocores_tb.env.test import BenchTest, ReplayTest
 from neurocores_tb.resnn.fitting import fit_precision, layer_case
 from neurocores_tb.resnn.plan import shape_points
 from neurocores_tb.resnn.reference import read_layers
-from neurocores_tb.resnn.stimulus import CORNER_SHAPES, Shape, any_codes, compressed, size
+from neurocores_tb.resnn.resets import sweep_resets
+from neurocores_tb.resnn.stimulus import CORNER_SHAPES, Shape, compressed
 from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
 
 POINT, MEAN, COEF = range(3)  # the kinds of beat
@@ -188,6 +190,18 @@ class Extremes(BenchTest):
                 await self.env.run(self.bench.frames(Coefficients(codes, means, scale), points))
 
 
+class ResetSweep(BenchTest):
+    """A reset in each cycle of two passes leaves nothing of them behind."""
+
+    bench: IdctBench
+
+    async def stimulus(self) -> None:
+        synapses = min(self.bench.build.synapses, 3)
+        await self.env.load(self.bench.tables(synapses))
+        points = range(min(synapses, self.bench.build.lanes))
+        await sweep_resets(self.env, self.bench.frames(self.bench.usual(synapses, 2), points))
+
+
 class ReplayRestored(ReplayTest):
     """layers.json: each restored weight and delay is met within 0.01."""
 
@@ -252,7 +266,7 @@ NC_IDCT = Toplevel(
         Configuration(IdctBuild(synapses=1024, lanes=16), large=True),
     ),
     bench=IdctBench,
-    own_tests=(Shapes, Extremes),
+    own_tests=(Shapes, Extremes, ResetSweep),
     own_plan=(FR, SHAPE, PASS),
     waves=(WAVES,),
     replay=ReplayRestored,

@@ -19,10 +19,11 @@ from neurocores_tb.env.clock import expect, fail
 from neurocores_tb.env.coverage import Bin, Point
 from neurocores_tb.env.env import Env
 from neurocores_tb.env.ports import Beat, Frame, Stream
+from neurocores_tb.env.stimulus import any_codes
 from neurocores_tb.env.test import BenchTest, ReplayTest
 from neurocores_tb.resnn.plan import NEURON_TYPE
 from neurocores_tb.resnn.reference import read_neurons
-from neurocores_tb.resnn.stimulus import any_codes, short_neuron
+from neurocores_tb.resnn.stimulus import short_neuron
 from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
 
 

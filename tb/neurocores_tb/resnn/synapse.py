@@ -12,9 +12,10 @@ from neurocores_tb.env.bench import Bench, Prediction
 from neurocores_tb.env.coverage import Bin, Point
 from neurocores_tb.env.env import Env
 from neurocores_tb.env.ports import Frame, Stream
+from neurocores_tb.env.stimulus import any_codes, size
 from neurocores_tb.env.test import BenchTest
 from neurocores_tb.resnn.plan import ARRIVAL, TIME_BASE, Arrivals
-from neurocores_tb.resnn.stimulus import any_codes, input_times, size
+from neurocores_tb.resnn.stimulus import input_times
 from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
 
 _SATURATING = 2 + CURRENT.max // (VALUE.max << CURRENT.frac - VALUE.frac)  # synapses

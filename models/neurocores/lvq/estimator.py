@@ -1,0 +1,128 @@
+"""`LVQClassifier`."""
+
+import warnings
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_random_state
+
+from neurocores.build import CoreBuild
+from neurocores.core import Records
+from neurocores.errors import InputError
+from neurocores.estimator import CoreClassifier
+from neurocores.fixed import Format, Ints, Reals
+from neurocores.frames import NO_LABEL
+from neurocores.lvq.build import MAX_SIZE
+from neurocores.lvq.model import LvqModel
+from neurocores.scaling import Scaling
+
+_MOST_LESSONS = 200_000  # a large table needs fewer passes, and no more time
+
+
+class LVQClassifier(CoreClassifier[LvqModel]):
+    """Nearest prototype by Manhattan distance, trained with the integer lessons of `nc_lvq`.
+
+    The prototypes start from k-means within each class. Over the epochs the step falls by 8 times.
+
+    prototypes: for each class; fewer for a class with fewer rows, or past 1,024 in all.
+    rule: "margin" or "lvq1".
+    epochs: passes over the shuffled rows, cut short at 200,000 lessons in all.
+    width: bits of a feature.
+    lanes: the core's parallelism. It changes no result.
+    """
+
+    def __init__(
+        self,
+        *,
+        prototypes: int = 4,
+        rule: str = "margin",
+        epochs: int = 20,
+        width: int = 16,
+        lanes: int = 1,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.prototypes = prototypes
+        self.rule = rule
+        self.epochs = epochs
+        self.width = width
+        self.lanes = lanes
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        features, labels = self._labelled(X, y)
+        random = self._start(features, labels)
+        samples = self.frames(self.scaling_.codes(features), labels)
+        lessons = min(self.epochs * len(samples), _MOST_LESSONS)
+        epochs = [random.permutation(len(samples)) for _ in range(-(-lessons // len(samples)))]
+        order = np.array(epochs, dtype=np.int64).ravel()[:lessons]
+        for step, rows in zip(self._steps(), np.array_split(order, 4), strict=True):
+            self.model_.step = step
+            self._learn(samples[rows])
+        return self
+
+    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+        """One lesson from each row, in order, exactly as the core gives them.
+
+        A first call takes the scaling and the prototypes from its rows, so make them typical.
+        """
+        first = not hasattr(self, "model_")
+        features, labels = self._labelled(X, y, first=first, classes=classes)
+        if first:
+            self._start(features, labels)
+        self._learn(self.frames(self.scaling_.codes(features), labels))
+        return self
+
+    def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
+        samples = np.zeros(len(codes), self.model_.sample_layout)
+        samples["label"], samples["features"] = NO_LABEL if labels is None else labels, codes
+        return samples
+
+    def build(self) -> CoreBuild:
+        return super().build().with_values({"LEARN": 1})
+
+    def _steps(self) -> list[int]:
+        """k in each quarter of the training. A stride is 1/128 to 1/1024 of a feature's range."""
+        if self.rule == "margin":
+            return [max(self.width - shift, 0) for shift in (7, 8, 9, 10)]
+        return [5, 6, 7, 8]
+
+    def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
+        self._check_range("prototypes", 1, MAX_SIZE)
+        self._check_choice("rule", ("margin", "lvq1"))
+        self._check_range("epochs", 0, 10_000)
+        self._check_range("width", 2, 16)
+        self._check_range("lanes", 1, 64)
+        rows = np.bincount(labels, minlength=len(self.classes_))
+        counts = rows.clip(1, min(self.prototypes, max(MAX_SIZE // len(rows), 1)))
+        if features.shape[1] > MAX_SIZE or counts.sum() > MAX_SIZE:
+            raise InputError(
+                f"nc_lvq holds {MAX_SIZE} features and {MAX_SIZE} prototypes, but this takes "
+                f"{features.shape[1]} and {counts.sum()} ({len(counts)} classes)"
+            )
+        most = Format(self.width).max
+        self.scaling_ = Scaling.of(features, -most, most)
+        codes = self.scaling_.codes(features)
+        random: np.random.RandomState = check_random_state(self.random_state)
+        # A class that partial_fit has not met yet starts in the middle of all rows.
+        centres = [
+            _centres(codes[labels == label] if rows[label] else codes, count, random)
+            for label, count in enumerate(counts)
+        ]
+        self.model_ = LvqModel(
+            np.vstack(centres),
+            np.repeat(np.arange(len(counts)), counts),
+            self.width,
+            margin=self.rule == "margin",
+            step=self._steps()[0],
+        )
+        return random
+
+
+def _centres(codes: Ints, count: int, random: np.random.RandomState) -> Ints:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # rows that repeat give equal centres
+        means = KMeans(count, n_init=1, random_state=random).fit(codes.astype(float))
+    return np.asarray(np.round(means.cluster_centers_), dtype=np.int64)

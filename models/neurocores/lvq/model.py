@@ -1,0 +1,141 @@
+"""The integer model of `nc_lvq`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from neurocores.core import CoreModel, Records
+from neurocores.errors import InputError
+from neurocores.fixed import Format, Ints, round_shift
+from neurocores.frames import NO_LABEL
+from neurocores.lvq.build import MAX_SIZE, LvqBuild
+from neurocores.registers import Image, Memory
+
+MAX_STEP = 15
+
+_RESULT = np.dtype(
+    [("status", "u1"), ("moved", "u1"), ("label", "<u2"), ("prototype", "<u2"), ("distance", "<u4")]
+)
+_ROWS_AT_A_TIME = 4096  # bounds the table of distances
+_SEARCH_LATENCY = 10  # from the end of a scan until the next may end, less the lanes
+_MOVE_LATENCY = 10
+
+
+@dataclass(eq=False)
+class LvqModel(CoreModel):
+    prototypes: Ints  # [prototype, dimension], codes of `width` bits
+    labels: Ints  # [prototype]
+    width: int = 16
+    learning: bool = False
+    margin: bool = True  # learn by the margin rule; else by LVQ1
+    step: int = 6  # k: the margin rule moves by 2**k, and LVQ1 by 2**-k of the difference
+
+    rdl = "lvq/nc_lvq.rdl"
+    sizes = ("DIMENSIONS", "PROTOTYPES", "LEARN")
+    formats = ("WIDTH",)
+
+    def __post_init__(self) -> None:
+        self.prototypes = self.feature.encode(self.prototypes, "a prototype's feature")
+        self.labels = Format(16, signed=False).encode(self.labels, "a label")
+        if self.prototypes.ndim != 2 or self.labels.shape != self.prototypes.shape[:1]:
+            shapes = f"{self.prototypes.shape} and {self.labels.shape}"
+            raise InputError(f"the prototypes and their labels have the shapes {shapes}")
+        if not 0 <= self.step <= MAX_STEP:
+            raise InputError(f"step is {self.step}; it must be 0 to {MAX_STEP}")
+        self.smallest_build()
+
+    @property
+    def feature(self) -> Format:
+        return Format(self.width)
+
+    @classmethod
+    def memories(cls, build: LvqBuild) -> list[Memory]:
+        registers = cls.registers()
+        labels, prototypes = (registers.windows[name].address for name in ("labels", "prototypes"))
+        rows, columns = build.prototypes, build.dimensions
+        return [
+            Memory("settings", registers["shape"].address, 2),
+            Memory("labels", labels, rows, 16),
+            Memory("prototypes", prototypes, rows, build.width, columns, stride=MAX_SIZE),
+        ]
+
+    def smallest_build(self) -> LvqBuild:
+        prototypes, dimensions = self.prototypes.shape
+        return LvqBuild(
+            dimensions=dimensions, prototypes=prototypes, width=self.width, learn=int(self.learning)
+        )
+
+    def image(self, build: LvqBuild) -> Image:
+        self.check_fit(build)
+        registers, (_, labels, prototypes) = self.registers(), self.memories(build)
+        count, dimensions = self.prototypes.shape
+        return (
+            registers.image("shape", dimensions=dimensions, prototypes=count)
+            | registers.image("learning", enable=self.learning, margin=self.margin, step=self.step)
+            | labels.image(self.labels)
+            | prototypes.image(self.prototypes)
+        )
+
+    @property
+    def sample_layout(self) -> np.dtype[np.void]:
+        return np.dtype([("label", "<u2"), ("features", "<i2", self.prototypes.shape[1:])])
+
+    @property
+    def result_layout(self) -> np.dtype[np.void]:
+        return _RESULT
+
+    def answer(self, samples: Records) -> Records:
+        """A result is that of the search, before the sample's own lesson."""
+        results = np.zeros(len(samples), _RESULT)
+        rows = 1 if self.learning else _ROWS_AT_A_TIME
+        for start in range(0, len(samples), rows):
+            features = self.feature.saturate(samples["features"][start : start + rows])
+            distances = self.distances(features)
+            results["prototype"][start : start + rows] = distances.argmin(axis=1)
+            results["distance"][start : start + rows] = distances.min(axis=1)
+            if self.learning and (label := samples["label"][start]) != NO_LABEL:
+                results["moved"][start] = self.teach(features[0], label, distances[0])
+        results["label"] = self.labels[results["prototype"]]
+        return results
+
+    def distances(self, features: Ints) -> Ints:
+        """[sample, prototype]. Doubles hold these sums exactly."""
+        return np.asarray(cdist(features, self.prototypes, "cityblock"), dtype=np.int64)
+
+    def moves(self, label: int, distances: Ints) -> list[tuple[int, int]]:
+        """The prototypes that a lesson moves: 1 is towards the sample, and -1 away."""
+        is_right = self.labels == label
+        if not self.margin:
+            winner = int(distances.argmin())
+            return [(winner, 1 if is_right[winner] else -1)]
+        rights, wrongs = np.flatnonzero(is_right), np.flatnonzero(~is_right)
+        if not (len(rights) and len(wrongs)):
+            return []
+        right, wrong = rights[distances[rights].argmin()], wrongs[distances[wrongs].argmin()]
+        close = distances[wrong] < distances[right] + (distances[right] >> 2)
+        return [(right, 1), (wrong, -1)] if close else []
+
+    def delta(self, x: Ints, prototype: int) -> Ints:
+        """A move towards x, before saturation."""
+        difference = x - self.prototypes[prototype]
+        if self.margin:
+            return np.asarray(np.sign(difference) << self.step)
+        return round_shift(difference, self.step)
+
+    def teach(self, x: Ints, label: int, distances: Ints) -> int:
+        moves = self.moves(label, distances)
+        for prototype, direction in moves:
+            moved = self.prototypes[prototype] + direction * self.delta(x, prototype)
+            self.prototypes[prototype] = self.feature.saturate(moved)
+        return len(moves)
+
+    def cycles(self, build: LvqBuild, moved: int | None = None) -> int:
+        """The most that a sample adds to a stream; `moved` prototypes, if it is a lesson."""
+        count, dimensions = self.prototypes.shape
+        scan = -(-count // build.lanes) * max(dimensions, build.lanes)
+        search = min(count, build.lanes) + _SEARCH_LATENCY
+        lesson = 0 if moved is None else search + moved * (dimensions + _MOVE_LATENCY)
+        sample = self.sample_layout.itemsize // min(build.data_w // 8, 2) + 1
+        result = -(-8 * _RESULT.itemsize // build.data_w) + 1
+        return max(scan, search, sample, result) + lesson

@@ -1,0 +1,128 @@
+-- Cuts each frame of beats into the words that an engine takes, and checks its length.
+-- Latency 2; the narrower side moves every cycle.
+--
+-- A frame is right if it has the fewest beats that hold `length` words. A short one ends early,
+-- and a long one is cut off; the last word comes only when the frame has ended, with its status.
+
+library ieee;
+  use ieee.std_logic_1164.all;
+  use ieee.numeric_std.all;
+  use work.nc_pkg.all;
+
+entity nc_frame_in is
+  generic (
+    BEAT_BYTES : positive;
+    WORD_BYTES : positive; -- a power of two
+    MAX_LENGTH : positive
+  );
+  port (
+    clk        : in    std_logic;
+    rst        : in    std_logic;
+    length     : in    unsigned(count_w(MAX_LENGTH) - 1 downto 0); -- 1 or more; steady during a frame
+    in_valid   : in    std_logic;
+    in_ready   : out   std_logic;
+    in_data    : in    std_logic_vector(8 * BEAT_BYTES - 1 downto 0);
+    in_last    : in    std_logic;
+    out_valid  : out   std_logic;
+    out_ready  : in    std_logic;
+    out_data   : out   std_logic_vector(8 * WORD_BYTES - 1 downto 0);
+    out_last   : out   std_logic;
+    out_status : out   status_t                                    -- valid with out_last
+  );
+end entity nc_frame_in;
+
+architecture rtl of nc_frame_in is
+
+  constant BYTES_W : positive := count_w(MAX_LENGTH * WORD_BYTES + BEAT_BYTES);
+
+  signal bytes_q   : unsigned(BYTES_W - 1 downto 0); -- of the frame, with the beat on offer
+  signal overrun_q : std_logic;
+  signal status_q  : status_t;                       -- of the frame whose end is in the gearbox
+  signal complete  : boolean;
+
+  signal word_valid : std_logic;
+  signal word_ready : std_logic;
+  signal word       : std_logic_vector(out_data'range);
+  signal word_last  : std_logic;
+  signal number_q   : unsigned(length'range); -- of the word on offer, from 1; it stops at length
+  signal surplus_q  : std_logic;
+  signal final_word : std_logic;
+
+begin
+
+  complete <= bytes_q / WORD_BYTES >= length;
+
+  -- Was the frame's last beat the one that completes it?
+  p_beats : process (clk) is
+  begin
+    if rising_edge(clk) then
+      if (in_valid = '1' and in_ready = '1') then
+        if (in_last = '1') then
+          status_q  <= STATUS_LONG when overrun_q = '1' else
+                       STATUS_GOOD when complete else
+                       STATUS_SHORT;
+          bytes_q   <= to_unsigned(BEAT_BYTES, BYTES_W);
+          overrun_q <= '0';
+        elsif (complete) then
+          overrun_q <= '1';
+        else
+          bytes_q <= bytes_q + BEAT_BYTES;
+        end if;
+      end if;
+      if (rst = '1') then
+        bytes_q   <= to_unsigned(BEAT_BYTES, BYTES_W);
+        overrun_q <= '0';
+      end if;
+    end if;
+  end process p_beats;
+
+  u_gearbox : entity work.nc_gearbox
+    generic map (
+      IN_BYTES  => BEAT_BYTES,
+      OUT_BYTES => WORD_BYTES
+    )
+    port map (
+      clk       => clk,
+      rst       => rst,
+      in_valid  => in_valid,
+      in_ready  => in_ready,
+      in_data   => in_data,
+      in_last   => in_last,
+      out_valid => word_valid,
+      out_ready => word_ready,
+      out_data  => word,
+      out_last  => word_last
+    );
+
+  word_ready <= out_ready or not out_valid;
+  final_word <= to_logic(number_q = length);
+
+  -- The final word waits in out_data while padding and surplus are dropped.
+  p_words : process (clk) is
+  begin
+    if rising_edge(clk) then
+      if (word_ready = '1') then
+        out_valid <= word_valid and (word_last or not final_word);
+      end if;
+      if (word_ready = '1' and word_valid = '1') then
+        if (surplus_q = '0') then
+          out_data <= word;
+        end if;
+        out_last   <= word_last;
+        out_status <= status_q;
+        surplus_q  <= final_word and not word_last;
+        if (word_last = '1') then
+          number_q <= to_unsigned(1, number_q'length);
+        elsif (final_word = '0') then
+          number_q <= number_q + 1;
+        end if;
+      end if;
+      if (rst = '1') then
+        out_valid <= '0';
+        number_q  <= to_unsigned(1, number_q'length);
+        surplus_q <= '0';
+      end if;
+    end if;
+  end process p_words;
+
+end architecture rtl;

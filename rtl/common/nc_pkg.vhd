@@ -1,0 +1,205 @@
+-- What the VHDL cores have in common.
+--
+-- GHDL 2.0 converts some signed operations to wrong Verilog, without a word: shift_right, /, mod,
+-- rem and a narrowing resize. The functions here stand in for those that the cores need. It also
+-- turns `case` into latches, and cannot write `abs` or a name that is a keyword of SystemVerilog.
+
+library ieee;
+  use ieee.std_logic_1164.all;
+  use ieee.numeric_std.all;
+  use std.textio.all;
+
+package nc_pkg is
+
+  constant BUS_W        : positive := 32;         -- AXI4-Lite data
+  constant ADDR_W       : positive := 24;         -- AXI4-Lite byte address
+  constant WORD_ADDR_W  : positive := ADDR_W - 2; -- the same, counted in words
+  constant SHELL_ADDR_W : positive := 6;          -- the first 64 words are the same in every core
+  constant MAX_DATA_W   : positive := 2048;       -- AXI4-Stream tdata
+  constant FIELD_W      : positive := 16;         -- a label or a feature in a sample
+
+  subtype word_t is std_logic_vector(BUS_W - 1 downto 0);
+
+  subtype label_t is std_logic_vector(FIELD_W - 1 downto 0);
+
+  constant NO_LABEL : label_t := (others => '1');
+
+  -- The byte that starts every result. Bits above the errors are the core's own.
+  subtype status_t is std_logic_vector(7 downto 0);
+
+  constant STATUS_ERRORS   : positive := 3;
+  constant STATUS_GOOD     : status_t := x"00";
+  constant STATUS_SHORT    : status_t := x"01";
+  constant STATUS_LONG     : status_t := x"02";
+  constant STATUS_NO_MODEL : status_t := x"04";
+
+  -- Stops elaboration, naming the generic, unless it is one of low, low + step, ... high.
+
+  function checked (name : string; value, low, high : integer; step : positive := 1) return boolean;
+
+  -- Bits of an index from 0 to count - 1. Never 0, so that a count of 1 needs no special case.
+
+  function index_w (count : integer) return positive;
+
+  -- Bits of a number from 0 to most.
+
+  function count_w (most : integer) return positive;
+
+  function ceil_div (a : natural; b : positive) return natural;
+
+  function gcd (a, b : positive) return positive;
+
+  -- The words of the init file init & name & ".hex", or zeros if init is empty.
+
+  impure function init_words (init, name : string; count, width : positive) return integer_vector;
+
+  -- Of a table's rows, those that one lane holds: row r is in lane r mod lanes.
+
+  function lane_words (table : integer_vector; columns, lanes, lane : natural) return integer_vector;
+
+  function to_logic (condition : boolean) return std_logic;
+
+  -- Whether a word address is one of `count` from the byte address `base`.
+
+  function among (address : unsigned; base, count : natural) return std_logic;
+
+  function saturate (value : signed; width : positive) return signed;
+
+  -- value / 2^amount, rounded to nearest with ties up, at the width of value.
+
+  function round_shift (value : signed; amount : unsigned) return signed;
+
+  -- The same for a constant amount, at a width that is so much less, and one more.
+
+  function round_shift (value : signed; amount : natural) return signed;
+
+end package nc_pkg;
+
+package body nc_pkg is
+
+  function checked (name : string; value, low, high : integer; step : positive := 1) return boolean is
+    constant BOUNDS : string  := name & " must be " & integer'image(low) & " to " & integer'image(high);
+    constant LEGAL  : boolean := value >= low and value <= high and (value - low) mod step = 0;
+  begin
+    if (step = 1) then
+      assert LEGAL
+        report BOUNDS
+        severity failure;
+    else
+      assert LEGAL
+        report BOUNDS & " in steps of " & integer'image(step)
+        severity failure;
+    end if;
+    return LEGAL;
+  end function checked;
+
+  function index_w (count : integer) return positive is
+    variable width : positive := 1;
+  begin
+    while 2 ** width < count loop
+      width := width + 1;
+    end loop;
+    return width;
+  end function index_w;
+
+  function count_w (most : integer) return positive is
+  begin
+    return index_w(most + 1);
+  end function count_w;
+
+  function ceil_div (a : natural; b : positive) return natural is
+  begin
+    return (a + b - 1) / b;
+  end function ceil_div;
+
+  function gcd (a, b : positive) return positive is
+  begin
+    if (a mod b = 0) then
+      return b;
+    end if;
+    return gcd(b, a mod b);
+  end function gcd;
+
+  impure function file_words (path : string; count, width : positive) return integer_vector is
+    file     hex       : text open read_mode is path;
+    variable text_line : line;
+    variable word      : std_logic_vector(4 * ceil_div(width, 4) - 1 downto 0);
+    variable words     : integer_vector(0 to count - 1);
+  begin
+    for i in words'range loop
+      readline(hex, text_line);
+      hread(text_line, word);
+      words(i) := to_integer(signed(resize(unsigned(word), BUS_W)));
+    end loop;
+    return words;
+  end function file_words;
+
+  impure function init_words (init, name : string; count, width : positive) return integer_vector is
+    constant ZEROS : integer_vector(0 to count - 1) := (others => 0);
+  begin
+    if (init'length = 0) then
+      return ZEROS;
+    end if;
+    return file_words(init & name & ".hex", count, width);
+  end function init_words;
+
+  function lane_words (table : integer_vector; columns, lanes, lane : natural) return integer_vector is
+    constant ROWS   : natural                                                  := table'length / columns;
+    variable words  : integer_vector(0 to ceil_div(ROWS, lanes) * columns - 1) := (others => 0);
+    variable source : natural;
+  begin
+    for i in words'range loop
+      source := (i / columns * lanes + lane) * columns + i mod columns;
+      if (source < table'length) then
+        words(i) := table(table'low + source);
+      end if;
+    end loop;
+    return words;
+  end function lane_words;
+
+  function to_logic (condition : boolean) return std_logic is
+  begin
+    if (condition) then
+      return '1';
+    end if;
+    return '0';
+  end function to_logic;
+
+  function among (address : unsigned; base, count : natural) return std_logic is
+  begin
+    return to_logic(address >= base / 4 and resize(address, address'length + 1) < base / 4 + count);
+  end function among;
+
+  function saturate (value : signed; width : positive) return signed is
+    constant WIDE_W : positive := maximum(value'length, width);
+    variable wide   : signed(WIDE_W - 1 downto 0);
+    variable excess : unsigned(WIDE_W - 1 downto width - 1);
+    variable narrow : signed(width - 1 downto 0);
+  begin
+    wide   := resize(value, WIDE_W);
+    excess := unsigned(wide(excess'range));
+    narrow := wide(narrow'range);
+    if (excess /= 0 and (not excess) /= 0) then
+      narrow              := (others => not wide(wide'high));
+      narrow(narrow'high) := wide(wide'high);
+    end if;
+    return narrow;
+  end function saturate;
+
+  function round_shift (value : signed; amount : unsigned) return signed is
+    constant WIDE_W : positive := value'length + 2 ** amount'length + 1;
+    variable halves : unsigned(WIDE_W - 1 downto 0);
+  begin
+    -- The sign fills enough bits that a logical shift brings in none of its zeros.
+    halves := shift_right(unsigned(resize(value & '0', WIDE_W)), to_integer(amount));
+    return signed(halves(value'length downto 1) + halves(0 downto 0));
+  end function round_shift;
+
+  function round_shift (value : signed; amount : natural) return signed is
+    variable halves : unsigned(value'length + 1 downto 0);
+  begin
+    halves := unsigned(resize(value & '0', halves'length));
+    return signed(halves(halves'high downto amount + 1) + halves(amount downto amount));
+  end function round_shift;
+
+end package body nc_pkg;

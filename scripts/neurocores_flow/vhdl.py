@@ -1,0 +1,54 @@
+"""How GHDL runs the VHDL cores, and converts them to Verilog for every other tool."""
+
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from neurocores_flow.tools import require
+
+STANDARD = "--std=08"
+RUN_OPTIONS = (
+    "--assert-level=error",  # by default `severity error` does not fail a run
+    "--ieee-asserts=disable",  # registers of a datapath have no reset, and so start undefined
+    "--max-stack-alloc=0",  # an init file is read into a variable
+)
+# How GHDL writes its Verilog, and no fault of a core.
+VERILATOR_WAIVERS = ("-Wno-MULTIDRIVEN", "-Wno-COMBDLY", "-Wno-INITIALDLY", "-Wno-UNOPTFLAT")
+
+_TIMEOUT = 900  # seconds
+
+
+class ConversionError(RuntimeError):
+    """GHDL refused the sources."""
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """The result has the generics' values built in, and the contents of the init files too."""
+
+    toplevel: str
+    sources: Sequence[Path]
+    generics: Mapping[str, object]
+    folder: Path  # has the init files, and gets the result
+
+    @property
+    def verilog(self) -> Path:
+        return self.folder / f"{self.toplevel}.v"
+
+    def run(self) -> Path:
+        command = ["ghdl", "--synth", STANDARD, "--out=verilog"]
+        command += [f"-g{name}={value}" for name, value in self.generics.items()]
+        command += [*map(str, self.sources), "-e", self.toplevel]
+        environment = require("ghdl").environment()
+        try:
+            done = subprocess.run(
+                command, cwd=self.folder, env=environment, capture_output=True, timeout=_TIMEOUT
+            )
+        except subprocess.TimeoutExpired:
+            raise ConversionError(f"ghdl --synth took more than {_TIMEOUT} s") from None
+        if done.returncode:
+            lines = done.stderr.decode(errors="replace").splitlines()[-12:]
+            raise ConversionError("\n  ".join(["ghdl --synth failed:", *lines]))
+        self.verilog.write_bytes(done.stdout)
+        return self.verilog

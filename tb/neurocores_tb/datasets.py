@@ -1,0 +1,32 @@
+"""Real rows for tests: the sets that scikit-learn bundles, each with one fixed split."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from numpy.typing import NDArray
+
+from neurocores.fixed import Reals
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    X_train: Reals
+    X_test: Reals
+    y_train: NDArray[Any]
+    y_test: NDArray[Any]
+
+
+@cache
+def split(name: str) -> Split:
+    """`iris`, `wine`, `breast_cancer`, `digits` or `diabetes`, with 30% of the rows for testing."""
+    # Most simulations never need scikit-learn, which takes a second to load.
+    from sklearn import datasets
+    from sklearn.model_selection import train_test_split
+
+    if name == "diabetes":
+        X, y = datasets.load_diabetes(return_X_y=True, scaled=False)
+    else:
+        X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+    stratify = None if name == "diabetes" else y
+    return Split(*train_test_split(X, y, test_size=0.3, random_state=0, stratify=stratify))

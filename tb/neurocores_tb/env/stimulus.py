@@ -1,0 +1,18 @@
+"""Random values that reach the corners."""
+
+import numpy as np
+from numpy.random import Generator
+
+from neurocores.fixed import Format, Ints
+
+
+def size(rng: Generator, most: int) -> int:
+    """From 1 to most, each octave as likely as another."""
+    return min(int(np.exp(rng.uniform(0, np.log(most + 1)))), most)
+
+
+def any_codes(rng: Generator, form: Format, count: int) -> Ints:
+    """Codes of every magnitude, the two extremes among them."""
+    codes = rng.integers(form.min, form.max, count, endpoint=True)
+    codes >>= rng.integers(0, form.width, count)
+    return np.where(rng.random(count) < 0.1, rng.choice([form.min, form.max], count), codes)

@@ -1,0 +1,62 @@
+"""The testbench of `nc_lvq`."""
+
+from neurocores.lvq import LvqBuild
+from neurocores_tb.lvq import tests
+from neurocores_tb.lvq.bench import LvqBench
+from neurocores_tb.lvq.plan import PLAN
+from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
+
+_SEARCH = WaveGroup(
+    "search",
+    (
+        Wave("held"),
+        Wave("held_label"),
+        Wave("scan_dimension"),
+        Wave("feature_q", "signed"),
+        Wave("scanned"),
+        Wave("summed_valid"),
+        Wave("summed_prototype"),
+        Wave("summed_distance", analog=True),
+        Wave("winner_distance"),
+    ),
+)
+_LESSON = WaveGroup(
+    "lesson",
+    (
+        Wave("teaching_q"),
+        Wave("lesson_prototype"),
+        Wave("cell_feature", "signed"),
+        Wave("lesson_write"),
+        Wave("lesson_write_dimension"),
+        Wave("lesson_wdata", "signed"),
+    ),
+)
+
+NC_LVQ = Toplevel(
+    name="nc_lvq",
+    summary="LVQ: the nearest prototype by Manhattan distance, with learning on the chip",
+    language="VHDL",
+    core_file="lvq/nc_lvq.core",
+    build=LvqBuild(),
+    matrix=(
+        Configuration(LvqBuild(data_w=24, dimensions=1, prototypes=1, width=2, lanes=2)),
+        Configuration(LvqBuild(dimensions=64, prototypes=32, lanes=1, learn=0), large=True),
+        Configuration(LvqBuild(data_w=40, dimensions=64, prototypes=40, lanes=16), large=True),
+    ),
+    bench=LvqBench,
+    own_tests=(
+        tests.PaperExample,
+        tests.PaperSpeed,
+        tests.Sizes,
+        tests.Winners,
+        tests.Extremes,
+        tests.Lessons,
+        tests.MarginEdge,
+        tests.RealRows,
+        tests.NoModel,
+    ),
+    own_plan=PLAN,
+    waves=(_SEARCH.under("u_engine"), _LESSON.under("u_engine")),
+)
+
+TOPLEVELS = (NC_LVQ,)

@@ -1,0 +1,77 @@
+"""The bench of `nc_lvq`."""
+
+import numpy as np
+
+from neurocores.fixed import Format, Ints
+from neurocores.frames import NO_LABEL, pack
+from neurocores.lvq import LvqBuild, LvqModel
+from neurocores.lvq.model import MAX_STEP
+from neurocores_tb.env.core_bench import Answer, CoreBench
+from neurocores_tb.env.coverage import Observation
+from neurocores_tb.env.stimulus import any_codes
+from neurocores_tb.lvq.plan import LESSON, SEARCH, SIZE, Lesson, Search
+
+_CLASSES = (0, 1, 0x5AA5, NO_LABEL - 1)
+_MOST_RANDOM = 20  # dimensions or prototypes, so that a large build loads quickly
+
+
+class LvqBench(CoreBench[LvqBuild, LvqModel]):
+    model = LvqModel
+    burst = 8
+
+    _moved: frozenset[int] = frozenset()
+
+    @property
+    def latency(self) -> int:
+        build = self.build
+        return 2 * build.dimensions + build.lanes + 32
+
+    def sized(self, dimensions: int, prototypes: int, *, learning: bool) -> LvqModel:
+        codes = any_codes(self.rng, Format(self.build.width), prototypes * dimensions)
+        return LvqModel(
+            codes.reshape(prototypes, dimensions),
+            self.rng.choice(_CLASSES, prototypes),
+            self.build.width,
+            learning=learning and bool(self.build.learn),
+            margin=bool(self.draw(0, 1)),
+            step=self.draw(0, MAX_STEP),
+        )
+
+    def random_setup(self) -> LvqModel:
+        most = (self.build.dimensions, self.build.prototypes)
+        dimensions, prototypes = (self.draw(1, min(each, _MOST_RANDOM)) for each in most)
+        return self.sized(dimensions, prototypes, learning=self.draw(0, 2) > 0)
+
+    def widest_setup(self) -> LvqModel:
+        return self.sized(self.build.dimensions, min(self.build.prototypes, 2), learning=True)
+
+    def random_sample(self) -> bytes:
+        form = Format(self.build.width if self.draw(0, 3) else 16)
+        features = any_codes(self.rng, form, self.setup.prototypes.shape[1])
+        label = self.rng.choice([*_CLASSES, NO_LABEL])
+        return pack(self.setup.sample_layout, label=label, features=features)
+
+    def answer(self, sample: np.void) -> Answer:
+        model, raw = self.setup, sample["features"].astype(np.int64)
+        x = model.feature.saturate(raw)
+        (distances,) = model.distances(x[None])
+        search = Search(self.build, raw, distances)
+        covers: list[Observation] = [(SEARCH, search), (SIZE, search)]
+        is_lesson = model.learning and sample["label"] != NO_LABEL
+        if is_lesson:
+            covers.append((LESSON, self._lesson(x, int(sample["label"]), distances)))
+        else:
+            self._moved = frozenset()
+        (result,) = model.answer(np.array([sample]))
+        cycles = model.cycles(self.build, int(result["moved"]) if is_lesson else None)
+        return Answer(result.tobytes(), cycles, covers)
+
+    def _lesson(self, x: Ints, label: int, distances: Ints) -> Lesson:
+        model = self.setup
+        moves = dict(model.moves(label, distances))
+        right, wrong = distances[model.labels == label], distances[model.labels != label]
+        slack = int(wrong.min() - right.min() * 5 // 4) if len(right) and len(wrong) else None
+        moved = [model.prototypes[p] + way * model.delta(x, p) for p, way in moves.items()]
+        repeats, self._moved = bool(self._moved & set(moves)), frozenset(moves)
+        ways = list(moves.values())
+        return Lesson(model.margin, model.step, ways, moved, model.feature.max, slack, repeats)

@@ -1,0 +1,174 @@
+"""The directed tests of `nc_lvq`."""
+
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurocores.core import Records
+from neurocores.fixed import Format
+from neurocores.frames import NO_LABEL
+from neurocores.lvq import LvqBuild, LvqModel
+from neurocores_tb.datasets import split
+from neurocores_tb.env.clock import expect
+from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.lvq.bench import LvqBench
+
+
+class LvqTest(CoreTest):
+    bench: LvqBench
+
+    @property
+    def feature(self) -> Format:
+        return Format(self.bench.build.width)
+
+    async def load(
+        self, prototypes: ArrayLike, labels: ArrayLike | None = None, **rule: Any
+    ) -> None:
+        codes = np.asarray(prototypes)
+        labels = np.arange(len(codes)) if labels is None else labels
+        await self.env.load(LvqModel(codes, np.asarray(labels), self.bench.build.width, **rule))
+
+    async def run(self, rows: ArrayLike, labels: ArrayLike = NO_LABEL) -> Records:
+        samples = np.zeros(len(np.asarray(rows)), self.bench.setup.sample_layout)
+        samples["features"], samples["label"] = rows, labels
+        return await self.exchange(samples)
+
+
+class PaperExample(LvqTest):
+    """The paper's sample is at 6 and 0 from its two prototypes, and at 21 from a null one."""
+
+    @classmethod
+    def applies(cls, build: LvqBuild) -> bool:
+        return build.dimensions >= 6 and build.prototypes >= 3 and build.width >= 4
+
+    async def stimulus(self) -> None:
+        first, second, null = np.zeros((3, self.bench.build.dimensions), dtype=np.int64)
+        first[:6], second[:6] = range(6), range(1, 7)
+        for prototypes, expected in [
+            ([first], (0, 6)),
+            ([null], (0, 21)),
+            ([first, second, null], (1, 0)),
+        ]:
+            await self.load(prototypes)
+            (result,) = await self.run([second])
+            expect("class and distance", (int(result["label"]), int(result["distance"])), expected)
+
+
+class PaperSpeed(LvqTest):
+    """At the paper's 64 by 32, a sample takes at most 2,100 cycles on 1 lane and 140 on 16."""
+
+    @classmethod
+    def applies(cls, build: LvqBuild) -> bool:
+        fits = build.dimensions >= 64 and build.prototypes >= 32
+        return fits and build.lanes in (1, 16) and build.data_w >= 16
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.sized(64, 32, learning=False))
+        await self.expect_rate(
+            self.bench.random_frames(6), {1: 2100, 16: 140}[self.bench.build.lanes]
+        )
+
+
+class Sizes(LvqTest):
+    """Sizes of 1, the full size, and numbers of prototypes round a multiple of LANES."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        sizes = {(1, min(count, build.prototypes)) for count in (1, build.lanes, build.lanes + 1)}
+        for size in sorted(sizes | {(build.dimensions, build.prototypes)}):
+            await self.env.load(self.bench.sized(*size, learning=True))
+            await self.env.run(self.bench.random_frames(4))
+
+
+class Winners(LvqTest):
+    """Each prototype wins in turn, and of equals the first, in whichever lanes they are."""
+
+    async def stimulus(self) -> None:
+        count = self.bench.build.prototypes
+        for winners in [*([each] for each in {0, count // 2, count - 1}), [count // 2, count - 1]]:
+            prototypes = np.full((count, 1), -2)
+            prototypes[winners] = 1
+            await self.load(prototypes)
+            expect(
+                "the winners", (await self.run([[1], [0]]))["prototype"].tolist(), winners[:1] * 2
+            )
+
+
+class Extremes(LvqTest):
+    """The largest distance in both directions, from features that saturate where WIDTH is small."""
+
+    async def stimulus(self) -> None:
+        ones, word = np.ones((1, self.bench.build.dimensions), dtype=np.int64), Format(16)
+        for prototype, sample in [(self.feature.min, word.max), (self.feature.max, word.min)]:
+            await self.load(ones * prototype)
+            await self.run(ones * sample)
+
+
+class Lessons(LvqTest):
+    """Both rules at the least and most step, back to back on one prototype, to saturation."""
+
+    @classmethod
+    def applies(cls, build: LvqBuild) -> bool:
+        return bool(build.learn)
+
+    async def stimulus(self) -> None:
+        least, most = self.feature.min, self.feature.max
+        prototypes = [[most], [least]][: self.bench.build.prototypes]
+        rows = [[0], [0], [least], [-1], [most], [most], [least]]
+        for margin in (False, True):
+            for step in (0, 1, 15):
+                await self.load(prototypes, learning=True, margin=margin, step=step)
+                await self.run(rows, [2, 1, 0, 0, 0, NO_LABEL, 1])
+        for prototype, sample in [(most, least), (least, most)]:
+            await self.load([[prototype]], learning=True, margin=False, step=0)
+            await self.run([[sample]] * 3, [1, 1, 0])
+
+
+class MarginEdge(LvqTest):
+    """With the right class 8 away, a wrong one at 9 is a lesson and at 10 is none."""
+
+    @classmethod
+    def applies(cls, build: LvqBuild) -> bool:
+        return bool(build.learn) and build.prototypes > 1 and build.width > 4
+
+    async def stimulus(self) -> None:
+        for wrong, moved in [(9, 2), (10, 0)]:
+            await self.load([[8], [-wrong]], learning=True, step=1)
+            expect("prototypes moved", int((await self.run([[0]], 0))["moved"][0]), moved)
+
+
+class RealRows(LvqTest):
+    """After learning from a stream of iris or digits rows, the memory is that of `partial_fit`."""
+
+    @classmethod
+    def applies(cls, build: LvqBuild) -> bool:
+        return bool(build.learn) and build.dimensions >= 4 and build.prototypes >= 3
+
+    async def stimulus(self) -> None:
+        from neurocores.lvq.estimator import LVQClassifier
+
+        build = self.bench.build
+        data = split("digits" if build.dimensions >= 64 and build.prototypes >= 10 else "iris")
+        each = min(build.prototypes // len(set(data.y_train)), 4)
+        X, y = data.X_train[:105], data.y_train[:105]
+        for rule in ("lvq1", "margin"):
+            estimator = LVQClassifier(prototypes=each, rule=rule, epochs=0, width=build.width)
+            model = deepcopy(estimator.fit(data.X_train, data.y_train).model_)
+            model.learning = True
+            await self.env.load(model)
+            await self.exchange(estimator.frames(estimator.scaling_.codes(X), y))
+            learnt = estimator.partial_fit(X, y).model_.prototypes
+            await self.env.bus.check(self.bench.memories[-1].image(learnt))
+
+
+class NoModel(LvqTest):
+    """Sizes of zero or beyond the build, or learning where it is left out, are no model."""
+
+    async def stimulus(self) -> None:
+        build, image = self.bench.build, self.bench.registers.image
+        await self.env.load(self.bench.sized(1, 1, learning=True))
+        sizes = [(0, 1), (1, 0), (build.dimensions + 1, 1), (1, build.prototypes + 1)]
+        damages = [image("shape", dimensions=d, prototypes=p) for d, p in sizes]
+        await self.expect_no_model(damages + ([] if build.learn else [image("learning", enable=1)]))
