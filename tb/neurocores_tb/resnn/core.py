@@ -37,7 +37,7 @@ _TRAINED = ResnnBuild(
 _LARGE = ResnnBuild(
     data_w=64,
     synapses=1024,
-    neurons=80,
+    neurons=64,
     layers=4,
     words=4096,
     lanes=16,
@@ -80,6 +80,8 @@ NC_RESNN = Toplevel(
         core_tests.NeuronTypes,
         core_tests.Winners,
         core_tests.Relays,
+        core_tests.ResetSweep,
+        core_tests.SampleWaits,
         core_tests.NoModel,
         Thesis841,
     ),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import cocotb
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -22,10 +23,12 @@ from neurocores.resnn import (
     spike_times,
 )
 from neurocores.resnn.layer import OPEN_CLAMP
+from neurocores_tb.env.clock import expect, fail, now
 from neurocores_tb.env.core_tests import CoreTest
 from neurocores_tb.resnn.core_bench import ResnnBench
 from neurocores_tb.resnn.core_plan import RELAYING, WIDEST, crowd, holds, holds_widest
 from neurocores_tb.resnn.networks import Outline, chain, room
+from neurocores_tb.resnn.resets import sweep_resets
 from neurocores_tb.resnn.stimulus import CORNER_SHAPES
 
 BRIEF = Neuron(window_start=0, steps=30)
@@ -170,7 +173,7 @@ class Winners(ResnnTest):
 
 
 class Relays(ResnnTest):
-    """Counts of zero and over the cap, and relayed times beyond both ends of the range."""
+    """Counts of zero, over 255 and over the cap, and relayed times beyond both ends."""
 
     @classmethod
     def applies(cls, build: ResnnBuild) -> bool:
@@ -182,6 +185,52 @@ class Relays(ResnnTest):
         for relay in (Relay(90, -3, 2), Relay(10, -128, 9), Relay(200, 127, 9)):
             await self.load([replace(self.biased([0, 200]), relay=relay), output])
             await self.run([np.nan])
+        restless = self.biased([0, 0], Neuron(threshold=-2048, steps=300))  # a spike every step
+        for cap in (280, 2**15):
+            await self.load([replace(restless, relay=Relay(0, 0.25, cap)), output])
+            await self.run([np.nan])
+
+
+class ResetSweep(ResnnTest):
+    """A reset in each cycle of a small sample, and in each stage of a larger, leaves no trace."""
+
+    relay_cycles = 5  # at the least; no stage is shorter
+
+    async def stimulus(self) -> None:
+        await self.sweep([Outline()], stride=1)
+        deep = [Outline(min(self.bench.build.synapses, 2), 5, kept_delays=1), Outline(5)]
+        choices = (deep, RELAYING, [Outline(kept_delays=1)])
+        await self.sweep(next(each for each in choices if self.fits(*each)), self.relay_cycles)
+
+    async def sweep(self, outlines: Sequence[Outline], stride: int) -> None:
+        eager = Neuron(threshold=-70, steps=1)  # it spikes at once, and so feeds the next layer
+        layers = self.bench.layers(outlines)
+        await self.load([replace(layer, neuron=eager, time_base=THESIS) for layer in layers])
+        sample = self.bench.sample(spike_times([PEAK_MS] * layers[0].synapses))
+        await sweep_resets(self.env, [sample], first=self.bench.draw(1, stride), stride=stride)
+
+
+class SampleWaits(ResnnTest):
+    """A sample that comes during an access to a memory starts only when that is answered."""
+
+    async def stimulus(self) -> None:
+        await self.load([self.biased([40], Neuron(steps=2))])
+        address = self.bench.registers.windows["bias"].address
+        waited = False
+        for lead in range(1, 10):
+            access = cocotb.start_soon(self.answered(address))
+            await self.env.wait(lead)
+            await self.run([np.nan])
+            exchange, _ = self.env.scoreboard.checked[-1]
+            if (end := await access) is not None:
+                waited = True
+                if exchange.sample.start < end:
+                    fail(f"a sample started {end - exchange.sample.start} cycles too soon")
+        expect("any access went first", waited, True)
+
+    async def answered(self, address: int) -> int | None:
+        """The cycle in which a read ends, or None if it is refused."""
+        return None if await self.env.bus.try_read(address) is None else now()
 
 
 class NoModel(ResnnTest):
@@ -202,6 +251,9 @@ class NoModel(ResnnTest):
         yield image(f"{layer}.shape", **shape | {"neurons": build.neurons - last + 1})
         if last:
             yield image(f"{layer}.shape", **shape | {"synapses": 2})
+            # The first layer takes every neuron, so that the number of the next would wrap.
+            greedy = image("layer[0].shape", synapses=1, neurons=build.neurons, last=0)
+            yield greedy | image(f"{layer}.shape", **shape | {"synapses": build.neurons})
         if last == build.layers - 1:
             yield image(f"{layer}.shape", **shape | {"last": 0})
         yield image(f"{layer}.run", steps=0)
