@@ -13,19 +13,22 @@ module nc_narrow #(
 );
 
   localparam int SIZE_W = OUT_W - int'(OUT_SIGNED);
-  localparam int ROUNDED_W = nc_pkg::max(IN_W - SHIFT, SIZE_W) + 1;
+  localparam int WHOLE_W = nc_pkg::max(IN_W - SHIFT, SIZE_W + 1);
   localparam logic [OUT_W-1:0] MOST = {OUT_W{1'b1}} >> OUT_SIGNED;
 
-  // With one fraction bit left, adding one to it rounds.
+  logic [WHOLE_W-1:0] whole;
+  logic half;  // the highest bit that is dropped
+
   wire signed [IN_W:0] doubled = {in, 1'b0};
-  wire signed [ROUNDED_W:0] halves = (ROUNDED_W + 1)'(doubled >>> SHIFT);
-  wire [ROUNDED_W-1:0] rounded = ROUNDED_W'((halves + (ROUNDED_W + 1)'(1)) >>> 1);
+  assign {whole, half} = (WHOLE_W + 1)'(doubled >>> SHIFT);
 
-  wire negative = rounded[ROUNDED_W-1];
-  wire [ROUNDED_W-1:SIZE_W] excess = rounded[ROUNDED_W-1:SIZE_W];
-  wire fits = excess == '0 || (OUT_SIGNED && &excess);
+  // The range is tested beside the rounding, not after it, so only the kept bits pass an adder.
+  wire [OUT_W-1:0] kept = whole[OUT_W-1:0];
+  wire [WHOLE_W-1:SIZE_W] excess = whole[WHOLE_W-1:SIZE_W];
+  wire negative = whole[WHOLE_W-1];
+  wire fits = (excess == '0 || (OUT_SIGNED && &excess)) && !(half && kept == MOST);
 
-  assign out = fits ? rounded[OUT_W-1:0] : negative ? ~MOST : MOST;
+  assign out = fits ? kept + OUT_W'(half) : negative ? ~MOST : MOST;
 
 endmodule
 

@@ -19,7 +19,7 @@ module nc_shell_regs #(
     input  wire  [nc_pkg::BUS_W-1:0] wdata,
     /* verilator lint_on UNUSEDSIGNAL */
     output logic                     done,
-    output logic                     error,
+    output logic                     error,    // these two are valid with done
     output logic [nc_pkg::BUS_W-1:0] rdata,
 
     output logic                             hold,
@@ -49,25 +49,33 @@ module nc_shell_regs #(
   wire [FLAGS-1:0] cleared = start && write && address == REG_ERRORS ? wdata[FLAGS-1:0] : '0;
   wire [FLAGS-1:0] raised = {refused, result ? result_errors : {nc_pkg::STATUS_ERRORS{1'b0}}};
 
-  always_ff @(posedge clk) begin
-    done <= start;
-    if (start) begin
-      error <= write ? !writable : !(address <= REG_BUSY_CYCLES || built);
-      case (address)
-        REG_ID:          rdata <= ID;
-        REG_CONTROL:     rdata <= BUS_W'(hold);
-        REG_STATUS:      rdata <= BUS_W'(busy);
-        REG_ERRORS:      rdata <= BUS_W'(flags_q);
-        REG_RESULTS:     rdata <= results_q;
-        REG_BAD_RESULTS: rdata <= bad_results_q;
-        REG_BUSY_CYCLES: rdata <= busy_cycles_q;
-        default:         rdata <= '0;
-      endcase
-      for (int i = 0; i < SIZES; i++) begin
-        if (address == REG_BUILT + ADDR_W'(i)) rdata <= BUILT[(SIZES-1-i)*BUS_W+:BUS_W];
-      end
-      if (write && address == REG_CONTROL) hold <= wdata[0];
+  logic [BUS_W-1:0] built_word, addressed;
+
+  always_comb begin
+    built_word = '0;
+    for (int i = 0; i < SIZES; i++) begin
+      if (address == REG_BUILT + ADDR_W'(i)) built_word = BUILT[(SIZES-1-i)*BUS_W+:BUS_W];
     end
+  end
+
+  always_comb begin
+    case (address)
+      REG_ID:          addressed = ID;
+      REG_CONTROL:     addressed = BUS_W'(hold);
+      REG_STATUS:      addressed = BUS_W'(busy);
+      REG_ERRORS:      addressed = BUS_W'(flags_q);
+      REG_RESULTS:     addressed = results_q;
+      REG_BAD_RESULTS: addressed = bad_results_q;
+      REG_BUSY_CYCLES: addressed = busy_cycles_q;
+      default:         addressed = built_word;
+    endcase
+  end
+
+  always_ff @(posedge clk) begin
+    done  <= start;
+    error <= write ? !writable : !(address <= REG_BUSY_CYCLES || built);
+    rdata <= addressed;
+    if (start && write && address == REG_CONTROL) hold <= wdata[0];
 
     flags_q <= flags_q & ~cleared | raised;
     if (result) results_q <= results_q + 1'b1;

@@ -39,14 +39,21 @@ module nc_alpha (
   logic [AGE_W-AGE_FRAC-1:0] product_halvings;
   logic [KERNEL_W-1:0] rounded;
 
+  // Two tables of constants, so that a look-up needs no arithmetic.
+  wire [KERNEL_W-1:0] knots[SEGMENTS];
+  wire [  FALL_W-1:0] falls[SEGMENTS];
+
+  for (genvar i = 0; i < SEGMENTS; i++) begin : g_segment
+    assign knots[i] = KNOTS[i*KERNEL_W+:KERNEL_W];
+    assign falls[i] = FALL_W'(KNOTS[i*KERNEL_W+:KERNEL_W] - KNOTS[(i+1)*KERNEL_W+:KERNEL_W]);
+  end
+
   wire [SEGMENT_W-1:0] segment = age[OFFSET_W+:SEGMENT_W];
-  wire [KERNEL_W-1:0] knot = KNOTS[segment*KERNEL_W+:KERNEL_W];
-  wire [FALL_W-1:0] next_knot = KNOTS[segment*KERNEL_W+KERNEL_W+:FALL_W];
 
   always_ff @(posedge clk) begin
     if (enable) begin
-      knot_q      <= knot;
-      fall_q      <= knot[FALL_W-1:0] - next_knot;
+      knot_q      <= knots[segment];
+      fall_q      <= falls[segment];
       knot_age_q  <= age;
 
       drop_q      <= fall_q * knot_age_q[OFFSET_W-1:0];

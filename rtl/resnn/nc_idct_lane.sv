@@ -82,7 +82,7 @@ module nc_idct_lane #(
   logic signed [BASIS_W-1:0] basis_q;  // Q6.BASIS_FRAC, without the quadrant's sign
 
   wire backwards = quadrant_q[0];
-  wire [N_W-1:0] entry = backwards ? synapses - offset_q : offset_q;
+  wire [TABLE_W-1:0] entry = TABLE_W'(backwards ? N_W'(synapses - offset_q) : offset_q);
 
   nc_ram #(
       .WIDTH(COSINE_W),
@@ -101,7 +101,7 @@ module nc_idct_lane #(
 
   always_ff @(posedge clk) begin
     if (advance) begin
-      address_q      <= table_base + TABLE_W'(entry);
+      address_q      <= table_base + entry;
       address_zero_q <= backwards && offset_q == '0;
       table_zero_q   <= address_zero_q;
       if (table_load) point_sum_q <= table_sum;

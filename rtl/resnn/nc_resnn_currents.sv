@@ -100,8 +100,11 @@ module nc_resnn_currents #(
   logic [COSINE_W-1:0] cosine;
   logic [BASIS_W-1:0] basis_sum;
 
-  assign cosine_rdata    = BUS_W'(cosine);
-  assign basis_sum_rdata = BUS_W'(basis_sum);
+  // A block RAM's output comes too late in the cycle for the bus's multiplexer.
+  always_ff @(posedge clk) begin
+    cosine_rdata    <= BUS_W'(cosine);
+    basis_sum_rdata <= BUS_W'(basis_sum);
+  end
 
   nc_idct #(
       .SYNAPSES   (SYNAPSES),
@@ -141,12 +144,15 @@ module nc_resnn_currents #(
   logic synapse_valid, synapse_ready, synapse_last;
   logic [TIME_W-1:0] synapse_time;
   logic signed [VALUE_W-1:0] synapse_weight, synapse_delay;
+  logic has_delays_q;  // settles while the rest of the descriptor loads
+
+  always_ff @(posedge clk) has_delays_q <= layer.delay_kept != '0;
 
   nc_resnn_gather #(
       .SYNAPSES(SYNAPSES),
       .LANES   (LANES)
   ) u_gather (
-      .has_delays    (layer.delay_kept != '0),
+      .has_delays    (has_delays_q),
       .constant_delay(VALUE_W'(layer.constant_delay)),
       .in_valid      (restored_valid),
       .in_ready      (restored_ready),

@@ -64,13 +64,17 @@ module nc_resnn_layer #(
   wire bits_fit = layer.weight_coef_bits <= 8'(COEF_W) && layer.weight_mean_bits <= 8'(MEAN_W)
       && layer.delay_coef_bits <= 8'(COEF_W) && layer.delay_mean_bits <= 8'(MEAN_W);
 
+  // These four read only the first words, and so are settled before the last word comes.
+  logic [3:0] checks_q;
+
   wire loading = word_q <= WORD_W'(WORDS + 1);
 
   always_ff @(posedge clk) begin
     if (loading) begin
       for (int i = 0; i < WORDS; i++) if (word_q == WORD_W'(i + 1)) words_q[i] <= rdata;
-      fits   <= shape_fits && place_fits && kept_fits && bits_fit && layer.steps != '0;
-      word_q <= word_q + 1'b1;
+      checks_q <= {shape_fits, place_fits, kept_fits, bits_fit};
+      fits     <= &checks_q && layer.steps != '0;
+      word_q   <= word_q + 1'b1;
     end
     loaded <= word_q == WORD_W'(WORDS + 1) && !load;
     if (load) word_q <= '0;

@@ -49,12 +49,14 @@ module nc_resnn_neurons #(
   // Feed. One current is here at a time: it is summed, then biased, then clamped and on offer.
 
   logic summed_valid_q, biased_valid_q, clamped_valid_q;
-  logic signed [CURRENT_W-1:0] summed_q, biased, biased_q, clamped_q;
-  logic [NEURON_W-1:0] fed_q;
+  logic signed [CURRENT_W-1:0] summed_q, summed_bias_q, biased, biased_q;
+  logic over_q, under_q;
+  logic [NEURON_W-1:0] fed_q;  // moves on early, so that the next bias is read in time
   logic [UNIT_W-1:0] feed_turn_q;
   logic [NEURON_UNITS-1:0] unit_ready;
 
   wire signed [CURRENT_W-1:0] least = layer.current_min, most = layer.current_max;
+  wire signed [CURRENT_W-1:0] clamped = over_q ? most : under_q ? least : biased_q;
   wire handed = clamped_valid_q && unit_ready[feed_turn_q];
 
   assign in_ready = !(summed_valid_q || biased_valid_q || clamped_valid_q);
@@ -78,7 +80,7 @@ module nc_resnn_neurons #(
       .IN_W (CURRENT_W + 1),
       .OUT_W(CURRENT_W)
   ) u_biased (
-      .in ((CURRENT_W + 1)'(summed_q) + (CURRENT_W + 1)'(bias)),
+      .in ((CURRENT_W + 1)'(summed_q) + (CURRENT_W + 1)'(summed_bias_q)),
       .out(biased)
   );
 
@@ -86,12 +88,13 @@ module nc_resnn_neurons #(
     summed_valid_q  <= in_valid && in_ready;
     biased_valid_q  <= summed_valid_q;
     clamped_valid_q <= biased_valid_q || (clamped_valid_q && !handed);
-    if (in_valid && in_ready) summed_q <= in_current;
+    if (in_valid && in_ready) {summed_q, summed_bias_q} <= {in_current, bias};
     if (summed_valid_q) biased_q <= biased;
-    if (biased_valid_q) clamped_q <= biased_q > most ? most : biased_q < least ? least : biased_q;
+    if (biased_valid_q) {over_q, under_q} <= {biased_q > most, biased_q < least};
 
+    if (biased_valid_q) fed_q <= fed_q + 1'b1;
+    if (handed) feed_turn_q <= unit_after(feed_turn_q);
     if (start) {fed_q, feed_turn_q} <= {first_neuron, UNIT_W'(0)};
-    else if (handed) {fed_q, feed_turn_q} <= {fed_q + 1'b1, unit_after(feed_turn_q)};
 
     if (rst) {summed_valid_q, biased_valid_q, clamped_valid_q, feed_turn_q} <= '0;
   end
@@ -119,7 +122,7 @@ module nc_resnn_neurons #(
         .steps       (layer.steps),
         .in_valid    (clamped_valid_q && feed_turn_q == UNIT_W'(unit)),
         .in_ready    (unit_ready[unit]),
-        .in_current  (clamped_q),
+        .in_current  (clamped),
         .in_tag      (3'b0),
         .out_valid   (unit_valid[unit]),
         .out_ready   (!unit_done[unit] || collect_turn_q == UNIT_W'(unit)),
