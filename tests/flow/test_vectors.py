@@ -2,9 +2,11 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from neurocores.errors import InputError
+from neurocores.resnn import compress, restore
 from neurocores_flow.request import Request
 from neurocores_flow.simulate import simulate
 from neurocores_tb.resnn.reference import BUNDLED, read_layers, read_pairs
@@ -55,6 +57,46 @@ def test_the_rtl_meets_the_reference_vectors(name, simulator):
 def test_a_wrong_expected_value_fails(copy, tmp_path, name, file, change, message):
     outcome = copy.simulate(name, vectors=one_case(tmp_path, file, 11, change))
     assert f"{message}: expected" in "".join(outcome.failures)
+
+
+def even_layer(folder, low, high, *, error=0.0):
+    """One neuron of 16 weights from low to high, whose spikes all come at the kernel's peak."""
+    stored = compress(np.linspace(low, high, 16), fr=4)
+    total = restore(stored).sum()
+    ratio = (550 - 86) / 14_000
+    case = {
+        "N": 16,
+        "neurons": 1,
+        "K": 4,
+        "input_times": [86] * 16,
+        "paired_weights": stored.words.tolist(),
+        "tail_sum_weights": stored.tail_sums.tolist(),
+        "restored_weights": restore(stored).tolist(),
+        "paired_delays": [[0] * 4],
+        "tail_sum_delays": [0],
+        "restored_delays": [[0] * 16],
+        "restored": {
+            "current": [total * ratio * np.exp(1 - ratio)],
+            "current_ms": [total * (1 + error)],
+            "count": [0],
+            "count_stable": [1],
+        },
+    }
+    (folder / "layers.json").write_text(json.dumps([case]))
+    return folder
+
+
+@pytest.mark.parametrize(("error", "passes"), [(0, True), (0.0012, False)])
+def test_small_weights_are_held_to_the_same_share(copy, tmp_path, error, passes):
+    outcome = copy.simulate("nc_resnn", vectors=even_layer(tmp_path, 0, 0.01, error=error))
+    assert outcome.passed == passes
+    assert passes or "current_ms[0]: expected" in "".join(outcome.failures)
+
+
+@pytest.mark.parametrize("name", ["nc_idct", "nc_resnn"])
+def test_weights_that_would_saturate_are_refused(tmp_path, name):
+    with pytest.raises(InputError, match="case 1: a restored weight"):
+        Request.parse(name, vectors=even_layer(tmp_path, 2000, 2100))
 
 
 def test_a_count_that_is_not_stable_is_not_held(copy, tmp_path):

@@ -1,12 +1,13 @@
 """The tests that hold `nc_resnn` to the values of the thesis's own listings."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from neurocores.core import Records
 from neurocores.errors import InputError
+from neurocores.fixed import Ints, Reals
 from neurocores.resnn import (
     MILLISECONDS,
     THESIS,
@@ -24,33 +25,41 @@ from neurocores.resnn.layer import OPEN_CLAMP, STABLE_CLAMP
 from neurocores_tb.env.clock import fail
 from neurocores_tb.env.test import ReplayTest
 from neurocores_tb.resnn.core_tests import ResnnTest
-from neurocores_tb.resnn.fitting import fit_precision, layer_case
+from neurocores_tb.resnn.fitting import fit_precision, layer_case, weight_gain
 from neurocores_tb.resnn.reference import BUNDLED, LayerCase, read_layers
 
 # Of a current, as a share of the sum of its neuron's |weights|.
 THESIS_TOLERANCE = 0.00025
 MILLISECONDS_TOLERANCE = 0.001
 
+_ONE_STEP = Neuron(steps=1)  # enough where only the current is checked
 
-class ReferenceTest(ResnnTest):
-    def check_currents(
-        self, where: str, case: LayerCase, result: np.void, expected: list[float], share: float
-    ) -> None:
-        currents = CURRENT.decode(result["trace"]["current"])
-        bounds = share * np.abs(case.restored_weights).sum(axis=1)
-        for neuron, (current, bound) in enumerate(zip(currents, bounds, strict=False)):
-            if abs(current - expected[neuron]) > bound:
-                wanted = f"{expected[neuron]:.5f} within {bound:.5f}"
-                fail(f"{where}[{neuron}]: expected {wanted}, got {current:.5f}")
 
-    def check_thesis(self, where: str, case: LayerCase, result: np.void) -> None:
-        expected = case.restored
-        self.check_currents(f"{where}, current", case, result, expected.current, THESIS_TOLERANCE)
-        for neuron, count in enumerate(result["trace"]["count"][: case.neurons].tolist()):
-            low, high = STABLE_CLAMP
-            holds = expected.count_stable[neuron] and low <= expected.current[neuron] <= high
-            if holds and abs(count - expected.count[neuron]) > 1:
-                fail(f"{where}, count[{neuron}]: expected {expected.count[neuron]}, got {count}")
+def _check_currents(
+    where: str, case: LayerCase, currents: Reals, expected: list[float], share: float
+) -> None:
+    bounds = share * np.abs(case.restored_weights).sum(axis=1)
+    for neuron, (current, bound) in enumerate(zip(currents, bounds, strict=True)):
+        if abs(current - expected[neuron]) > bound:
+            wanted = f"{expected[neuron]:.7g} within {bound:.3g}"
+            fail(f"{where}[{neuron}]: expected {wanted}, got {current:.7g}")
+
+
+def _held_counts(case: LayerCase) -> dict[int, int]:
+    """By neuron, the counts that are stable and come from a current at which Euler is."""
+    low, high = STABLE_CLAMP
+    expected = case.restored
+    return {
+        neuron: count
+        for neuron, count in enumerate(expected.count)
+        if expected.count_stable[neuron] and low <= expected.current[neuron] <= high
+    }
+
+
+def _check_counts(where: str, case: LayerCase, counts: Ints) -> None:
+    for neuron, expected in _held_counts(case).items():
+        if abs(int(counts[neuron]) - expected) > 1:
+            fail(f"{where}[{neuron}]: expected {expected}, got {counts[neuron]}")
 
 
 def _table_5_2() -> LayerCase:
@@ -67,7 +76,7 @@ def _thesis_layers() -> list[Layer]:
     return [hidden, Layer(weights, delays, time_base=THESIS, clamp=OPEN_CLAMP)]
 
 
-class Thesis841(ReferenceTest):
+class Thesis841(ResnnTest):
     """The thesis's 8-4-1 network, its hidden layer from the stored words of Table 5.3."""
 
     @classmethod
@@ -84,25 +93,32 @@ class Thesis841(ReferenceTest):
         case = _table_5_2()
         await self.load(_thesis_layers())
         result = await self.run(case.input_times)
-        self.check_thesis("Table 5.3", case, result)
+        hidden = result["trace"][: case.neurons]
+        currents, expected = CURRENT.decode(hidden["current"]), case.restored.current
+        _check_currents("Table 5.3, current", case, currents, expected, THESIS_TOLERANCE)
+        _check_counts("Table 5.3, count", case, hidden["count"])
         counts = result["trace"]["count"].tolist()
         self.logger.info(f"spike counts: hidden {counts[:-1]}, output {counts[-1]}")
 
 
-def _replays(case: LayerCase) -> Iterator[tuple[Layer, list[float]]]:
-    """The layer in each time base, with its input. Times count from about the first spike, so
-    that any which lie within 255 ms of each other fit the core's."""
-    origin = np.floor(min(case.input_times))
-    times = [time - origin for time in case.input_times]
-    if max(times) >= TIME.decode(TIME.max):
+def _times(case: LayerCase) -> tuple[float, Reals]:
+    """An origin at about the first spike, and the times from it: so they fit the core's."""
+    origin = float(np.floor(min(case.input_times)))
+    times = np.array(case.input_times) - origin
+    if times.max() >= TIME.decode(TIME.max):
         raise InputError("input_times must lie within 255 ms of each other")
-    # The folder has no counts in the millisecond base, so one step of the neuron will do.
-    for base, neuron in [(THESIS, Neuron()), (MILLISECONDS, Neuron(steps=1))]:
-        time_base = TimeBase(base.read_time - origin, base.tau)
-        yield Layer(case.weights, case.delays, 0, time_base, OPEN_CLAMP, neuron), times
+    return origin, times
 
 
-class ReplayLayers(ReferenceTest, ReplayTest):
+def _layer(case: LayerCase, base: TimeBase, gain: int = 1, neuron: Neuron = _ONE_STEP) -> Layer:
+    origin, _ = _times(case)
+    stored = case.weights
+    weights = replace(stored, tail_sums=stored.tail_sums * gain, scale=stored.scale * gain)
+    time_base = TimeBase(base.read_time - origin, base.tau)
+    return Layer(weights, case.delays, 0, time_base, OPEN_CLAMP, neuron)
+
+
+class ReplayLayers(ResnnTest, ReplayTest):
     """layers.json: each current in both time bases, and each stable count within one spike."""
 
     sizes = ("SYNAPSES", "NEURONS", "WORDS", "COEF_W")
@@ -113,19 +129,30 @@ class ReplayLayers(ReferenceTest, ReplayTest):
         precision, builds = fit_precision(folder, cases), []
         for number, case in enumerate(cases, 1):
             with layer_case(folder, number):
-                for layer, _ in _replays(case):
-                    builds.append(ResnnModel(Network([layer], precision)).smallest_build().values())
+                for base in (THESIS, MILLISECONDS):
+                    network = Network([_layer(case, base, weight_gain(case))], precision)
+                    builds.append(ResnnModel(network).smallest_build().values())
         largest = {name: max(build[name] for build in builds) for name in builds[0]}
         return replace(ResnnBuild().with_values(largest), lanes=4)
 
     async def stimulus(self) -> None:
         for number, case in enumerate(read_layers(self.folder), 1):
-            results = []
-            for layer, times in _replays(case):
-                await self.load([layer])
-                results.append(await self.run(times))
-            where, expected = f"layers.json, case {number}", case.restored.current_ms
-            self.check_thesis(where, case, results[0])
-            self.check_currents(
-                f"{where}, current_ms", case, results[1], expected, MILLISECONDS_TOLERANCE
-            )
+            where, expected, gain = f"layers.json, case {number}", case.restored, weight_gain(case)
+            neuron = Neuron() if _held_counts(case) else _ONE_STEP
+            thesis = await self.trace(case, _layer(case, THESIS, neuron=neuron))
+            counts = thesis["count"]
+            if gain > 1:
+                thesis = await self.trace(case, _layer(case, THESIS, gain))
+            ms = await self.trace(case, _layer(case, MILLISECONDS, gain))
+            for name, trace, currents, share in [
+                ("current", thesis, expected.current, THESIS_TOLERANCE),
+                ("current_ms", ms, expected.current_ms, MILLISECONDS_TOLERANCE),
+            ]:
+                actual = CURRENT.decode(trace["current"]) / gain
+                _check_currents(f"{where}, {name}", case, actual, currents, share)
+            _check_counts(f"{where}, count", case, counts)
+
+    async def trace(self, case: LayerCase, layer: Layer) -> Records:
+        await self.load([layer])
+        _, times = _times(case)
+        return np.asarray((await self.run(times))["trace"])

@@ -5,9 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from neurocores.errors import InputError
-from neurocores.resnn import Precision
+from neurocores.resnn import Precision, restore
+from neurocores.resnn.formats import CURRENT, VALUE
 from neurocores.resnn.pairing import operand_bits
 from neurocores_tb.resnn.reference import LayerCase
+
+_MOST_GAIN = 4096  # times the thesis's scale of 1/100, it still fits the scale register
 
 
 @contextmanager
@@ -30,4 +33,21 @@ def fit_precision(folder: Path, cases: list[LayerCase]) -> Precision:
             coef_w = max(coef_w, operand_bits(int(each.words.max())), mean.bit_length() + 1)
         with layer_case(folder, number):
             Precision(coef_w=coef_w)
+            VALUE.encode(restore(case.weights), "a restored weight")
+            VALUE.encode(restore(case.delays), "a restored delay")
     return Precision(**widest | {"coef_w": coef_w})
+
+
+def weight_gain(case: LayerCase) -> int:
+    """The power of two by which to scale weights so small that their format's step would exceed
+    the tolerance of a current. It brings each neuron's mean size to 1, as far as nothing saturates.
+    """
+    sizes = abs(restore(case.weights))
+    room = min(
+        VALUE.decode(VALUE.max) / max(sizes.max(), 1e-9),
+        CURRENT.decode(CURRENT.max) / max(sizes.sum(axis=1).max(), 1e-9),
+    )
+    gain = 1
+    while gain < _MOST_GAIN and gain * sizes.mean(axis=1).min() < 1 and 2 * gain < room:
+        gain *= 2
+    return gain

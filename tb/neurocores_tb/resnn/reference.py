@@ -125,7 +125,8 @@ def read_pairs(folder: Path) -> list[PairCase]:
                 raise ValueError
             x, y, z = (int(cells[header.index(name)]) for name in "xyz")
         except (ValueError, IndexError):
-            raise InputError(f"{path}, line {line}: x, y and z must be plain integers") from None
+            problem = f"x, y and z must be plain integers, but the row is {','.join(cells)!r:.80}"
+            raise InputError(f"{path}, line {line}: {problem}") from None
         if not 0 <= z < 2**64:
             raise InputError(f"{path}, line {line}: z must be 0 to 2^64 - 1")
         cases.append(PairCase(line, x, y, z))
