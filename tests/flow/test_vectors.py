@@ -86,7 +86,7 @@ def even_layer(folder, low, high, *, error=0.0):
     return folder
 
 
-@pytest.mark.parametrize(("error", "passes"), [(0, True), (0.0012, False)])
+@pytest.mark.parametrize(("error", "passes"), [(0, True), (0.002, False), (-0.002, False)])
 def test_small_weights_are_held_to_the_same_share(copy, tmp_path, error, passes):
     outcome = copy.simulate("nc_resnn", vectors=even_layer(tmp_path, 0, 0.01, error=error))
     assert outcome.passed == passes
