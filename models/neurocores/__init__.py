@@ -7,7 +7,10 @@ from typing import Any
 _ESTIMATORS = {
     "ART1": "art1",
     "ARTMAPClassifier": "art1",
+    "ELMClassifier": "elm",
+    "ELMRegressor": "elm",
     "LVQClassifier": "lvq",
+    "MLPClassifier": "mlp",
 }
 
 __all__ = sorted(_ESTIMATORS)

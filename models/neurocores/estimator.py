@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from copy import copy
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,9 +14,12 @@ from neurocores.build import CoreBuild
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
+from neurocores.frames import NO_LABEL
 from neurocores.scaling import Scaling
 
 ModelT = TypeVar("ModelT", bound=CoreModel)
+
+_MOST_LESSONS = 200_000  # a large table needs fewer passes, and no more time
 
 
 class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
@@ -96,3 +99,40 @@ class CoreClassifier(ClassifierMixin, CoreEstimator[ModelT]):
                 "name every class in the first call of partial_fit"
             )
         return features, np.searchsorted(self.classes_, targets)
+
+
+class LearningClassifier(CoreClassifier[ModelT]):
+    """For a core whose sample is a label and features, and whose own lessons `fit` uses."""
+
+    epochs: int | None
+
+    @abstractmethod
+    def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
+        """Check the parameters, and set `scaling_` and an untrained `model_`."""
+
+    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+        """One lesson from each row, in order, exactly as the core gives them.
+
+        A first call takes the scaling from its rows, so make them typical.
+        """
+        first = not hasattr(self, "model_")
+        features, labels = self._labelled(X, y, first=first, classes=classes)
+        if first:
+            self._start(features, labels)
+        self._learn(self.frames(self.scaling_.codes(features), labels))
+        return self
+
+    def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
+        samples = np.zeros(len(codes), self.model_.sample_layout)
+        samples["label"], samples["features"] = NO_LABEL if labels is None else labels, codes
+        return samples
+
+    def _order(self, rows: int, epochs: int, least: int, random: np.random.RandomState) -> Ints:
+        """The row of each lesson. `epochs` and `least` lessons apply if the user gave no epochs."""
+        if self.epochs is None:
+            lessons = min(max(epochs * rows, least), _MOST_LESSONS)
+        else:
+            self._check_range("epochs", 0, 100_000)
+            lessons = self.epochs * rows
+        passes = [random.permutation(rows) for _ in range(-(-lessons // rows))]
+        return np.array(passes, dtype=np.int64).ravel()[:lessons]

@@ -14,8 +14,11 @@ LOG_FILE = "sim.log"
 COCOTB_FILE = "results.xml"
 JUNIT_FILE = "junit.xml"
 
-# `$error` on Icarus and on Verilator. Icarus exits with 0 after it.
-_HDL_ERROR = re.compile(r"^(?:ERROR: |(?:\[\d+\] )?%Error).*", re.MULTILINE)
+# How Icarus, Verilator and GHDL print an error that the HDL reports. Icarus then exits with 0.
+_HDL_ERROR = re.compile(
+    r"^(?:ERROR: |(?:\[\d+\] )?%Error|.*:\((?:assertion|report) (?:error|failure)\)).*",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)

@@ -10,26 +10,24 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
 from neurocores.build import CoreBuild
-from neurocores.core import Records
 from neurocores.errors import InputError
-from neurocores.estimator import CoreClassifier
+from neurocores.estimator import LearningClassifier
 from neurocores.fixed import Format, Ints, Reals
-from neurocores.frames import NO_LABEL
 from neurocores.lvq.build import MAX_SIZE
 from neurocores.lvq.model import LvqModel
 from neurocores.scaling import Scaling
 
-_MOST_LESSONS = 200_000  # a large table needs fewer passes, and no more time
+_EPOCHS = 20
 
 
-class LVQClassifier(CoreClassifier[LvqModel]):
+class LVQClassifier(LearningClassifier[LvqModel]):
     """Nearest prototype by Manhattan distance, trained with the integer lessons of `nc_lvq`.
 
     The prototypes start from k-means within each class. Over the epochs the step falls by 8 times.
 
     prototypes: for each class; fewer for a class with fewer rows, or past 1,024 in all.
     rule: "margin" or "lvq1".
-    epochs: passes over the shuffled rows, cut short at 200,000 lessons in all.
+    epochs: passes over the shuffled rows. None: 20, but at most 200,000 lessons in all.
     width: bits of a feature.
     lanes: the core's parallelism. It changes no result.
     """
@@ -39,7 +37,7 @@ class LVQClassifier(CoreClassifier[LvqModel]):
         *,
         prototypes: int = 4,
         rule: str = "margin",
-        epochs: int = 20,
+        epochs: int | None = None,
         width: int = 16,
         lanes: int = 1,
         random_state: int | np.random.RandomState | None = 0,
@@ -55,30 +53,11 @@ class LVQClassifier(CoreClassifier[LvqModel]):
         features, labels = self._labelled(X, y)
         random = self._start(features, labels)
         samples = self.frames(self.scaling_.codes(features), labels)
-        lessons = min(self.epochs * len(samples), _MOST_LESSONS)
-        epochs = [random.permutation(len(samples)) for _ in range(-(-lessons // len(samples)))]
-        order = np.array(epochs, dtype=np.int64).ravel()[:lessons]
+        order = self._order(len(samples), _EPOCHS, 0, random)
         for step, rows in zip(self._steps(), np.array_split(order, 4), strict=True):
             self.model_.step = step
             self._learn(samples[rows])
         return self
-
-    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
-        """One lesson from each row, in order, exactly as the core gives them.
-
-        A first call takes the scaling and the prototypes from its rows, so make them typical.
-        """
-        first = not hasattr(self, "model_")
-        features, labels = self._labelled(X, y, first=first, classes=classes)
-        if first:
-            self._start(features, labels)
-        self._learn(self.frames(self.scaling_.codes(features), labels))
-        return self
-
-    def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
-        samples = np.zeros(len(codes), self.model_.sample_layout)
-        samples["label"], samples["features"] = NO_LABEL if labels is None else labels, codes
-        return samples
 
     def build(self) -> CoreBuild:
         return super().build().with_values({"LEARN": 1})
@@ -92,7 +71,6 @@ class LVQClassifier(CoreClassifier[LvqModel]):
     def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
         self._check_range("prototypes", 1, MAX_SIZE)
         self._check_choice("rule", ("margin", "lvq1"))
-        self._check_range("epochs", 0, 10_000)
         self._check_range("width", 2, 16)
         self._check_range("lanes", 1, 64)
         rows = np.bincount(labels, minlength=len(self.classes_))

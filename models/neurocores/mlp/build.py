@@ -1,0 +1,29 @@
+"""The parameters of `nc_mlp`."""
+
+from dataclasses import dataclass
+
+from neurocores.build import CoreBuild, parameter
+
+MAX_LAYERS = 4
+MAX_NEURONS = 512  # in a layer
+MAX_COLUMNS = 1024  # of a neuron: its bias, then its weights
+
+
+@dataclass(frozen=True, kw_only=True)
+class MlpBuild(CoreBuild):
+    inputs: int = parameter(24, 1, MAX_COLUMNS - 1, "most features in a sample")
+    hidden: int = parameter(6, 1, MAX_NEURONS, "most neurons in a hidden layer")
+    outputs: int = parameter(3, 1, MAX_NEURONS, "most outputs")
+    layers: int = parameter(3, 1, MAX_LAYERS, "most layers of weights")
+    lanes: int = parameter(4, 1, 64, "multipliers: neurons worked on at a time")
+    weight_w: int = parameter(16, 12, 20, "bits of a weight, which spans -8 to 8")
+    value_frac: int = parameter(7, 4, 8, "fraction bits of a feature or value, which spans ±16")
+
+    @property
+    def sample_bytes(self) -> int:
+        return 2 * (1 + self.inputs)
+
+    def room(self, layer: int) -> tuple[int, int]:
+        """The rows and columns kept for a layer. Any but the build's last may be a model's last."""
+        rows = self.outputs if layer == self.layers - 1 else max(self.hidden, self.outputs)
+        return rows, 1 + (self.hidden if layer else self.inputs)

@@ -1,0 +1,170 @@
+"""The integer model of `nc_mlp`."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from neurocores.core import CoreModel, Records
+from neurocores.errors import InputError
+from neurocores.fixed import Format, Ints, round_shift
+from neurocores.frames import NO_LABEL, Status, pack
+from neurocores.mlp.activation import ACTIVATIONS, table
+from neurocores.mlp.build import MAX_COLUMNS, MAX_LAYERS, MAX_NEURONS, MlpBuild
+from neurocores.registers import WORD_BYTES, Image, Memory
+
+MAX_RATE = 15
+
+_HEADER = [("status", "u1"), ("reserved", "u1")]
+_STRIDE_EXTRA = 4  # fraction bits that a stride has beyond a weight's
+_SLOPE_FRAC = 4
+_ROWS_AT_A_TIME = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class LayerPass:
+    """What went through one layer, as codes [..., neuron]."""
+
+    inputs: Ints  # after a 1 for the bias
+    sums: Ints  # exact
+    z: Ints  # rounded and saturated
+    values: Ints
+
+
+@dataclass(eq=False)
+class MlpModel(CoreModel):
+    layers: tuple[Ints, ...]  # each [neuron, 1 + inputs], with the bias first
+    activations: tuple[str, ...]
+    weight_w: int = 16
+    value_frac: int = 7
+    learning: bool = False
+    rate: int = 5  # the learning rate is 2**-rate
+
+    rdl = "mlp/nc_mlp.rdl"
+    sizes = ("INPUTS", "HIDDEN", "OUTPUTS", "LAYERS")
+    formats = ("WEIGHT_W", "VALUE_FRAC")
+
+    def __post_init__(self) -> None:
+        codes = Format(self.weight_w)
+        self.layers = tuple(codes.encode(layer, "a weight's code") for layer in self.layers)
+        shapes = [layer.shape for layer in self.layers]
+        if not shapes or any(len(shape) != 2 for shape in shapes):
+            raise InputError(f"each layer must be [neuron, 1 + inputs], but they are {shapes}")
+        if any(after[1] != 1 + before[0] for before, after in pairwise(shapes)):
+            raise InputError(f"layers of the shapes {shapes} do not feed each other")
+        if len(self.activations) != len(shapes) or not set(self.activations) <= set(ACTIVATIONS):
+            raise InputError(f"give each layer an activation from {', '.join(ACTIVATIONS)}")
+        if not 0 <= self.rate <= MAX_RATE:
+            raise InputError(f"rate is {self.rate}; it must be 0 to {MAX_RATE}")
+        self.smallest_build()
+
+    @property
+    def weight(self) -> Format:
+        """Also of an error and a delta."""
+        return Format(self.weight_w, self.weight_w - 4)
+
+    @property
+    def value(self) -> Format:
+        """Of a feature, a pre-activation and a neuron's value."""
+        return Format(5 + self.value_frac, self.value_frac)
+
+    @property
+    def stride(self) -> Format:
+        """Of a delta times the learning rate."""
+        return Format(self.weight_w + 2, self.weight.frac + _STRIDE_EXTRA)
+
+    @property
+    def inputs(self) -> int:
+        return len(self.layers[0][0]) - 1
+
+    @classmethod
+    def memories(cls, build: MlpBuild) -> list[Memory]:
+        registers = cls.registers()
+        memories = [Memory("settings", registers["shape"].address, 2 + MAX_LAYERS)]
+        for layer in range(build.layers):
+            rows, columns = build.room(layer)
+            start = registers.windows["weights"].address
+            start += layer * MAX_NEURONS * MAX_COLUMNS * WORD_BYTES
+            memories.append(
+                Memory(f"weights{layer}", start, rows, build.weight_w, columns, MAX_COLUMNS)
+            )
+        return memories
+
+    def smallest_build(self) -> MlpBuild:
+        *hidden, outputs = map(len, self.layers)
+        return MlpBuild(
+            inputs=self.inputs,
+            hidden=max(hidden, default=1),
+            outputs=outputs,
+            layers=len(self.layers),
+            weight_w=self.weight_w,
+            value_frac=self.value_frac,
+        )
+
+    def image(self, build: MlpBuild) -> Image:
+        self.check_fit(build)
+        registers, (_, *memories) = self.registers(), self.memories(build)
+        image = registers.image("shape", inputs=self.inputs, layers=len(self.layers))
+        image |= registers.image("learning", enable=self.learning, rate=self.rate)
+        for index, (layer, name) in enumerate(zip(self.layers, self.activations, strict=True)):
+            code = ACTIVATIONS.index(name)
+            image |= registers.image(f"layer[{index}]", neurons=len(layer), activation=code)
+            image |= memories[index].image(layer)
+        return image
+
+    @property
+    def sample_layout(self) -> np.dtype[np.void]:
+        return np.dtype([("label", "<u2"), ("features", "<i2", (self.inputs,))])
+
+    @property
+    def result_layout(self) -> np.dtype[np.void]:
+        return np.dtype([*_HEADER, ("label", "<u2"), ("outputs", "<i2", (len(self.layers[-1]),))])
+
+    def refusal(self, status: Status) -> bytes:
+        return pack(np.dtype(_HEADER), status=status)
+
+    def answer(self, samples: Records) -> Records:
+        """A result is that of the forward pass, before the sample's own lesson."""
+        results = np.zeros(len(samples), self.result_layout)
+        features, labels = samples["features"], samples["label"]
+        winners, outputs = results["label"], results["outputs"]
+        rows = 1 if self.learning else _ROWS_AT_A_TIME
+        for start in range(0, len(samples), rows):
+            passes = self.forward(features[start : start + rows])
+            winners[start : start + rows] = passes[-1].z.argmax(axis=1)
+            outputs[start : start + rows] = passes[-1].values
+            if self.learning and labels[start] != NO_LABEL:
+                moved = self.moved(passes, labels[start])
+                self.layers = tuple(self.weight.saturate(layer) for layer in moved)
+        return results
+
+    def forward(self, features: Ints) -> list[LayerPass]:
+        """For features [sample, input]."""
+        form, passes = self.value, []
+        values = form.saturate(features)
+        ones = np.full((len(values), 1), 1 << form.frac)
+        for layer, name in zip(self.layers, self.activations, strict=True):
+            inputs = np.concatenate([ones, values], axis=1)
+            sums = inputs @ layer.T
+            z = form.narrow(sums, self.weight.frac + form.frac)
+            values = table(name, form).values[z]
+            passes.append(LayerPass(inputs, sums, z, values))
+        return passes
+
+    def moved(self, passes: list[LayerPass], label: int) -> list[Ints]:
+        """The layers after the lesson of one sample, before they are saturated."""
+        weight, value, stride = self.weight, self.value, self.stride
+        outputs = passes[-1].values[0]
+        targets = np.where(np.arange(len(outputs)) == label, 1, -1) << value.frac
+        error = weight.saturate(targets - outputs << weight.frac - value.frac)
+        moved: list[Ints] = []
+        for index in reversed(range(len(passes))):
+            layer, through = self.layers[index], passes[index]
+            slopes = table(self.activations[index], value).slopes[through.z[0]]
+            delta = round_shift(error * slopes, _SLOPE_FRAC)
+            strides = stride.saturate(round_shift(delta << _STRIDE_EXTRA, self.rate))
+            change = round_shift(strides[:, None] * through.inputs, _STRIDE_EXTRA + value.frac)
+            moved.insert(0, layer + change)
+            if index:
+                error = weight.narrow(delta @ layer[:, 1:], 2 * weight.frac)
+        return moved

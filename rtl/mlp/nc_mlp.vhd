@@ -1,0 +1,197 @@
+-- A multilayer perceptron with backpropagation on the chip.
+-- docs/mlp.md has the frames, the registers and the cycles.
+
+library ieee;
+  use ieee.std_logic_1164.all;
+  use ieee.numeric_std.all;
+  use work.nc_pkg.all;
+  use work.nc_mlp_pkg.all;
+
+entity nc_mlp is
+  generic (
+    DATA_W     : integer := 16; -- tdata, in whole bytes
+    INPUTS     : integer := 24; -- most features in a sample
+    HIDDEN     : integer := 6;  -- most neurons in a hidden layer
+    OUTPUTS    : integer := 3;
+    LAYERS     : integer := 3;  -- most layers of weights
+    LANES      : integer := 4;  -- multipliers
+    WEIGHT_W   : integer := 16; -- bits of a weight, which spans -8 to 8
+    VALUE_FRAC : integer := 7;  -- fraction bits of a feature or a neuron's value
+    INIT       : string  := ""  -- what the names of the init files start with; "": none
+  );
+  port (
+    clk : in    std_logic;
+    rst : in    std_logic; -- synchronous; the loaded model outlasts it
+
+    s_axis_tdata  : in    std_logic_vector(DATA_W - 1 downto 0);
+    s_axis_tlast  : in    std_logic;
+    s_axis_tvalid : in    std_logic;
+    s_axis_tready : out   std_logic;
+
+    m_axis_tdata  : out   std_logic_vector(DATA_W - 1 downto 0);
+    m_axis_tlast  : out   std_logic;
+    m_axis_tvalid : out   std_logic;
+    m_axis_tready : in    std_logic;
+
+    s_axil_awaddr  : in    std_logic_vector(ADDR_W - 1 downto 0);
+    s_axil_awvalid : in    std_logic;
+    s_axil_awready : out   std_logic;
+    s_axil_wdata   : in    std_logic_vector(BUS_W - 1 downto 0);
+    s_axil_wstrb   : in    std_logic_vector(BUS_W / 8 - 1 downto 0);
+    s_axil_wvalid  : in    std_logic;
+    s_axil_wready  : out   std_logic;
+    s_axil_bresp   : out   std_logic_vector(1 downto 0);
+    s_axil_bvalid  : out   std_logic;
+    s_axil_bready  : in    std_logic;
+    s_axil_araddr  : in    std_logic_vector(ADDR_W - 1 downto 0);
+    s_axil_arvalid : in    std_logic;
+    s_axil_arready : out   std_logic;
+    s_axil_rdata   : out   std_logic_vector(BUS_W - 1 downto 0);
+    s_axil_rresp   : out   std_logic_vector(1 downto 0);
+    s_axil_rvalid  : out   std_logic;
+    s_axil_rready  : in    std_logic
+  );
+end entity nc_mlp;
+
+architecture rtl of nc_mlp is
+
+  constant LEGAL : boolean := checked("DATA_W", DATA_W, 8, MAX_DATA_W, 8) and
+                              checked("INPUTS", INPUTS, 1, MAX_COLUMNS - 1) and
+                              checked("HIDDEN", HIDDEN, 1, MAX_NEURONS) and
+                              checked("OUTPUTS", OUTPUTS, 1, MAX_NEURONS) and
+                              checked("LAYERS", LAYERS, 1, MAX_LAYERS) and
+                              checked("LANES", LANES, 1, 64) and
+                              checked("WEIGHT_W", WEIGHT_W, 12, 20) and
+                              checked("VALUE_FRAC", VALUE_FRAC, 4, 8);
+
+  constant SIZES : sizes_t := (INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES);
+
+  signal bus_start   : std_logic;
+  signal bus_write   : std_logic;
+  signal bus_address : unsigned(WORD_ADDR_W - 1 downto 0);
+  signal bus_wdata   : word_t;
+  signal bus_done    : std_logic;
+  signal bus_error   : std_logic;
+  signal bus_rdata   : word_t;
+
+  signal settings : settings_t;
+  signal request  : access_t;
+  signal rdata    : std_logic_vector(WEIGHT_W - 1 downto 0);
+
+  signal length    : unsigned(count_w(INPUTS + 1) - 1 downto 0);
+  signal in_valid  : std_logic;
+  signal in_ready  : std_logic;
+  signal in_data   : std_logic_vector(FIELD_W - 1 downto 0);
+  signal in_last   : std_logic;
+  signal in_status : status_t;
+
+  signal out_valid : std_logic;
+  signal out_ready : std_logic;
+  signal out_data  : std_logic_vector(FIELD_W - 1 downto 0);
+  signal out_last  : std_logic;
+
+begin
+
+  length <= resize(settings.inputs, length'length) + 1; -- with the label
+
+  u_shell : entity work.nc_shell
+    generic map (
+      DATA_W     => DATA_W,
+      MAX_LENGTH => INPUTS + 1,
+      OUT_BYTES  => FIELD_W / 8,
+      ID         => x"4D4C5020",
+      BUILT      => (DATA_W, INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES, WEIGHT_W, VALUE_FRAC)
+    )
+    port map (
+      clk            => clk,
+      rst            => rst,
+      s_axis_tdata   => s_axis_tdata,
+      s_axis_tlast   => s_axis_tlast,
+      s_axis_tvalid  => s_axis_tvalid,
+      s_axis_tready  => s_axis_tready,
+      m_axis_tdata   => m_axis_tdata,
+      m_axis_tlast   => m_axis_tlast,
+      m_axis_tvalid  => m_axis_tvalid,
+      m_axis_tready  => m_axis_tready,
+      s_axil_awaddr  => s_axil_awaddr,
+      s_axil_awvalid => s_axil_awvalid,
+      s_axil_awready => s_axil_awready,
+      s_axil_wdata   => s_axil_wdata,
+      s_axil_wstrb   => s_axil_wstrb,
+      s_axil_wvalid  => s_axil_wvalid,
+      s_axil_wready  => s_axil_wready,
+      s_axil_bresp   => s_axil_bresp,
+      s_axil_bvalid  => s_axil_bvalid,
+      s_axil_bready  => s_axil_bready,
+      s_axil_araddr  => s_axil_araddr,
+      s_axil_arvalid => s_axil_arvalid,
+      s_axil_arready => s_axil_arready,
+      s_axil_rdata   => s_axil_rdata,
+      s_axil_rresp   => s_axil_rresp,
+      s_axil_rvalid  => s_axil_rvalid,
+      s_axil_rready  => s_axil_rready,
+      length         => length,
+      in_valid       => in_valid,
+      in_ready       => in_ready,
+      in_data        => in_data,
+      in_last        => in_last,
+      in_status      => in_status,
+      out_valid      => out_valid,
+      out_ready      => out_ready,
+      out_data       => out_data,
+      out_last       => out_last,
+      bus_start      => bus_start,
+      bus_write      => bus_write,
+      bus_address    => bus_address,
+      bus_wdata      => bus_wdata,
+      bus_done       => bus_done,
+      bus_error      => bus_error,
+      bus_rdata      => bus_rdata
+    );
+
+  u_regs : entity work.nc_mlp_regs
+    generic map (
+      SIZES    => SIZES,
+      WEIGHT_W => WEIGHT_W,
+      INIT     => INIT
+    )
+    port map (
+      clk         => clk,
+      rst         => rst,
+      bus_start   => bus_start,
+      bus_write   => bus_write,
+      bus_address => bus_address,
+      bus_wdata   => bus_wdata,
+      bus_done    => bus_done,
+      bus_error   => bus_error,
+      bus_rdata   => bus_rdata,
+      settings    => settings,
+      request     => request,
+      rdata       => rdata
+    );
+
+  u_engine : entity work.nc_mlp_engine
+    generic map (
+      SIZES      => SIZES,
+      WEIGHT_W   => WEIGHT_W,
+      VALUE_FRAC => VALUE_FRAC,
+      INIT       => INIT
+    )
+    port map (
+      clk       => clk,
+      rst       => rst,
+      settings  => settings,
+      request   => request,
+      rdata     => rdata,
+      in_valid  => in_valid,
+      in_ready  => in_ready,
+      in_data   => in_data,
+      in_last   => in_last,
+      in_status => in_status,
+      out_valid => out_valid,
+      out_ready => out_ready,
+      out_data  => out_data,
+      out_last  => out_last
+    );
+
+end architecture rtl;

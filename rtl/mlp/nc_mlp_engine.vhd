@@ -1,0 +1,305 @@
+-- A multilayer perceptron on plain valid/ready streams of 16-bit words. The next sample streams in
+-- while this one runs, and starts while this one's outputs are still being made. After a lesson it
+-- waits for the weights to be written, and so does the lesson's result.
+
+library ieee;
+  use ieee.std_logic_1164.all;
+  use ieee.numeric_std.all;
+  use work.nc_pkg.all;
+  use work.nc_mlp_pkg.all;
+
+entity nc_mlp_engine is
+  generic (
+    SIZES      : sizes_t;
+    WEIGHT_W   : positive;
+    VALUE_FRAC : positive;
+    INIT       : string -- see init_words
+  );
+  port (
+    clk : in    std_logic;
+    rst : in    std_logic;
+
+    -- These change only while no sample is inside. A read is answered within READ_CYCLES.
+    settings : in    settings_t;
+    request  : in    access_t;
+    rdata    : out   std_logic_vector(WEIGHT_W - 1 downto 0);
+
+    -- A label, then the features.
+    in_valid  : in    std_logic;
+    in_ready  : out   std_logic;
+    in_data   : in    std_logic_vector(FIELD_W - 1 downto 0);
+    in_last   : in    std_logic;
+    in_status : in    status_t; -- with in_last
+
+    out_valid : out   std_logic;
+    out_ready : in    std_logic;
+    out_data  : out   std_logic_vector(FIELD_W - 1 downto 0);
+    out_last  : out   std_logic
+  );
+end entity nc_mlp_engine;
+
+architecture rtl of nc_mlp_engine is
+
+  constant LANES     : positive := SIZES.lanes;
+  constant VALUE_W   : positive := VALUE_INT + VALUE_FRAC;
+  constant SUM_W     : positive := WEIGHT_W + VALUE_W + count_w(maximum(SIZES.inputs, SIZES.hidden));
+  constant PRODUCT_W : positive := 2 * WEIGHT_W;
+
+  subtype value_t is signed(VALUE_W - 1 downto 0);
+
+  subtype delta_t is signed(STRIDE_INT + WEIGHT_W - 1 downto 0);
+
+  subtype address_t is unsigned(address_w(SIZES) - 1 downto 0);
+
+  type beats_t is array (SUMMED downto 1) of beat_t;
+
+  type addresses_t is array (SUMMED downto 1) of address_t;
+
+  type slopes_t is array (MULTIPLIED downto FETCHED) of slope_t;
+
+  type deltas_t is array (LANES - 1 downto 0) of delta_t;
+
+  signal held        : std_logic;
+  signal held_label  : label_t;
+  signal held_status : status_t;
+  signal discard     : std_logic;
+  signal feature     : value_t;
+
+  signal beat             : beat_t;
+  signal beat_at          : beats_t;
+  signal address          : address_t;
+  signal address_at       : addresses_t;
+  signal source           : column_t; -- the feature or neuron that the beat's column weighs
+  signal hidden_layer     : layer_t;
+  signal hidden_value     : value_t;
+  signal hidden_slope     : slope_t;
+  signal slope_at         : slopes_t;
+  signal fetched_value_q  : value_t;
+  signal operands_valid   : std_logic;
+  signal multiplied_first : std_logic;
+  signal operands_delta   : delta_t;
+  signal deltas_q         : deltas_t;
+
+  signal weights    : std_logic_vector(LANES * WEIGHT_W - 1 downto 0);
+  signal updated    : std_logic_vector(weights'range);
+  signal products   : std_logic_vector(LANES * PRODUCT_W - 1 downto 0);
+  signal sums       : std_logic_vector(LANES * SUM_W - 1 downto 0);
+  signal sums_valid : std_logic;
+
+  signal layers_done   : layer_t;
+  signal neurons_done  : neuron_t;
+  signal outputs_done  : std_logic;
+  signal winner        : neuron_t;
+  signal output_valid  : std_logic;
+  signal output_neuron : neuron_t;
+  signal output_value  : value_t;
+  signal output_slope  : slope_t;
+
+  signal result_due    : std_logic;
+  signal result_status : status_t;
+  signal result_sent   : std_logic;
+
+begin
+
+  source           <= beat.column - 1;
+  hidden_layer     <= beat.layer - 1;
+  operands_valid   <= beat_at(OPERANDS).forward or beat_at(OPERANDS).backward or beat_at(OPERANDS).update;
+  multiplied_first <= to_logic(beat_at(MULTIPLIED).column = 0);
+  sums_valid       <= beat_at(SUMMED).forward and beat_at(SUMMED).last;
+  result_sent      <= out_valid and out_ready and out_last;
+
+  p_stages : process (clk) is
+  begin
+    if rising_edge(clk) then
+      beat_at    <= beat_at(SUMMED - 1 downto 1) & beat;
+      address_at <= address_at(SUMMED - 1 downto 1) & address;
+      slope_at   <= slope_at(MULTIPLIED - 1 downto FETCHED) & hidden_slope;
+
+      -- The bias is the weight of a constant 1.
+      fetched_value_q <= to_signed(2 ** VALUE_FRAC, VALUE_W) when beat_at(1).column = 0 else
+                         feature when beat_at(1).layer = 0 else
+                         hidden_value;
+
+      if (beat_at(OPERANDS).load_delta = '1' or beat_at(OPERANDS).load_stride = '1') then
+        for lane in 1 to LANES - 1 loop
+          deltas_q(lane - 1) <= deltas_q(lane);
+        end loop;
+        deltas_q(LANES - 1) <= operands_delta;
+      end if;
+
+      if (rst = '1') then
+        for stage in beat_at'range loop
+          beat_at(stage).forward  <= '0';
+          beat_at(stage).backward <= '0';
+          beat_at(stage).update   <= '0';
+        end loop;
+      end if;
+    end if;
+  end process p_stages;
+
+  u_samples : entity work.nc_sample_buffer
+    generic map (
+      FEATURES => SIZES.inputs,
+      WIDTH    => VALUE_W
+    )
+    port map (
+      clk         => clk,
+      rst         => rst,
+      in_valid    => in_valid,
+      in_ready    => in_ready,
+      in_data     => in_data,
+      in_last     => in_last,
+      in_status   => in_status,
+      held        => held,
+      held_label  => held_label,
+      held_status => held_status,
+      index       => source(index_w(SIZES.inputs) - 1 downto 0),
+      feature     => feature,
+      discard     => discard
+    );
+
+  u_sequencer : entity work.nc_mlp_sequencer
+    generic map (
+      SIZES => SIZES
+    )
+    port map (
+      clk           => clk,
+      rst           => rst,
+      settings      => settings,
+      held          => held,
+      held_label    => held_label,
+      held_status   => held_status,
+      discard       => discard,
+      layers_done   => layers_done,
+      neurons_done  => neurons_done,
+      outputs_done  => outputs_done,
+      beat          => beat,
+      address       => address,
+      result_due    => result_due,
+      result_status => result_status,
+      result_sent   => result_sent
+    );
+
+  u_weights : entity work.nc_mlp_weights
+    generic map (
+      SIZES    => SIZES,
+      WEIGHT_W => WEIGHT_W,
+      INIT     => INIT
+    )
+    port map (
+      clk            => clk,
+      request        => request,
+      rdata          => rdata,
+      address        => address,
+      weights        => weights,
+      update         => beat_at(SUMMED).update,
+      update_address => address_at(SUMMED),
+      updated        => updated
+    );
+
+  g_lane : for lane in 0 to LANES - 1 generate
+    signal weight  : signed(WEIGHT_W - 1 downto 0);
+    signal product : signed(PRODUCT_W - 1 downto 0);
+    signal sum     : signed(SUM_W - 1 downto 0);
+    signal moved   : signed(WEIGHT_W - 1 downto 0);
+  begin
+    weight <= signed(weights((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W));
+
+    u_lane : entity work.nc_mlp_lane
+      generic map (
+        WEIGHT_W   => WEIGHT_W,
+        VALUE_FRAC => VALUE_FRAC,
+        SUM_W      => SUM_W
+      )
+      port map (
+        clk                => clk,
+        fetched_backward   => beat_at(FETCHED).backward,
+        fetched_update     => beat_at(FETCHED).update,
+        fetched_weight     => weight,
+        fetched_value      => fetched_value_q,
+        fetched_delta      => deltas_q(lane),
+        operands_valid     => operands_valid,
+        multiplied_forward => beat_at(MULTIPLIED).forward,
+        multiplied_update  => beat_at(MULTIPLIED).update,
+        multiplied_first   => multiplied_first,
+        multiplied_product => product,
+        summed_sum         => sum,
+        summed_weight      => moved
+      );
+
+    products((lane + 1) * PRODUCT_W - 1 downto lane * PRODUCT_W) <= std_logic_vector(product);
+    sums((lane + 1) * SUM_W - 1 downto lane * SUM_W)             <= std_logic_vector(sum);
+    updated((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W)    <= std_logic_vector(moved);
+  end generate g_lane;
+
+  u_neurons : entity work.nc_mlp_neurons
+    generic map (
+      SIZES      => SIZES,
+      WEIGHT_W   => WEIGHT_W,
+      VALUE_FRAC => VALUE_FRAC,
+      SUM_W      => SUM_W
+    )
+    port map (
+      clk           => clk,
+      rst           => rst,
+      settings      => settings,
+      sums_valid    => sums_valid,
+      sums          => sums,
+      layers_done   => layers_done,
+      neurons_done  => neurons_done,
+      outputs_done  => outputs_done,
+      winner        => winner,
+      output_valid  => output_valid,
+      output_neuron => output_neuron,
+      output_value  => output_value,
+      output_slope  => output_slope,
+      hidden_layer  => hidden_layer,
+      hidden_neuron => source(neuron_t'range),
+      hidden_value  => hidden_value,
+      hidden_slope  => hidden_slope
+    );
+
+  u_deltas : entity work.nc_mlp_deltas
+    generic map (
+      SIZES      => SIZES,
+      WEIGHT_W   => WEIGHT_W,
+      VALUE_FRAC => VALUE_FRAC
+    )
+    port map (
+      clk                 => clk,
+      rst                 => rst,
+      settings            => settings,
+      sample_label        => held_label,
+      output_valid        => output_valid,
+      output_neuron       => output_neuron,
+      output_value        => output_value,
+      output_slope        => output_slope,
+      multiplied_beat     => beat_at(MULTIPLIED),
+      multiplied_slope    => slope_at(MULTIPLIED),
+      multiplied_products => products,
+      beat                => beat,
+      fetched_beat        => beat_at(FETCHED),
+      operands_delta      => operands_delta
+    );
+
+  u_report : entity work.nc_mlp_report
+    generic map (
+      OUTPUTS => SIZES.outputs,
+      VALUE_W => VALUE_W
+    )
+    port map (
+      clk           => clk,
+      rst           => rst,
+      output_valid  => output_valid,
+      output_neuron => output_neuron,
+      output_value  => output_value,
+      start         => result_due,
+      status        => result_status,
+      winner        => winner,
+      out_valid     => out_valid,
+      out_ready     => out_ready,
+      out_data      => out_data,
+      out_last      => out_last
+    );
+
+end architecture rtl;

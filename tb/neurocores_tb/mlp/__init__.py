@@ -1,0 +1,79 @@
+"""The testbench of `nc_mlp`."""
+
+from neurocores.mlp import MlpBuild
+from neurocores_tb.mlp import learning_tests, tests
+from neurocores_tb.mlp.bench import MlpBench
+from neurocores_tb.mlp.plan import PLAN
+from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
+
+# The fractions are those of the default build.
+_FORWARD = WaveGroup(
+    "forward",
+    (
+        Wave("held"),
+        Wave("u_sequencer.layer_q"),
+        Wave("u_sequencer.column_q"),
+        Wave("u_sequencer.summing"),
+        Wave("fetched_value_q", "signed", MlpBuild.value_frac),
+        Wave("u_neurons.z_q", "signed", MlpBuild.value_frac, analog=True),
+        Wave("output_valid"),
+        Wave("output_value", "signed", MlpBuild.value_frac),
+        Wave("winner"),
+    ),
+)
+_LESSON = WaveGroup(
+    "lesson",
+    (
+        Wave("held_label"),
+        Wave("u_deltas.error_valid_q"),
+        Wave("u_deltas.error_q", "signed", MlpBuild.weight_w - 4, analog=True),
+        Wave("u_deltas.delta_q", "signed", MlpBuild.weight_w - 4),
+        Wave("u_weights.update"),
+        Wave("u_weights.update_address"),
+    ),
+)
+
+NC_MLP = Toplevel(
+    name="nc_mlp",
+    summary="a multilayer perceptron with backpropagation on the chip",
+    language="VHDL",
+    core_file="mlp/nc_mlp.core",
+    build=MlpBuild(),
+    matrix=(
+        Configuration(
+            MlpBuild(
+                data_w=24,
+                inputs=1,
+                hidden=1,
+                outputs=1,
+                layers=1,
+                lanes=1,
+                weight_w=12,
+                value_frac=8,
+            )
+        ),
+        Configuration(
+            MlpBuild(inputs=5, hidden=11, outputs=12, layers=4, lanes=5, weight_w=20, value_frac=4),
+            large=True,
+        ),
+        Configuration(MlpBuild(inputs=64, hidden=32, outputs=10, layers=2, lanes=16), large=True),
+    ),
+    bench=MlpBench,
+    own_tests=(
+        tests.Sizes,
+        tests.Activations,
+        tests.Rounding,
+        tests.Extremes,
+        tests.Winners,
+        tests.NoModel,
+        tests.Speed,
+        learning_tests.EveryUpdate,
+        learning_tests.Xor,
+        learning_tests.Letters,
+        learning_tests.DigitsEpoch,
+    ),
+    own_plan=PLAN,
+    waves=(_FORWARD.under("u_engine"), _LESSON.under("u_engine")),
+)
+
+TOPLEVELS = (NC_MLP,)

@@ -1,0 +1,152 @@
+"""The directed tests of `nc_mlp`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurocores.core import Records
+from neurocores.fixed import Format
+from neurocores.frames import NO_LABEL
+from neurocores.mlp import ACTIVATIONS, MlpBuild
+from neurocores.mlp.model import MAX_RATE
+from neurocores_tb.env.clock import expect
+from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.mlp.bench import MlpBench
+from neurocores_tb.mlp.plan import CORNERS
+
+
+def holds(build: MlpBuild, *sizes: int) -> bool:
+    inputs, *hidden, outputs = sizes
+    needed = (inputs, max(hidden, default=1), outputs, len(sizes) - 1)
+    room = (build.inputs, build.hidden, build.outputs, build.layers)
+    return all(need <= have for need, have in zip(needed, room, strict=True))
+
+
+class MlpTest(CoreTest):
+    bench: MlpBench
+
+    @property
+    def one(self) -> int:
+        """The code of a weight of 1."""
+        return 1 << self.bench.build.weight_w - 4
+
+    async def load(self, layers: Sequence[Any], activations: Sequence[str], **options: Any) -> None:
+        await self.env.load(self.bench.made(layers, activations, **options))
+
+    def samples(self, rows: ArrayLike, labels: ArrayLike = NO_LABEL) -> Records:
+        samples = np.zeros(len(np.asarray(rows)), self.bench.setup.sample_layout)
+        samples["features"], samples["label"] = rows, labels
+        return samples
+
+    async def run(self, rows: ArrayLike, labels: ArrayLike = NO_LABEL) -> Records:
+        return await self.exchange(self.samples(rows, labels))
+
+
+class Sizes(MlpTest):
+    """Sizes of 1 at each depth, one neuron more than LANES, and the full size, all learning."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        hidden, outputs = (min(build.lanes + 1, most) for most in (build.hidden, build.outputs))
+        for sizes in [
+            *([1] * (layers + 2) for layers in range(build.layers)),
+            [1, *[hidden] * min(build.layers - 1, 2), outputs],
+            [build.inputs, *[build.hidden] * (build.layers - 1), build.outputs],
+        ]:
+            await self.env.load(self.bench.sized(sizes, learning=True))
+            await self.env.run(self.bench.random_frames(3))
+
+
+class Activations(MlpTest):
+    """Each activation at and beside each corner: its value, and its slope through a lesson."""
+
+    async def stimulus(self) -> None:
+        frac = self.bench.build.value_frac
+        for name, corners in CORNERS.items():
+            codes = [(corner << frac) + offset for corner in corners for offset in (-1, 0, 1)]
+            for code in codes:
+                await self.load([[[0, self.one]]], [name], learning=True, rate=2)
+                await self.run([[code]], int(code > 0))
+        for name in ACTIVATIONS if self.bench.build.layers > 1 else ():
+            await self.load([[[0, self.one]]] * 2, [name, "linear"], learning=True, rate=3)
+            await self.run([[1], [-(1 << frac) // 2], [3 << frac]], [0, 1, 0])
+
+
+class Rounding(MlpTest):
+    """Sums at, below and above a rounding tie, and lessons at the least and the most rate."""
+
+    async def stimulus(self) -> None:
+        for weight in (self.one // 2 - 1, self.one // 2, self.one // 2 + 1):
+            await self.load([[[0, weight]]], ["linear"])
+            await self.run([[1], [-1], [3], [-3]])
+        for rate in (0, 5, MAX_RATE):
+            await self.load([[[0, self.one // 2]]], ["linear"], learning=True, rate=rate)
+            await self.run([[1], [-64], [Format(16).max]], [0, 1, 7])
+
+
+class Extremes(MlpTest):
+    """The largest features and weights at the largest fan-in, forward and back: nothing wraps."""
+
+    async def stimulus(self) -> None:
+        build, word = self.bench.build, Format(16)
+        weight, ones = Format(build.weight_w), np.ones(build.inputs, dtype=np.int64)
+        await self.load([[[weight.max, *ones * weight.min]]], ["linear"])
+        await self.run([ones * word.min, ones * word.max])
+        # The step's error keeps its sign, so the weights are pushed on past their limits.
+        for start, label in [(weight.max, 0), (weight.min, 1)]:
+            await self.load([[[-1 - start, start]]], ["step"], learning=True, rate=0)
+            await self.run([[3 << build.value_frac - 2]], label)
+        if build.layers > 1:
+            hidden = np.full((build.hidden, 2), weight.max)
+            outputs = np.full((build.outputs, 1 + build.hidden), weight.min)
+            await self.load([hidden, outputs], ["linear"] * 2, learning=True, rate=6)
+            await self.run([[word.min], [word.max]], 0)
+
+
+class Winners(MlpTest):
+    """The largest output is the first, the last, or tied: then the first of them wins."""
+
+    @classmethod
+    def applies(cls, build: MlpBuild) -> bool:
+        return build.outputs > 1
+
+    async def stimulus(self) -> None:
+        last = self.bench.build.outputs - 1
+        for winners in ([0], [last], [last - 1, last]):
+            layer = np.full((last + 1, 2), -self.one)
+            layer[winners] = -1
+            await self.load([layer], ["linear"])
+            expect("the winner", int((await self.run([[0]]))["label"][0]), winners[0])
+
+
+class NoModel(MlpTest):
+    """Sizes of zero or beyond the build, or an unknown activation, are no model."""
+
+    async def stimulus(self) -> None:
+        build, image = self.bench.build, self.bench.registers.image
+        layers = min(build.layers, 2)
+        await self.env.load(self.bench.sized([1] * (layers + 1), learning=True))
+        shapes = [(0, layers), (build.inputs + 1, layers), (1, 0), (1, build.layers + 1)]
+        damages = [image("shape", inputs=inputs, layers=depth) for inputs, depth in shapes]
+        for layer, most in enumerate([build.hidden, build.outputs][-layers:]):
+            damages += [image(f"layer[{layer}]", neurons=neurons) for neurons in (0, most + 1)]
+            damages.append(image(f"layer[{layer}]", neurons=1, activation=len(ACTIVATIONS)))
+        await self.expect_no_model(damages)
+
+
+class Speed(MlpTest):
+    """64-32-10 on 16 lanes takes at most 180 cycles to classify a sample, and 600 to learn one."""
+
+    @classmethod
+    def applies(cls, build: MlpBuild) -> bool:
+        return holds(build, 64, 32, 10) and build.lanes == 16 and build.data_w >= 16
+
+    async def stimulus(self) -> None:
+        model = self.bench.sized([64, 32, 10], learning=False)
+        for learning, most in [(False, 180), (True, 600)]:
+            await self.env.load(replace(model, learning=learning))
+            samples = self.samples(self.bench.rng.integers(-99, 99, (6, 64)), 3)
+            await self.expect_rate([self.bench.frame(each.tobytes()) for each in samples], most)
