@@ -1,0 +1,53 @@
+"""Ridge regression that never holds the whole table of activations."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from neurocores.fixed import Reals
+
+Blocks = Callable[[], Iterator[tuple[Reals, Reals]]]
+"""Each call goes over all rows: their activations and their targets, a block at a time."""
+
+_NOISE = 1e-12  # an eigenvalue below this share of the largest is rounding error
+
+
+class Ridge:
+    """One eigendecomposition serves every penalty. The intercepts are not penalised."""
+
+    def __init__(self, blocks: Blocks) -> None:
+        self.blocks = blocks
+        sums = [(len(h), h.sum(axis=0), y.sum(axis=0)) for h, y in blocks()]
+        counts, hidden_sums, target_sums = zip(*sums, strict=True)
+        self.rows: int = sum(counts)
+        self.mean: Reals = np.sum(hidden_sums, axis=0) / self.rows
+        self.target_mean: Reals = np.sum(target_sums, axis=0) / self.rows
+        gram = np.zeros((len(self.mean), len(self.mean)))
+        moments = np.zeros((len(self.mean), len(self.target_mean)))
+        for h, y in self._centred():
+            gram += h.T @ h
+            moments += h.T @ y
+        self.energy = float(gram.trace())  # of all neurons, about their means
+        values, vectors = np.linalg.eigh(gram)
+        kept = values > _NOISE * values[-1]
+        self._values, self._vectors = values[kept], vectors[:, kept]
+        self._moments = self._vectors.T @ moments
+
+    def weights(self, penalty: float) -> Reals:
+        """[neuron, output]. With no penalty, the least weights that give the least squares."""
+        return np.asarray(self._vectors @ (self._moments / (self._values + penalty)[:, None]))
+
+    def leave_one_out(self, penalties: Reals) -> Reals:
+        """For each penalty, the squared error over all rows, each predicted from the others."""
+        errors = np.zeros(len(penalties))
+        gains = 1 / (self._values + penalties[:, None])
+        for h, y in self._centred():
+            rotated = h @ self._vectors
+            freedom = np.maximum(1 - 1 / self.rows - gains @ (rotated**2).T, _NOISE)
+            for at, gain in enumerate(gains):
+                residuals = y - rotated @ (gain[:, None] * self._moments)
+                errors[at] += ((residuals / freedom[at, :, None]) ** 2).sum()
+        return errors
+
+    def _centred(self) -> Iterator[tuple[Reals, Reals]]:
+        return ((h - self.mean, y - self.target_mean) for h, y in self.blocks())

@@ -1,0 +1,69 @@
+"""Fits the output layer of an integer model to that model's own activations."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from neurocores.elm.build import MAX_SHIFT, OUTPUT
+from neurocores.elm.model import ROWS_AT_A_TIME, ElmModel
+from neurocores.elm.ridge import Ridge
+from neurocores.fixed import Format, Ints, Reals
+
+RIDGES = np.logspace(-7, 4, 23)  # that leave-one-out chooses from
+
+_HEADROOM = 2  # an unseen row may give this many times the training rows' largest value
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    model: ElmModel
+    gains: Reals  # [output], codes for each unit of the target
+    ridge: float
+
+
+def fit(
+    layer: ElmModel,
+    codes: Ints,
+    targets: Callable[[slice], Reals],
+    ridge: float | None,
+    *,
+    one_gain: bool,
+) -> Fit:
+    """Keep the hidden layer of `layer`, and give it a shift, output weights and intercepts.
+
+    targets: of some rows, [row, output], none above 1 in size.
+    ridge: the penalty, as a share of a neuron's mean sum of squares; None for leave-one-out.
+    one_gain: put all outputs on one scale, so that they can be compared.
+    """
+    parts = [slice(at, at + ROWS_AT_A_TIME) for at in range(0, len(codes), ROWS_AT_A_TIME)]
+    if layer.relu:
+        largest = max(int(layer.sums(codes[rows]).max(initial=0)) for rows in parts)
+        shift = (_HEADROOM * largest).bit_length() - layer.hidden_w
+        layer = replace(layer, shift=min(max(shift, 0), MAX_SHIFT))
+
+    def blocks() -> Iterator[tuple[Reals, Reals]]:
+        for rows in parts:
+            yield layer.activations(layer.sums(codes[rows])).astype(np.float64), targets(rows)
+
+    problem, form = Ridge(blocks), Format(layer.weight_w)
+    unit = problem.energy / layer.neurons
+
+    def gains_for(weights: Reals) -> Reals:
+        """The largest with which the weights, the intercepts and the outputs all fit."""
+        reach = _HEADROOM * (1 + abs(problem.mean @ weights))
+        gains = 1 / np.maximum(abs(weights).max(axis=0) / form.max, reach / OUTPUT.max)
+        return np.asarray(np.full_like(gains, gains.min()) if one_gain else gains)
+
+    if ridge is None:
+        # Less ridge gives larger weights and so coarser codes, whose rounding is error too.
+        steps = np.array([1 / gains_for(problem.weights(each * unit)) for each in RIDGES])
+        rounding = problem.energy * (steps**2).sum(axis=1) / 12
+        ridge = float(RIDGES[(problem.leave_one_out(RIDGES * unit) + rounding).argmin()])
+    weights = problem.weights(ridge * unit)
+    gains = gains_for(weights)
+    weight_codes = form.encode(weights * gains, "an output weight")
+    # Fitted to the rounded weights, the intercepts leave no mean error.
+    centres = problem.target_mean * gains - problem.mean @ weight_codes
+    intercepts = OUTPUT.encode(centres, "an intercept")
+    return Fit(replace(layer, output_weights=weight_codes, intercepts=intercepts), gains, ridge)

@@ -1,0 +1,70 @@
+"""The testbench of `nc_elm`."""
+
+from dataclasses import replace
+
+from neurocores.elm import ElmBuild
+from neurocores_tb.elm import tests
+from neurocores_tb.elm.bench import ElmBench
+from neurocores_tb.elm.plan import PLAN
+from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
+
+_SCAN = WaveGroup(
+    "scan",
+    (
+        Wave("held"),
+        Wave("u_scan.running_q"),
+        Wave("u_scan.neurons_left_q"),
+        Wave("place"),
+        Wave("features", "hex"),
+        Wave("u_hidden.codes", "hex"),
+        Wave("u_hidden.activate"),
+        Wave("activations", "hex"),
+    ),
+)
+_OUTPUTS = WaveGroup(
+    "outputs",
+    (
+        Wave("share", "signed"),
+        Wave("u_totals.added_index"),
+        Wave("total", "signed", analog=True),
+        Wave("u_report.valid_q"),
+        Wave("u_report.output_q", "signed"),
+        Wave("u_report.label_q"),
+    ),
+)
+
+_TINY = ElmBuild(inputs=1, neurons=1, outputs=1, input_w=2, hidden_w=2, weight_w=2)
+_PAPER = ElmBuild(inputs=2, neurons=300, outputs=1, relu=0)
+_WIDE = ElmBuild(inputs=64, neurons=40, outputs=10, input_w=16)
+
+NC_ELM = Toplevel(
+    name="nc_elm",
+    summary="ELM: a random hidden layer that only shifts and adds, and a linear output layer",
+    language="SystemVerilog",
+    core_file="elm/nc_elm.core",
+    build=ElmBuild(),
+    matrix=(
+        Configuration(replace(_TINY, data_w=24, lanes=2, taps=1, relu=0)),
+        Configuration(replace(_PAPER, lanes=16), large=True),
+        Configuration(replace(_PAPER, lanes=1, relu=1), large=True),
+        Configuration(replace(_WIDE, data_w=40, lanes=7, taps=3), large=True),
+    ),
+    bench=ElmBench,
+    own_tests=(
+        tests.ByHand,
+        tests.PaperSpeed,
+        tests.Sizes,
+        tests.Rates,
+        tests.Weights,
+        tests.Activation,
+        tests.Extremes,
+        tests.Winners,
+        tests.Surfaces,
+        tests.RealRows,
+        tests.NoModel,
+    ),
+    own_plan=PLAN,
+    waves=(_SCAN.under("u_engine"), _OUTPUTS.under("u_engine")),
+)
+
+TOPLEVELS = (NC_ELM,)

@@ -1,0 +1,219 @@
+"""The directed tests of `nc_elm`."""
+
+from itertools import product
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurocores.core import Records
+from neurocores.elm import ElmBuild
+from neurocores.elm.build import MAX_SHIFT, OUTPUT, bias_format
+from neurocores.elm.model import POWERS
+from neurocores.elm.surfaces import SIDE, SURFACES, grid
+from neurocores.fixed import Format, Reals
+from neurocores_tb.datasets import split
+from neurocores_tb.elm.bench import ElmBench
+from neurocores_tb.env.clock import expect
+from neurocores_tb.env.core_tests import CoreTest
+
+if TYPE_CHECKING:
+    from neurocores.estimator import CoreEstimator
+
+
+class ElmTest(CoreTest):
+    bench: ElmBench
+
+    async def load(self, *tables: ArrayLike, shift: int = 0) -> None:
+        await self.env.load(self.bench.made(*tables, shift=shift))
+
+    async def run(self, rows: ArrayLike) -> Records:
+        samples = np.zeros(len(np.asarray(rows)), self.bench.setup.sample_layout)
+        samples["features"] = rows
+        return await self.exchange(samples)
+
+
+class ByHand(ElmTest):
+    """A network of two inputs, neurons and outputs gives what was worked out by hand."""
+
+    @classmethod
+    def applies(cls, build: ElmBuild) -> bool:
+        widths = (build.input_w, build.hidden_w, build.weight_w)
+        return min(build.inputs, build.neurons, build.outputs) >= 2 and min(widths) >= 4
+
+    async def stimulus(self) -> None:
+        # The sums are 5 and -2, then -3 and 8, then 10 and 0. ReLU halves them, with ties up.
+        await self.load([[4, -1], [-2, 2]], [-5, 0], [[3, -2], [1, 5]], [10, 11], shift=1)
+        results = await self.run([[3, 2], [2, 6], [5, 5]])
+        relu, step = [[19, 5], [14, 31], [25, 1]], [[13, 9], [11, 16], [13, 9]]
+        expect("the outputs", results["outputs"].tolist(), relu if self.bench.build.relu else step)
+        expect("the labels", results["label"].tolist(), [0, 1, 0])
+
+
+class PaperSpeed(ElmTest):
+    """With 2 inputs and 300 neurons, a sample takes at most 315 cycles on 1 lane and 22 on 16."""
+
+    @classmethod
+    def applies(cls, build: ElmBuild) -> bool:
+        fits = build.inputs >= 2 and build.neurons >= 300
+        return fits and build.lanes in (1, 16) and build.taps >= 2
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.sized(2, 300, 1))
+        most = {1: 315, 16: 22}[self.bench.build.lanes]
+        await self.expect_rate(self.bench.random_frames(20), most)
+
+
+class Sizes(ElmTest):
+    """Sizes of 1, the full size, and sizes round a multiple of LANES and of TAPS."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        full = (build.inputs, build.neurons, build.outputs)
+        sizes = [(1, 1, 1), (build.taps, build.lanes, 2), (build.taps + 1, build.lanes + 1, 1)]
+        # The full model comes first, so that the lanes and taps left idle have weights in them.
+        for size in [full, *sizes]:
+            await self.env.load(self.bench.sized(*map(min, size, full)))
+            await self.env.run(self.bench.random_frames(4))
+
+
+class Rates(ElmTest):
+    """With a group every 1 to 4 cycles, results follow each other as fast as the formula says."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        for outputs in range(1, min(build.outputs, 4) + 1):
+            model = self.bench.sized(1, min(build.neurons, 3 * build.lanes), outputs)
+            model.biases = abs(model.biases // 2)  # so that most groups have a share to lose
+            await self.env.load(model)
+            await self.expect_mean_rate(model.cycles(build))
+
+    async def expect_mean_rate(self, most: int) -> None:
+        count = 16  # small results leave in bunches
+        await self.env.run(self.bench.random_frames(2 * count))
+        ends = [exchange.result.end for exchange, _ in self.env.scoreboard.checked]
+        cycles = (ends[-1] - ends[-1 - count]) / count
+        expect(f"{cycles} cycles a sample are at most {most}", cycles <= most, True)
+
+
+class Weights(ElmTest):
+    """Each of the 16 input weights gives its product, to the last bit."""
+
+    async def stimulus(self) -> None:
+        for weight in [*POWERS, *-POWERS]:
+            # Only the exact product puts one sum at 0 and the other at 1.
+            for bias in (weight, weight + 1):
+                await self.load([[weight]], [bias], [[1]], [0])
+                (result,) = await self.run([[-1]])
+                expect(f"the output with {weight}", int(result["outputs"][0]), int(bias - weight))
+
+
+class Activation(ElmTest):
+    """Sums at each edge of the activation, and round each tie, with the least and most shift."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        bias, weights = bias_format(build.inputs, build.input_w), np.ones((1, build.inputs))
+        rows = np.outer([-2, -1, 0, 1], np.arange(build.inputs) == 0)
+        for shift in (0, 1, 2, MAX_SHIFT) if build.relu else (0,):
+            half, over = 1 << shift >> 1, 1 << build.hidden_w + shift
+            for edge in {0, half, 3 * half, over - half, bias.max}:
+                await self.load(weights, [min(edge, bias.max)], [[1]], [0], shift=shift)
+                await self.run(rows)
+
+
+class Extremes(ElmTest):
+    """Extreme features, weights, biases and intercepts at the full fan-in of each layer."""
+
+    async def stimulus(self) -> None:
+        build, word = self.bench.build, Format(16)
+        bias, weight = bias_format(build.inputs, build.input_w), Format(build.weight_w)
+        across, down = np.ones((1, build.inputs)), np.ones((build.neurons, 1))
+        for sign, end in [(-1, bias.max), (1, bias.min)]:
+            await self.load(sign * POWERS[-1] * across, [end], [[1]], [0])
+            await self.run([word.min * across[0], word.max * across[0]])
+        biases = down[:, 0] * bias_format(1, build.input_w).max
+        for code, intercept in product((weight.max, weight.min), (0, OUTPUT.max, OUTPUT.min)):
+            await self.load(-POWERS[-1] * down, biases, code * down, [intercept])
+            await self.run([[word.min]])
+
+
+class Winners(ElmTest):
+    """The first, a middle and the last output win, and of equals the first, also below zero."""
+
+    async def stimulus(self) -> None:
+        count = self.bench.build.outputs
+        for winners in [*([each] for each in {0, count // 2, count - 1}), [count // 2, count - 1]]:
+            for best in (-1, OUTPUT.max):
+                intercepts = np.full(count, -2)
+                intercepts[winners] = best
+                await self.load([[1]], [0], np.zeros((1, count)), intercepts)
+                expect(
+                    "the labels", (await self.run([[0], [1]]))["label"].tolist(), winners[:1] * 2
+                )
+
+
+class TrainedTest(ElmTest):
+    """Runs what an estimator trained, on a build that has the estimators' formats."""
+
+    @classmethod
+    def applies(cls, build: ElmBuild) -> bool:
+        return (build.hidden_w, build.weight_w) == (ElmBuild.hidden_w, ElmBuild.weight_w)
+
+    def options(self, neurons: int) -> dict[str, Any]:
+        build = self.bench.build
+        activation = "relu" if build.relu else "step"
+        return {"neurons": neurons, "activation": activation, "width": build.input_w}
+
+    async def compare(self, estimator: "CoreEstimator[Any]", X: Reals) -> None:
+        await self.env.load(estimator.model_)
+        answers = estimator.decode(await self.exchange(estimator.samples(X)))
+        expect("the predictions", answers.tolist(), estimator.predict(X).tolist())
+
+
+class Surfaces(TrainedTest):
+    """On the five surfaces at Table 1's sizes, the corners and random points equal `predict`."""
+
+    points: ClassVar[int] = 200  # of each grid; SIDE**2 is all of it
+
+    @classmethod
+    def applies(cls, build: ElmBuild) -> bool:
+        return super().applies(build) and build.inputs >= 2 and build.neurons >= 300
+
+    async def stimulus(self) -> None:
+        from neurocores.elm.estimator import ELMRegressor
+
+        X, corners = grid(), [0, SIDE - 1, SIDE**2 - SIDE, SIDE**2 - 1]
+        for surface in SURFACES.values():
+            estimator = ELMRegressor(**self.options(surface.neurons)).fit(X, surface.heights(X))
+            others = self.bench.rng.permutation(np.delete(np.arange(len(X)), corners))
+            await self.compare(estimator, X[[*corners, *others][: self.points]])
+
+
+class RealRows(TrainedTest):
+    """A classifier trained on iris or digits gives the labels of `predict` on held-out rows."""
+
+    @classmethod
+    def applies(cls, build: ElmBuild) -> bool:
+        return super().applies(build) and build.inputs >= 4 and build.outputs >= 3
+
+    async def stimulus(self) -> None:
+        from neurocores.elm.estimator import ELMClassifier
+
+        build = self.bench.build
+        data = split("digits" if build.inputs >= 64 and build.outputs >= 10 else "iris")
+        estimator = ELMClassifier(**self.options(build.neurons)).fit(data.X_train, data.y_train)
+        await self.compare(estimator, data.X_test[:45])
+
+
+class NoModel(ElmTest):
+    """A size of zero or beyond the build is no model."""
+
+    async def stimulus(self) -> None:
+        build, image = self.bench.build, self.bench.registers.image
+        await self.env.load(self.bench.widest_setup())
+        sizes = [(0, 1), (1, 0), (build.inputs + 1, 1), (1, build.neurons + 1)]
+        await self.expect_no_model(
+            [image("hidden", inputs=inputs, neurons=neurons) for inputs, neurons in sizes]
+            + [image("readout", outputs=outputs) for outputs in (0, build.outputs + 1)]
+        )
