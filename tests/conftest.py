@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from coverage_gate import CoverageGate
+from neurocores_flow.process import exit_on_termination
 from planting import Copy
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -13,6 +14,7 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    exit_on_termination()
     if not hasattr(config, "workerinput"):  # only the controller sees every worker's reports
         config.pluginmanager.register(CoverageGate())
 

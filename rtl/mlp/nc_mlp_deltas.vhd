@@ -48,7 +48,8 @@ architecture rtl of nc_mlp_deltas is
   constant WEIGHT_FRAC  : positive                                   := WEIGHT_W - WEIGHT_INT;
   constant NEURONS      : positive                                   := maximum(SIZES.hidden, SIZES.outputs);
   constant NEURON_W     : positive                                   := index_w(NEURONS);
-  constant TOTAL_HALF_W : positive                                   := WEIGHT_W + ceil_div(index_w(maximum(NEURONS, SIZES.lanes)), 2);
+  constant CARRY_W      : positive                                   := index_w(maximum(NEURONS, SIZES.lanes));
+  constant TOTAL_HALF_W : positive                                   := WEIGHT_W + ceil_div(CARRY_W, 2);
   constant NO_TOTALS    : integer_vector(0 to SIZES.hidden - 1)      := (others => 0);
   constant NO_DELTAS    : integer_vector(0 to 2 * 2 ** NEURON_W - 1) := (others => 0);
 

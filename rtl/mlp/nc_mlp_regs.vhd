@@ -82,7 +82,8 @@ begin
         word                         := unsigned(bits((layer + 3) * BUS_W - 1 downto (layer + 2) * BUS_W));
         neurons                      := word(15 downto 0);
         in_room                      := neurons <= SIZES.outputs when layers = layer + 1 else neurons <= SIZES.hidden;
-        layer_fits_q(layer)          <= to_logic(layers <= layer or (neurons /= 0 and in_room and word(18 downto 16) <= LINEAR));
+        layer_fits_q(layer)          <= to_logic(layers <= layer or
+                                                 (neurons /= 0 and in_room and word(18 downto 16) <= LINEAR));
         settings.last_neurons(layer) <= neurons(neuron_t'range) - 1;
         settings.activations(layer)  <= word(18 downto 16);
       end loop;

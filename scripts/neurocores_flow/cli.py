@@ -1,7 +1,6 @@
 """The `neurocores` command. Exit status: 0 all well, 1 a check failed, 2 wrong input or use."""
 
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +13,7 @@ from rich.text import Text
 from neurocores.errors import InputError
 from neurocores_flow.last_run import recall, remember
 from neurocores_flow.lint import lint_all
+from neurocores_flow.process import exit_on_termination
 from neurocores_flow.request import (
     DEFAULT_SEED,
     DEFAULT_TIMEOUT,
@@ -126,9 +126,7 @@ def _simulate(request: Request) -> bool:
 
 
 def main() -> None:
-    # As an exception these unwind the runner, which then ends the simulator.
-    for each in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(each, lambda number, frame: sys.exit(128 + number))
+    exit_on_termination()
     try:
         app()
     except (InputError, OSError) as error:

@@ -11,6 +11,12 @@ from pathlib import Path
 _POLL_SECONDS = 0.5
 
 
+def exit_on_termination() -> None:
+    """As an interrupt, these signals unwind `run_logged`, which then ends its tool."""
+    for each in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(each, signal.default_int_handler)
+
+
 def run_logged(
     command: Sequence[str],
     *,

@@ -76,6 +76,8 @@ def commands(request: Request) -> Commands:
         signal.signal(signal.SIGTERM, made.old_sigterm_h)
         made.set_env()
         *build, run = made.build_command()
+    # It would expose every signal to cocotb, which keeps Verilator from optimising any.
+    build = [[word for word in command if word != "--public-flat-rw"] for command in build]
     return Commands(folder, init_files, conversion, build, run, made.env, _trace(request))
 
 
@@ -105,10 +107,14 @@ def _verilator(request: Request, folder: Path, sources: list[Path]) -> tuple[Any
         if " " in os.fspath(path):
             raise InputError(f"Verilator cannot build with a space in a path, as in {path.parent}")
     waivers = VERILATOR_WAIVERS if request.toplevel.language == "VHDL" else ()
+    exposed = folder / "toplevel.vlt"
+    folder.mkdir(parents=True, exist_ok=True)
+    if not exposed.exists():
+        name = request.toplevel.name
+        exposed.write_text(f'`verilator_config\npublic_flat_rw -module "{name}" -var "*"\n')
     return Verilator, _verilog(request, sources) | {
-        "compile_args": ["--assert", *waivers],
-        # Python sets the pace of a run, so optimising the model costs more than it saves.
-        "make_args": [f"-j{os.cpu_count()}", "OPT_FAST=-O0"],
+        "compile_args": ["--assert", *waivers, os.fspath(exposed)],
+        "make_args": [f"-j{os.cpu_count()}", "OPT_FAST=-O1"],
         "plus_args": ["--trace", "--trace-file", _trace(request)] if request.waves else [],
     }
 

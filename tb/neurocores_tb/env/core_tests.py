@@ -224,17 +224,20 @@ class BusDuringSample(CoreTest):
         sample(BUS, "refused while busy")
         for lead in range(8):
             await self.race(lead)
-        sample(BUS, "racing a sample")
 
     async def race(self, lead: int) -> None:
-        """A read starts about when a sample does. Either goes first, and both come out right."""
+        """A read starts just before a sample. It is refused, or else the sample waits for it."""
         memory = self.bench.memories[lead % len(self.bench.memories)]
         word = await self.env.bus.read(memory.address)
         read = cocotb.start_soon(self.env.bus.try_read(memory.address))
         await self.env.wait(lead + 1)
         await self.env.run(self.bench.random_frames(1))
-        if await read not in (None, word):
-            fail(f"a read of {memory.address:#x} that raced a sample gave {await read:#x}")
+        if await read is not None:
+            expect(f"a read of {memory.address:#x} that raced a sample", await read, word)
+            exchange, _ = self.env.scoreboard.checked[-1]
+            if exchange.sample.start <= self.env.bus.monitors["r"].last_beat:
+                fail("a sample started during an access to the core")
+            sample(BUS, "racing a sample")
 
 
 class Reload(CoreTest):

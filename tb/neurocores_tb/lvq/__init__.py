@@ -53,6 +53,7 @@ NC_LVQ = Toplevel(
         tests.Lessons,
         tests.MarginEdge,
         tests.RealRows,
+        tests.ResetSweep,
         tests.NoModel,
     ),
     own_plan=PLAN,

@@ -13,6 +13,7 @@ from neurocores.lvq import LvqBuild, LvqModel
 from neurocores_tb.datasets import split
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.env.resets import sweep_resets
 from neurocores_tb.lvq.bench import LvqBench
 
 
@@ -161,6 +162,16 @@ class RealRows(LvqTest):
             await self.exchange(estimator.frames(estimator.scaling_.codes(X), y))
             learnt = estimator.partial_fit(X, y).model_.prototypes
             await self.env.bus.check(self.bench.memories[-1].image(learnt))
+
+
+class ResetSweep(LvqTest):
+    """A reset in each cycle of a short lesson leaves nothing behind."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        await self.load([[1], [-1]][: build.prototypes], learning=bool(build.learn), step=0)
+        frame = self.bench.frame(np.array((1, 1), self.bench.setup.sample_layout).tobytes())
+        await sweep_resets(self.env, [frame])
 
 
 class NoModel(LvqTest):

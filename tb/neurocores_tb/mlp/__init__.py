@@ -65,6 +65,7 @@ NC_MLP = Toplevel(
         tests.Rounding,
         tests.Extremes,
         tests.Winners,
+        tests.ResetSweep,
         tests.NoModel,
         tests.Speed,
         learning_tests.EveryUpdate,

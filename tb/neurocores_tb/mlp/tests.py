@@ -14,6 +14,7 @@ from neurocores.mlp import ACTIVATIONS, MlpBuild
 from neurocores.mlp.model import MAX_RATE
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.env.resets import sweep_resets
 from neurocores_tb.mlp.bench import MlpBench
 from neurocores_tb.mlp.plan import CORNERS
 
@@ -120,6 +121,17 @@ class Winners(MlpTest):
             layer[winners] = -1
             await self.load([layer], ["linear"])
             expect("the winner", int((await self.run([[0]]))["label"][0]), winners[0])
+
+
+class ResetSweep(MlpTest):
+    """A reset at one moment after another of a short lesson leaves nothing behind."""
+
+    async def stimulus(self) -> None:
+        layers = min(self.bench.build.layers, 2)
+        await self.load([[[0, self.one]]] * layers, ["linear"] * layers, learning=True, rate=8)
+        frame = self.bench.frame(self.samples([[9]], 0).tobytes())
+        stride = 3 + self.bench.build.lanes // 2
+        await sweep_resets(self.env, [frame], first=self.bench.draw(1, stride), stride=stride)
 
 
 class NoModel(MlpTest):

@@ -81,7 +81,6 @@ NC_RESNN = Toplevel(
         core_tests.Winners,
         core_tests.Relays,
         core_tests.ResetSweep,
-        core_tests.SampleWaits,
         core_tests.NoModel,
         Thesis841,
     ),

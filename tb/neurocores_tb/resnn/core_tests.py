@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import cocotb
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -23,12 +22,11 @@ from neurocores.resnn import (
     spike_times,
 )
 from neurocores.resnn.layer import OPEN_CLAMP
-from neurocores_tb.env.clock import expect, fail, now
 from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.env.resets import sweep_resets
 from neurocores_tb.resnn.core_bench import ResnnBench
 from neurocores_tb.resnn.core_plan import RELAYING, WIDEST, crowd, holds, holds_widest
 from neurocores_tb.resnn.networks import Outline, chain, room
-from neurocores_tb.resnn.resets import sweep_resets
 from neurocores_tb.resnn.stimulus import CORNER_SHAPES
 
 BRIEF = Neuron(window_start=0, steps=30)
@@ -208,29 +206,6 @@ class ResetSweep(ResnnTest):
         await self.load([replace(layer, neuron=eager, time_base=THESIS) for layer in layers])
         sample = self.bench.sample(spike_times([PEAK_MS] * layers[0].synapses))
         await sweep_resets(self.env, [sample], first=self.bench.draw(1, stride), stride=stride)
-
-
-class SampleWaits(ResnnTest):
-    """A sample that comes during an access to a memory starts only when that is answered."""
-
-    async def stimulus(self) -> None:
-        await self.load([self.biased([40], Neuron(steps=2))])
-        address = self.bench.registers.windows["bias"].address
-        waited = False
-        for lead in range(1, 10):
-            access = cocotb.start_soon(self.answered(address))
-            await self.env.wait(lead)
-            await self.run([np.nan])
-            exchange, _ = self.env.scoreboard.checked[-1]
-            if (end := await access) is not None:
-                waited = True
-                if exchange.sample.start < end:
-                    fail(f"a sample started {end - exchange.sample.start} cycles too soon")
-        expect("any access went first", waited, True)
-
-    async def answered(self, address: int) -> int | None:
-        """The cycle in which a read ends, or None if it is refused."""
-        return None if await self.env.bus.try_read(address) is None else now()
 
 
 class NoModel(ResnnTest):

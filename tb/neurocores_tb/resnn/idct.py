@@ -16,12 +16,12 @@ from neurocores_tb.env.clock import fail
 from neurocores_tb.env.coverage import Bin, Point
 from neurocores_tb.env.env import Env
 from neurocores_tb.env.ports import Frame, Stream
+from neurocores_tb.env.resets import sweep_resets
 from neurocores_tb.env.stimulus import any_codes, size
 from neurocores_tb.env.test import BenchTest, ReplayTest
 from neurocores_tb.resnn.fitting import fit_precision, layer_case
 from neurocores_tb.resnn.plan import shape_points
 from neurocores_tb.resnn.reference import read_layers
-from neurocores_tb.resnn.resets import sweep_resets
 from neurocores_tb.resnn.stimulus import CORNER_SHAPES, Shape, compressed
 from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
 
