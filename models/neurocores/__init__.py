@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Any
 
-# Loaded on first use, so that a simulation does not wait for scikit-learn.
-_ESTIMATORS = {
+# Each with its core. They load on first use, so that a simulation does not wait for scikit-learn.
+ESTIMATORS = {
     "ART1": "art1",
     "ARTMAPClassifier": "art1",
     "ELMClassifier": "elm",
@@ -13,13 +13,19 @@ _ESTIMATORS = {
     "MLPClassifier": "mlp",
 }
 
-__all__ = sorted(_ESTIMATORS)
+__all__ = [*sorted(ESTIMATORS), "load", "save"]
+
+
+def estimator_class(name: str) -> Any:
+    return getattr(import_module(f"{__name__}.{ESTIMATORS[name]}.estimator"), name)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _ESTIMATORS:
+    if name in ("load", "save"):
+        return getattr(import_module(f"{__name__}.modelfile"), name)
+    if name not in ESTIMATORS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_ESTIMATORS[name]}.estimator"), name)
+    return estimator_class(name)
 
 
 def __dir__() -> list[str]:

@@ -57,6 +57,12 @@ class CoreModel(ABC):
         """The result of a bad frame."""
         return pack(self.result_layout, status=status)
 
+    def stored_bits(self, build: CoreBuild) -> int:
+        """Of the image as written: each word counts with every bit that its memory keeps."""
+        image = self.image(build)
+        words = ((each, at) for each in self.memories(build) for at in image if at in each)
+        return sum(memory.mask(address).bit_count() for memory, address in words)
+
     def check_fit(self, build: CoreBuild) -> None:
         built, needed = build.values(), self.smallest_build().values()
         for name in self.sizes:

@@ -28,6 +28,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     lanes: int
     scaling_: Scaling
     model_: ModelT
+    target_name_: str  # the column that it predicts, if it was trained from a table
 
     @abstractmethod
     def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
@@ -53,6 +54,19 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         frozen = copy(self.model_)
         frozen.learning = False
         return self.decode(frozen.answer(samples))
+
+    def check_state(self) -> None:
+        """Raise some error unless the fitted attributes agree, as those from a file may not."""
+        shape = (self.n_features_in_,)
+        names = getattr(self, "feature_names_in_", self.scaling_.low)
+        if not self.scaling_.low.shape == self.scaling_.high.shape == names.shape == shape:
+            raise InputError("its features, their names and their scaling differ in number")
+        if not (np.isfinite([self.scaling_.low, self.scaling_.high]).all()):
+            raise InputError("its scaling is not finite")
+        if self.model_.learning:
+            raise InputError("its learning is switched on")
+        self.model_.check_fit(self.build())
+        self.decode(self.model_.answer(self.frames(self.scaling_.codes(self.scaling_.low[None]))))
 
     def _learn(self, samples: Records) -> Records:
         """Stream samples through the integer model with learning on, as the chip would."""

@@ -1,6 +1,8 @@
 """Every toplevel, by name. A new core adds one line here."""
 
+from neurocores.core import CoreModel
 from neurocores_tb import elm, lvq, mlp, resnn
+from neurocores_tb.toplevel import Toplevel
 
 _ALL = [
     *resnn.TOPLEVELS,
@@ -10,3 +12,8 @@ _ALL = [
 ]
 
 TOPLEVELS = {toplevel.name: toplevel for toplevel in _ALL}
+
+
+def toplevel_of(model: CoreModel) -> Toplevel:
+    """The core that runs a model."""
+    return next(each for each in _ALL if getattr(each.bench, "model", None) is type(model))

@@ -12,7 +12,7 @@ import neurocores
 from neurocores.scaling import Scaling
 from neurocores_tb.datasets import split
 
-ESTIMATORS = [getattr(neurocores, name) for name in neurocores.__all__ if name[0].isupper()]
+ESTIMATORS = [getattr(neurocores, name) for name in neurocores.ESTIMATORS]
 estimators = pytest.mark.parametrize("estimator", ESTIMATORS)
 classifiers = pytest.mark.parametrize("classifier", [e for e in ESTIMATORS if is_classifier(e())])
 

@@ -1,19 +1,16 @@
-"""The `neurocores` command. Exit status: 0 all well, 1 a check failed, 2 wrong input or use."""
+"""`neurocores list`, `sim` and `waves`."""
 
 import os
 import subprocess
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.text import Text
 
 from neurocores.errors import InputError
+from neurocores_flow.cli.console import err, out
 from neurocores_flow.last_run import recall, remember
-from neurocores_flow.lint import lint_all
-from neurocores_flow.process import exit_on_termination
 from neurocores_flow.request import (
     DEFAULT_SEED,
     DEFAULT_TIMEOUT,
@@ -23,24 +20,13 @@ from neurocores_flow.request import (
 )
 from neurocores_flow.simulate import simulate
 from neurocores_flow.summary import summary
-from neurocores_flow.tables import with_tables
 from neurocores_flow.tools import require
 from neurocores_flow.waves import write_save_file
 from neurocores_tb.catalogue import TOPLEVELS
 
-app = typer.Typer(
-    help="Small neural networks as HDL cores, shown bit-exact against golden models.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-)
-out = Console(soft_wrap=True, markup=False, highlight=False, emoji=False)
-err = Console(soft_wrap=True, markup=False, highlight=False, emoji=False, stderr=True)
-
 ToplevelName = Annotated[str, typer.Argument(metavar="TOPLEVEL", help="See `neurocores list`.")]
 
 
-@app.command("list")
 def list_toplevels() -> None:
     """Show every toplevel, with its language and parameters."""
     for toplevel in TOPLEVELS.values():
@@ -52,7 +38,6 @@ def list_toplevels() -> None:
         out.print()
 
 
-@app.command()
 def sim(
     toplevel: ToplevelName = "",
     sim: Annotated[str | None, typer.Option(help="The simulator.")] = None,
@@ -79,7 +64,6 @@ def sim(
     raise typer.Exit(0 if _simulate(request) else 1)
 
 
-@app.command()
 def waves(toplevel: ToplevelName = "") -> None:
     """Open a toplevel's last run in GTKWave. A run without waves is first repeated with them."""
     last = recall(find_toplevel(toplevel).name)
@@ -95,23 +79,6 @@ def waves(toplevel: ToplevelName = "") -> None:
     raise typer.Exit(1 if done.returncode else 0)
 
 
-@app.command()
-def lint() -> None:
-    """Lint the HDL of every toplevel, in every configuration of the regression."""
-    clean = True
-    for name, objections in lint_all():
-        out.print(f"{'FAIL' if objections else 'pass'}  {name}\n{objections}".rstrip())
-        clean &= not objections
-    raise typer.Exit(0 if clean else 1)
-
-
-@app.command(hidden=True)
-def docs() -> None:
-    """Rewrite the generated tables in a checkout's docs/."""
-    for page in Path("docs").glob("*.md"):
-        page.write_text(with_tables(page.read_text(encoding="utf-8")), encoding="utf-8")
-
-
 def _simulate(request: Request) -> bool:
     require(request.simulator)  # an installation prints its own progress
     with err.status("") as status:
@@ -123,12 +90,3 @@ def _simulate(request: Request) -> bool:
     for line in summary(outcome):
         out.print(line)
     return outcome.passed
-
-
-def main() -> None:
-    exit_on_termination()
-    try:
-        app()
-    except (InputError, OSError) as error:
-        err.print(f"error: {error}")
-        sys.exit(2)

@@ -1,0 +1,121 @@
+"""A fitted estimator in one `.npz` file, with no pickle. docs/model-file.md has the format."""
+
+import json
+import os
+import tempfile
+import zipfile
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+import neurocores
+from neurocores.core import CoreModel
+from neurocores.errors import InputError
+from neurocores.estimator import CoreEstimator
+from neurocores.scaling import Scaling
+
+FORMAT = "neurocores model"
+VERSION = 1
+MAX_BYTES = 256 * 2**20  # unpacked; the largest core holds a fiftieth of this
+
+PathLike = str | os.PathLike[str]
+
+
+def save(estimator: CoreEstimator[Any], path: PathLike) -> None:
+    """The file appears whole, or else whatever was there stays."""
+    check_is_fitted(estimator)
+    arrays: dict[str, Any] = {}
+    parameters = estimator.get_params()
+    if isinstance(parameters.get("random_state"), np.random.RandomState):
+        parameters["random_state"] = None  # a generator in use has no seed to keep
+    state = {k: v for k, v in vars(estimator).items() if k.endswith("_") and k[0] != "_"}
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "estimator": type(estimator).__name__,
+        "parameters": {name: _encode(value, arrays) for name, value in parameters.items()},
+        "state": {name: _encode(value, arrays) for name, value in sorted(state.items())},
+    }
+    target = Path(path).resolve()
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
+        draft = Path(folder, target.name)
+        with draft.open("wb") as file:
+            np.savez_compressed(file, header=json.dumps(header), **arrays)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+
+
+def load(path: PathLike) -> CoreEstimator[Any]:
+    """The estimator that `save` or `neurocores train` wrote."""
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    with file:
+        try:
+            if sum(each.file_size for each in zipfile.ZipFile(file).infolist()) > MAX_BYTES:
+                raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MiB")
+            file.seek(0)
+            arrays = dict(np.load(file, allow_pickle=False))
+            header = json.loads(str(arrays["header"]))
+            if header["format"] != FORMAT or header["version"] < 1:
+                raise ValueError("its header is not ours")
+            if header["version"] <= VERSION:
+                return _estimator(header, arrays)
+        except Exception as error:  # zipfile, zlib, numpy and json each have their own
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+            raise InputError(f"{path} is damaged, or is no neurocores model: {cause}") from None
+    raise InputError(
+        f"{path} has format version {header['version']}, and this neurocores reads up to "
+        f"{VERSION}; upgrade neurocores"
+    )
+
+
+def _estimator(header: Any, arrays: dict[str, Any]) -> CoreEstimator[Any]:
+    kind = neurocores.estimator_class(header["estimator"])  # this also loads its model's class
+    parameters, state = (
+        {name: _decode(value, arrays) for name, value in header[part].items()}
+        for part in ("parameters", "state")
+    )
+    estimator: CoreEstimator[Any] = kind(**parameters)
+    if not all(name.endswith("_") and name[0] != "_" for name in state):
+        raise ValueError("it sets more than fitted attributes")
+    vars(estimator).update(state)
+    estimator.check_state()
+    return estimator
+
+
+def _encode(value: Any, arrays: dict[str, Any]) -> Any:
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return {"objects": [_encode(each, arrays) for each in value]}
+    if isinstance(value, np.ndarray):
+        arrays[name := f"array{len(arrays)}"] = value
+        return {"array": name}
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, tuple | list):
+        return [_encode(each, arrays) for each in value]
+    if isinstance(value, Scaling | CoreModel) and is_dataclass(value):
+        parts = {each.name: _encode(getattr(value, each.name), arrays) for each in fields(value)}
+        return {"record": type(value).__name__, "fields": parts}
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
+    raise InputError(f"a model file cannot hold {value!r}")
+
+
+def _decode(value: Any, arrays: dict[str, Any]) -> Any:
+    match value:
+        case {"objects": list(items)}:
+            return np.array(items, dtype=object)
+        case {"array": str(name)}:
+            return arrays[name]
+        case {"record": str(name), "fields": dict(parts)}:
+            record = {each.__name__: each for each in (Scaling, *CoreModel.__subclasses__())}[name]
+            return record(**{key: _decode(part, arrays) for key, part in parts.items()})
+        case list(items):
+            return tuple(_decode(each, arrays) for each in items)
+    return value

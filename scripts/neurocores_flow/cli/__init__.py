@@ -1,0 +1,31 @@
+"""The `neurocores` command. Exit status: 0 all well, 1 a check failed, 2 wrong input or use."""
+
+import sys
+
+import typer
+
+from neurocores.errors import InputError
+from neurocores_flow.cli import checkout, sim
+from neurocores_flow.cli.console import err
+from neurocores_flow.process import exit_on_termination
+
+app = typer.Typer(
+    help="Small neural networks as HDL cores, shown bit-exact against golden models.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+app.command("list")(sim.list_toplevels)
+app.command()(sim.sim)
+app.command()(sim.waves)
+app.command()(checkout.lint)
+app.command(hidden=True)(checkout.docs)
+
+
+def main() -> None:
+    exit_on_termination()
+    try:
+        app()
+    except (InputError, OSError) as error:
+        err.print(f"error: {error}")
+        sys.exit(2)

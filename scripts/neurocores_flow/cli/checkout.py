@@ -1,0 +1,24 @@
+"""`neurocores lint` and `docs`, which are for work on a checkout."""
+
+from pathlib import Path
+
+import typer
+
+from neurocores_flow.cli.console import out
+from neurocores_flow.lint import lint_all
+from neurocores_flow.tables import with_tables
+
+
+def lint() -> None:
+    """Lint the HDL of every toplevel, in every configuration of the regression."""
+    clean = True
+    for name, objections in lint_all():
+        out.print(f"{'FAIL' if objections else 'pass'}  {name}\n{objections}".rstrip())
+        clean &= not objections
+    raise typer.Exit(0 if clean else 1)
+
+
+def docs() -> None:
+    """Rewrite the generated tables in a checkout's docs/."""
+    for page in Path("docs").glob("*.md"):
+        page.write_text(with_tables(page.read_text(encoding="utf-8")), encoding="utf-8")
