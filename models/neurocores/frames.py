@@ -1,5 +1,6 @@
 """Frames on the streams. A frame's layout is a packed, little-endian numpy structured dtype."""
 
+from collections.abc import Iterator
 from enum import IntFlag
 from typing import Any
 
@@ -40,3 +41,19 @@ def to_beats(frame: bytes, data_w: int) -> list[int]:
 
 def from_beats(beats: list[int], data_w: int) -> bytes:
     return b"".join(beat.to_bytes(data_w // 8, "little") for beat in beats)
+
+
+def named_values(record: np.void) -> dict[str, int]:
+    """Every number in a frame, under a name such as `trace[2].count`."""
+    return dict(_flatten("", record))
+
+
+def _flatten(name: str, value: Any) -> Iterator[tuple[str, int]]:
+    if value.shape:
+        for at, element in enumerate(value):
+            yield from _flatten(f"{name}[{at}]", element)
+    elif value.dtype.names:
+        for field in value.dtype.names:
+            yield from _flatten(f"{name}.{field}".lstrip("."), value[field])
+    else:
+        yield name, int(value)

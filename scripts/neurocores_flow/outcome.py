@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from neurocores_flow.process import log_tail
 from neurocores_flow.request import Request
 from neurocores_tb.env.job import COVERAGE_FILE
 
@@ -71,11 +72,6 @@ def read_hits(folder: Path) -> dict[str, int]:
     path = folder / COVERAGE_FILE
     hits: dict[str, int] = json.loads(path.read_bytes()) if path.exists() else {}
     return hits
-
-
-def log_tail(log: Path, lines: int = 12) -> str:
-    tail = log.read_text(errors="replace").strip().splitlines()[-lines:]
-    return "\n  ".join([f"{log} ends with:", *tail])
 
 
 def judge(request: Request, folder: Path, status: int | None) -> Iterator[Check]:

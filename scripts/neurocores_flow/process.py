@@ -49,3 +49,8 @@ def run_logged(
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+
+def log_tail(log: Path, lines: int = 12) -> str:
+    tail = log.read_text(errors="replace").strip().splitlines()[-lines:]
+    return "\n  ".join([f"{log} ends with:", *tail])

@@ -3,22 +3,16 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
 
-from neurocores_flow.outcome import LOG_FILE, Check, Outcome, judge, log_tail, read_hits
+from neurocores_flow.builds import Notify, build_once, write_files
+from neurocores_flow.outcome import LOG_FILE, Check, Outcome, judge, read_hits
 from neurocores_flow.process import run_logged
 from neurocores_flow.request import Request
 from neurocores_flow.simulators import Commands, commands
-from neurocores_flow.vhdl import ConversionError
 from neurocores_tb.env.job import HEARTBEAT_FILE, Job
-
-_BUILD_TIMEOUT = 1800  # seconds
-_BUILT = "built"  # marks a build that finished
-
-Notify = Callable[[str], None]
 
 
 def simulate(request: Request, notify: Notify = lambda doing: None) -> Outcome:
@@ -31,50 +25,22 @@ def simulate(request: Request, notify: Notify = lambda doing: None) -> Outcome:
         if folder.exists():
             shutil.rmtree(folder)  # no file of an earlier run may pass for one of this
         folder.mkdir()
-        with FileLock(made.folder.with_suffix(".lock")):
-            rebuilt = not (made.folder / _BUILT).exists()
-            failure = _build(made, folder / LOG_FILE, notify) if rebuilt else None
-        checks = [failure] if failure else _run(request, made, folder, notify)
+        built = build_once(made.recipe, notify)
+        checks = (
+            [Check("build", built.failure)]
+            if built.failure
+            else _run(request, made, folder, notify)
+        )
         trace = folder / made.trace if (folder / made.trace).exists() else None
-        outcome = Outcome(request, folder, tuple(checks), read_hits(folder), rebuilt, trace)
+        outcome = Outcome(request, folder, tuple(checks), read_hits(folder), built.afresh, trace)
         outcome.write_junit()
     return outcome
-
-
-def _write(files: dict[str, str], folder: Path) -> None:
-    for name, text in files.items():
-        (folder / name).write_text(text)
-
-
-def _build(made: Commands, log: Path, notify: Notify) -> Check | None:
-    notify("building")
-    for stale in made.folder.glob("*.[oa]"):  # an interrupted compiler may have left half of one
-        stale.unlink()
-    if made.conversion:
-        _write(made.init_files, made.folder)
-        try:
-            made.conversion.run()
-        except ConversionError as error:
-            return Check("build", str(error))
-    for command in made.build:
-        status = run_logged(
-            command,
-            folder=made.folder,
-            environment=made.environment,
-            log=log,
-            timeout=_BUILD_TIMEOUT,
-        )
-        if status != 0:
-            return Check("build", f"{command[0]} failed; {log_tail(log)}")
-    log.replace(made.folder / "build.log")
-    (made.folder / _BUILT).touch()
-    return None
 
 
 def _run(request: Request, made: Commands, folder: Path, notify: Notify) -> list[Check]:
     job = Job(request.toplevel.bench, request.build, request.tests, request.seed, request.vectors)
     job.save(folder)
-    _write(made.init_files, folder)
+    write_files(made.init_files, folder)
     log, heartbeat = folder / LOG_FILE, folder / HEARTBEAT_FILE
     heartbeat.touch()
 
@@ -86,7 +52,7 @@ def _run(request: Request, made: Commands, folder: Path, notify: Notify) -> list
     status = run_logged(
         made.run,
         folder=folder,
-        environment=made.environment,
+        environment=made.recipe.environment,
         log=log,
         timeout=request.timeout,
         progress=progress,

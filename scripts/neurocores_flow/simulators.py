@@ -1,6 +1,5 @@
 """The commands that build and run a simulation. cocotb-test writes them; it does not run them."""
 
-import hashlib
 import os
 import signal
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from unittest import mock
 import cocotb
 from cocotb_test.simulator import Ghdl, Icarus, Verilator
 
-from neurocores.errors import InputError
+from neurocores_flow.builds import Recipe, build_folder, refuse_spaces
 from neurocores_flow.request import Request
 from neurocores_flow.sources import source_files
 from neurocores_flow.tools import require, require_libpython
@@ -21,16 +20,14 @@ from neurocores_tb.env.job import INIT_PREFIX
 
 # Variables with which a user's shell would change which tests run, or where results go.
 _FOREIGN = ("COCOTB_", "GPI_", "PYGPI_", "PYTEST_")
+_EXPOSED = "toplevel.vlt"  # tells Verilator which signals cocotb needs
 
 
 @dataclass(frozen=True)
 class Commands:
-    folder: Path  # of the build; no other sources, parameters or tool share it
-    init_files: dict[str, str]  # read at the start of a run, or by the conversion
-    conversion: Conversion | None  # the first step of the build
-    build: list[list[str]]
+    recipe: Recipe
     run: list[str]
-    environment: dict[str, str]
+    init_files: dict[str, str]  # read at the start of a run, or by the conversion
     trace: str  # the file that a run with waves writes
 
 
@@ -47,11 +44,8 @@ def commands(request: Request) -> Commands:
 
     versions = [tool.version, cocotb.__version__, converts and require("ghdl").version]
     facts = [versions, cocotb.__file__, sources, parameters, init_files, request.waves]
-    key = hashlib.sha256(repr(facts).encode())
-    for path in [*sources, Path(__file__)]:
-        key.update(hashlib.sha256(_read(path)).digest())
-    name = f"{toplevel.name}-{request.simulator}-{key.hexdigest()[:12]}"
-    folder = request.build_dir / "sim" / name
+    name = f"{toplevel.name}-{request.simulator}"
+    folder = build_folder(request.build_dir, name, facts, [*sources, Path(__file__)])
 
     conversion = None
     if converts:
@@ -78,18 +72,15 @@ def commands(request: Request) -> Commands:
         *build, run = made.build_command()
     # It would expose every signal to cocotb, which keeps Verilator from optimising any.
     build = [[word for word in command if word != "--public-flat-rw"] for command in build]
-    return Commands(folder, init_files, conversion, build, run, made.env, _trace(request))
+    files = init_files | {
+        _EXPOSED: f'`verilator_config\npublic_flat_rw -module "{toplevel.name}" -var "*"\n'
+    }
+    recipe = Recipe(folder, files, conversion, build, made.env)
+    return Commands(recipe, run, init_files, _trace(request))
 
 
 def _trace(request: Request) -> str:
     return f"{request.toplevel.name}.fst"
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read the source {path}: {error.strerror}") from None
 
 
 def _verilog(request: Request, sources: list[Path]) -> dict[str, Any]:
@@ -103,17 +94,10 @@ def _icarus(request: Request, folder: Path, sources: list[Path]) -> tuple[Any, d
 
 
 def _verilator(request: Request, folder: Path, sources: list[Path]) -> tuple[Any, dict[str, Any]]:
-    for path in (folder, *sources, Path(cocotb.__file__)):
-        if " " in os.fspath(path):
-            raise InputError(f"Verilator cannot build with a space in a path, as in {path.parent}")
+    refuse_spaces([folder, *sources, Path(cocotb.__file__)])
     waivers = VERILATOR_WAIVERS if request.toplevel.language == "VHDL" else ()
-    exposed = folder / "toplevel.vlt"
-    folder.mkdir(parents=True, exist_ok=True)
-    if not exposed.exists():
-        name = request.toplevel.name
-        exposed.write_text(f'`verilator_config\npublic_flat_rw -module "{name}" -var "*"\n')
     return Verilator, _verilog(request, sources) | {
-        "compile_args": ["--assert", *waivers, os.fspath(exposed)],
+        "compile_args": ["--assert", *waivers, os.fspath(folder / _EXPOSED)],
         "make_args": [f"-j{os.cpu_count()}", "OPT_FAST=-O1"],
         "plus_args": ["--trace", "--trace-file", _trace(request)] if request.waves else [],
     }

@@ -3,13 +3,13 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 import numpy as np
 
 from neurocores.build import CoreBuild
 from neurocores.core import CoreModel
-from neurocores.frames import Status, from_beats, to_beats, unpack
+from neurocores.frames import Status, from_beats, named_values, to_beats, unpack
 from neurocores.registers import Image, Memory, RegisterMap
 from neurocores_tb.env.bench import Bench, Prediction
 from neurocores_tb.env.coverage import Observation
@@ -109,7 +109,7 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
         data, layout = self.data(result), self.setup.result_layout
         if len(data) < layout.itemsize:
             return {"status": data[0]}
-        return dict(_flatten("", unpack(layout, data)))
+        return named_values(unpack(layout, data))
 
     @classmethod
     def preloaded(cls, build: CoreBuildT) -> ModelT:
@@ -122,14 +122,3 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
         image = cls.preloaded(build).image(build)
         for memory in cls.model.memories(build):
             yield from memory.init_files(image)
-
-
-def _flatten(name: str, value: Any) -> Iterator[tuple[str, int]]:
-    if value.shape:
-        for at, element in enumerate(value):
-            yield from _flatten(f"{name}[{at}]", element)
-    elif value.dtype.names:
-        for field in value.dtype.names:
-            yield from _flatten(f"{name}.{field}".lstrip("."), value[field])
-    else:
-        yield name, int(value)

@@ -1,6 +1,7 @@
 """The predictor and the in-order scoreboard."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
@@ -47,6 +48,7 @@ class Scoreboard(uvm_scoreboard):
         self.checked: list[tuple[Exchange, Prediction]] = []
         self.results: list[Frame] = []
         self.last_result = 0  # its cycle
+        self.on_mismatch: Callable[[str], object] = fail
         self._after_reset = False
         export = uvm_subscriber.uvm_AnalysisImp
         self.expected = export("expected", self, self.pending.append)
@@ -73,7 +75,7 @@ class Scoreboard(uvm_scoreboard):
             fail(f"a result that no sample asked for: {_brief(result)}")
         expected = self.pending.popleft()
         if result != expected.prediction.result:
-            fail(self._mismatch(expected, result))
+            self.on_mismatch(self._mismatch(expected, result))
         self.owe(-1)
         exchange = Exchange(expected.sample, transfer, self.owed, self._after_reset)
         self._after_reset = False

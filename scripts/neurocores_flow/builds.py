@@ -1,0 +1,86 @@
+"""Builds a simulation once, in a folder that nothing else shares."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from neurocores.errors import InputError
+from neurocores_flow.process import log_tail, run_logged
+from neurocores_flow.vhdl import Conversion, ConversionError
+
+_TIMEOUT = 1800  # seconds
+_BUILT = "built"  # marks a build that finished
+
+Notify = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The files are written, any VHDL is converted, and the commands run, all in the folder."""
+
+    folder: Path
+    files: Mapping[str, str]
+    conversion: Conversion | None
+    commands: list[list[str]]
+    environment: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Built:
+    afresh: bool
+    failure: str | None = None
+
+
+def build_folder(build_dir: Path, name: str, facts: object, paths: Iterable[Path]) -> Path:
+    """A change in the facts, or in any of these files, gives another."""
+    key = hashlib.sha256(repr(facts).encode())
+    for path in paths:
+        try:
+            key.update(hashlib.sha256(path.read_bytes()).digest())
+        except OSError as error:
+            raise InputError(f"cannot read the source {path}: {error.strerror}") from None
+    return build_dir / "sim" / f"{name}-{key.hexdigest()[:12]}"
+
+
+def refuse_spaces(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if " " in os.fspath(path):
+            raise InputError(f"Verilator cannot build with a space in a path, as in {path.parent}")
+
+
+def write_files(files: Mapping[str, str], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / name).write_text(text)
+
+
+def build_once(recipe: Recipe, notify: Notify) -> Built:
+    with FileLock(recipe.folder.with_suffix(".lock")):
+        if (recipe.folder / _BUILT).exists():
+            return Built(afresh=False)
+        notify("building")
+        return Built(afresh=True, failure=_build(recipe))
+
+
+def _build(recipe: Recipe) -> str | None:
+    folder, log = recipe.folder, recipe.folder / "build.log"
+    write_files({**recipe.files, log.name: ""}, folder)
+    for stale in folder.glob("*.[oa]"):  # an interrupted compiler may have left half of one
+        stale.unlink()
+    try:
+        if recipe.conversion:
+            recipe.conversion.run()
+    except ConversionError as error:
+        return str(error)
+    for command in recipe.commands:
+        status = run_logged(
+            command, folder=folder, environment=recipe.environment, log=log, timeout=_TIMEOUT
+        )
+        if status != 0:
+            return f"{command[0]} failed; {log_tail(log)}"
+    (folder / _BUILT).touch()
+    return None
