@@ -65,20 +65,19 @@ architecture rtl of nc_mlp_engine is
   signal discard     : std_logic;
   signal feature     : value_t;
 
-  signal beat             : beat_t;
-  signal beat_at          : beats_t;
-  signal address          : address_t;
-  signal address_at       : addresses_t;
-  signal source           : column_t; -- the feature or neuron that the beat's column weighs
-  signal hidden_layer     : layer_t;
-  signal hidden_value     : value_t;
-  signal hidden_slope     : slope_t;
-  signal slope_at         : slopes_t;
-  signal fetched_value_q  : value_t;
-  signal operands_valid   : std_logic;
-  signal multiplied_first : std_logic;
-  signal operands_delta   : delta_t;
-  signal deltas_q         : deltas_t;
+  signal beat            : beat_t;
+  signal beat_at         : beats_t;
+  signal address         : address_t;
+  signal address_at      : addresses_t;
+  signal source          : column_t; -- the feature or neuron that the beat's column weighs
+  signal hidden_layer    : layer_t;
+  signal hidden_value    : value_t;
+  signal hidden_slope    : slope_t;
+  signal slope_at        : slopes_t;
+  signal fetched_value_q : value_t;
+  signal operands_valid  : std_logic;
+  signal operands_delta  : delta_t;
+  signal deltas_q        : deltas_t;
 
   signal weights    : std_logic_vector(LANES * WEIGHT_W - 1 downto 0);
   signal updated    : std_logic_vector(weights'range);
@@ -101,12 +100,11 @@ architecture rtl of nc_mlp_engine is
 
 begin
 
-  source           <= beat.column - 1;
-  hidden_layer     <= beat.layer - 1;
-  operands_valid   <= beat_at(OPERANDS).forward or beat_at(OPERANDS).backward or beat_at(OPERANDS).update;
-  multiplied_first <= to_logic(beat_at(MULTIPLIED).column = 0);
-  sums_valid       <= beat_at(SUMMED).forward and beat_at(SUMMED).last;
-  result_sent      <= out_valid and out_ready and out_last;
+  source         <= beat.column - 1;
+  hidden_layer   <= beat.layer - 1;
+  operands_valid <= beat_at(OPERANDS).forward or beat_at(OPERANDS).backward or beat_at(OPERANDS).update;
+  sums_valid     <= beat_at(SUMMED).forward and beat_at(SUMMED).last;
+  result_sent    <= out_valid and out_ready and out_last;
 
   p_stages : process (clk) is
   begin
@@ -116,7 +114,7 @@ begin
       slope_at   <= slope_at(MULTIPLIED - 1 downto FETCHED) & hidden_slope;
 
       -- The bias is the weight of a constant 1.
-      fetched_value_q <= to_signed(2 ** VALUE_FRAC, VALUE_W) when beat_at(1).column = 0 else
+      fetched_value_q <= to_signed(2 ** VALUE_FRAC, VALUE_W) when beat_at(1).first = '1' else
                          feature when beat_at(1).layer = 0 else
                          hidden_value;
 
@@ -221,7 +219,7 @@ begin
         operands_valid     => operands_valid,
         multiplied_forward => beat_at(MULTIPLIED).forward,
         multiplied_update  => beat_at(MULTIPLIED).update,
-        multiplied_first   => multiplied_first,
+        multiplied_first   => beat_at(MULTIPLIED).first,
         multiplied_product => product,
         summed_sum         => sum,
         summed_weight      => moved

@@ -78,7 +78,8 @@ package nc_mlp_pkg is
     load_delta  : std_logic; -- shift in the delta of neuron `column`
     load_stride : std_logic; -- the same, times the learning rate
     blank       : std_logic; -- with a load: there is no such neuron
-    last        : std_logic; -- column of a group
+    first       : std_logic; -- column of a group
+    last        : std_logic;
     first_group : std_logic;
     last_group  : std_logic;
     layer       : layer_t;

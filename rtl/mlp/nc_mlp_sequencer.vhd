@@ -89,6 +89,7 @@ begin
     load_delta  => to_logic(state_q = load_delta) and loading,
     load_stride => to_logic(state_q = load_stride) and loading,
     blank       => to_logic(column_q > last_neuron_q),
+    first       => to_logic(column_q = 0),
     last        => at_end,
     first_group => to_logic(first_neuron_q = 0),
     last_group  => last_group_q,
