@@ -1,5 +1,5 @@
-// An extreme learning machine: one hidden layer whose weights are signed powers of two, and a linear
-// output layer. Features in; every output and the index of the largest out.
+// An extreme learning machine: one hidden layer whose weights are signed powers of two, and a
+// linear output layer. Features in; every output and the index of the largest out.
 // docs/elm.md has the frames, the registers and the cycles.
 `default_nettype none
 

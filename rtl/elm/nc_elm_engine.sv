@@ -69,7 +69,8 @@ module nc_elm_engine #(
   localparam int ACTIVATION_W = RELU != 0 ? HIDDEN_W : 1;
   localparam int PRODUCT_W = RELU != 0 ? HIDDEN_W + WEIGHT_W : WEIGHT_W;
   localparam int SHARE_W = PRODUCT_W + nc_pkg::index_w(LANES);
-  localparam int TOTAL_W = nc_pkg::max(PRODUCT_W + $clog2(NEURONS), nc_elm_pkg::OUTPUT_W) + 1;
+  localparam int SHARES_W = nc_pkg::max(PRODUCT_W + $clog2(NEURONS), SHARE_W);
+  localparam int TOTAL_W = nc_pkg::max(SHARES_W, nc_elm_pkg::OUTPUT_W) + 1;
 
   logic held, scanned;
   logic [nc_elm_pkg::ERRORS_W-1:0] errors;

@@ -24,7 +24,7 @@ module nc_elm_hidden #(
     input wire [        TAPS-1:0] live_taps,
     input wire [       LANES-1:0] tail_lanes,
 
-    output nc_elm_pkg::step_t             adding,      // a last step, 3 cycles before these
+    output nc_elm_pkg::step_t             adding,      // its last step leads these by 3 cycles
     output logic [LANES*ACTIVATION_W-1:0] activations
 );
 
@@ -32,7 +32,8 @@ module nc_elm_hidden #(
   localparam int CODE_W = nc_elm_pkg::POWER_W + 1;
   localparam int DOT_W = INPUT_W + nc_elm_pkg::MAX_POWER + nc_pkg::count_w(INPUTS);
   localparam int BIAS_W = DOT_W < nc_elm_pkg::WORD_W ? DOT_W : nc_elm_pkg::WORD_W;
-  localparam int SUM_W = DOT_W + 1;
+  localparam int PART_W = SIGNED_W + nc_elm_pkg::MAX_POWER + nc_pkg::index_w(TAPS);
+  localparam int SUM_W = nc_pkg::max(DOT_W + 1, PART_W);
 
   // Each input and its negative, made once for all lanes while the weights are read.
 

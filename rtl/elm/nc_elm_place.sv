@@ -21,7 +21,9 @@ module nc_elm_place #(
   (* ram_style = "logic" *) logic [SLOT_W+START_W-1:0] places[2**INDEX_W];
 
   initial begin
-    for (int i = 0; i < 2 ** INDEX_W; i++) places[i] = {SLOT_W'(i % PER), START_W'(i / PER * STRIDE)};
+    for (int i = 0; i < 2 ** INDEX_W; i++) begin
+      places[i] = {SLOT_W'(i % PER), START_W'(i / PER * STRIDE)};
+    end
   end
 
   always_ff @(posedge clk) {slot, start} <= places[index];

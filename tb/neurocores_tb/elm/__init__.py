@@ -61,6 +61,7 @@ NC_ELM = Toplevel(
         tests.Winners,
         tests.Surfaces,
         tests.RealRows,
+        tests.ResetSweep,
         tests.NoModel,
     ),
     own_plan=PLAN,

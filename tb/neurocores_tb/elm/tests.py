@@ -16,6 +16,7 @@ from neurocores_tb.datasets import split
 from neurocores_tb.elm.bench import ElmBench
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.env.resets import sweep_resets
 
 if TYPE_CHECKING:
     from neurocores.estimator import CoreEstimator
@@ -143,7 +144,8 @@ class Winners(ElmTest):
 
     async def stimulus(self) -> None:
         count = self.bench.build.outputs
-        for winners in [*([each] for each in {0, count // 2, count - 1}), [count // 2, count - 1]]:
+        middle, last = (count - 1) // 2, count - 1
+        for winners in [*([each] for each in {0, middle, last}), [middle, last]]:
             for best in (-1, OUTPUT.max):
                 intercepts = np.full(count, -2)
                 intercepts[winners] = best
@@ -204,6 +206,21 @@ class RealRows(TrainedTest):
         data = split("digits" if build.inputs >= 64 and build.outputs >= 10 else "iris")
         estimator = ELMClassifier(**self.options(build.neurons)).fit(data.X_train, data.y_train)
         await self.compare(estimator, data.X_test[:45])
+
+
+class ResetSweep(ElmTest):
+    """A reset in each cycle of a sample of several groups and outputs leaves nothing behind."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        size, full = (
+            (build.taps + 1, build.lanes + 1, 2),
+            (build.inputs, build.neurons, build.outputs),
+        )
+        await self.env.load(self.bench.sized(*map(min, size, full)))
+        # A bad frame follows, so that a status left in the queue cannot pass for the next one.
+        (good,) = self.bench.random_frames(1)
+        await sweep_resets(self.env, [good, self.stretched(good, len(good) + 1)])
 
 
 class NoModel(ElmTest):
