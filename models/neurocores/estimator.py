@@ -1,5 +1,6 @@
 """What the scikit-learn estimators of all cores share. Each predicts with its integer model."""
 
+import warnings
 from abc import ABC, abstractmethod
 from copy import copy
 from typing import Any, Generic, Self, TypeVar
@@ -29,6 +30,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     scaling_: Scaling
     model_: ModelT
     target_name_: str  # the column that it predicts, if it was trained from a table
+    target_at_: int  # how many features stood before that column
 
     @abstractmethod
     def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
@@ -46,7 +48,10 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     def samples(self, X: ArrayLike) -> Records:
         """The frames that ask the core about these rows."""
         check_is_fitted(self)
-        features = validate_data(self, X, dtype=np.float64, reset=False)
+        with warnings.catch_warnings():
+            # Names from a table's header must not make every plain array a cause for warning.
+            warnings.filterwarnings("ignore", "X does not have valid feature names")
+            features = validate_data(self, X, dtype=np.float64, reset=False)
         return self.frames(self.scaling_.codes(features))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:

@@ -1,0 +1,5 @@
+"""Users' tables, from a file to features and targets. docs/tables.md has the rules."""
+
+from neurocores_flow.data.rows import Rows, rows_for, training_rows
+
+__all__ = ["Rows", "rows_for", "training_rows"]

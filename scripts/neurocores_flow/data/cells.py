@@ -1,0 +1,58 @@
+"""What one cell looks like, and how a message quotes it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cells = NDArray[np.object_]
+"""Of `str`."""
+
+GROUPING = " '\u2019\u00a0\u2009\u202f"  # set thousands apart, and never mark decimals
+MINUS = "\u2212"
+TRUTH = {"false": 0, "true": 1}
+
+_NUMBER = re.compile(rf"[-+{MINUS}]?[.,]?[0-9](?:[0-9.,]|[{GROUPING}][0-9]{{3}})*(?:[eE][-+]?\d+)?")
+_MISSING = re.compile(r"[-+]?(?:nan|inf|infinity)|#?n/?a|<na>|null|\?|-|#[a-z/0]+[!?]|", re.I)
+_QUOTED_LENGTH = 40
+_LISTED = 8
+
+
+def is_number(cell: str) -> bool:
+    """In any spelling, even one that turns out ambiguous or wrong."""
+    return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def is_missing(cell: str) -> bool:
+    """Empty, or what programs write where they have no finite number."""
+    return bool(_MISSING.fullmatch(cell.strip()))
+
+
+def is_text(cell: str) -> bool:
+    return not (is_number(cell) or is_missing(cell) or cell.strip().lower() in TRUTH)
+
+
+def composed(text: str) -> str:
+    """An accent may be typed with its letter, or after it."""
+    return unicodedata.normalize("NFC", text)
+
+
+def folded(text: str) -> str:
+    return composed(" ".join(text.split()).casefold())
+
+
+def quoted(value: object) -> str:
+    text = str(value)
+    return repr(text if len(text) <= _QUOTED_LENGTH else f"{text[:_QUOTED_LENGTH]}...")
+
+
+def listed(values: Sequence[Any]) -> str:
+    more = f" and {len(values) - _LISTED:,} more" if len(values) > _LISTED else ""
+    return ", ".join(map(quoted, values[:_LISTED])) + more
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

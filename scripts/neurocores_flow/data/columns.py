@@ -1,0 +1,117 @@
+"""Which columns of a grid are the features, and which is the target."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from neurocores.errors import InputError
+from neurocores_flow.data.cells import counted, folded, listed, quoted
+from neurocores_flow.data.grid import Grid
+
+NO_TARGET = "none"
+
+_UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?")  # as pandas writes an index, and writes it again
+
+
+@dataclass(frozen=True)
+class Columns:
+    features: list[int]
+    target: int | None
+    notes: tuple[str, ...] = ()
+
+
+def for_training(grid: Grid, target: str | None) -> Columns:
+    """target: a name, a number from 1, NO_TARGET, or None for the last column."""
+    columns, notes = _without_index(grid)
+    if grid.names:
+        for at in columns:
+            if not grid.names[at]:
+                raise InputError(f"{grid.path}: {grid.column(at)} has no name in the header")
+        for name, count in Counter(grid.names[at] for at in columns).items():
+            if count > 1:
+                raise InputError(f"{grid.path} has {count} columns named {quoted(name)}")
+    chosen = _target(grid, columns, target) if columns else None
+    features = [at for at in columns if at != chosen]
+    if not features:
+        raise InputError(
+            f"{grid.path} has a single column, so no feature beside the target; "
+            "set columns apart with commas, semicolons or tabs"
+        )
+    return Columns(features, chosen, notes)
+
+
+def by_name(grid: Grid, names: Sequence[str], target: str | None) -> Columns:
+    assert grid.names
+    wanted = [*names, *([target] if target else [])]
+    found = {name: _find(grid, name, wanted) for name in wanted}
+    spare = [name for at, name in enumerate(grid.names) if name and at not in found.values()]
+    if lacking := [name for name in names if found[name] is None]:
+        others = f"; its other columns are {listed(spare)}" if spare else ""
+        raise InputError(f"{grid.path} lacks the model's {_columns(lacking)}{others}")
+    features = [at for name in names if (at := found[name]) is not None]
+    notes = (f"the model does not use the {_columns(spare)}",) if spare else ()
+    return Columns(features, found[target] if target else None, notes)
+
+
+def by_position(grid: Grid, count: int, target_at: int | None) -> Columns:
+    """count: of features. target_at: the features before the target, if the model has one."""
+    columns, notes = _without_index(grid)
+    if len(columns) == count:
+        return Columns(columns, None, notes)
+    if len(columns) == count + 1 and target_at is not None:
+        target = columns.pop(target_at)
+        return Columns(columns, target, notes)
+    with_target = "" if target_at is None else f", or {count + 1} with the target"
+    raise InputError(
+        f"{grid.path} has {counted(len(columns), 'column')}, matched by position, "
+        f"but the model takes {count}{with_target}"
+    )
+
+
+def _columns(names: list[str]) -> str:
+    return f"column{'s' * (len(names) > 1)} {listed(names)}"
+
+
+def _without_index(grid: Grid) -> tuple[list[int], tuple[str, ...]]:
+    """Less the unnamed columns that come first, or that are empty."""
+    if not grid.names:
+        return list(range(grid.width)), ()
+    unnamed = [bool(_UNNAMED.fullmatch(name)) for name in grid.names]
+    start = unnamed.index(False) if False in unnamed else grid.width
+    columns = [
+        at
+        for at in range(start, grid.width)
+        if not unnamed[at] or any(map(str.strip, grid.cells[:, at]))
+    ]
+    note = "has no name, so it is left out as an index"
+    return columns, tuple(f"column {at + 1} {note}" for at in range(start))
+
+
+def _target(grid: Grid, columns: list[int], target: str | None) -> int | None:
+    if target is None:
+        return columns[-1]
+    if target.lower() == NO_TARGET:
+        return None
+    if grid.names and (found := _find(grid, target, ())) is not None:
+        return found
+    if target in [str(at + 1) for at in columns]:
+        return int(target) - 1
+    choices = f"a number from {columns[0] + 1} to {columns[-1] + 1}"
+    if grid.names:
+        choices = f"{listed([grid.names[at] for at in columns])}, or {choices}"
+    raise InputError(f"{grid.path} has no column {quoted(target)}; give --target {choices}")
+
+
+def _find(grid: Grid, name: str, wanted: Sequence[str]) -> int | None:
+    """The very name; or else one in another letter case, unless that is wanted for itself."""
+    assert grid.names
+    found = [at for at, each in enumerate(grid.names) if each == name]
+    if not found:
+        key = folded(name)
+        found = [at for at, e in enumerate(grid.names) if folded(e) == key and e not in wanted]
+        if found and sum(folded(e) == key and e not in grid.names for e in wanted) > 1:
+            return None
+    if len(found) > 1:
+        raise InputError(f"{grid.path} has {len(found)} columns named {quoted(name)}")
+    return found[0] if found else None

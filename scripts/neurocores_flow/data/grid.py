@@ -1,0 +1,113 @@
+"""A file as a rectangle of text cells, each row with its line."""
+
+import io
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from neurocores.errors import InputError
+from neurocores.fixed import Ints
+from neurocores_flow.data.cells import Cells, counted, quoted
+from neurocores_flow.data.layout import Layout, Record, find_layout, records
+from neurocores_flow.data.text import read_lines
+
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 4096
+MAX_CELLS = 10_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    path: Path
+    separator: str
+    cells: Cells  # [row, column]
+    lines: Ints  # [row]
+    names: tuple[str, ...] | None = None
+    notes: tuple[str, ...] = ()  # what was skipped or assumed
+
+    @property
+    def width(self) -> int:
+        return int(self.cells.shape[1])
+
+    def with_header(self) -> Self:
+        names = tuple(" ".join(cell.split()) for cell in self.cells[0])
+        return replace(self, cells=self.cells[1:], lines=self.lines[1:], names=names)
+
+    def noting(self, *notes: str) -> Self:
+        return replace(self, notes=(*self.notes, *notes))
+
+    def column(self, column: int) -> str:
+        name = self.names[column] if self.names else ""
+        return f"column {quoted(name) if name else column + 1}"
+
+    def place(self, row: int, column: int) -> str:
+        return f"line {self.lines[row]}, {self.column(column)}"
+
+    def error(self, row: int, column: int, cause: str) -> InputError:
+        return InputError(f"{self.path}, {self.place(row, column)}: {cause}")
+
+
+def read_grid(path: Path) -> Grid:
+    """With any header still as its first row."""
+    lines = read_lines(path)
+    layout = find_layout(path, lines)
+    starts, kept = _rows(path, lines, layout)
+    del lines
+    try:
+        frame = pd.read_csv(
+            kept,
+            sep=layout.separator,
+            header=None,
+            usecols=range(layout.width),
+            dtype=object,
+            na_filter=False,
+            skipinitialspace=True,
+        )
+    except pd.errors.ParserError:
+        raise InputError(f"{path}, line {starts[-1]}: a quote is left open") from None
+    cells = frame.to_numpy(dtype=object)
+    if len(cells) != len(starts):
+        raise InputError(f"{path} has quotes that leave its rows unclear")
+    margin = next(at for at in range(layout.width) if any(map(str.strip, cells[:, at])))
+    grid = Grid(path, layout.separator, cells[:, margin:], np.array(starts))
+    if layout.titles:
+        title = quoted(layout.separator.join(layout.titles[0].cells[: layout.titles[0].used]))
+        return grid.noting(f"the table starts at line {layout.first.line}, below {title}")
+    return grid
+
+
+def _rows(path: Path, lines: list[str], layout: Layout) -> tuple[list[int], io.BytesIO]:
+    """The line and the text of each row of the table."""
+    if layout.width > MAX_COLUMNS:
+        raise InputError(f"{path} has {layout.width:,} columns; the most is {MAX_COLUMNS:,}")
+    most = min(MAX_ROWS, MAX_CELLS // layout.width)
+    starts, kept = [], io.BytesIO()
+    for record in records(path, lines, layout.separator):
+        if record.line < layout.first.line:
+            continue
+        if not record.used <= layout.width <= len(record.cells):
+            raise _ragged(path, record, layout)
+        starts.append(record.line)
+        kept.write("".join(lines[record.line - 1 : record.last_line]).encode())
+        if len(starts) > most + 1:
+            raise InputError(
+                f"{path} has more than {most:,} rows of {counted(layout.width, 'column')}; "
+                f"the most is {MAX_ROWS:,} rows and {MAX_CELLS:,} cells"
+            )
+    kept.seek(0)
+    return starts, kept
+
+
+def _ragged(path: Path, record: Record, layout: Layout) -> InputError:
+    hint = ""
+    if record.last_line > record.line:
+        hint = "; is a quote left open?"
+    elif record.used > layout.width and layout.separator == ",":
+        hint = "; a number or a label that holds a comma needs quotes"
+    return InputError(
+        f"{path}, line {record.line}: {counted(record.used, 'cell')}, starting "
+        f"{quoted(record.cells[0])}, but line {layout.first.line} has {layout.width}{hint}"
+    )

@@ -1,0 +1,95 @@
+"""Whether the first row of a grid names its columns."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from neurocores.errors import InputError
+from neurocores_flow.data.cells import folded, is_number, is_text, listed
+from neurocores_flow.data.grid import Grid
+
+_SAMPLE = 100  # rows that tell a column of numbers from one of text
+_TARGET_NAMES = {"category", "class", "label", "output", "target", "y"}
+_LEAST_SERIES = 3  # rising numbers that begin to look like names
+_LEAST_ROWS = 10  # that give a column a range
+
+
+def split_header(grid: Grid, header: bool | None, expected: Sequence[str] = ()) -> Grid:
+    """header: the user's word, if they gave it. expected: names that a header would hold."""
+    if header is None:
+        header = _holds(grid, expected) or _is_header(grid)
+        if not header:
+            grid = grid.noting(f"line {grid.lines[0]} is read as data, not as a header")
+        elif not all(is_text(cell) for cell in grid.cells[0] if cell.strip()) and not expected:
+            grid = grid.noting(f"line {grid.lines[0]} is read as a header, not as data")
+    if header and len(grid.cells) == 1:
+        raise InputError(f"{grid.path} has no rows below its header, {listed(list(grid.cells[0]))}")
+    return grid.with_header() if header else grid
+
+
+def _holds(grid: Grid, expected: Sequence[str]) -> bool:
+    return bool(expected) and set(map(folded, expected)) <= set(map(folded, grid.cells[0]))
+
+
+def _is_header(grid: Grid) -> bool:
+    top, body = [cell.strip() for cell in grid.cells[0]], grid.cells[1:]
+    if not any(map(is_number, top)):
+        return any(map(is_text, top))
+    if not len(body):
+        return False
+    numeric = [
+        at
+        for at in range(grid.width)
+        if 2 * sum(map(is_text, body[:_SAMPLE, at])) < len(body[:_SAMPLE])
+    ]
+    words = [at for at in range(grid.width) if is_text(top[at])]
+    if any(top[at] in map(str.strip, body[:, at]) for at in words):
+        return False  # a label, which other rows have too
+    above_numbers = set(words) & set(numeric)
+    numbers = [top[at] for at in range(grid.width) if is_number(top[at])]
+    if len(above_numbers) > len(numbers) or any(folded(top[at]) in _TARGET_NAMES for at in words):
+        return True
+    if _counts_columns(grid, numbers, named=bool(words)):
+        return True
+    if above_numbers or _may_be_a_series(grid, named=bool(words)):
+        raise InputError(
+            f"{grid.path}, line {grid.lines[0]}: {listed(top)} may be names or data; "
+            "give --header or --no-header"
+        )
+    return False
+
+
+def _counts_columns(grid: Grid, numbers: list[str], *, named: bool) -> bool:
+    """0, 1, 2 ..., as pandas names columns; but a short count may well be a row of integers."""
+    counts = ([str(first + at) for at in range(len(numbers))] for first in (0, 1))
+    if len(numbers) < 2 or numbers not in counts:
+        return False
+    below = [cell.strip() for cell in grid.cells[1:_SAMPLE].ravel() if is_number(cell)]
+    fractions = sum(not cell.lstrip("-").isdigit() for cell in below)
+    return len(numbers) + named > _LEAST_SERIES + 1 or 2 * fractions > len(below)
+
+
+def _may_be_a_series(grid: Grid, *, named: bool) -> bool:
+    """Such as wavelengths or years: in order, and beside a lone word or unlike the rows below."""
+    columns = [at for at in range(grid.width) if _value(grid.cells[0, at]) is not None]
+    values = [_value(grid.cells[0, at]) or 0 for at in columns]
+    steps = [after - before for before, after in pairwise(values)]
+    if len(values) < _LEAST_SERIES or len(grid.cells) <= _LEAST_ROWS:
+        return False
+    if not (min(steps) > 0 or max(steps) < 0):
+        return False
+    if named and len(set(steps)) == 1:
+        return True
+    outside = 0
+    for at, value in zip(columns, values, strict=True):
+        below = [each for each in map(_value, grid.cells[1:_SAMPLE, at]) if each is not None]
+        if below:
+            reach = max(below) - min(below)
+            outside += not min(below) - reach <= value <= max(below) + reach
+    return 2 * outside > len(values)
+
+
+def _value(cell: str) -> float | None:
+    try:
+        return float(cell.replace(",", ".")) if is_number(cell) else None
+    except ValueError:
+        return None

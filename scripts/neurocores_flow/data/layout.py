@@ -1,0 +1,128 @@
+"""Where the table is among the lines of a file: its separator, its first row and its width."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from neurocores.errors import InputError
+from neurocores_flow.data.cells import is_number, is_text, quoted
+
+SEPARATORS = "\t;|, "  # of two that read a file equally well, the first wins
+
+_SAMPLE = 100  # records that decide the layout
+_SAMPLE_CELLS = 64  # of each
+_DECLARED = re.compile(r'"?sep=(.)"?\n?')  # Excel's first line
+
+
+@dataclass(frozen=True)
+class Record:
+    line: int  # its first, counted from 1
+    last_line: int  # later if a quoted cell holds a line break
+    cells: list[str]
+
+    @property
+    def used(self) -> int:
+        """Its cells, less the empty ones at its end."""
+        count = len(self.cells)
+        while count and not self.cells[count - 1].strip():
+            count -= 1
+        return count
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    first: Record  # the header, or the first row
+    width: int
+    titles: list[Record]
+
+
+def records(path: Path, lines: Iterable[str], separator: str) -> Iterator[Record]:
+    """All but the empty ones. pandas tells neither a row's line, nor that it was short."""
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+    try:
+        for cells in reader:
+            if (record := Record(line, reader.line_num, cells)).used:
+                yield record
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: {error}; is a quote left open?") from None
+
+
+def find_layout(path: Path, lines: list[str]) -> Layout:
+    declared = _DECLARED.fullmatch(lines[0]) if lines else None
+    skipped = int(declared is not None)
+    samples, refusal = {}, InputError(f"{path} is empty")
+    for separator in declared[1] if declared and declared[1] in SEPARATORS else SEPARATORS:
+        try:
+            sample = list(islice(records(path, lines, separator), skipped, _SAMPLE))
+        except InputError as error:
+            refusal = error
+        else:
+            samples[separator] = sample
+    samples = {separator: sample for separator, sample in samples.items() if sample}
+    if not samples:
+        raise refusal
+    splitting = [each for each, sample in samples.items() if _usual_length(sample) > 1]
+    if splitting:
+        separator = max(splitting, key=lambda each: _share_of_numbers(samples[each]))
+    else:
+        separator = "," if "," in samples else next(iter(samples))
+    sample = samples[separator]
+    used = _usual(each.used for each in sample)
+    start = _first_row(sample, used)
+    first = sample[start]
+    layout = Layout(separator, first, max(first.used, min(used, len(first.cells))), sample[:start])
+    _check_single_column(path, layout, sample[start:])
+    return layout
+
+
+def _usual(counts: Iterable[int]) -> int:
+    """Of two that are as common, the later: titles come first."""
+    return Counter(reversed(list(counts))).most_common(1)[0][0]
+
+
+def _usual_length(sample: list[Record]) -> int:
+    return _usual(len(each.cells) for each in sample)
+
+
+def _share_of_numbers(sample: list[Record]) -> float:
+    cells = [cell for each in sample for cell in each.cells[:_SAMPLE_CELLS] if cell.strip()]
+    return sum(map(is_number, cells)) / max(len(cells), 1)
+
+
+def _first_row(sample: list[Record], used: int) -> int:
+    """Any lines of text may stand above a header; above a row of numbers, only single cells.
+
+    So a header that is narrower than its rows is never taken for a title.
+    """
+    length = _usual_length(sample)
+    start = 0
+    for at, record in enumerate(sample):
+        cells = [cell for cell in record.cells if cell.strip()]
+        is_comment = cells[0].startswith("# ") and at + 1 < len(sample)
+        is_full = record.used == used or (record.used > used and len(record.cells) == length)
+        if is_comment and not (is_full and not any(map(is_text, sample[at + 1].cells[:1]))):
+            start += start == at
+        elif is_full:
+            return at if sum(map(is_number, cells)) < len(cells) / 2 and at > start else start
+        elif not is_text(cells[0]):
+            break
+        elif len(cells) == 1 and used > 1:
+            start += start == at
+    return min(start, len(sample) - 1)
+
+
+def _check_single_column(path: Path, layout: Layout, rows: list[Record]) -> None:
+    """`x` above `1,5` is a name above 1.5, or a title above 1 and 5."""
+    if not (layout.separator == "," and layout.width == 2 and layout.titles):
+        return
+    if all(re.fullmatch(r"[-+]?\d+(,\d+)?", ",".join(each.cells)) for each in rows):
+        raise InputError(
+            f"{path}, line {layout.first.line}: {quoted(','.join(layout.first.cells))} may be one "
+            "number or two; name both columns, or write decimal points"
+        )

@@ -1,0 +1,108 @@
+"""From cells to numbers. A table has one decimal mark, which its own cells must settle."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from neurocores.errors import InputError
+from neurocores.fixed import Reals
+from neurocores_flow.data.cells import GROUPING, MINUS, TRUTH, is_missing, is_text, quoted
+from neurocores_flow.data.grid import Grid
+
+_OTHER = {".": ",", ",": "."}
+_WORD = {".": "point", ",": "comma"}
+
+
+@dataclass(frozen=True)
+class _Spelling:
+    """Of numbers with one decimal mark."""
+
+    mark: str
+    number: re.Pattern[str]
+    unusual: re.Pattern[str]  # a character that keeps a column off the fast path
+    plain: dict[int, int | None]  # translates to what `float` reads
+
+    def value(self, cell: str) -> float | None:
+        cell = cell.strip()
+        return float(cell.translate(self.plain)) if self.number.fullmatch(cell) else None
+
+
+def _spelling(mark: str) -> _Spelling:
+    grouping = GROUPING + _OTHER[mark]
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+)"
+    number = rf"[-+{MINUS}]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+    plain = str.maketrans(mark + MINUS, ".-", grouping)
+    return _Spelling(mark, re.compile(number), re.compile(rf"[^-+0-9eE{mark} \0]"), plain)
+
+
+_SPELLINGS = {mark: _spelling(mark) for mark in _OTHER}
+
+
+def read_numbers(grid: Grid, columns: Sequence[int], decimal: str | None) -> Reals:
+    """[row, column]. decimal: the user's word on the mark, if they gave it."""
+    if decimal is not None and decimal not in _SPELLINGS:
+        raise InputError(f"--decimal is {quoted(decimal)}; choose '.' or ','")
+    mark, reason = (decimal, "--decimal asks for") if decimal else _find_mark(grid, columns)
+    numbers = np.empty((len(grid.cells), len(columns)))
+    for at, column in enumerate(columns):
+        numbers[:, at] = _column(grid, column, _SPELLINGS[mark], reason)
+    for row, at in np.argwhere(~np.isfinite(numbers))[:1]:
+        cell = grid.cells[row, columns[at]]
+        raise grid.error(row, columns[at], f"{quoted(cell)} is too large for a finite number")
+    return numbers
+
+
+def _find_mark(grid: Grid, columns: Sequence[int]) -> tuple[str, str]:
+    """The mark, and the first cell that can be read only with it."""
+    doubt = None
+    for column in columns:
+        cells = grid.cells[:, column]
+        if not re.search("[.,]", "".join(cells)):
+            continue
+        for row, cell in enumerate(cells):
+            if "." not in cell and "," not in cell:
+                continue
+            fits = [mark for mark, each in _SPELLINGS.items() if each.value(cell) is not None]
+            if len(fits) == 1:
+                return fits[0], f"{quoted(cell)} ({grid.place(row, column)}) has"
+            if fits and doubt is None and ("," in cell or grid.separator == ";"):
+                doubt = row, column
+    if doubt:
+        cell = grid.cells[doubt].strip()
+        small, large = cell.replace(",", "."), re.sub("[.,]", "", cell)
+        cause = f"{quoted(cell)} may be {small} or {large}; give --decimal , or --decimal ."
+        raise grid.error(*doubt, cause)
+    return ".", "the table has"
+
+
+def _column(grid: Grid, column: int, spelling: _Spelling, reason: str) -> Reals:
+    cells = grid.cells[:, column]
+    text = "\0".join(cells)
+    if not spelling.unusual.search(text):
+        try:
+            return np.array(text.replace(",", ".").split("\0"), dtype=np.float64)
+        except ValueError:
+            pass  # the loop below reads it, or names the cell
+    is_truth = cells[0].strip().lower() in TRUTH
+    numbers = np.empty(len(cells))
+    for row, cell in enumerate(cells):
+        value = TRUTH.get(cell.strip().lower()) if is_truth else spelling.value(cell)
+        if value is None:
+            raise grid.error(row, column, _fault(grid, row, column, spelling.mark, reason))
+        numbers[row] = value
+    return numbers
+
+
+def _fault(grid: Grid, row: int, column: int, mark: str, reason: str) -> str:
+    cell = grid.cells[row, column].strip()
+    if not cell:
+        return "the cell is empty"
+    if is_missing(cell):
+        return f"{quoted(cell)} is not a finite number"
+    if _SPELLINGS[_OTHER[mark]].value(cell) is not None:
+        return f"{quoted(cell)} is not a number, as {reason} a decimal {_WORD[mark]}"
+    if row == 0 and len(grid.cells) > 1 and all(map(is_text, grid.cells[:, column])):
+        return f"{quoted(cell)} is not a number; only a target of classes may hold text"
+    return f"{quoted(cell)} is not a number"

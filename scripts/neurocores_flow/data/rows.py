@@ -1,0 +1,103 @@
+"""A table's rows, for training or for a fitted estimator."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+from sklearn.base import is_classifier, is_regressor
+
+from neurocores.estimator import CoreEstimator
+from neurocores.fixed import Ints, Reals
+from neurocores_flow.data import columns as matching
+from neurocores_flow.data.cells import is_number
+from neurocores_flow.data.grid import Grid, read_grid
+from neurocores_flow.data.header import split_header
+from neurocores_flow.data.labels import holds_quantities, known_labels, label_notes, new_labels
+from neurocores_flow.data.numbers import read_numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    features: Reals  # [row, feature], in the model's order
+    target: NDArray[Any] | None  # quantities as floats, or labels
+    lines: Ints  # [row], in the file, from 1
+    names: tuple[str, ...] | None  # of the features; None with no header
+    target_name: str | None
+    target_at: int | None = None  # how many features stand before the target in the file
+    notes: tuple[str, ...] = ()  # what the reader skipped or assumed, for the user
+
+
+def training_rows(
+    path: str | os.PathLike[str],
+    target: str | None,
+    *,
+    task: Literal["classify", "regress"] | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+) -> Rows:
+    """target: a column's name or number; None for the last, and "none" for no target.
+
+    With no task, the target is floats if it is numbers and not plainly classes.
+    """
+    grid = read_grid(Path(path))
+    is_name = target and not is_number(target) and target.lower() != matching.NO_TARGET
+    grid = split_header(grid, header, [target] if target and is_name else [])
+    columns = matching.for_training(grid, target)
+    at = columns.target
+    if at is None:
+        return _rows(grid, columns, read_numbers(grid, columns.features, decimal), None)
+    if task == "regress" or (task is None and holds_quantities(grid, at)):
+        return _with_quantities(grid, columns, at, decimal)
+    features, labels = read_numbers(grid, columns.features, decimal), new_labels(grid, at)
+    return _rows(grid.noting(*label_notes(labels)), columns, features, labels)
+
+
+def rows_for(
+    estimator: CoreEstimator[Any],
+    path: str | os.PathLike[str],
+    *,
+    with_target: bool = True,
+    header: bool | None = None,
+    decimal: str | None = None,
+) -> Rows:
+    """Columns are matched by name if the model and the file have names, else by position."""
+    names = list(getattr(estimator, "feature_names_in_", ()))
+    target_name = getattr(estimator, "target_name_", None)
+    grid = split_header(read_grid(Path(path)), header, names)
+    if names and grid.names:
+        columns = matching.by_name(grid, names, target_name)
+    else:
+        count = estimator.n_features_in_
+        columns = matching.by_position(grid, count, getattr(estimator, "target_at_", count))
+        if names or grid.names:
+            lacking = "the file" if names else "the model"
+            grid = grid.noting(f"{lacking} names no columns, so they are matched by position")
+    at, labels = columns.target, None
+    if at is not None and with_target and any(map(str.strip, grid.cells[:, at])):
+        if is_regressor(estimator):
+            return _with_quantities(grid, columns, at, decimal)
+        if is_classifier(estimator):
+            labels = known_labels(grid, at, estimator.classes_)
+    return _rows(grid, columns, read_numbers(grid, columns.features, decimal), labels)
+
+
+def _with_quantities(grid: Grid, columns: matching.Columns, at: int, decimal: str | None) -> Rows:
+    numbers = read_numbers(grid, [*columns.features, at], decimal)
+    return _rows(grid, columns, numbers[:, :-1].copy(), numbers[:, -1].copy())
+
+
+def _rows(
+    grid: Grid, columns: matching.Columns, features: Reals, target: NDArray[Any] | None
+) -> Rows:
+    at = None if target is None else columns.target
+    return Rows(
+        features,
+        target,
+        grid.lines,
+        names=tuple(grid.names[each] for each in columns.features) if grid.names else None,
+        target_name=grid.names[at] if grid.names and at is not None else None,
+        target_at=None if at is None else sum(each < at for each in columns.features),
+        notes=grid.notes + columns.notes,
+    )

@@ -1,0 +1,27 @@
+"""From a file to its lines, within the limits of size."""
+
+import io
+from pathlib import Path
+
+from neurocores.errors import InputError
+
+MAX_BYTES = 256 * 2**20
+
+_AS_CSV = "save the table as CSV in UTF-8"
+
+
+def read_lines(path: Path) -> list[str]:
+    """Each with its end, as a line feed. The file may be a pipe."""
+    try:
+        with path.open("rb") as file:
+            data = b"" if (large := path.stat().st_size > MAX_BYTES) else file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if large or len(data) > MAX_BYTES:
+        raise InputError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the most for a table")
+    if b"\0" in data:
+        raise InputError(f"{path} is not UTF-8 text (a workbook? UTF-16?); {_AS_CSV}")
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").readlines()
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text; {_AS_CSV}") from None
