@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from neurocores import progress
 from neurocores.build import CoreBuild
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
@@ -21,6 +22,9 @@ from neurocores.scaling import Scaling
 ModelT = TypeVar("ModelT", bound=CoreModel)
 
 _MOST_LESSONS = 200_000  # a large table needs fewer passes, and no more time
+_MAX_LESSONS = 20_000_000  # that a user may ask for; their order is kept in memory
+_LESSONS_AT_A_TIME = 1024  # between two reports of progress
+_ROWS_AT_A_TIME = 16_384  # bounds the results that `predict` holds
 
 
 class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
@@ -58,7 +62,8 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         samples = self.samples(X)
         frozen = copy(self.model_)
         frozen.learning = False
-        return self.decode(frozen.answer(samples))
+        parts = np.split(samples, range(_ROWS_AT_A_TIME, len(samples), _ROWS_AT_A_TIME))
+        return np.concatenate([self.decode(frozen.answer(part)) for part in parts])
 
     def check_state(self) -> None:
         """Raise some error unless the fitted attributes agree, as those from a file may not."""
@@ -68,6 +73,10 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
             raise InputError("its features, their names and their scaling differ in number")
         if not (np.isfinite([self.scaling_.low, self.scaling_.high]).all()):
             raise InputError("its scaling is not finite")
+        if (self.scaling_.low > self.scaling_.high).any():
+            raise InputError("its scaling has a range that ends before it starts")
+        if getattr(self, "target_at_", 0) not in range(self.n_features_in_ + 1):
+            raise InputError("its target stands outside its columns")
         if self.model_.learning:
             raise InputError("its learning is switched on")
         self.model_.check_fit(self.build())
@@ -77,7 +86,12 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         """Stream samples through the integer model with learning on, as the chip would."""
         self.model_.learning = True
         try:
-            return self.model_.answer(samples)
+            results = np.zeros(len(samples), self.model_.result_layout)
+            for at in range(0, len(samples), _LESSONS_AT_A_TIME):
+                part = slice(at, at + _LESSONS_AT_A_TIME)
+                results[part] = self.model_.answer(samples[part])
+                progress.advance(len(samples[part]))
+            return results
         finally:
             self.model_.learning = False
 
@@ -153,5 +167,11 @@ class LearningClassifier(CoreClassifier[ModelT]):
         else:
             self._check_range("epochs", 0, 100_000)
             lessons = self.epochs * rows
+            if lessons > _MAX_LESSONS:
+                raise InputError(
+                    f"epochs is {self.epochs}, which makes {lessons:,} lessons of these rows; "
+                    f"the most is {_MAX_LESSONS:,}"
+                )
+        progress.expect(lessons)
         passes = [random.permutation(rows) for _ in range(-(-lessons // rows))]
         return np.array(passes, dtype=np.int64).ravel()[:lessons]

@@ -4,6 +4,8 @@ import json
 import os
 import tempfile
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
@@ -39,14 +41,31 @@ def save(estimator: CoreEstimator[Any], path: PathLike) -> None:
         "parameters": {name: _encode(value, arrays) for name, value in parameters.items()},
         "state": {name: _encode(value, arrays) for name, value in sorted(state.items())},
     }
-    target = Path(path).resolve()
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
-        draft = Path(folder, target.name)
+    with _draft(path) as draft:
         with draft.open("wb") as file:
             np.savez_compressed(file, header=json.dumps(header), **arrays)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        draft.replace(os.path.realpath(path))
+
+
+def check_writable(path: PathLike) -> None:
+    """Raise now what `save` would raise after a long fit."""
+    with _draft(path) as draft:
+        draft.touch()
+
+
+@contextmanager
+def _draft(path: PathLike) -> Iterator[Path]:
+    """A name on the same file system, from which a rename is atomic."""
+    target = Path(os.path.realpath(path))
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"cannot write {path}: it is a folder or a device, not a file")
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".neurocores.") as folder:
+            yield Path(folder, target.name)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def load(path: PathLike) -> CoreEstimator[Any]:
@@ -57,8 +76,11 @@ def load(path: PathLike) -> CoreEstimator[Any]:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     with file:
         try:
-            if sum(each.file_size for each in zipfile.ZipFile(file).infolist()) > MAX_BYTES:
+            archive = zipfile.ZipFile(file)
+            if sum(each.file_size for each in archive.infolist()) > MAX_BYTES:
                 raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MiB")
+            if broken := archive.testzip():  # numpy may stop reading short of the checksum
+                raise ValueError(f"{broken} fails its checksum")
             file.seek(0)
             arrays = dict(np.load(file, allow_pickle=False))
             header = json.loads(str(arrays["header"]))

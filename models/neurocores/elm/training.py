@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from neurocores import progress
 from neurocores.elm.build import MAX_SHIFT, OUTPUT
 from neurocores.elm.model import ROWS_AT_A_TIME, ElmModel
 from neurocores.elm.ridge import Ridge
@@ -45,7 +46,9 @@ def fit(
     def blocks() -> Iterator[tuple[Reals, Reals]]:
         for rows in parts:
             yield layer.activations(layer.sums(codes[rows])).astype(np.float64), targets(rows)
+            progress.advance(1)
 
+    progress.expect(len(parts) * (3 if ridge is None else 2))  # means, products, leave-one-out
     problem, form = Ridge(blocks), Format(layer.weight_w)
     unit = problem.energy / layer.neurons
 

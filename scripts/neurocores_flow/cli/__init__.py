@@ -5,7 +5,7 @@ import sys
 import typer
 
 from neurocores.errors import InputError
-from neurocores_flow.cli import checkout, sim
+from neurocores_flow.cli import checkout, export, predict, sim, train, with_tool
 from neurocores_flow.cli.console import err
 from neurocores_flow.process import exit_on_termination
 
@@ -18,6 +18,10 @@ app = typer.Typer(
 app.command("list")(sim.list_toplevels)
 app.command()(sim.sim)
 app.command()(sim.waves)
+app.command()(train.train)
+app.command()(predict.predict)
+app.command()(export.export)
+app.command("with", context_settings=with_tool.SETTINGS)(with_tool.with_tool)
 app.command()(checkout.lint)
 app.command(hidden=True)(checkout.docs)
 

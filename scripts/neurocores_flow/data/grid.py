@@ -54,7 +54,7 @@ def read_grid(path: Path) -> Grid:
     """With any header still as its first row."""
     lines = read_lines(path)
     layout = find_layout(path, lines)
-    starts, kept = _rows(path, lines, layout)
+    starts, gaps, kept = _rows(path, lines, layout)
     del lines
     try:
         frame = pd.read_csv(
@@ -75,22 +75,28 @@ def read_grid(path: Path) -> Grid:
     grid = Grid(path, layout.separator, cells[:, margin:], np.array(starts))
     if layout.titles:
         title = quoted(layout.separator.join(layout.titles[0].cells[: layout.titles[0].used]))
-        return grid.noting(f"the table starts at line {layout.first.line}, below {title}")
+        grid = grid.noting(f"the table starts at line {layout.first.line}, below {title}")
+    if gaps:
+        grid = grid.noting(f"skipped {counted(len(gaps), 'empty row')}, from line {gaps[0]}")
     return grid
 
 
-def _rows(path: Path, lines: list[str], layout: Layout) -> tuple[list[int], io.BytesIO]:
-    """The line and the text of each row of the table."""
+def _rows(path: Path, lines: list[str], layout: Layout) -> tuple[list[int], list[int], io.BytesIO]:
+    """The line of each row, the empty lines between them, and the text of the rows alone."""
     if layout.width > MAX_COLUMNS:
         raise InputError(f"{path} has {layout.width:,} columns; the most is {MAX_COLUMNS:,}")
     most = min(MAX_ROWS, MAX_CELLS // layout.width)
-    starts, kept = [], io.BytesIO()
+    starts: list[int] = []
+    gaps: list[int] = []
+    kept, end = io.BytesIO(), layout.first.line
     for record in records(path, lines, layout.separator):
         if record.line < layout.first.line:
             continue
         if not record.used <= layout.width <= len(record.cells):
             raise _ragged(path, record, layout)
         starts.append(record.line)
+        gaps += range(end + 1, record.line)
+        end = record.last_line
         kept.write("".join(lines[record.line - 1 : record.last_line]).encode())
         if len(starts) > most + 1:
             raise InputError(
@@ -98,7 +104,7 @@ def _rows(path: Path, lines: list[str], layout: Layout) -> tuple[list[int], io.B
                 f"the most is {MAX_ROWS:,} rows and {MAX_CELLS:,} cells"
             )
     kept.seek(0)
-    return starts, kept
+    return starts, gaps, kept
 
 
 def _ragged(path: Path, record: Record, layout: Layout) -> InputError:

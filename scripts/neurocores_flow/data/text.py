@@ -6,6 +6,7 @@ from pathlib import Path
 from neurocores.errors import InputError
 
 MAX_BYTES = 256 * 2**20
+MAX_LINES = 3_000_000  # with the empty ones
 
 _AS_CSV = "save the table as CSV in UTF-8"
 
@@ -21,6 +22,8 @@ def read_lines(path: Path) -> list[str]:
         raise InputError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the most for a table")
     if b"\0" in data:
         raise InputError(f"{path} is not UTF-8 text (a workbook? UTF-16?); {_AS_CSV}")
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
+        raise InputError(f"{path} has more than {MAX_LINES:,} lines, the most for a table")
     try:
         return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").readlines()
     except UnicodeDecodeError:

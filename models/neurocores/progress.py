@@ -1,0 +1,38 @@
+"""How far a `fit` has come. The watcher is no parameter, so it is never cloned or saved."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+
+@dataclass
+class _Watch:
+    report: Callable[[float], None]
+    total: int = 0
+    done: int = 0
+
+
+_watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
+
+
+@contextmanager
+def watching(report: Callable[[float], None]) -> Iterator[None]:
+    """`report` hears the share that is done, from 0 to 1, of the one fit within."""
+    token = _watch.set(_Watch(report))
+    try:
+        yield
+    finally:
+        _watch.reset(token)
+
+
+def expect(steps: int) -> None:
+    """The fit takes at most so many more."""
+    if watch := _watch.get():
+        watch.total = watch.done + steps
+
+
+def advance(steps: int) -> None:
+    if (watch := _watch.get()) and watch.total:
+        watch.done += steps
+        watch.report(min(watch.done / watch.total, 1))

@@ -1,0 +1,102 @@
+"""`neurocores train`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from neurocores.errors import InputError
+from neurocores_flow.cli.console import err, out, report_notes
+from neurocores_flow.cli.table_options import Decimal, Header, as_words
+
+_MAX_SEED = 2**32 - 1  # numpy's
+
+
+def train(
+    core: Annotated[str, typer.Argument(metavar="CORE", help="A core's name, less its nc_.")],
+    table: Annotated[Path, typer.Argument(metavar="TRAIN.csv", help="A row for each sample.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="MODEL.npz", help="The model file to write.")
+    ],
+    target: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="The column to predict, by name or number; the last if not given. "
+            "'none' clusters the rows.",
+        ),
+    ] = None,
+    task: Annotated[
+        Literal["classify", "regress"] | None,
+        typer.Option(help="Whether a target of numbers is classes or a quantity."),
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(min=0, max=_MAX_SEED, help="The same seed gives the same model.")
+    ] = 0,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set",
+            metavar="NAME=VALUE",
+            help="A parameter of the estimator, such as lanes=4 or hidden=16,8. It may repeat.",
+        ),
+    ] = None,
+    whole_range: Annotated[
+        bool, typer.Option("--whole-range", help="Never saturate a feature's far values.")
+    ] = False,
+    header: Header = None,
+    decimal: Decimal = None,
+) -> None:
+    """Train a core on a table, score it on held-out rows, and save a model of all rows."""
+    from rich.progress import Progress
+
+    from neurocores.modelfile import check_writable, save
+    from neurocores_flow.data import training_rows
+    from neurocores_flow.data.columns import NO_TARGET
+    from neurocores_flow.training import choice, fitting, report
+
+    core = choice.find_core(core)
+    if target and target.lower() == NO_TARGET:
+        if task:
+            raise InputError(f"--task {task} needs a target, but --target is {target}")
+        choice.estimator_of(core, choice.CLUSTERER)
+    elif task == "regress":
+        choice.estimator_of(core, choice.REGRESSOR)
+    if output.exists() and table.exists() and output.samefile(table):
+        raise InputError(f"{output} is the table itself; give -o another name")
+    if output.suffix.lower() in (".csv", ".tsv", ".txt"):
+        raise InputError(f"{output} is named like a table; give -o a name that ends in .npz")
+    check_writable(output)
+
+    with Progress(console=err, transient=True, disable=not err.is_terminal) as progress:
+        bar = progress.add_task("reading", total=None)
+        rows = training_rows(table, target, task=task, header=header, decimal=decimal)
+        template = choice.estimator_for(core, rows)
+        choice.configure(template, settings or [], seed)
+        report_notes(rows.notes)
+        progress.update(bar, description="training", total=1)
+        trained = fitting.train(
+            template,
+            rows,
+            seed=seed,
+            whole_range=whole_range,
+            on_progress=lambda share: progress.update(bar, completed=share),
+        )
+    lines = list(report.summary(core, trained, rows))
+    save(trained.estimator, output)
+
+    if not task and choice.kind_of(template) == choice.REGRESSOR:
+        report_notes(("the target is taken as a quantity; --task classify takes it as classes",))
+    report_notes(tuple(report.notes(trained, rows)))
+    for warning in report.warnings(trained):
+        err.print(f"warning: {warning}", style="yellow")
+    verify = ["neurocores", "verify", _word(output), _word(table), *as_words(header, decimal)]
+    lines += [("saved", f"{output}, fitted on all rows"), ("next", shlex.join(verify))]
+    for heading, line in lines:
+        out.print(f"{heading:<13}{line}")
+
+
+def _word(path: Path) -> str:
+    """So that no path is taken for an option."""
+    return f"./{path}" if str(path).startswith("-") else str(path)

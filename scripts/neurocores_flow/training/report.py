@@ -1,0 +1,109 @@
+"""What `train` says of a model: a summary, notes on the table, and warnings."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neurocores_flow.data import Rows
+from neurocores_flow.data.cells import counted, listed, quoted
+from neurocores_flow.training.choice import CLASSIFIER, CLUSTERER, kind_of, settings_of
+from neurocores_flow.training.fitting import Trained, Trial
+
+_FAR_BEHIND = 0.1  # the baseline's score
+_LEAST_COUNTER = 10  # rows before 1, 2, 3 ... is taken for row numbers
+
+
+def summary(core: str, trained: Trained, rows: Rows) -> Iterator[tuple[str, str]]:
+    """Headings, each with its line."""
+    estimator, build = trained.estimator, trained.estimator.build()
+    size = f"{counted(len(rows.features), 'row')}, {counted(rows.features.shape[1], 'feature')}"
+    yield "table", size
+    yield "task", _task(trained, rows)
+    yield "estimator", " ".join([type(estimator).__name__, *settings_of(estimator)])
+    if trained.trial:
+        yield from _scores(trained.trial)
+    elif rows.target is not None:
+        yield "held out", "no score: too few rows to hold any out"
+    yield "core", " ".join([f"nc_{core}", *(f"{k}={v}" for k, v in build.values().items())])
+    yield "stored bits", f"{estimator.model_.stored_bits(build):,}"
+
+
+def notes(trained: Trained, rows: Rows) -> Iterator[str]:
+    features = rows.features
+    if (constant := (features == features[0]).all(axis=0)).any():
+        yield f"constant, so of no use to the model: {_features(rows, constant)}"
+    counters = (features[1:] == features[:-1] + 1).all(axis=0)
+    if counters.any() and len(features) >= _LEAST_COUNTER:
+        yield f"counting the rows, yet used as a feature: {_features(rows, counters)}"
+    if trained.saturated.any():
+        yield (
+            f"a few far values saturate, to leave codes for the rest, in "
+            f"{_features(rows, trained.saturated)}; --whole-range keeps them"
+        )
+    if rows.target is not None and kind_of(trained.estimator) == CLASSIFIER:
+        classes, counts = np.unique(rows.target, return_counts=True)
+        if lone := classes[counts == 1].tolist():
+            yield f"classes with one row are learnt, but not scored: {listed(lone)}"
+
+
+def warnings(trained: Trained) -> Iterator[str]:
+    estimator = trained.estimator
+    if getattr(estimator, "out_of_categories_", False):
+        more = "" if estimator.categories is None else ", or --set more categories"
+        yield (
+            f"the model ran out of categories at {estimator.n_categories_:,}, so some rows were "
+            f"not learnt; --set a lower vigilance{more}"
+        )
+    if not (trial := trained.trial):
+        return
+    holdout = trial.holdout
+    if not holdout.beats_guessing(trial.predictions):
+        yield (
+            "the model is no better than guessing, as far as "
+            f"{counted(len(holdout.truth), 'held-out row')} can tell; is the target right?"
+        )
+        return
+    if holdout.score(trial.predictions) < holdout.score(trial.baseline) - _FAR_BEHIND:
+        yield "the model is far behind the baseline; try another core, or --set its parameters"
+    if not holdout.regresses:
+        truth = holdout.truth
+        if missed := np.setdiff1d(truth, truth[truth == trial.predictions]).tolist():
+            yield f"the model got no held-out row of these classes right: {listed(missed)}"
+
+
+def _task(trained: Trained, rows: Rows) -> str:
+    estimator = trained.estimator
+    if kind_of(estimator) == CLUSTERER:
+        labels = estimator.labels_
+        left = f"; {counted(count, 'row')} in none" if (count := (labels < 0).sum()) else ""
+        return f"clustering, into {counted(len(np.unique(labels[labels >= 0])), 'cluster')}{left}"
+    assert rows.target is not None
+    assert rows.target_at is not None
+    name = quoted(rows.target_name) if rows.target_name else f"column {rows.target_at + 1}"
+    if kind_of(estimator) == CLASSIFIER:
+        classes: Sequence[Any] = estimator.classes_.tolist()
+        return f"classification of {name}, {len(classes):,} classes: {listed(classes)}"
+    return f"regression of {name}, from {rows.target.min():g} to {rows.target.max():g}"
+
+
+def _scores(trial: Trial) -> Iterator[tuple[str, str]]:
+    holdout = trial.holdout
+    metric, linear = ("R2", "ridge") if holdout.regresses else ("accuracy", "logistic")
+    folds = f", in {len(holdout.folds)} folds" if len(holdout.folds) > 1 else ""
+
+    def score(predictions: NDArray[Any]) -> str:
+        return f"{metric} {holdout.score(predictions):.3f}"
+
+    rows = counted(len(holdout.truth), "row")
+    yield "held out", f"{score(trial.predictions)}  the integer model, on {rows}{folds}"
+    yield "baseline", f"{score(trial.baseline)}  scikit-learn's {linear} regression"
+    answer = "the mean" if holdout.regresses else quoted(holdout.guess()[0])
+    yield "constant", f"{score(holdout.guess())}  always {answer}"
+
+
+def _features(rows: Rows, chosen: NDArray[np.bool_]) -> str:
+    return listed(
+        [rows.names[at] if rows.names else f"feature {at + 1}" for at in chosen.nonzero()[0]]
+    )
