@@ -104,8 +104,11 @@ class Env(uvm_env):
     async def wait(self, cycles: int) -> None:
         await wait_cycles(self.dut.clk, cycles)
 
-    async def reset(self) -> None:
-        """For one cycle, the shortest that there is. The bus must be idle."""
+    async def reset(self, *, resume: bool = True) -> None:
+        """For one cycle, the shortest that there is. The bus must be idle.
+
+        Without `resume` the bench restores nothing, so that a test can see what was left.
+        """
         self.dut.rst.value = 1
         self.source.driver.source.clear()
         await RisingEdge(self.dut.clk)
@@ -115,7 +118,8 @@ class Env(uvm_env):
         for monitor in self._monitors:
             monitor.forget()
         await RisingEdge(self.dut.clk)
-        await self.bench.resume(self, lost=lost)
+        if resume:
+            await self.bench.resume(self, lost=lost)
 
     async def _watchdog(self) -> None:
         """Only what is finite counts as progress: a beat going in, or a whole result."""
