@@ -1,0 +1,31 @@
+"""The C header of a core's registers, which PeakRDL makes from its SystemRDL file."""
+
+import tempfile
+from pathlib import Path
+
+from peakrdl_cheader.c_standards import CStandard
+from peakrdl_cheader.exporter import CHeaderExporter
+from systemrdl.compiler import RDLCompiler
+
+from neurocores.rtl import RTL_DIR
+
+# PeakRDL renames the keywords of C, but not those that only C++ has.
+_CPP_KEYWORDS = """
+    and bitand bitor catch class compl concept delete explicit export friend mutable namespace new
+    not operator or private protected public requires template this throw try typename using
+    virtual xor
+"""
+
+
+def register_header(rdl: str, prefix: str) -> str:
+    """Every name in it starts with the prefix, so that those of two exports never meet."""
+    compiler = RDLCompiler()
+    compiler.compile_file(str(RTL_DIR / rdl), incl_search_paths=[str(RTL_DIR / "common")])
+    top = compiler.elaborate(inst_name=prefix).top
+    for node in top.descendants():
+        if node.inst_name in _CPP_KEYWORDS.split():
+            node.inst.inst_name = f"{node.inst_name}_"
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, f"{prefix}.h")  # its name makes the include guard
+        CHeaderExporter().export(top, str(path), std=CStandard.gnu99, reuse_typedefs=False)
+        return path.read_text(encoding="utf-8")

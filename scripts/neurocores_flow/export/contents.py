@@ -1,0 +1,64 @@
+"""Every file of an export."""
+
+from importlib.metadata import distribution
+
+from neurocores_flow import vhdl
+from neurocores_flow.export import hdl
+from neurocores_flow.export.c_registers import register_header
+from neurocores_flow.export.design import Design
+from neurocores_flow.export.text import render
+from neurocores_flow.export.vectors import Vectors, hex_beats
+from neurocores_flow.tables import with_tables
+
+# What the C header knows how to fill in.
+_SAMPLE_FIELDS = {"label", "features", "pattern"}
+
+
+def contents(design: Design, vectors: Vectors) -> dict[str, bytes]:
+    """By path within the folder. They depend on nothing but the arguments and the tools."""
+    name, data_w = design.name, design.build.data_w
+    if unknown := {field.name for field in design.sample.fields} - _SAMPLE_FIELDS:
+        raise NotImplementedError(f"model.h.j2 cannot fill the sample's fields {sorted(unknown)}")
+    package, sources = distribution("neurocores"), hdl.sources(design)
+
+    def rendered(template: str) -> str:
+        return render(
+            template,
+            design=design,
+            name=name,
+            vectors=vectors,
+            sources=list(sources),
+            vhdl=vhdl,
+            version=package.version,
+            register_table=_register_table,
+        )
+
+    files = {
+        **sources,
+        **{each.path: each.text for each in design.init_files},
+        f"tb/{name}_tb.sv": rendered("tb.sv"),
+        f"tb/{name}_samples.hex": hex_beats(vectors.samples, data_w),
+        f"tb/{name}_results.hex": hex_beats(vectors.results, data_w),
+        f"c/{name}_regs.h": register_header(design.model.rdl, f"{name}_regs"),
+        f"c/{name}_model.h": rendered("model.h"),
+        f"{name}.core": rendered("fusesoc.core"),
+        "Makefile": rendered("Makefile"),
+        "README.md": rendered("README.md"),
+        "LICENSE": _licence(),
+    }
+    if design.is_vhdl:
+        files[f"verilog/{name}.v"] = hdl.converted(design, sources)
+        files[f"tb/{name}_tb.vhd"] = rendered("tb.vhd")
+    return {path: text.encode() for path, text in files.items()}
+
+
+def _register_table(toplevel: str) -> str:
+    """The rows of the table in the docs, without its head and its markers."""
+    return "\n".join(with_tables(f"<!-- registers {toplevel} -->\n<!-- end -->").split("\n")[3:-1])
+
+
+def _licence() -> str:
+    text = distribution("neurocores").read_text("licenses/LICENSE")
+    if text is None:
+        raise FileNotFoundError("this installation of neurocores lacks its LICENSE; reinstall it")
+    return text

@@ -1,0 +1,42 @@
+"""The HDL of an export: the core's sources, the wrapper, and VHDL converted to Verilog."""
+
+import re
+import tempfile
+from pathlib import Path
+
+from neurocores.errors import InputError
+from neurocores.rtl import RTL_DIR
+from neurocores_flow.export.design import Design
+from neurocores_flow.export.text import render
+from neurocores_flow.sources import source_files
+from neurocores_flow.vhdl import Conversion, ConversionError
+
+
+def sources(design: Design) -> dict[str, str]:
+    """The text of each file by its path, in the order of compilation.
+
+    Every unit `nc_x` becomes `NAME_nc_x`. Verilog has one space of names, in which two exports
+    would otherwise both define `nc_ram`, and two conversions differently.
+    """
+    files = {
+        f"rtl/{design.name}_{path.name}": re.sub(
+            r"\bnc_", f"{design.name}_nc_", path.read_text(encoding="utf-8")
+        )
+        for path in source_files(RTL_DIR, design.toplevel.core_file)
+    }
+    suffix = "vhd" if design.is_vhdl else "sv"
+    wrapper = render(f"wrapper.{suffix}", design=design, name=design.name)
+    return files | {f"rtl/{design.name}.{suffix}": wrapper}
+
+
+def converted(design: Design, vhdl: dict[str, str]) -> str:
+    """GHDL quotes the paths that it is given, so it gets those within the folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for path, text in (vhdl | {each.path: each.text for each in design.init_files}).items():
+            Path(scratch, path).parent.mkdir(exist_ok=True)
+            Path(scratch, path).write_text(text, encoding="utf-8")
+        conversion = Conversion(design.name, [Path(path) for path in vhdl], {}, Path(scratch))
+        try:
+            return conversion.run().read_text(encoding="utf-8")
+        except ConversionError as error:
+            raise InputError(" ".join(str(error).split())) from None

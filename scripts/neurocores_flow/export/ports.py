@@ -1,0 +1,37 @@
+"""The ports that every core has, and so its wrapper too."""
+
+from dataclasses import dataclass
+
+from neurocores.registers import WORD_BITS, WORD_BYTES
+
+_ADDRESS_BITS = 24
+_RESPONSE_BITS = 2
+
+
+@dataclass(frozen=True)
+class Port:
+    name: str
+    is_input: bool
+    width: int = 1
+
+    @property
+    def on_bus(self) -> bool:
+        return self.name.startswith("s_axil_")
+
+
+def ports(data_w: int) -> list[Port]:
+    def channel(prefix: str, *, inwards: bool, **payload: int) -> list[Port]:
+        forward = [Port(prefix + name, inwards, width) for name, width in payload.items()]
+        return [*forward, Port(f"{prefix}valid", inwards), Port(f"{prefix}ready", not inwards)]
+
+    return [
+        Port("clk", is_input=True),
+        Port("rst", is_input=True),
+        *channel("s_axis_t", inwards=True, data=data_w, last=1),
+        *channel("m_axis_t", inwards=False, data=data_w, last=1),
+        *channel("s_axil_aw", inwards=True, addr=_ADDRESS_BITS),
+        *channel("s_axil_w", inwards=True, data=WORD_BITS, strb=WORD_BYTES),
+        *channel("s_axil_b", inwards=False, resp=_RESPONSE_BITS),
+        *channel("s_axil_ar", inwards=True, addr=_ADDRESS_BITS),
+        *channel("s_axil_r", inwards=False, data=WORD_BITS, resp=_RESPONSE_BITS),
+    ]

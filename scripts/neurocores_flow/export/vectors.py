@@ -1,0 +1,74 @@
+"""Test vectors: a few samples, and the integer model's result for each."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from neurocores.core import Records
+from neurocores.fixed import Reals
+from neurocores.frames import to_beats
+from neurocores.scaling import Scaling
+from neurocores_flow.export.design import Design
+from neurocores_tb.env.core_bench import CoreBench
+
+_CANDIDATES = 1024  # made-up rows to choose from
+_FEWEST, _MOST = 2, 32  # vectors, unless the user asks for a number
+_CYCLES = 40_000  # of all of them together: seconds on the slowest simulator
+_MARGIN = 200  # cycles, for the testbench's stalls
+
+
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    samples: Records
+    results: Records
+    patience: int  # cycles within which a working core moves a beat
+    from_table: bool
+
+    @classmethod
+    def of(cls, design: Design, rows: Reals | None = None, count: int | None = None) -> Self:
+        """Of `count` of the rows, in their order, with as many different predictions as can be."""
+        estimator, scaling = design.estimator, design.estimator.scaling_
+        candidates = _made_up(scaling, max(_CANDIDATES, count or 0)) if rows is None else rows
+        samples = estimator.frames(scaling.codes(candidates))
+        results = design.model.answer(samples)
+        cycles = _cycles(design, samples[0])
+        count = count or min(max(_CYCLES // cycles, _FEWEST), _MOST)
+
+        seen: Counter[str] = Counter()
+        turns = []  # the first row with each prediction has turn 1, the second turn 2, and so on
+        for prediction in estimator.decode(results):
+            key = repr(np.asarray(prediction).tolist())
+            seen[key] += 1
+            turns.append(seen[key])
+        chosen = np.sort(np.argsort(turns, kind="stable")[:count])
+        return cls(samples[chosen], results[chosen], 2 * cycles + _MARGIN, rows is not None)
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+
+def hex_beats(frames: Records, data_w: int) -> str:
+    """The `tdata` of a beat on each line."""
+    beats = (beat for frame in frames for beat in to_beats(frame.tobytes(), data_w))
+    return "".join(f"{beat:0{data_w // 4}x}\n" for beat in beats)
+
+
+def _made_up(scaling: Scaling, count: int) -> Reals:
+    """Even draws of many features all lie near the middle, and so in few classes.
+
+    So each row has a level of its own, and leans to the ends of the ranges by its own degree.
+    """
+    random = np.random.RandomState(0)  # the one generator whose stream numpy never changes
+    level, gain = random.uniform(size=(count, 1)), random.uniform(0.2, 4, size=(count, 1))
+    shares = (level + gain * random.uniform(-0.5, 0.5, size=(count, len(scaling.low)))).clip(0, 1)
+    return np.asarray(scaling.low * (1 - shares) + scaling.high * shares)
+
+
+def _cycles(design: Design, sample: np.void) -> int:
+    """The most that one sample takes alone, with no stalls."""
+    assert issubclass(design.toplevel.bench, CoreBench)
+    bench = design.toplevel.bench(design.build, np.random.default_rng(0))
+    bench.setup = design.model
+    return bench.answer(sample).cycles + bench.latency
