@@ -1,12 +1,13 @@
 """Every toplevel, by name. A new core adds one line here."""
 
 from neurocores.core import CoreModel
-from neurocores_tb import elm, lvq, mlp, resnn
+from neurocores_tb import art1, elm, lvq, mlp, resnn
 from neurocores_tb.toplevel import Toplevel
 
 _ALL = [
     *resnn.TOPLEVELS,
     *lvq.TOPLEVELS,
+    *art1.TOPLEVELS,
     *mlp.TOPLEVELS,
     *elm.TOPLEVELS,
 ]

@@ -1,0 +1,197 @@
+"""scikit-learn estimators that learn as `nc_art1` does."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import ClusterMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import validate_data
+
+from neurocores import progress
+from neurocores.art1.build import MAX_CATEGORIES, MAX_INPUTS, MAX_LANES
+from neurocores.art1.model import Art1Model
+from neurocores.art1.search import NO_CATEGORY, Outcome, vigilance_code
+from neurocores.core import Records
+from neurocores.errors import InputError
+from neurocores.estimator import CoreClassifier, CoreEstimator
+from neurocores.fixed import Ints, Reals
+from neurocores.frames import NO_LABEL
+from neurocores.scaling import Scaling
+
+_USUAL_LEVELS = 16
+_MAX_EPOCHS = 1000
+
+
+class _ArtEstimator(CoreEstimator[Art1Model]):
+    vigilance: float
+    categories: int | None
+    levels: int | None
+    epochs: int
+
+    def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
+        """A code of k becomes k ones and then zeros: a thermometer."""
+        bits = codes[:, :, None] > np.arange(self.scaling_.most)
+        patterns = bits.reshape(len(codes), self.model_.inputs)
+        return self.model_.samples(patterns, NO_LABEL if labels is None else labels)
+
+    def _start(self, features: Reals, *, complement: bool, supervised: bool) -> None:
+        self._check_range("vigilance", 0, 1, whole=False)
+        self._check_range("epochs", 1, _MAX_EPOCHS)
+        self._check_range("lanes", 1, MAX_LANES)
+        if self.categories is not None:
+            self._check_range("categories", 1, MAX_CATEGORIES)
+        self.scaling_ = self._scaling(features)
+        self.model_ = Art1Model(
+            inputs=features.shape[1] * self.scaling_.most,
+            categories=int(self.categories or MAX_CATEGORIES),
+            vigilance=vigilance_code(float(self.vigilance)),
+            complement=complement,
+            supervised=supervised,
+        )
+        self.out_of_categories_ = False
+
+    def _scaling(self, features: Reals) -> Scaling:
+        count = features.shape[1]
+        if count > MAX_INPUTS:
+            raise InputError(f"there are {count} features; the core takes at most {MAX_INPUTS}")
+        most_levels = MAX_INPUTS // count + 1
+        if self.levels is not None:
+            self._check_range("levels", 2, most_levels)
+        if ((features == 0) | (features == 1)).all():
+            return Scaling(np.zeros(count), np.ones(count), 0, 1)
+        return Scaling.of(features, 0, int(self.levels or min(_USUAL_LEVELS, most_levels)) - 1)
+
+    def _teach(self, samples: Records, epochs: int) -> Records:
+        """The results of the last epoch, which is the first that changes nothing, if any is."""
+        model = self.model_
+        if self.categories is None:
+            model.categories = MAX_CATEGORIES
+        progress.expect(epochs * len(samples))
+        self.n_iter_ = 0
+        while True:
+            before, results = model.templates, self._learn(samples)
+            self.n_iter_ += 1
+            self.out_of_categories_ |= bool((results["outcome"] == Outcome.FULL).any())
+            if self.n_iter_ == epochs or np.array_equal(before, model.templates):
+                break
+        if self.categories is None:
+            model.categories = max(model.committed, 1)
+        self.n_categories_ = model.committed
+        return results
+
+
+class ART1(ClusterMixin, _ArtEstimator):
+    """Clusters rows in the order given. A row that no category accepts gets the label -1.
+
+    Parameters
+    ----------
+    vigilance : the least share of a pattern's ones that its template must have, 0 to 1.
+    categories : the most categories. None: up to 1,024, and the core is sized to those in use.
+    complement : follow each pattern by its complement, which keeps subsets apart.
+    levels : of each feature's thermometer code. None: 16, or as many as fit the core.
+        A table of only 0 and 1 goes in as it is.
+    epochs : the most passes of `fit`, which stops after one that changes nothing.
+    lanes : templates that the core compares at once. It changes no result.
+
+    Attributes
+    ----------
+    labels_ : the category of each row in the last pass.
+    n_categories_ : categories in use.
+    out_of_categories_ : whether a row has needed a new category when none was left.
+    """
+
+    def __init__(
+        self,
+        *,
+        vigilance: float = 0.5,
+        categories: int | None = None,
+        complement: bool = True,
+        levels: int | None = None,
+        epochs: int = 10,
+        lanes: int = 1,
+    ) -> None:
+        self.vigilance = vigilance
+        self.categories = categories
+        self.complement = complement
+        self.levels = levels
+        self.epochs = epochs
+        self.lanes = lanes
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        return self._fit(X, first=True, epochs=self.epochs)
+
+    def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
+        """One pass, as on the chip. The first call fixes each feature's range."""
+        return self._fit(X, first=not hasattr(self, "model_"), epochs=1)
+
+    def decode(self, results: Records) -> NDArray[Any]:
+        categories = results["category"].astype(np.int64)
+        return np.where(categories == NO_CATEGORY, -1, categories)
+
+    def _fit(self, X: ArrayLike, *, first: bool, epochs: int) -> Self:
+        features = validate_data(self, X, dtype=np.float64, reset=first)
+        if first:
+            if self.complement not in (False, True):
+                raise InputError(f"complement is {self.complement!r}; it must be True or False")
+            self._start(features, complement=bool(self.complement), supervised=False)
+        self.labels_ = self.decode(self._teach(self.frames(self.scaling_.codes(features)), epochs))
+        return self
+
+
+class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
+    """ART-1 with complement coding, a label for each category, and match tracking.
+
+    Parameters
+    ----------
+    vigilance : where each lesson's search starts, 0 to 1. More makes more categories.
+    categories, levels, epochs, lanes : as in `ART1`.
+    random_state : of the order in which `fit` presents the rows.
+
+    Attributes
+    ----------
+    n_categories_, out_of_categories_ : as in `ART1`.
+    """
+
+    def __init__(
+        self,
+        *,
+        vigilance: float = 0.75,
+        categories: int | None = None,
+        levels: int | None = None,
+        epochs: int = 1,
+        lanes: int = 1,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.vigilance = vigilance
+        self.categories = categories
+        self.levels = levels
+        self.epochs = epochs
+        self.lanes = lanes
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """The rows are shuffled, and one of each class goes first, while categories are left."""
+        features, labels = self._labelled(X, y)
+        self._start_supervised(features)
+        order = check_random_state(self.random_state).permutation(len(labels))
+        _, firsts = np.unique(labels[order], return_index=True)
+        order = np.concatenate([order[firsts], np.delete(order, firsts)])
+        self._teach(self.frames(self.scaling_.codes(features), labels)[order], self.epochs)
+        return self
+
+    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+        """One pass in order, as on the chip. The first call fixes each feature's range."""
+        first = not hasattr(self, "model_")
+        features, labels = self._labelled(X, y, first=first, classes=classes)
+        if first:
+            self._start_supervised(features)
+        self._teach(self.frames(self.scaling_.codes(features), labels), epochs=1)
+        return self
+
+    def _start_supervised(self, features: Reals) -> None:
+        if len(self.classes_) > MAX_CATEGORIES:
+            raise InputError(
+                f"there are {len(self.classes_)} classes; the core holds at most {MAX_CATEGORIES}"
+            )
+        self._start(features, complement=True, supervised=True)

@@ -1,0 +1,137 @@
+// ART-1 and ARTMAP: finds the category of a binary pattern, and learns categories on the chip.
+// With a lane for each category and a whole sample in a beat and a slice, it takes a pattern a cycle
+// when frozen. docs/art1.md has the frames, the registers and the cycles.
+`default_nettype none
+
+module nc_art1 #(
+    parameter int DATA_W     = 64,  // tdata, in whole bytes
+    parameter int INPUTS     = 45,  // most bits of a pattern
+    parameter int CATEGORIES = 10,
+    parameter int COMPLEMENT = 1,   // 1: templates have a second half, for complement coding
+    parameter int LANES      = 10,  // templates compared at once
+    parameter int SLICE_W    = 64,  // bits of each that are compared in a cycle
+    parameter     INIT       = ""   // what the names of the init files start with; "": none
+) (
+    input wire clk,
+    input wire rst,  // synchronous; the loaded model outlasts it
+
+    input  wire  [DATA_W-1:0] s_axis_tdata,
+    input  wire               s_axis_tlast,
+    input  wire               s_axis_tvalid,
+    output logic              s_axis_tready,
+
+    output logic [DATA_W-1:0] m_axis_tdata,
+    output logic              m_axis_tlast,
+    output logic              m_axis_tvalid,
+    input  wire               m_axis_tready,
+
+    input  wire  [ nc_pkg::ADDR_W-1:0] s_axil_awaddr,
+    input  wire                        s_axil_awvalid,
+    output logic                       s_axil_awready,
+    input  wire  [  nc_pkg::BUS_W-1:0] s_axil_wdata,
+    input  wire  [nc_pkg::BUS_W/8-1:0] s_axil_wstrb,
+    input  wire                        s_axil_wvalid,
+    output logic                       s_axil_wready,
+    output logic [                1:0] s_axil_bresp,
+    output logic                       s_axil_bvalid,
+    input  wire                        s_axil_bready,
+    input  wire  [ nc_pkg::ADDR_W-1:0] s_axil_araddr,
+    input  wire                        s_axil_arvalid,
+    output logic                       s_axil_arready,
+    output logic [  nc_pkg::BUS_W-1:0] s_axil_rdata,
+    output logic [                1:0] s_axil_rresp,
+    output logic                       s_axil_rvalid,
+    input  wire                        s_axil_rready
+);
+
+  localparam int BUS_W = nc_pkg::BUS_W;
+  localparam int RESULT_W = nc_art1_pkg::RESULT_W;
+  localparam int DEPTH =
+      nc_art1_pkg::pieces(CATEGORIES, LANES) * nc_art1_pkg::slices(INPUTS, SLICE_W);
+
+  logic sample_valid, sample_ready, sample_last, result_valid, result_ready, result_last;
+  logic [DATA_W-1:0] sample_data, result_data;
+  logic bus_start, bus_write, bus_done, bus_error;
+  logic [nc_pkg::WORD_ADDR_W-1:0] bus_address;
+  logic [BUS_W-1:0] bus_wdata, bus_rdata;
+  logic settled;
+
+  nc_shell #(
+      .DATA_W(DATA_W),
+      .ID("ART1"),
+      .SIZES(6),
+      .BUILT({
+        BUS_W'(DATA_W),
+        BUS_W'(INPUTS),
+        BUS_W'(CATEGORIES),
+        BUS_W'(COMPLEMENT),
+        BUS_W'(LANES),
+        BUS_W'(SLICE_W)
+      })
+  ) u_shell (
+      .core_ready(settled),
+      .*
+  );
+
+  logic setting_write, access_read, access_write;
+  logic [nc_art1_pkg::SETTING_W-1:0] setting_index;
+  logic [BUS_W-1:0] setting_rdata, access_rdata;
+  logic [nc_pkg::index_w(LANES)-1:0] access_lane;
+  logic [nc_pkg::index_w(DEPTH)-1:0] access_address;
+  logic [(1+COMPLEMENT)*SLICE_W/BUS_W-1:0] access_word;
+
+  nc_art1_regs #(
+      .INPUTS    (INPUTS),
+      .CATEGORIES(CATEGORIES),
+      .COMPLEMENT(COMPLEMENT),
+      .LANES     (LANES),
+      .SLICE_W   (SLICE_W)
+  ) u_regs (
+      .*
+  );
+
+  logic [nc_pkg::index_w(nc_art1_pkg::LABEL_W+INPUTS)-1:0] last_bit;
+  logic in_valid, in_ready, in_last, out_valid, out_ready;
+  logic [SLICE_W-1:0] in_data;
+  logic [nc_pkg::STATUS_W-1:0] in_status;
+  logic [RESULT_W-1:0] out_data;
+
+  nc_art1_frame_in #(
+      .DATA_W (DATA_W),
+      .INPUTS (INPUTS),
+      .SLICE_W(SLICE_W)
+  ) u_frame_in (
+      .*
+  );
+
+  nc_art1_engine #(
+      .INPUTS    (INPUTS),
+      .CATEGORIES(CATEGORIES),
+      .COMPLEMENT(COMPLEMENT),
+      .LANES     (LANES),
+      .SLICE_W   (SLICE_W),
+      .INIT      (INIT)
+  ) u_engine (
+      .access_wdata(bus_wdata),
+      .*
+  );
+
+  nc_gearbox #(
+      .IN_BYTES (RESULT_W / 8),
+      .OUT_BYTES(DATA_W / 8)
+  ) u_frame_out (
+      .clk,
+      .rst,
+      .in_valid (out_valid),
+      .in_ready (out_ready),
+      .in_data  (out_data),
+      .in_last  (1'b1),
+      .out_valid(result_valid),
+      .out_ready(result_ready),
+      .out_data (result_data),
+      .out_last (result_last)
+  );
+
+endmodule
+
+`default_nettype wire

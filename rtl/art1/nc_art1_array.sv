@@ -1,0 +1,141 @@
+// The lanes, and the three uses of their RAMs: a search, a lesson, and the bus. A step a cycle.
+// A step's slice is there after read_cycles(DEPTH), which is when a lesson writes it.
+`default_nettype none
+
+module nc_art1_array #(
+    parameter int INPUTS  = 45,
+    parameter int PLANES  = 2,
+    parameter int LANES   = 10,
+    parameter int SLICE_W = 64,
+    parameter int DEPTH   = 1,
+    parameter     INIT    = "",
+
+    localparam int BUS_W = nc_pkg::BUS_W,
+    localparam int WORDS = SLICE_W / BUS_W,
+    localparam int ADDR_W = nc_pkg::index_w(DEPTH),
+    localparam int LANE_W = nc_pkg::index_w(LANES),
+    localparam int LABEL_W = nc_art1_pkg::LABEL_W,
+    localparam int ONES_W = nc_pkg::count_w(INPUTS),
+    localparam int WEIGHT_W = nc_pkg::count_w(PLANES * INPUTS + nc_art1_pkg::CHOICE_BIAS)
+) (
+    input wire clk,
+    input wire rst,
+
+    input wire               complement,
+    input wire [SLICE_W-1:0] tail,
+
+    input wire               step_search,
+    input wire               step_learn,
+    input wire [ ADDR_W-1:0] step_address,
+    input wire               step_first,    // slice of its row
+    input wire               step_last,
+    input wire [SLICE_W-1:0] pattern,       // a cycle after its step
+
+    input  wire  [LANE_W-1:0] lesson_lane,  // these two are steady until `learnt`
+    input  wire               lesson_new,   // the sample replaces the row
+    output logic              learnt,       // the lesson's last slice is being written
+
+    input  wire                     access_read,
+    input  wire                     access_write,
+    input  wire  [      LANE_W-1:0] access_lane,
+    input  wire  [      ADDR_W-1:0] access_address,
+    input  wire  [PLANES*WORDS-1:0] access_word,     // one bit is set
+    input  wire  [       BUS_W-1:0] access_wdata,
+    output logic [       BUS_W-1:0] access_rdata,    // read_cycles(DEPTH) + 2 after access_read
+
+    output logic [  LANES*ONES_W-1:0] overlaps,
+    output logic [LANES*WEIGHT_W-1:0] weights,
+    output logic [ LANES*LABEL_W-1:0] labels
+);
+
+  localparam int BOTH_W = PLANES * SLICE_W;
+  localparam int READ_CYCLES = nc_art1_pkg::read_cycles(DEPTH);
+
+  logic measure, learn, first, last, fetched;
+  logic [ ADDR_W-1:0] address;
+  logic [SLICE_W-1:0] sample;
+
+  nc_delay #(
+      .WIDTH (3),
+      .CYCLES(READ_CYCLES)
+  ) u_use (
+      .clk,
+      .clear (rst),
+      .enable(1'b1),
+      .in    ({step_search, step_learn, access_read}),
+      .out   ({measure, learn, fetched})
+  );
+
+  nc_delay #(
+      .WIDTH (2 + ADDR_W),
+      .CYCLES(READ_CYCLES)
+  ) u_place (
+      .clk,
+      .clear (1'b0),
+      .enable(1'b1),
+      .in    ({step_first, step_last, step_address}),
+      .out   ({first, last, address})
+  );
+
+  if (READ_CYCLES > 1) begin : g_registered
+    always_ff @(posedge clk) sample <= pattern;
+  end else begin : g_direct
+    assign sample = pattern;
+  end
+
+  wire [SLICE_W-1:0] plain_use = (last ? tail : '1) & ~SLICE_W'({LABEL_W{first}});
+  wire [SLICE_W-1:0] complement_use = complement ? plain_use : '0;
+  wire [BOTH_W-1:0] in_use = BOTH_W'({complement_use, plain_use});
+  wire [BOTH_W-1:0] sought = BOTH_W'({~sample, sample}) & in_use;
+
+  // Fast learning: a template keeps only the ones that it shares with the pattern.
+  wire [BOTH_W-1:0] keep = access_write || lesson_new ? '0 : sought | ~in_use;
+  wire [BOTH_W-1:0] set_bits = access_write ? {PLANES * WORDS{access_wdata}}
+                             : lesson_new ? sought | BOTH_W'(sample) : '0;
+
+  wire read = step_search || step_learn || access_read;
+  wire [ADDR_W-1:0] read_address = DEPTH == 1 ? '0 : access_read ? access_address : step_address;
+  wire [ADDR_W-1:0] write_address = DEPTH == 1 ? '0 : access_write ? access_address : address;
+
+  assign learnt = learn && last;
+
+  function automatic logic [BUS_W-1:0] accessed(input logic [BOTH_W-1:0] slice);
+    accessed = '0;
+    for (int i = 0; i < PLANES * WORDS; i++) begin
+      accessed = accessed | (access_word[i] ? slice[i*BUS_W+:BUS_W] : '0);
+    end
+  endfunction
+
+  logic [LANES*BUS_W-1:0] words;
+
+  for (genvar i = 0; i < LANES; i++) begin : g_lane
+    logic [BOTH_W-1:0] slice;
+    logic [ BUS_W-1:0] word_q;
+
+    wire taught = learn && lesson_lane == LANE_W'(i);
+    wire loaded = access_write && access_lane == LANE_W'(i);
+
+    nc_art1_lane #(
+        .INPUTS (INPUTS),
+        .PLANES (PLANES),
+        .SLICE_W(SLICE_W),
+        .DEPTH  (DEPTH),
+        .LANE   (i),
+        .INIT   (INIT)
+    ) u_lane (
+        .write  (loaded ? access_word : {PLANES * WORDS{taught}}),
+        .overlap(overlaps[i*ONES_W+:ONES_W]),
+        .weight (weights[i*WEIGHT_W+:WEIGHT_W]),
+        .label  (labels[i*LABEL_W+:LABEL_W]),
+        .*
+    );
+
+    always_ff @(posedge clk) if (fetched) word_q <= accessed(slice);
+    assign words[i*BUS_W+:BUS_W] = word_q;
+  end
+
+  always_ff @(posedge clk) access_rdata <= words[access_lane*BUS_W+:BUS_W];
+
+endmodule
+
+`default_nettype wire

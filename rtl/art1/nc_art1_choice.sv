@@ -1,0 +1,161 @@
+// The search in one pass: of the committed templates that pass vigilance, the one with the greatest
+// choice value. A tree of duels takes a group a cycle, in DUEL_CYCLES a level. If the build has
+// more than one group, a last duel keeps the best so far, and the groups of one pass must come at
+// least DUEL_CYCLES apart.
+`default_nettype none
+
+module nc_art1_choice #(
+    parameter int LANES      = 10,
+    parameter int GROUPS     = 1,
+    parameter int ONES_W     = 6,
+    parameter int WEIGHT_W   = 7,
+    parameter int CATEGORY_W = 4,
+    parameter int ADDR_W     = 1,
+    parameter int TAG_W      = 1,
+
+    localparam int LABEL_W = nc_art1_pkg::LABEL_W,
+    localparam int LANE_W  = nc_pkg::index_w(LANES)
+) (
+    /* verilator lint_off UNUSEDSIGNAL */  // one category on one lane needs no duel
+    input wire clk,
+    input wire rst,
+    /* verilator lint_on UNUSEDSIGNAL */
+
+    input wire [CATEGORY_W-1:0] committed,
+
+    input wire                      group_valid,
+    input wire                      group_last,      // of its pass
+    input wire [    CATEGORY_W-1:0] group_category,  // of lane 0
+    input wire [        ADDR_W-1:0] group_address,   // of its first slice
+    input wire [        ONES_W-1:0] group_least,
+    input wire [         TAG_W-1:0] group_tag,
+    input wire [  LANES*ONES_W-1:0] overlaps,
+    input wire [LANES*WEIGHT_W-1:0] weights,
+    input wire [ LANES*LABEL_W-1:0] labels,
+
+    output logic                  best_valid,     // pulse: a pass is over
+    output logic [     TAG_W-1:0] best_tag,
+    output logic                  best_found,     // low: the rest has no meaning
+    output logic [    ONES_W-1:0] best_overlap,
+    output logic [   LABEL_W-1:0] best_label,
+    output logic [CATEGORY_W-1:0] best_category,
+    output logic [    LANE_W-1:0] best_lane,
+    output logic [    ADDR_W-1:0] best_address
+);
+
+  localparam int DUEL_CYCLES = nc_art1_pkg::DUEL_CYCLES;
+  localparam int LEVELS = $clog2(LANES);
+  localparam int ENTRY_W = 1 + ONES_W + WEIGHT_W + LABEL_W + LANE_W;
+  localparam int PLACE_W = CATEGORY_W + ADDR_W;
+  localparam int BESIDE_W = 2 + TAG_W + PLACE_W;
+
+  wire [CATEGORY_W-1:0] remaining = committed - group_category;
+
+  for (genvar level = 0; level <= LEVELS; level++) begin : g_level
+    logic [BESIDE_W-1:0] beside;
+
+    if (level == 0) begin : g_start
+      assign beside = {group_valid, group_last, group_tag, group_category, group_address};
+    end else begin : g_later
+      nc_delay #(
+          .WIDTH (BESIDE_W),
+          .CYCLES(DUEL_CYCLES)
+      ) u_beside (
+          .clk,
+          .clear (rst),
+          .enable(1'b1),
+          .in    (g_level[level-1].beside),
+          .out   (beside)
+      );
+    end
+
+    for (genvar i = 0; i << level < LANES; i++) begin : g_node
+      logic [ENTRY_W-1:0] entry;
+
+      if (level == 0) begin : g_lane
+        wire [ONES_W-1:0] overlap = overlaps[i*ONES_W+:ONES_W];
+        wire eligible = 32'(remaining) > i && overlap >= group_least;
+        assign entry = {
+          eligible, overlap, weights[i*WEIGHT_W+:WEIGHT_W], labels[i*LABEL_W+:LABEL_W], LANE_W'(i)
+        };
+      end else if ((2 * i + 1) << (level - 1) < LANES) begin : g_duel
+        nc_art1_duel #(
+            .ONES_W  (ONES_W),
+            .WEIGHT_W(WEIGHT_W),
+            .WIDTH   (ENTRY_W)
+        ) u_duel (
+            .clk,
+            .valid (1'b1),
+            .low   (g_level[level-1].g_node[2*i].entry),
+            .high  (g_level[level-1].g_node[2*i+1].entry),
+            .winner(entry)
+        );
+      end else begin : g_bye
+        nc_delay #(
+            .WIDTH (ENTRY_W),
+            .CYCLES(DUEL_CYCLES)
+        ) u_bye (
+            .clk,
+            .clear (1'b0),
+            .enable(1'b1),
+            .in    (g_level[level-1].g_node[2*i].entry),
+            .out   (entry)
+        );
+      end
+    end
+  end
+
+  logic valid, last;
+  logic [TAG_W-1:0] tag;
+  logic [PLACE_W-1:0] place;
+  logic [ENTRY_W+PLACE_W-1:0] best;
+  logic [CATEGORY_W-1:0] best_group;  // the category of its lane 0
+  /* verilator lint_off UNUSEDSIGNAL */  // only a duel needs it
+  logic [WEIGHT_W-1:0] best_weight;
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  wire [ENTRY_W+PLACE_W-1:0] newcomer = {g_level[LEVELS].g_node[0].entry, place};
+
+  assign {valid, last, tag, place} = g_level[LEVELS].beside;
+
+  if (GROUPS > 1) begin : g_over_groups
+    logic mid_pass_q;
+
+    always_ff @(posedge clk) begin
+      if (valid) mid_pass_q <= !last;
+      if (rst) mid_pass_q <= 1'b0;
+    end
+
+    nc_art1_duel #(
+        .ONES_W  (ONES_W),
+        .WEIGHT_W(WEIGHT_W),
+        .WIDTH   (ENTRY_W + PLACE_W)
+    ) u_duel (
+        .clk,
+        .valid,
+        .low   ({mid_pass_q && best_found, best[ENTRY_W+PLACE_W-2:0]}),
+        .high  (newcomer),
+        .winner(best)
+    );
+
+    nc_delay #(
+        .WIDTH (1 + TAG_W),
+        .CYCLES(DUEL_CYCLES)
+    ) u_beside (
+        .clk,
+        .clear (rst),
+        .enable(1'b1),
+        .in    ({valid && last, tag}),
+        .out   ({best_valid, best_tag})
+    );
+  end else begin : g_one_group
+    assign {best_valid, best_tag, best} = {valid && last, tag, newcomer};
+  end
+
+  assign {best_found, best_overlap, best_weight, best_label, best_lane, best_group, best_address} =
+      best;
+  assign best_category = best_group + CATEGORY_W'(best_lane);
+
+endmodule
+
+`default_nettype wire

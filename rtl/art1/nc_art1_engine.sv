@@ -1,0 +1,192 @@
+// ART-1 and ARTMAP on plain valid/ready ports: the slices of a sample in, one result word out.
+// A frozen search takes a cycle for each slice of each committed group; docs/art1.md has the rest.
+//
+// A good sample has exactly the slices that reach `last_bit`, and a bad one no more. Send none until
+// `settled`, and access the settings and templates only while no sample is inside.
+`default_nettype none
+
+module nc_art1_engine #(
+    parameter int INPUTS     = 45,
+    parameter int CATEGORIES = 10,
+    parameter int COMPLEMENT = 1,
+    parameter int LANES      = 10,
+    parameter int SLICE_W    = 64,
+    parameter     INIT       = "",
+
+    localparam int BUS_W = nc_pkg::BUS_W,
+    localparam int STATUS_W = nc_pkg::STATUS_W,
+    localparam int PLANES = 1 + COMPLEMENT,
+    localparam int SLICES = nc_art1_pkg::slices(INPUTS, SLICE_W),
+    localparam int GROUPS = nc_art1_pkg::pieces(CATEGORIES, LANES),
+    localparam int ADDR_W = nc_pkg::index_w(GROUPS * SLICES),
+    localparam int LANE_W = nc_pkg::index_w(LANES),
+    localparam int BIT_W = nc_pkg::index_w(nc_art1_pkg::LABEL_W + INPUTS)
+) (
+    input wire clk,
+    input wire rst,
+
+    output logic             settled,
+    output logic [BIT_W-1:0] last_bit,
+
+    input  wire                 in_valid,
+    output logic                in_ready,
+    input  wire  [ SLICE_W-1:0] in_data,
+    input  wire                 in_last,
+    input  wire  [STATUS_W-1:0] in_status,  // valid with in_last
+
+    output logic                             out_valid,
+    input  wire                              out_ready,
+    output logic [nc_art1_pkg::RESULT_W-1:0] out_data,
+
+    // As nc_art1_regs drives them.
+    input  wire                               setting_write,
+    input  wire  [nc_art1_pkg::SETTING_W-1:0] setting_index,
+    output logic [                 BUS_W-1:0] setting_rdata,
+    input  wire                               access_read,
+    input  wire                               access_write,
+    input  wire  [                LANE_W-1:0] access_lane,
+    input  wire  [                ADDR_W-1:0] access_address,
+    input  wire  [  PLANES*SLICE_W/BUS_W-1:0] access_word,
+    input  wire  [                 BUS_W-1:0] access_wdata,
+    output logic [                 BUS_W-1:0] access_rdata
+);
+
+  localparam int LABEL_W = nc_art1_pkg::LABEL_W;
+  localparam int ONES_W = nc_pkg::count_w(INPUTS);
+  localparam int WEIGHT_W = nc_pkg::count_w(PLANES * INPUTS + nc_art1_pkg::CHOICE_BIAS);
+  localparam int CATEGORY_W = nc_pkg::count_w(CATEGORIES);
+  localparam int SLICE_INDEX_W = nc_pkg::index_w(SLICES);
+  localparam int TAG_W = STATUS_W + 1;
+  localparam int MEASURE_CYCLES =
+      nc_art1_pkg::read_cycles(GROUPS * SLICES) + nc_art1_pkg::count_cycles(PLANES * SLICE_W);
+
+  if (INPUTS < 1 || INPUTS > nc_art1_pkg::MAX_INPUTS) begin : g_bad_inputs
+    $fatal(1, "INPUTS must be 1 to 2032");
+  end
+  if (CATEGORIES < 1 || CATEGORIES > nc_art1_pkg::MAX_CATEGORIES) begin : g_bad_categories
+    $fatal(1, "CATEGORIES must be 1 to 1024");
+  end
+  if (COMPLEMENT < 0 || COMPLEMENT > 1) begin : g_bad_complement
+    $fatal(1, "COMPLEMENT must be 0 to 1");
+  end
+  if (LANES < 1 || LANES > nc_art1_pkg::MAX_LANES) begin : g_bad_lanes
+    $fatal(1, "LANES must be 1 to 64");
+  end
+  if (SLICE_W < BUS_W || SLICE_W > nc_art1_pkg::MAX_SLICE_W || SLICE_W % BUS_W != 0)
+  begin : g_bad_slice_w
+    $fatal(1, "SLICE_W must be 32 to 512 in steps of 32");
+  end
+
+  logic runnable, learning, supervised, complement, full, commit;
+  logic [nc_art1_pkg::VIGILANCE_FRAC:0] vigilance;
+  logic [ONES_W-1:0] inputs;
+  logic [CATEGORY_W-1:0] committed;
+  logic [SLICE_INDEX_W-1:0] last_slice;
+  logic [SLICE_W-1:0] tail;
+
+  nc_art1_settings #(
+      .INPUTS    (INPUTS),
+      .CATEGORIES(CATEGORIES),
+      .COMPLEMENT(COMPLEMENT),
+      .SLICE_W   (SLICE_W),
+      .INIT      (INIT)
+  ) u_settings (
+      .*
+  );
+
+  logic ticket_valid, ticket_done, ticket_lesson;
+  logic [STATUS_W-1:0] ticket_status;
+  logic [ LABEL_W-1:0] ticket_label;
+  logic [ONES_W-1:0] ticket_ones, ticket_least;
+  logic [SLICE_INDEX_W-1:0] step_slice;
+  logic [SLICE_W-1:0] pattern;
+
+  nc_art1_intake #(
+      .INPUTS (INPUTS),
+      .SLICE_W(SLICE_W)
+  ) u_intake (
+      .*
+  );
+
+  logic step_search, step_learn, step_first, step_last, step_last_group;
+  logic [ADDR_W-1:0] step_address, step_group_address, group_address, best_address;
+  logic [CATEGORY_W-1:0] step_category, group_category, best_category;
+  logic [ONES_W-1:0] step_least, group_least, best_overlap;
+  logic best_valid, best_lesson, best_found, lesson_new, learnt, result_valid;
+  logic [STATUS_W-1:0] best_status;
+  logic [ LABEL_W-1:0] best_label;
+  logic [LANE_W-1:0] best_lane, lesson_lane;
+  logic [nc_art1_pkg::RESULT_W-1:0] result;
+
+  nc_art1_control #(
+      .INPUTS    (INPUTS),
+      .CATEGORIES(CATEGORIES),
+      .LANES     (LANES),
+      .SLICES    (SLICES)
+  ) u_control (
+      .result_left(out_valid && out_ready),
+      .*
+  );
+
+  logic [  LANES*ONES_W-1:0] overlaps;
+  logic [LANES*WEIGHT_W-1:0] weights;
+  logic [ LANES*LABEL_W-1:0] labels;
+
+  nc_art1_array #(
+      .INPUTS (INPUTS),
+      .PLANES (PLANES),
+      .LANES  (LANES),
+      .SLICE_W(SLICE_W),
+      .DEPTH  (GROUPS * SLICES),
+      .INIT   (INIT)
+  ) u_array (
+      .*
+  );
+
+  logic group_valid, group_last;
+  logic [TAG_W-1:0] group_tag;
+
+  nc_delay #(
+      .WIDTH (2 + CATEGORY_W + ADDR_W + ONES_W + TAG_W),
+      .CYCLES(MEASURE_CYCLES)
+  ) u_group (
+      .clk,
+      .clear(rst),
+      .enable(1'b1),
+      .in({
+        step_search && step_last,
+        step_last_group,
+        step_category,
+        step_group_address,
+        step_least,
+        ticket_status,
+        ticket_lesson
+      }),
+      .out({group_valid, group_last, group_category, group_address, group_least, group_tag})
+  );
+
+  nc_art1_choice #(
+      .LANES     (LANES),
+      .GROUPS    (GROUPS),
+      .ONES_W    (ONES_W),
+      .WEIGHT_W  (WEIGHT_W),
+      .CATEGORY_W(CATEGORY_W),
+      .ADDR_W    (ADDR_W),
+      .TAG_W     (TAG_W)
+  ) u_choice (
+      .best_tag({best_status, best_lesson}),
+      .*
+  );
+
+  nc_queue #(
+      .WIDTH(nc_art1_pkg::RESULT_W),
+      .DEPTH(nc_art1_pkg::RESULTS)
+  ) u_results (
+      .in_valid(result_valid),
+      .in_data (result),
+      .*
+  );
+
+endmodule
+
+`default_nettype wire

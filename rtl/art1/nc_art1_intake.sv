@@ -1,0 +1,159 @@
+// Takes samples in, a slice a cycle, and keeps up to PATTERNS of them until their search is over.
+// For the oldest it offers a ticket, which says what the search must do, and reads its slices.
+// The ticket comes count_cycles(SLICE_W) + 5 cycles after the sample's last slice.
+`default_nettype none
+
+module nc_art1_intake #(
+    parameter int INPUTS  = 45,
+    parameter int SLICE_W = 64,
+
+    localparam int LABEL_W = nc_art1_pkg::LABEL_W,
+    localparam int STATUS_W = nc_pkg::STATUS_W,
+    localparam int ONES_W = nc_pkg::count_w(INPUTS),
+    localparam int SLICES = nc_art1_pkg::slices(INPUTS, SLICE_W),
+    localparam int SLICE_INDEX_W = nc_pkg::index_w(SLICES)
+) (
+    input wire clk,
+    input wire rst,
+
+    input wire                                 runnable,
+    input wire                                 learning,
+    input wire                                 supervised,
+    input wire                                 complement,
+    input wire [nc_art1_pkg::VIGILANCE_FRAC:0] vigilance,
+    input wire [                   ONES_W-1:0] inputs,
+    input wire [                  SLICE_W-1:0] tail,
+
+    input  wire                 in_valid,
+    output logic                in_ready,
+    input  wire  [ SLICE_W-1:0] in_data,
+    input  wire                 in_last,
+    input  wire  [STATUS_W-1:0] in_status,
+
+    output logic                ticket_valid,
+    input  wire                 ticket_done,    // pulse: drop the oldest sample
+    output logic [STATUS_W-1:0] ticket_status,
+    output logic                ticket_lesson,  // the sample may change a template
+    output logic [ LABEL_W-1:0] ticket_label,
+    output logic [  ONES_W-1:0] ticket_ones,    // of the pattern, with its complement
+    output logic [  ONES_W-1:0] ticket_least,   // the overlap that vigilance asks for
+
+    input  wire  [SLICE_INDEX_W-1:0] step_slice,
+    output logic [      SLICE_W-1:0] pattern      // a cycle later; zero beyond the row's end
+);
+
+  localparam int PATTERNS = nc_art1_pkg::PATTERNS;
+  localparam int SLOT_W = nc_pkg::index_w(PATTERNS);
+  localparam int FRAC = nc_art1_pkg::VIGILANCE_FRAC;
+  localparam int COUNT_CYCLES = nc_art1_pkg::count_cycles(SLICE_W);
+  localparam int ADDR_W = nc_pkg::index_w(SLICES * PATTERNS);
+
+  // The slice: into the store, and into the count of ones.
+
+  logic [SLOT_W:0] held_q;  // whole samples
+  logic [SLOT_W-1:0] newest_q, oldest_q;
+  logic [SLICE_INDEX_W-1:0] index_q;
+  logic [SLICE_W-1:0] slice_q;
+  logic [STATUS_W-1:0] status_q;
+  logic [LABEL_W-1:0] label_q;
+  logic valid_q, last_q, mid_sample_q;
+
+  wire taken = in_valid && in_ready;
+  wire first = SLICES == 1 || index_q == '0;
+
+  assign in_ready = !held_q[SLOT_W];
+
+  always_ff @(posedge clk) begin
+    valid_q <= taken;
+    if (taken) begin
+      slice_q      <= in_last ? in_data & tail : in_data;
+      last_q       <= in_last;
+      status_q     <= runnable ? in_status : nc_pkg::STATUS_NO_MODEL;
+      index_q      <= mid_sample_q ? index_q + 1'b1 : '0;
+      mid_sample_q <= !in_last;
+      if (!mid_sample_q) label_q <= in_data[LABEL_W-1:0];
+    end
+    if (valid_q && last_q) newest_q <= newest_q + 1'b1;
+    if (ticket_done) oldest_q <= oldest_q + 1'b1;
+    if ((taken && in_last) != ticket_done) held_q <= ticket_done ? held_q - 1'b1 : held_q + 1'b1;
+    if (rst) {valid_q, mid_sample_q, newest_q, oldest_q, held_q} <= '0;
+  end
+
+  nc_ram #(
+      .WIDTH(SLICE_W),
+      .DEPTH(SLICES * PATTERNS)
+  ) u_store (
+      .clk,
+      .write        (valid_q),
+      .write_address(ADDR_W'({index_q, newest_q})),
+      .write_data   (slice_q),
+      .read         (1'b1),
+      .read_address (ADDR_W'({step_slice, oldest_q})),
+      .read_data    (pattern)
+  );
+
+  logic [ONES_W-1:0] counted;
+
+  nc_art1_count #(
+      .WIDTH  (SLICE_W),
+      .CYCLES (COUNT_CYCLES),
+      .TOTAL_W(ONES_W)
+  ) u_ones (
+      .clk,
+      .valid(valid_q),
+      .first,
+      .bits ({slice_q[SLICE_W-1:LABEL_W], first ? LABEL_W'(0) : slice_q[LABEL_W-1:0]}),
+      .total(counted)
+  );
+
+  // The ticket: vigilance times the ones, rounded up, is the least overlap.
+
+  logic [ONES_W-1:0] ones_q, least_ones_q, least_q;
+  logic [ONES_W+FRAC-1:0] share_q;  // UQ.16
+  logic [STATUS_W-1:0] share_status, least_status_q;
+  logic [LABEL_W-1:0] share_label, least_label_q;
+  logic share_valid, least_valid_q, lesson_q;
+
+  nc_delay #(
+      .WIDTH (1 + STATUS_W + LABEL_W),
+      .CYCLES(COUNT_CYCLES + 1)
+  ) u_beside (
+      .clk,
+      .clear (rst),
+      .enable(1'b1),
+      .in    ({valid_q && last_q, status_q, label_q}),
+      .out   ({share_valid, share_status, share_label})
+  );
+
+  wire [ONES_W-1:0] ones = complement ? inputs : counted;
+  wire [ONES_W-1:0] whole = share_q[FRAC+:ONES_W];
+  wire lesson = learning && share_status == nc_pkg::STATUS_GOOD
+      && !(supervised && share_label == nc_art1_pkg::NO_LABEL);
+
+  always_ff @(posedge clk) begin
+    ones_q <= ones;
+    share_q <= (ONES_W + FRAC)'(ones) * (ONES_W + FRAC)'(vigilance);
+
+    // A template that shares nothing with the pattern never resonates, but may predict.
+    least_q <= supervised && !lesson ? '0 : whole + ONES_W'(share_q[FRAC-1:0] != '0 || whole == '0);
+    {least_status_q, lesson_q, least_label_q} <= {share_status, lesson, share_label};
+    least_ones_q <= ones_q;
+    least_valid_q <= share_valid && !rst;
+  end
+
+  nc_queue #(
+      .WIDTH(STATUS_W + 1 + LABEL_W + 2 * ONES_W),
+      .DEPTH(PATTERNS)
+  ) u_tickets (
+      .clk,
+      .rst,
+      .in_valid (least_valid_q),
+      .in_data  ({least_status_q, lesson_q, least_label_q, least_ones_q, least_q}),
+      .out_valid(ticket_valid),
+      .out_ready(ticket_done),
+      .out_data ({ticket_status, ticket_lesson, ticket_label, ticket_ones, ticket_least})
+  );
+
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,58 @@
+// The formats, sizes and latencies that the blocks of nc_art1 share.
+//
+// A row is a label followed by a pattern or a template, and is handled in slices of SLICE_W bits.
+// A group is LANES categories in a row; a step reads one slice of one group.
+package nc_art1_pkg;
+
+  /* verilator lint_off UNUSEDPARAM */  // no one module uses them all
+
+  localparam int MAX_INPUTS = 2032;  // with the label, the 64 bus words of a row
+  localparam int MAX_CATEGORIES = 1024;
+  localparam int MAX_LANES = 64;
+  localparam int MAX_SLICE_W = 512;
+
+  localparam int LABEL_W = 16;
+  localparam int FIELD_W = 16;  // a number in a result or a setting
+  localparam int RESULT_W = 64;
+  localparam logic [LABEL_W-1:0] NO_LABEL = '1;
+  localparam logic [FIELD_W-1:0] NO_CATEGORY = '1;
+
+  localparam int VIGILANCE_FRAC = 16;
+  localparam int CHOICE_BIAS = 1;  // L - 1, in the choice value overlap / (L - 1 + size)
+
+  localparam int OUTCOME_W = 8;
+  localparam logic [OUTCOME_W-1:0] OUTCOME_MATCHED = 0;
+  localparam logic [OUTCOME_W-1:0] OUTCOME_NEW = 1;
+  localparam logic [OUTCOME_W-1:0] OUTCOME_NONE = 2;
+  localparam logic [OUTCOME_W-1:0] OUTCOME_FULL = 3;
+
+  localparam int SETTINGS = 5;  // words
+  localparam int SETTING_W = 3;  // bits of the index of one
+  localparam int PATTERNS = 16;  // that can wait for their search
+  localparam int RESULTS = 32;  // more than the longest search pipeline holds
+
+  localparam int PART_W = 16;  // nc_art1_count counts this many bits in its first cycle,
+  localparam int FAN_IN = 8;  // and adds this many sums in each later one
+  localparam int DUEL_CYCLES = 2;
+
+  /* verilator lint_on UNUSEDPARAM */
+
+  // How many of `size` hold `count`. Never 0, so that a bad parameter gets as far as its message.
+  function automatic int pieces(input int count, input int size);
+    pieces = size > 0 && count > size ? (count + size - 1) / size : 1;
+  endfunction
+
+  function automatic int slices(input int inputs, input int slice_w);
+    slices = pieces(LABEL_W + inputs, slice_w);
+  endfunction
+
+  // Block RAM is slow to give its data, so it gets a second register. One word needs none.
+  function automatic int read_cycles(input int depth);
+    read_cycles = depth > 1 ? 2 : 1;
+  endfunction
+
+  function automatic int count_cycles(input int width);
+    count_cycles = width > PART_W * FAN_IN ? 3 : 2;
+  endfunction
+
+endpackage

@@ -1,0 +1,70 @@
+"""The testbench of `nc_art1`."""
+
+from neurocores.art1 import Art1Build
+from neurocores_tb.art1 import paper_tests, tests
+from neurocores_tb.art1.bench import Art1Bench
+from neurocores_tb.art1.plan import PLAN
+from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
+
+_SEARCH = WaveGroup(
+    "search",
+    (
+        Wave("ticket_valid"),
+        Wave("ticket_ones"),
+        Wave("step_search"),
+        Wave("step_category"),
+        Wave("step_least"),
+        Wave("best_valid"),
+        Wave("best_found"),
+        Wave("best_category"),
+        Wave("best_overlap", analog=True),
+    ),
+)
+_LESSON = WaveGroup(
+    "lesson",
+    (
+        Wave("ticket_lesson"),
+        Wave("ticket_label"),
+        Wave("u_control.tracking_q"),
+        Wave("step_learn"),
+        Wave("lesson_new"),
+        Wave("committed", analog=True),
+    ),
+)
+
+NC_ART1 = Toplevel(
+    name="nc_art1",
+    summary="ART-1 and ARTMAP: categories of binary patterns, learnt on the chip",
+    language="SystemVerilog",
+    core_file="art1/nc_art1.core",
+    build=Art1Build(),
+    matrix=(
+        Configuration(
+            Art1Build(data_w=8, inputs=1, categories=1, complement=0, lanes=1, slice_w=32)
+        ),
+        Configuration(Art1Build(data_w=24, inputs=70, categories=11, lanes=3, slice_w=32)),
+        Configuration(Art1Build(inputs=784, categories=1024, lanes=5, slice_w=96), large=True),
+    ),
+    bench=Art1Bench,
+    own_tests=(
+        tests.Extremes,
+        tests.Winners,
+        tests.Vigilance,
+        tests.Sizes,
+        tests.Fills,
+        tests.BackToBack,
+        tests.MatchTracking,
+        tests.Freeze,
+        tests.ResetInLesson,
+        tests.ResetInTracking,
+        tests.NoModel,
+        tests.Largest,
+        paper_tests.Glyphs,
+        paper_tests.PaperSpeed,
+        paper_tests.RealRows,
+    ),
+    own_plan=PLAN,
+    waves=(_SEARCH.under("u_engine"), _LESSON.under("u_engine")),
+)
+
+TOPLEVELS = (NC_ART1,)

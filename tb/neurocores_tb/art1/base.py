@@ -1,0 +1,37 @@
+"""What the directed tests of `nc_art1` share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurocores.art1 import Art1Model, vigilance_code
+from neurocores.frames import NO_LABEL
+from neurocores_tb.art1.bench import Art1Bench
+from neurocores_tb.env.clock import expect
+from neurocores_tb.env.core_tests import CoreTest
+
+
+def bits(*rows: str) -> list[list[int]]:
+    return [[int(bit) for bit in row] for row in rows]
+
+
+class Art1Test(CoreTest):
+    bench: Art1Bench
+
+    async def load(self, templates: ArrayLike, vigilance: float, **fields: Any) -> None:
+        """Unless `fields` say otherwise: frozen, unsupervised, and with every category allowed."""
+        table = np.asarray(templates, bool)
+        inputs = table.shape[1] // (1 + fields.get("complement", False))
+        fields = {"categories": self.bench.build.categories} | fields
+        code = vigilance_code(vigilance)
+        await self.env.load(Art1Model(inputs=inputs, vigilance=code, templates=table, **fields))
+
+    async def present(
+        self, patterns: ArrayLike, labels: ArrayLike = NO_LABEL, **wanted: Any
+    ) -> Any:
+        """Besides the scoreboard's check, the named fields of the results must be as `wanted`."""
+        results = await self.exchange(self.bench.setup.samples(patterns, labels))
+        for name, values in wanted.items():
+            expect(f"each {name}", results[name].tolist(), [int(value) for value in values])
+        return results

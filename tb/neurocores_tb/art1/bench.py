@@ -1,0 +1,86 @@
+"""The bench of `nc_art1`."""
+
+from copy import copy
+
+import numpy as np
+
+from neurocores.art1 import Art1Build, Art1Model, timing
+from neurocores.art1.search import FULL_VIGILANCE, Bits
+from neurocores.frames import NO_LABEL
+from neurocores_tb.art1.plan import POINTS, Seen
+from neurocores_tb.env.core_bench import Answer, CoreBench
+from neurocores_tb.env.stimulus import size
+
+_MOST_RANDOM_TEMPLATES = 24  # keeps loading quick in a large build
+_LABELS = (0, 1, 0x8000, 0xFFFE, NO_LABEL)  # few, so that they often agree
+
+
+class Art1Bench(CoreBench[Art1Build, Art1Model]):
+    model = Art1Model
+    burst = 16
+
+    @property
+    def latency(self) -> int:
+        return timing.latency(self.build)
+
+    def bits(self, rows: int, columns: int) -> Bits:
+        """Each row has a density of its own."""
+        return np.asarray(self.rng.random((rows, columns)) < self.rng.random((rows, 1)))
+
+    def random_model(self, inputs: int, categories: int, committed: int) -> Art1Model:
+        complement = bool(self.draw(0, self.build.complement))
+        templates = self.bits(committed, inputs)
+        if complement:
+            templates = np.hstack([templates, ~templates & ~self.bits(committed, inputs)])
+        return Art1Model(
+            inputs=inputs,
+            categories=categories,
+            vigilance=self.draw(0, FULL_VIGILANCE),
+            complement=complement,
+            supervised=bool(self.draw(0, 1)),
+            learning=bool(self.draw(0, 1)),
+            templates=templates,
+            labels=self.rng.choice(_LABELS, committed),
+        )
+
+    def random_setup(self) -> Art1Model:
+        build = self.build
+        inputs = size(self.rng, build.inputs) if self.draw(0, 1) else self.draw(1, build.inputs)
+        categories = self.draw(1, min(build.categories, _MOST_RANDOM_TEMPLATES))
+        return self.random_model(inputs, categories, self.draw(0, categories))
+
+    def widest_setup(self) -> Art1Model:
+        model = self.random_model(self.build.inputs, self.build.categories, committed=1)
+        model.learning = True
+        return model
+
+    @classmethod
+    def preloaded(cls, build: Art1Build) -> Art1Model:
+        """Something in every RAM, and in more than one group."""
+        committed = min(build.categories, build.lanes + 1)
+        bench = cls(build, np.random.default_rng(0))
+        model = bench.random_model(build.inputs, build.categories, committed)
+        model.complement = bool(build.complement)
+        model.templates = bench.rng.random((committed, model.bits)) < 0.5
+        return model
+
+    def random_sample(self) -> bytes:
+        """Mostly a template with some noise. The rest of the last byte is random too."""
+        model = self.setup
+        pattern = self.bits(1, 8 * model.sample_layout["pattern"].itemsize)[0]
+        if model.committed and self.draw(0, 3):
+            noise = self.rng.random(model.inputs) < self.rng.choice([0, 0.05, 0.2])
+            template = model.templates[self.draw(0, model.committed - 1)]
+            pattern[: model.inputs] = template[: model.inputs] ^ noise
+        sample = np.zeros((), model.sample_layout)
+        sample["label"] = self.rng.choice(_LABELS)
+        sample["pattern"] = np.packbits(pattern, bitorder="little")
+        return sample.tobytes()
+
+    def answer(self, sample: np.void) -> Answer:
+        samples, before = np.array([sample]), copy(self.setup)
+        search = before.search(samples)
+        seen = Seen(self.build, before, before.coded(samples)[0, : before.inputs], search)
+        cycles = timing.sample_cycles(self.build, before.inputs, search)
+        result = self.setup.answer(samples).tobytes()
+        return Answer(result, cycles, [(point, seen) for point in POINTS])

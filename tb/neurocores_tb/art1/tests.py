@@ -1,0 +1,234 @@
+"""The directed tests of `nc_art1` that reach its corners."""
+
+import numpy as np
+
+from neurocores.art1 import NO_CATEGORY, Art1Build, Outcome
+from neurocores.art1.build import LABEL_BITS
+from neurocores.art1.search import FULL_VIGILANCE
+from neurocores.frames import NO_LABEL
+from neurocores_tb.art1.base import Art1Test, bits
+from neurocores_tb.art1.plan import LEARNT, holds
+from neurocores_tb.env.clock import expect, now
+from neurocores_tb.env.coverage import sample
+from neurocores_tb.env.resets import sweep_resets
+
+MATCHED, NEW, NONE, FULL = Outcome
+
+
+class Extremes(Art1Test):
+    """All-zero and all-one patterns against all-zero and all-one templates, at the full width."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        zeros, ones = np.zeros((1, build.inputs)), np.ones((1, build.inputs))
+        both = np.vstack([zeros, ones])
+        await self.load(zeros, 0)
+        await self.present(both, outcome=[NONE, NONE])
+        await self.load(ones, 1, learning=True)
+        await self.present(both, outcome=[NONE, MATCHED], overlap=[0, build.inputs])
+        if build.complement:
+            await self.load(np.hstack([ones, ones]), 1, complement=True)
+            await self.present(both, overlap=[build.inputs] * 2)
+            await self.load(np.hstack([ones, zeros]), 0, complement=True)
+            await self.present(both, outcome=[NONE, MATCHED])
+
+
+class Winners(Art1Test):
+    """Each lane and the last index win; ties go to the first; the closest values differ."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        last = build.categories - 1
+        # One template more matches each time, from the last down, so each beats all its equals.
+        templates = np.zeros((build.categories, 1))
+        for at in sorted({last, *range(min(build.lanes + 1, last))}, reverse=True):
+            templates[at] = 1
+            await self.load(templates, 1, labels=np.arange(build.categories))
+            await self.present([[1]], category=[at], label=[at])
+        if holds(2, 2)(build):
+            ones = np.ones(build.inputs)
+            await self.load(np.array([[0, *ones[1:]], ones]), 0)
+            await self.present([ones], category=[1])
+        if holds(3, 2)(build):
+            for pair in (bits("100", "111"), bits("111", "100")):
+                await self.load(pair, 0)
+                await self.present(bits("110"), category=[0])  # 1/2 and 2/4
+        if holds(4, 2)(build):
+            for vigilance, winner in [(0.5, 0), (0.75, 1)]:
+                await self.load(bits("1000", "1111"), vigilance)
+                await self.present(bits("1100"), category=[winner])  # 1/2 and 2/5
+
+
+class Vigilance(Art1Test):
+    """A match exactly at vigilance resonates, and fails one step of the register higher."""
+
+    async def stimulus(self) -> None:
+        inputs = self.bench.build.inputs
+        ones = 1 << inputs.bit_length() - 1  # so that the register holds each match exactly
+        pattern = self.bench.rng.permutation(np.arange(inputs) < ones)
+        for shared in sorted({1, self.bench.draw(1, ones), ones}):
+            template = pattern & (np.cumsum(pattern) <= shared)
+            await self.load([template], shared / ones)
+            await self.present([pattern], overlap=[shared])
+            if shared < ones:
+                await self.load([template], shared / ones + 1 / FULL_VIGILANCE)
+                await self.present([pattern], outcome=[NONE])
+
+
+class Sizes(Art1Test):
+    """Lessons at sizes of one and round the ends of a slice and a group, over stale rows."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        edge = build.slice_w - LABEL_BITS
+        sizes = [(build.inputs, build.lanes + 1), (edge + 1, build.lanes), (edge, 0), (1, 1)]
+        for inputs, committed in sizes:
+            inputs, committed = min(inputs, build.inputs), min(committed, build.categories)
+            categories = 1 if inputs == committed == 1 else min(committed + 2, build.categories)
+            model = self.bench.random_model(inputs, categories, committed)
+            model.learning = True
+            await self.env.load(model)
+            await self.env.run(self.bench.random_frames(8))
+
+
+class Fills(Art1Test):
+    """The first and the last category are made; then a novel pattern finds the network full."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        await self.load(np.zeros((0, 1)), 1, learning=True)
+        await self.present([[1], [1]], outcome=[NEW, MATCHED], category=[0, 0])
+        for categories in sorted({1, build.categories}):
+            await self.load(np.zeros((categories - 1, 1)), 1, learning=True, categories=categories)
+            await self.present([[1], [1]], outcome=[NEW, MATCHED], category=[categories - 1] * 2)
+            await self.load(np.zeros((categories, 1)), 1, learning=True, categories=categories)
+            await self.present([[1]], outcome=[FULL], category=[NO_CATEGORY])
+
+
+class BackToBack(Art1Test):
+    """Lessons with no gap wear one template down, each seeing what the one before has left."""
+
+    async def stimulus(self) -> None:
+        inputs = self.bench.build.inputs
+        lost = self.bench.rng.permutation(inputs)[: min(inputs - 1, 12)]
+        patterns = np.ones((1 + len(lost), inputs))
+        patterns[1 + np.arange(len(lost)), lost] = 0
+        for complement in range(1 + self.bench.build.complement):
+            empty = np.zeros((0, inputs * (1 + complement)))
+            await self.load(empty, 0, learning=True, complement=bool(complement))
+            await self.present(
+                [*patterns, patterns[0]],
+                category=[0] * (len(lost) + 2),
+                overlap=[*(inputs - np.arange(len(patterns))), inputs - len(lost)],
+            )
+            await self.check_model()
+        sample(LEARNT, "on one template")
+
+
+class MatchTracking(Art1Test):
+    """A wrong label sends the search on; a sample with no label is only predicted."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        await self.load([[1]], 1, learning=True, supervised=True, labels=[7])
+        outcomes = [MATCHED, NONE, MATCHED]
+        await self.present(
+            [[1], [1], [0]], [7, 8, NO_LABEL], outcome=outcomes, label=[7, NO_LABEL, 7]
+        )
+        if holds(4, 2)(build):
+            # Against 1110 both have the choice value 1/2, and the second shares more.
+            templates, room = bits("1000", "1101"), build.categories > 2
+            for label, outcome, category in [
+                (1, MATCHED, 1),
+                (2, NEW if room else FULL, 2 if room else NO_CATEGORY),
+            ]:
+                await self.load(templates, 0, learning=True, supervised=True, labels=[0, 1])
+                await self.present(bits("1110"), label, outcome=[outcome], category=[category])
+
+
+class Freeze(Art1Test):
+    """The switch stops learning and starts it again, with nothing else written."""
+
+    async def stimulus(self) -> None:
+        ones = np.ones((1, self.bench.build.inputs))
+        await self.load(ones[:0], 1)
+        for learning, outcome in [(False, NONE), (True, NEW), (False, MATCHED)]:
+            await self.write("settings.mode", learning=learning)
+            self.bench.setup.learning = learning
+            await self.present(ones, outcome=[outcome])
+            await self.check_model()
+
+
+class ResetInLesson(Art1Test):
+    """A reset at any moment of a lesson leaves a new category whole, or not there at all."""
+
+    async def stimulus(self) -> None:
+        env, inputs = self.env, self.bench.build.inputs
+        pattern = [[1, *self.bench.bits(1, inputs - 1)[0]]]
+        await self.load(np.zeros((0, inputs)), 1, learning=True)
+        start = now()
+        await self.present(pattern, outcome=[NEW])
+        cycles, counts = now() - start, set()
+        # In a wide build, the moments before the last hundred only bring the sample in.
+        for moment in [1, *range(max(cycles - 100, 2), cycles + 1)]:
+            await self.load(np.ones((1, inputs)), 1)
+            await self.load(np.zeros((0, inputs)), 1, learning=True)
+            model = self.bench.setup
+            await env.send([self.bench.frame(model.samples(pattern).tobytes())])
+            await env.wait(moment)
+            await env.reset(resume=False)
+            counts.add(committed := await self.read("settings.committed"))
+            model.templates = np.array(pattern, bool)[:committed]
+            model.labels = np.full(committed, NO_LABEL)
+            await self.present(pattern, outcome=[MATCHED if committed else NEW])
+        expect("the counts of categories after a reset", counts, {0, 1})
+
+
+class ResetInTracking(Art1Test):
+    """Nothing of a search that match tracking has sent on outlasts a reset."""
+
+    @classmethod
+    def applies(cls, build: Art1Build) -> bool:
+        return holds(4, 2)(build)
+
+    async def stimulus(self) -> None:
+        fields = {"learning": True, "supervised": True, "categories": 2}
+        await self.load(bits("1000", "1101"), 0, labels=[0, 1], **fields)
+        samples = self.bench.setup.samples(bits("1000", "1110"), [0, 2])  # neither changes a row
+        frames = [self.bench.frame(each.tobytes()) for each in samples]
+        await sweep_resets(self.env, frames, stride=5)
+
+
+class NoModel(Art1Test):
+    """Settings of zero, or beyond the build, are answered "no model"."""
+
+    async def stimulus(self) -> None:
+        build, image = self.bench.build, self.bench.registers.image
+        await self.load(np.ones((1, build.inputs)), 0.5, learning=True)
+        damages = [
+            *(image("settings.inputs", count=n) for n in (0, build.inputs + 1, 0x8001)),
+            *(image("settings.categories", count=n) for n in (0, build.categories + 1)),
+            *(image("settings.committed", count=n) for n in (build.categories + 1, 0x8000)),
+            image("settings.vigilance", share=FULL_VIGILANCE + 1),
+            dict.fromkeys(self.bench.memories[0].addresses, 0),
+        ]
+        if not build.complement:
+            damages.append(image("settings.mode", learning=1, complement=1))
+        await self.expect_no_model(damages)
+
+
+class Largest(Art1Test):
+    """With every category at the full width, the first, a middle and the last one are recalled."""
+
+    @classmethod
+    def applies(cls, build: Art1Build) -> bool:
+        return build.inputs >= 32  # so that random patterns differ
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        patterns = self.bench.rng.random((build.categories, build.inputs)) < 0.5
+        templates = np.hstack([patterns, ~patterns]) if build.complement else patterns
+        await self.load(templates, 1, complement=bool(build.complement))
+        picked = [0, build.categories // 2, build.categories - 1]
+        await self.present(patterns[picked], category=picked)
+        await self.env.run(self.bench.random_frames(4))

@@ -1,0 +1,106 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from sklearn.metrics import adjusted_rand_score
+
+from neurocores import ART1, ARTMAPClassifier
+from neurocores.art1 import NO_CATEGORY, Art1Model, vigilance_code
+from neurocores.art1.fonts import FONTS
+from neurocores.art1.reference import ReferenceArt
+from neurocores.errors import InputError
+from neurocores_tb.datasets import split
+
+fonts = pytest.mark.parametrize("font", FONTS.values(), ids=FONTS)
+
+
+@settings(max_examples=300)
+@given(
+    arrays(
+        np.int64,
+        st.tuples(st.integers(1, 25), st.integers(1, 9)),
+        elements=st.integers(0, 1),
+        fill=st.nothing(),
+    ),
+    st.integers(0, 16),
+    st.integers(1, 8),
+    st.booleans(),
+    st.booleans(),
+)
+def test_one_pass_equals_the_sequential_search_in_exact_fractions(
+    patterns, sixteenths, categories, complement, supervised
+):
+    reference = ReferenceArt(categories, Fraction(sixteenths, 16))
+    model = Art1Model(
+        inputs=patterns.shape[1],
+        categories=categories,
+        vigilance=vigilance_code(sixteenths / 16),
+        complement=complement,
+        supervised=supervised,
+        learning=True,
+    )
+    labels = np.arange(len(patterns)) % 3
+    samples = model.samples(patterns, labels)
+    coded = (np.c_[patterns, 1 - patterns] if complement else patterns).tolist()
+
+    def answers():
+        return [None if c == NO_CATEGORY else c for c in model.answer(samples)["category"].tolist()]
+
+    assert answers() == [
+        reference.present(pattern, learn=True, label=label if supervised else None)
+        for pattern, label in zip(coded, labels.tolist(), strict=True)
+    ]
+    assert model.templates.tolist() == [node.top_down for node in reference.nodes]
+    model.learning = False
+    assert answers() == [
+        reference.predict(pattern) if supervised else reference.present(pattern, learn=False)
+        for pattern in coded
+    ]
+
+
+@fonts
+def test_glyphs_stay_apart_in_any_order_with_complement_coding(font):
+    for seed in range(20):
+        order = np.random.default_rng(seed).permutation(10)
+        assert ART1(vigilance=0.9375).fit_predict(font[order]).tolist() == list(range(10))
+
+
+@pytest.mark.parametrize(
+    ("name", "categories"),
+    [("round", [0, 1, 0, 0, 2, 3, 3, 4, 0, 0]), ("seven-segment", [0, 0, 1, 1, 1, 2, 2, 0, 1, 1])],
+)
+def test_glyphs_merge_at_a_low_vigilance_as_the_reference_merges_them(name, categories):
+    font, reference = FONTS[name], ReferenceArt(10, Fraction(5, 8))
+    exact = [
+        reference.present(each, learn=True) for each in np.c_[font, ~font].astype(int).tolist()
+    ]
+    assert ART1(vigilance=0.625, epochs=1).fit_predict(font).tolist() == exact == categories
+
+
+def test_art1_finds_separate_blobs():
+    truth = np.arange(90) % 3
+    X = 10 * np.eye(3)[truth] + np.random.default_rng(0).normal(0, 0.4, (90, 3))
+    assert adjusted_rand_score(truth, ART1().fit_predict(X)) == 1
+
+
+def test_default_score_on_digits():
+    data = split("digits")
+    fitted = ARTMAPClassifier().fit(data.X_train, data.y_train)
+    assert fitted.score(data.X_test, data.y_test) >= 0.965
+    assert not fitted.out_of_categories_
+
+
+def test_a_full_network_says_so_and_gives_no_category():
+    fitted = ART1(vigilance=1, categories=2).fit(np.eye(3))
+    assert (fitted.labels_.tolist(), fitted.out_of_categories_) == ([0, 1, -1], True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [({"vigilance": 2}, "vigilance is 2"), ({"levels": 1}, "levels is 1")]
+)
+def test_bad_parameters_are_named(options, message):
+    with pytest.raises(InputError, match=message):
+        ART1(**options).fit([[0.0], [0.5]])
