@@ -5,7 +5,16 @@ import sys
 import typer
 
 from neurocores.errors import InputError
-from neurocores_flow.cli import checkout, export, predict, sim, train, with_tool
+from neurocores_flow.cli import (
+    checkout,
+    export,
+    import_onnx,
+    predict,
+    sim,
+    train,
+    verify,
+    with_tool,
+)
 from neurocores_flow.cli.console import err
 from neurocores_flow.process import exit_on_termination
 
@@ -22,6 +31,8 @@ app.command()(train.train)
 app.command()(predict.predict)
 app.command()(export.export)
 app.command("with", context_settings=with_tool.SETTINGS)(with_tool.with_tool)
+app.command()(verify.verify)
+app.command("import")(import_onnx.import_onnx)
 app.command()(checkout.lint)
 app.command(hidden=True)(checkout.docs)
 

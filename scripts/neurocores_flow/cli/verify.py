@@ -1,0 +1,137 @@
+"""`neurocores verify`."""
+
+import json
+import os
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.text import Text
+
+import neurocores
+from neurocores.errors import InputError
+from neurocores_flow.cli.console import err, out, report_outside
+from neurocores_flow.last_run import remember
+from neurocores_flow.tools import require
+from neurocores_tb.catalogue import toplevel_of
+
+if TYPE_CHECKING:
+    from neurocores_flow.verify.run import Verification
+    from neurocores_flow.verify.verdict import Verdict
+
+_SHOWN = 5  # mismatches
+
+
+def verify(
+    model: Annotated[Path, typer.Argument(metavar="MODEL.npz")],
+    data: Annotated[Path, typer.Argument(metavar="DATA.csv")],
+    sim: Annotated[
+        str, typer.Option(help="verilator runs the fast C++ harness; icarus and ghdl run cocotb.")
+    ] = "verilator",
+    learn: Annotated[
+        bool, typer.Option("--learn", help="Learn from each row, and check the memory after.")
+    ] = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the confusion matrix, or the fit.")
+    ] = None,
+    waves: Annotated[
+        int | None, typer.Option(metavar="ROW", help="Run only up to this row, with a trace.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+) -> None:
+    """Stream every row through the model's RTL, and hold each result to the integer model."""
+    from neurocores_flow.data import rows_for
+    from neurocores_flow.verify import plot as plotting
+    from neurocores_flow.verify.run import Verification
+
+    if plot:
+        plotting.check_path(plot)
+    estimator = neurocores.load(model)
+    rows = rows_for(estimator, data)
+    job = Verification(estimator, rows, sim.lower(), learn)
+    if waves is not None and (plot or not 1 <= waves <= len(rows.lines)):
+        raise InputError(f"--waves takes a row from 1 to {len(rows.lines)}, and no --plot")
+    report_outside(estimator, rows)
+    toplevel = toplevel_of(estimator.model_)
+    for tool in {job.simulator, *(["ghdl"] if toplevel.language == "VHDL" else [])}:
+        require(tool)  # an installation prints its own progress
+
+    with err.status("") as status:
+        if waves is None:
+            verdict, save_file = job.run(lambda doing: status.update(Text(doing))), None
+        else:
+            verdict, save_file = job.waves(waves - 1, lambda doing: status.update(Text(doing)))
+
+    if as_json:
+        print(json.dumps(_facts(job, verdict), indent=2))
+    for line in _summary(job, verdict):
+        (err if as_json else out).print(line)
+    if verdict.mismatches and waves is None:
+        words = ["neurocores", "verify", str(model), str(data), "--sim", job.simulator]
+        words += [*["--learn"] * learn, "--waves", str(verdict.mismatches[0].row + 1)]
+        (err if as_json else out).print(f"For the waveform of the first: {shlex.join(words)}")
+    if save_file:
+        remember(job.request(Path()), save_file)
+        err.print(
+            f"waves: {os.path.relpath(save_file)}; open with `neurocores waves {toplevel.name}`"
+        )
+    if plot:
+        targets = None if rows.target is None else rows.target[verdict.answered]
+        title = f"{toplevel.name} on {data.name}" + "".join(
+            f": {text}" for text in _score(job, verdict)
+        )
+        plotting.draw(plot, title, estimator, verdict.predictions[verdict.answered], targets)
+    raise typer.Exit(0 if verdict.passed else 1)
+
+
+def _facts(job: "Verification", verdict: "Verdict") -> dict[str, object]:
+    model, build = job.estimator.model_, job.estimator.build()
+    return {
+        "toplevel": toplevel_of(model).name,
+        "parameters": build.values(),
+        "simulator": job.simulator,
+        "passed": verdict.passed,
+        "samples": verdict.samples,
+        "mismatches": len(verdict.mismatches),
+        "mismatched_rows": [each.row + 1 for each in verdict.mismatches],
+        "memory_mismatches": len(verdict.wrong_words) if job.learn else None,
+        "fault": verdict.fault,
+        "score": verdict.score,
+        "cycles_per_sample": verdict.cycles_per_sample,
+        "stored_bits": model.stored_bits(build),
+    }
+
+
+def _score(job: "Verification", verdict: "Verdict") -> Iterator[str]:
+    from sklearn.base import is_regressor
+
+    if verdict.score is not None:
+        regresses = is_regressor(job.estimator)
+        yield f"R² {verdict.score:.4f}" if regresses else f"accuracy {verdict.score:.1%}"
+
+
+def _summary(job: "Verification", verdict: "Verdict") -> Iterator[Text]:
+    model, build = job.estimator.model_, job.estimator.build()
+    yield Text(f"{toplevel_of(model).name} on {job.simulator}{', learning' * job.learn}", "bold")
+    yield Text(" ".join(f"{name}={value}" for name, value in build.values().items()), "dim")
+    yield Text(f"  rows             {verdict.samples}")
+    yield Text(f"  mismatches       {len(verdict.mismatches)}")
+    if job.learn:
+        yield Text(f"  wrong words      {len(verdict.wrong_words)}")
+    for text in _score(job, verdict):
+        yield Text(f"  the RTL's score  {text}{', each row before its lesson' * job.learn}")
+    if verdict.cycles_per_sample is not None:
+        yield Text(f"  cycles a sample  {verdict.cycles_per_sample:.1f}")
+    yield Text(f"  stored bits      {model.stored_bits(build)}")
+    for each in verdict.mismatches[:_SHOWN]:
+        yield Text(
+            f"row {each.row + 1} (line {job.rows.lines[each.row]}): {each.difference}", "red"
+        )
+    for word in verdict.wrong_words[:_SHOWN]:
+        yield Text(f"after learning, the word at {word}", "red")
+    if verdict.fault:
+        yield Text(verdict.fault, "red")
+    passed = "The RTL equals the integer model, bit for bit."
+    yield Text(passed, "green") if verdict.passed else Text("FAIL", "red")

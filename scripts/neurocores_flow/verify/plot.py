@@ -1,0 +1,80 @@
+"""A picture of the RTL's predictions: the confusion matrix, the fit, or the clusters' sizes."""
+
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+from sklearn.base import is_regressor
+
+from neurocores.errors import InputError
+from neurocores.estimator import CoreEstimator
+
+_MOST_NUMBERED = 20  # classes whose cells still have room for a count
+_MOST_NAMED = 40
+_LABEL_LENGTH = 24
+
+
+def check_path(path: Path) -> None:
+    if path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
+        raise InputError(f"cannot draw {path}; end its name in .png, .svg or .pdf")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+def draw(
+    path: Path,
+    title: str,
+    estimator: CoreEstimator[Any],
+    predictions: NDArray[Any],
+    targets: NDArray[Any] | None,
+) -> None:
+    with mpl.rc_context({"text.parse_math": False}):  # a $ in a label is a dollar
+        figure = Figure(figsize=(6.4, 5.6), dpi=130, layout="constrained")
+        axes, name = figure.subplots(), getattr(estimator, "target_name_", "target")
+        if is_regressor(estimator) and targets is None:
+            axes.hist(predictions, bins=30)
+            axes.set(xlabel=f"{name} from the RTL", ylabel="rows")
+        elif targets is None:
+            _sizes(axes, predictions)
+        else:
+            (_fit if is_regressor(estimator) else _confusion)(axes, predictions, targets)
+            axes.set(xlabel=f"{name} from the RTL", ylabel=f"{name} in the table")
+        axes.set_title(title)
+        figure.savefig(path)
+
+
+def _fit(axes: Axes, predictions: NDArray[Any], targets: NDArray[Any]) -> None:
+    axes.scatter(predictions, targets, s=14, alpha=0.6, linewidths=0, rasterized=True)
+    axes.axline((targets.mean(), targets.mean()), slope=1, color="grey", linewidth=1)
+
+
+def _confusion(axes: Axes, predictions: NDArray[Any], targets: NDArray[Any]) -> None:
+    seen = {*predictions.tolist(), *targets.tolist()}
+    labels = sorted(seen, key=lambda label: (isinstance(label, str), label))
+    index = {label: at for at, label in enumerate(labels)}
+    counts = np.zeros((len(labels), len(labels)), dtype=int)
+    np.add.at(
+        counts, tuple([index[each] for each in side.tolist()] for side in (targets, predictions)), 1
+    )
+    axes.figure.colorbar(axes.imshow(counts, cmap="Blues"), label="rows", shrink=0.8)
+    if len(labels) <= _MOST_NAMED:
+        names = [str(label)[:_LABEL_LENGTH] for label in labels]
+        slant: dict[str, Any] = {"rotation": 45, "ha": "right"} if max(map(len, names)) > 3 else {}
+        axes.set_xticks(range(len(names)), names, **slant)
+        axes.set_yticks(range(len(names)), names)
+    for row, column in np.argwhere(counts) if len(labels) <= _MOST_NUMBERED else ():
+        colour = "white" if counts[row, column] > counts.max() / 2 else "black"
+        axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=colour)
+
+
+def _sizes(axes: Axes, predictions: NDArray[Any]) -> None:
+    labels, counts = np.unique(predictions, return_counts=True)
+    axes.bar(labels, counts)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel="from the RTL", ylabel="rows")

@@ -1,0 +1,107 @@
+"""What a run of the RTL shows, against the integer model and against the table's own targets."""
+
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import is_regressor
+from sklearn.metrics import r2_score
+
+from neurocores.estimator import CoreEstimator
+from neurocores.frames import named_values, unpack
+from neurocores_tb.env.batch import Batch, Streamed
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    row: int  # from 0
+    difference: str
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    samples: int
+    mismatches: list[Mismatch]  # a missing result is one too
+    wrong_words: list[str]  # of the memory read back
+    fault: str | None
+    predictions: NDArray[Any]  # the RTL's
+    answered: NDArray[np.bool_]  # the rows for which it gave one
+    score: float | None
+    cycles_per_sample: float | None
+
+    @property
+    def passed(self) -> bool:
+        return not (self.mismatches or self.wrong_words or self.fault)
+
+
+def judge(
+    estimator: CoreEstimator[Any], batch: Batch, streamed: Streamed, targets: NDArray[Any] | None
+) -> Verdict:
+    model = deepcopy(batch.model)
+    expected, layout = model.answer(batch.samples), model.result_layout
+    padding = bytes(-layout.itemsize % (batch.build.data_w // 8))
+    predictions, answered = estimator.decode(expected), np.ones(len(expected), dtype=bool)
+    mismatches = []
+    for row, record in enumerate(expected):
+        wanted = record.tobytes() + padding
+        result = streamed.results[row] if row < len(streamed.results) else b""
+        if result == wanted:
+            continue
+        answered[row] = False
+        if len(result) != len(wanted):
+            length = f"{len(result)} bytes, not {len(wanted)}" if result else "no result"
+            mismatches.append(Mismatch(row, length))
+            continue
+        mismatches.append(Mismatch(row, _difference(record, unpack(layout, result))))
+        with suppress(IndexError):  # a class that the model does not have
+            predictions[row] = estimator.decode(np.array([unpack(layout, result)]))[0]
+            answered[row] = True
+
+    learnt = model.image(batch.build) if batch.read_back else {}
+    wrong_words = [
+        f"{address:#x}: expected {learnt[address]:#x}, got {word:#x}"
+        for address, word in streamed.memory.items()
+        if word != learnt[address]
+    ]
+    score = None if targets is None else _score(estimator, targets, predictions, answered)
+    return Verdict(
+        len(expected),
+        mismatches,
+        wrong_words,
+        streamed.fault,
+        predictions,
+        answered,
+        score,
+        _cycles(streamed),
+    )
+
+
+def _difference(expected: np.void, actual: np.void) -> str:
+    got = named_values(actual)
+    differences = [
+        f"{name}: expected {value}, got {got[name]}"
+        for name, value in named_values(expected).items()
+        if got[name] != value
+    ]
+    return "; ".join(differences[:3]) or "the padding of the last beat is not zero"
+
+
+def _score(
+    estimator: CoreEstimator[Any],
+    targets: NDArray[Any],
+    predictions: NDArray[Any],
+    answered: NDArray[np.bool_],
+) -> float | None:
+    if not is_regressor(estimator):
+        return float((answered & (predictions == targets)).mean())
+    return float(r2_score(targets, predictions)) if answered.all() and len(targets) > 1 else None
+
+
+def _cycles(streamed: Streamed) -> float | None:
+    """From result to result, or from start to end if there is only one."""
+    if len(streamed.ends) > 1:
+        return float(np.diff(streamed.ends).mean())
+    return float(streamed.ends[0] - streamed.start) if streamed.ends else None

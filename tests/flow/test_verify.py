@@ -1,0 +1,151 @@
+import json
+import shlex
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+import neurocores as nc
+from neurocores.errors import InputError
+from neurocores_flow.cli import app
+from neurocores_flow.data import rows_for
+from neurocores_flow.verify.run import Verification
+from neurocores_tb.datasets import split
+
+SMALL = {
+    "LVQClassifier": {},
+    "MLPClassifier": {"hidden": 4, "epochs": 5, "lanes": 2},
+    "ARTMAPClassifier": {"levels": 4, "categories": 40},
+    "ART1": {"levels": 4, "categories": 40},
+    "ELMClassifier": {"neurons": 20},
+    "ELMRegressor": {"neurons": 20},
+}
+IRIS = split("iris")
+
+
+@cache
+def fitted(name):
+    return getattr(nc, name)(**SMALL[name]).fit(IRIS.X_train, IRIS.y_train)
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "iris.csv"
+    columns = pd.DataFrame(IRIS.X_test, columns=list("abcd")).assign(kind=IRIS.y_test)
+    columns.to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture
+def verify(table, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(name, *words):
+        nc.save(fitted(name), "my model.npz")
+        return CliRunner().invoke(app, ["verify", "my model.npz", table.name, *words])
+
+    return run
+
+
+def planted(copy, table, name, **options):
+    rows = rows_for(fitted(name), table)
+    return Verification(fitted(name), rows, rtl_dir=copy.rtl_dir, **options)
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_the_harness_runs_every_core(verify, name):
+    done = verify(name, "--json", "--plot", "picture.png")
+    report = json.loads(done.stdout)
+    assert (done.exit_code, report["samples"], report["mismatches"]) == (0, 45, 0)
+    score = None if name == "ART1" else pytest.approx(fitted(name).score(IRIS.X_test, IRIS.y_test))
+    assert report["score"] == score
+
+
+def test_cycles_and_bits_are_those_of_the_design(verify):
+    report = json.loads(verify("LVQClassifier", "--json").stdout)
+    # 12 prototypes of 4 features on one lane, 16 bits a feature and a label, and two settings.
+    assert (report["cycles_per_sample"], report["stored_bits"]) == (48, 12 * 5 * 16 + 64)
+
+
+@pytest.mark.parametrize(
+    ("name", "simulator"),
+    [
+        ("LVQClassifier", "verilator"),
+        ("MLPClassifier", "verilator"),
+        ("ARTMAPClassifier", "verilator"),
+        ("ART1", "icarus"),
+        ("LVQClassifier", "ghdl"),
+    ],
+)
+def test_learning_on_the_chip(verify, name, simulator):
+    done = verify(name, "--learn", "--json", "--sim", simulator)
+    report = json.loads(done.stdout)
+    assert (done.exit_code, report["mismatches"], report["memory_mismatches"]) == (0, 0, 0)
+
+
+def test_cocotb_and_the_harness_report_the_same(verify):
+    fast, slow = (
+        verify("ELMRegressor", "--json", "--sim", each) for each in ("verilator", "icarus")
+    )
+    assert json.loads(fast.stdout) | {"simulator": "icarus"} == json.loads(slow.stdout)
+
+
+@pytest.mark.parametrize("simulator", ["verilator", "icarus"])
+def test_wrong_results_are_counted_and_scored_as_the_rtl_gave_them(copy, table, simulator):
+    copy.edit("nc_lvq.vhd", "& out_label &", '& (out_label and x"FFFD") &')  # class 2 becomes 0
+    verdict = planted(copy, table, "LVQClassifier", simulator=simulator).run()
+    predicted = fitted("LVQClassifier").predict(IRIS.X_test)
+    assert [each.row for each in verdict.mismatches] == np.flatnonzero(predicted == 2).tolist()
+    assert verdict.mismatches[0].difference == "label: expected 2, got 0"
+    assert verdict.score == (predicted % 2 == IRIS.y_test).mean()
+    assert not verdict.passed
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("out_valid <= not teaching_q;", "out_valid <= '0';", "time-out"),
+        ("out_valid = '1' and out_ready = '1'", "false", "no sample asked for"),
+    ],
+)
+def test_the_harness_ends_a_core_that_hangs_or_babbles(copy, table, old, new, fault):
+    (path,) = copy.rtl_dir.glob("lvq/nc_lvq_engine.vhd")
+    path.write_text(" \n".join(" ".join(line.split()) for line in path.read_text().splitlines()))
+    copy.edit(path.name, old, new)
+    verdict = planted(copy, table, "LVQClassifier").run()
+    assert fault in verdict.fault
+    assert len(verdict.mismatches) > 40
+
+
+def test_a_wrong_lesson_shows_in_the_memory(copy, table):
+    copy.edit("nc_lvq_teacher.vhd", "delta_cell_q - delta_q", "delta_cell_q - delta_q - 1")
+    assert planted(copy, table, "LVQClassifier", simulator="ghdl", learn=True).run().wrong_words
+
+
+def test_a_mismatch_names_its_row_and_the_command_for_its_waveform(verify, copy, monkeypatch):
+    copy.edit("nc_lvq.vhd", "& out_label &", '& (out_label and x"FFFD") &')
+    monkeypatch.setattr(Verification.__init__, "__defaults__", ("verilator", False, copy.rtl_dir))
+    row = np.flatnonzero(fitted("LVQClassifier").predict(IRIS.X_test) == 2)[0] + 1
+    first = verify("LVQClassifier", "--sim", "icarus")
+    again = CliRunner().invoke(app, shlex.split(first.stdout.split("the first: neurocores")[1]))
+    for done in (first, again):
+        assert done.exit_code == 1
+        assert f"row {row} (line {row + 1}): label: expected 2, got 0" in done.stdout
+    assert "nc_lvq.gtkw" in again.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "message"),
+    [
+        ("ELMClassifier", ["--learn"], "nc_elm does not learn"),
+        ("ELMClassifier", ["--sim", "ghdl"], "choose from icarus, verilator"),
+        ("LVQClassifier", ["--waves", "46"], "a row from 1 to 45"),
+        ("LVQClassifier", ["--plot", "picture.doc"], "end its name in .png"),
+    ],
+)
+def test_wrong_use(verify, name, words, message):
+    error = verify(name, *words).exception
+    assert isinstance(error, InputError)
+    assert message in str(error)
