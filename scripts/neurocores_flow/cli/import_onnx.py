@@ -1,0 +1,83 @@
+"""`neurocores import`."""
+
+import shlex
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import neurocores
+from neurocores.errors import InputError
+from neurocores_flow.cli.console import err, out, report_notes
+
+if TYPE_CHECKING:
+    from neurocores_flow.onnx_import.convert import Conversion
+
+
+def import_onnx(
+    model: Annotated[Path, typer.Argument(metavar="MODEL.onnx")],
+    calibrate: Annotated[
+        Path, typer.Option(metavar="DATA.csv", help="Typical rows, in the network's column order.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL.npz")],
+    target: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="The labels; by default a spare last column."),
+    ] = None,
+    labels: Annotated[
+        str | None, typer.Option(metavar="A,B,...", help="The class of each output, in order.")
+    ] = None,
+    lanes: Annotated[int, typer.Option(help="The core's parallelism.")] = 1,
+    max_loss: Annotated[
+        float, typer.Option(metavar="POINTS", help="The accuracy that may be lost.")
+    ] = 1.0,
+) -> None:
+    """Bring a dense network from PyTorch, Keras or skl2onnx to nc_mlp."""
+    if find_spec("onnx") is None:
+        raise InputError("import needs the onnx extra: pip install 'neurocores[onnx]'")
+    from neurocores.mlp import MlpBuild
+    from neurocores_flow.onnx_import.convert import convert
+
+    MlpBuild(lanes=lanes)
+    if not 0 <= max_loss <= 100:
+        raise InputError(f"--max-loss is {max_loss:g}; it must be 0 to 100")
+    if output.is_dir() or not output.parent.is_dir():
+        raise InputError(f"cannot write {output}: name a file in a folder that exists")
+    if output.resolve() in (model.resolve(), calibrate.resolve()):
+        raise InputError(f"-o {output} would overwrite an input")
+
+    with err.status("importing"):
+        done = convert(model, calibrate, target, labels)
+    done.estimator.lanes = lanes
+    report_notes(done.notes)
+    for line in _summary(done):
+        out.print(line)
+    if fault := done.comparison.fault(max_loss):
+        out.print(f"FAIL: the integer model {fault}, so {output} was not written.", style="red")
+        out.print("Retrain with ReLU, scaled features or weight decay, or raise --max-loss.")
+        raise typer.Exit(1)
+    neurocores.save(done.estimator, output)
+    words = ["neurocores", "verify", str(output), str(calibrate)]
+    out.print(f"Saved {output}. Next: {shlex.join(words)}")
+
+
+def _summary(done: "Conversion") -> Iterator[str]:
+    from neurocores.mlp.dense import sizes
+    from neurocores_flow.data.cells import listed
+
+    layers, model, counts = done.network.layers, done.estimator.model_, done.comparison
+    names = done.classes.labels.astype(str).tolist()
+    activations = "".join(f", {each.activation}" for each in layers[:-1])
+    yield f"nc_mlp {'-'.join(map(str, sizes(layers)))}{activations}"
+    yield f"  classes        {listed(names)} ({done.classes.source})"
+    if done.network.bare:
+        yield f"  one output     taken as a logit: above 0 is {names[1]!r}"
+    yield f"  widths         WEIGHT_W={model.weight_w} VALUE_FRAC={model.value_frac}"
+    yield f"  stored bits    {model.stored_bits(done.estimator.build())}"
+    agreed = f"{counts.agreed} of {counts.rows} rows"
+    yield f"  agreement      {counts.agreed / counts.rows:.2%} ({agreed})"
+    if counts.float_right is not None and counts.integer_right is not None:
+        yield f"  float network  accuracy {counts.float_right / counts.rows:.2%}"
+        yield f"  integer model  accuracy {counts.integer_right / counts.rows:.2%}"

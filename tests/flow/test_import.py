@@ -1,0 +1,486 @@
+import shlex
+import subprocess
+import sys
+from functools import cache
+
+import numpy as np
+import onnx
+import onnxruntime
+import pandas as pd
+import pytest
+from onnx import TensorProto, helper, numpy_helper
+from skl2onnx import to_onnx
+from sklearn import neural_network
+from sklearn.datasets import load_breast_cancer, load_digits, load_iris
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+from neurocores import load
+from neurocores.errors import InputError
+from neurocores.mlp.dense import Dense, outputs
+from neurocores.mlp.quantise import quantise
+from neurocores_flow import cli
+from neurocores_flow.onnx_import.convert import Comparison, convert
+from neurocores_flow.onnx_import.graph import read_network
+
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning"),
+    pytest.mark.filterwarnings("ignore:X does not have valid feature names"),
+]
+
+IRIS, SPECIES = load_iris(return_X_y=True)
+OPERATORS = {"relu": "Relu", "tanh": "Tanh", "logistic": "Sigmoid"}
+X = object()  # in a step, the tensor before it
+
+
+def step(operator, *inputs, **attributes):
+    """A node. Its inputs are X, a tensor's name or constants; X comes first unless it is placed."""
+    placed = any(each is X or isinstance(each, str) for each in inputs)
+    return operator, inputs if placed else (X, *inputs), attributes
+
+
+def chain(*steps, shape=(None, 4), opset=17, also=(), kind=TensorProto.FLOAT):
+    """Step i makes the tensor "t{i + 1}" from the input "t0"."""
+    nodes, constants = [], []
+    for at, (operator, inputs, attributes) in enumerate(steps):
+        names = []
+        for each in inputs:
+            if each is X or isinstance(each, str):
+                names.append(f"t{at}" if each is X else each)
+                continue
+            array = np.asarray(each)
+            array = array.astype(np.float32) if array.dtype == float else array
+            constants.append(numpy_helper.from_array(array, f"c{len(constants)}"))
+            names.append(constants[-1].name)
+        nodes.append(helper.make_node(operator, names, [f"t{at + 1}"], **attributes))
+    ends = [
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None])
+        for name in (f"t{len(steps)}", *also)
+    ]
+    start = helper.make_tensor_value_info("t0", kind, shape)
+    opsets = [helper.make_opsetid("", opset), helper.make_opsetid("ai.onnx.ml", 1)]
+    graph = helper.make_graph(nodes, "net", [start], ends, constants)
+    return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+
+
+def noise(*shape):
+    return np.random.default_rng(shape).normal(size=shape)
+
+
+def gemm(inputs=4, neurons=3):
+    return step("Gemm", noise(neurons, inputs), noise(neurons), transB=1)
+
+
+def runtime(model, rows):
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 3
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    (start,) = session.get_inputs()
+    feed = rows.astype(np.float32).reshape(-1, *start.shape[1:])
+    return session.run(None, {start.name: feed})[0]
+
+
+def classifier(hidden, activation="relu", epochs=60):
+    return neural_network.MLPClassifier(
+        hidden, activation, learning_rate_init=0.02, max_iter=epochs, random_state=0
+    )
+
+
+def from_pytorch(net, *, first=(), last=(), **options):
+    steps = []
+    for weights, bias in zip(net.coefs_, net.intercepts_, strict=True):
+        steps += [step("Gemm", weights.T, bias, transB=1), step(OPERATORS[net.activation])]
+    return chain(*first, *steps[:-1], *last, **{"shape": (None, net.n_features_in_), **options})
+
+
+def from_keras(net, *, first=(), **options):
+    steps = []
+    for weights, bias in zip(net.coefs_, net.intercepts_, strict=True):
+        steps += [step("MatMul", weights), step("Add", bias), step(OPERATORS[net.activation])]
+    return chain(*first, *steps[:-1], step("Softmax"), **options)
+
+
+def from_sklearn(estimator, rows, target, **options):
+    return to_onnx(estimator.fit(rows, target), rows[:1].astype(np.float32), **options)
+
+
+def split(loader):
+    rows, target = loader(return_X_y=True)
+    return train_test_split(rows, target, test_size=0.3, stratify=target, random_state=0)
+
+
+@cache
+def digits_pipeline(activation):
+    rows, _, target, _ = split(load_digits)
+    return make_pipeline(StandardScaler(), classifier((32, 16), activation, 25)).fit(rows, target)
+
+
+@cache
+def iris_net():
+    return classifier((8,), epochs=150).fit(IRIS, SPECIES)
+
+
+@pytest.fixture
+def files(tmp_path):
+    def write(model, rows=IRIS, target=None):
+        onnx.save(model, tmp_path / "net.onnx")
+        table = pd.DataFrame(rows).add_prefix("x")
+        table = table if target is None else table.assign(kind=target)
+        table.to_csv(tmp_path / "rows.csv", index=False)
+        return tmp_path / "net.onnx", tmp_path / "rows.csv"
+
+    return write
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Imports what `files` wrote, in this process. Gives the exit status and both streams."""
+
+    def run(*words):
+        monkeypatch.chdir(tmp_path)
+        start = shlex.split("neurocores import net.onnx --calibrate rows.csv -o net.npz")
+        monkeypatch.setattr(sys, "argv", [*start, *words])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+# Accuracy, on rows that neither training nor calibration saw
+
+
+@pytest.mark.parametrize("activation", OPERATORS)
+@pytest.mark.parametrize("exporter", ["pytorch", "keras", "skl2onnx"])
+def test_digits_stay_within_a_point_of_onnxruntime(files, exporter, activation):
+    rows, unseen, target, truth = split(load_digits)
+    scaler, net = pipeline = digits_pipeline(activation)
+    scale = [step("Sub", scaler.mean_), step("Div", scaler.scale_)]
+    if exporter == "pytorch":
+        first, last = [step("Flatten"), *scale], [step("LogSoftmax", axis=1)]
+        model = from_pytorch(net, first=first, last=last, shape=(None, 1, 8, 8))
+    elif exporter == "keras":
+        model = from_keras(net, first=[step("Reshape", [-1, 64]), *scale], shape=(None, 8, 8))
+    else:
+        model = to_onnx(pipeline, rows[:1].astype(np.float32))
+    wanted = runtime(model, unseen)
+    wanted = wanted if wanted.ndim == 1 else wanted.argmax(axis=1)
+    got = convert(*files(model, rows, target)).estimator.predict(unseen)
+    assert (wanted == truth).mean() > 0.93
+    assert (got == truth).mean() >= (wanted == truth).mean() - 0.01
+    assert (got == wanted).mean() >= 0.99
+
+
+@pytest.mark.parametrize("scaler", [StandardScaler, MinMaxScaler])
+@pytest.mark.parametrize("zipmap", [True, False])
+def test_a_binary_classifier_keeps_its_text_labels(files, scaler, zipmap):
+    rows, unseen, target, _ = split(load_breast_cancer)
+    pipeline = make_pipeline(scaler(), classifier((8,), "tanh", 20))
+    names = np.array(["maligne", "bénigne"])
+    model = from_sklearn(pipeline, rows, names[target], options={"zipmap": zipmap})
+    done = convert(*files(model, rows))
+    assert done.classes.source == "from the graph"
+    assert (done.estimator.predict(unseen) == runtime(model, unseen)).mean() >= 0.99
+
+
+@pytest.mark.parametrize("size", [1e-6, 1.0, 1e6])
+@pytest.mark.parametrize("activation", ["relu", "linear"])
+def test_weights_and_features_of_any_size_are_rescaled(size, activation):
+    units = np.array([1e-4, 1, 1e5, 3])
+    spread = size * np.geomspace(1e-3, 1e3, 12)
+    first = Dense(noise(12, 4), noise(12), activation).fed(1 / units, np.full(4, -1000.0))
+    last = Dense(noise(3, 12) / spread, noise(3) + 500)
+    layers, rows = [first.scaled(spread), last], (noise(1000, 4) + 1000) * units
+    estimator = quantise(layers, rows[:300], np.arange(3))
+    wanted = outputs(layers, rows[300:]).argmax(axis=1)
+    assert np.bincount(wanted).max() < 600
+    assert (estimator.predict(rows[300:]) == wanted).mean() >= 0.99
+
+
+def test_a_feature_may_go_twice_as_far_as_in_the_calibration_rows():
+    layers = [Dense(np.array([[0.0], [1.0]]), np.array([0, -1.8]))]
+    estimator = quantise(layers, np.linspace(-1, 1, 9)[:, None], np.arange(2))
+    assert estimator.predict([[1.7], [1.9]]).tolist() == [0, 1]
+
+
+def test_a_wide_network_gets_more_bits_than_a_small_one():
+    def widths(inputs):
+        layers = [Dense(noise(20, inputs), noise(20), "relu"), Dense(noise(3, 20), noise(3))]
+        return quantise(layers, noise(200, inputs), np.arange(3)).weight_w
+
+    assert widths(2) < widths(1000) < 20
+
+
+# Reading the graph
+
+NORMALISE = (noise(3), noise(1, 3)[0], noise(3, 1)[:, 0], np.array([0.1, 2, 5]))
+READABLE = {
+    "Gemm's factors": chain(step("Gemm", noise(4, 3), noise(1, 3), alpha=-2.0, beta=0.5)),
+    "no bias": chain(step("Gemm", noise(4, 3)), step("Tanh"), step("MatMul", noise(3, 3))),
+    "constants first": chain(
+        step("Sub", noise(4), X), step("Mul", -3.0, X), step("Add", noise(1, 4), X), gemm()
+    ),
+    "Scaler": chain(
+        step(
+            "Scaler", domain="ai.onnx.ml", offset=[1.0, 2.0, 3.0, 4.0], scale=[2.0, -1.0, 3.0, 0.5]
+        ),
+        gemm(),
+    ),
+    "normalised before": chain(
+        gemm(), step("BatchNormalization", *NORMALISE, epsilon=0.3), step("Relu"), gemm(3)
+    ),
+    "normalised after": chain(
+        gemm(), step("Sigmoid"), step("BatchNormalization", *NORMALISE), step("Dropout"), gemm(3)
+    ),
+    "normalised channels": chain(
+        step("BatchNormalization", *NORMALISE), step("Flatten"), gemm(9), shape=(None, 3, 3)
+    ),
+    "no activation": chain(gemm(4, 2), step("Identity"), gemm(2, 3)),
+    "a last ReLU": chain(gemm(), step("Relu")),
+    "prepared weights": chain(
+        ("Constant", (), {"value": numpy_helper.from_array(noise(3, 4).astype(np.float32))}),
+        step("Transpose"),
+        step("MatMul", "t0", X),
+    ),
+    "view(x.size(0), -1)": chain(
+        step("Shape"),
+        step("Gather", 0),
+        step("Unsqueeze", [0]),
+        step("Concat", [-1], axis=0),
+        step("Reshape", "t0", X),
+        gemm(),
+        shape=(None, 2, 2),
+    ),
+    "Squeeze": chain(step("Squeeze", [1]), gemm(), shape=(None, 1, 4)),
+    "a fixed batch": chain(step("Reshape", [20, 4]), gemm(), shape=(20, 2, 2)),
+}
+
+
+@pytest.mark.parametrize("model", READABLE.values(), ids=READABLE)
+def test_the_float_network_is_onnxruntimes(files, model):
+    layers = read_network(files(model)[0]).layers
+    rows = noise(20, layers[0].weights.shape[1])
+    np.testing.assert_allclose(outputs(layers, rows), runtime(model, rows), atol=1e-4)
+
+
+def two_inputs():
+    model = chain(step("Add", X, "other"), gemm())
+    model.graph.input.append(helper.make_tensor_value_info("other", TensorProto.FLOAT, [1, 4]))
+    return model
+
+
+REFUSED = {
+    "cannot run Conv, LeakyRelu;": chain(step("Conv", noise(1, 1, 1)), step("LeakyRelu"), gemm()),
+    "cannot run custom.Relu;": chain(gemm(), step("Relu", domain="custom")),
+    "Add 't3' joins two branches": chain(gemm(4, 4), step("Relu"), step("Add", X, "t0")),
+    "Concat 't3' joins two": chain(gemm(4, 1), step("Sigmoid"), step("Concat", X, X, axis=1)),
+    "outputs come from different layers": chain(gemm(), step("Relu"), gemm(3), also=["t2"]),
+    r"2 inputs \('t0', 'other'\)": two_inputs(),
+    "5 dense layers, and nc_mlp holds 4": chain(*[gemm(4, 4), step("Relu")] * 4, gemm()),
+    "513 neurons in a layer": chain(gemm(4, 513), step("Relu"), gemm(513)),
+    "1024 inputs": chain(gemm(1024), shape=(None, 1024)),
+    "no dense layer": chain(step("Mul", 2.0)),
+    "Relu 't1' does not follow a dense": chain(step("Relu"), gemm()),
+    "Tanh 't3' does not follow a dense": chain(gemm(), step("Relu"), step("Tanh"), gemm(3)),
+    "Gemm 't3' follows a Softmax": chain(gemm(), step("Softmax"), gemm(3)),
+    "Softmax 't2' does not work on whole rows": chain(gemm(), step("Softmax", axis=0)),
+    "ArgMax 't2' does not work on whole rows": chain(gemm(), step("ArgMax")),
+    "MatMul 't1' does not work on": chain(step("MatMul", noise(2, 3)), shape=(None, 2, 2)),
+    "rescaled after": chain(gemm(), step("Tanh"), step("Mul", -1.0), step("Softmax")),
+    "rescales its output": chain(gemm(), step("Sigmoid"), step("Mul", noise(3))),
+    "Reshape 't1' mixes the rows": chain(step("Reshape", [-1, 2]), gemm(2), shape=(6, 4)),
+    "Reshape 't1' splits a row": chain(step("Reshape", [-1, 2]), gemm(2), shape=(1, 4)),
+    "Cast 't1' is used in a way": chain(step("Cast", to=TensorProto.INT32), gemm()),
+    "Div 't1' is used in a way": chain(step("Div", 1.0, X), gemm()),
+    "Gemm 't1' is used in a way": chain(step("Gemm", noise(4, 3), transA=1)),
+    "Transpose 't1' is used in a way": chain(step("Transpose"), gemm()),
+    "Dropout 't1' is used in a way": chain(step("Dropout", 0.5, True), gemm()),
+    r"weights of shape \(5, 3\) for 4 inputs": chain(gemm(5)),
+    r"constant of shape \(4, 1\)": chain(step("Add", noise(4, 1)), gemm()),
+    "NaN or infinite": chain(step("Div", 0.0), gemm()),
+    "no fixed number of features": chain(gemm(), shape=(None, None)),
+    "its input is INT64": chain(gemm(), kind=TensorProto.INT64),
+    "opset 6": chain(gemm(), opset=6),
+    "it is a regressor": chain(gemm(4, 1), step("Relu")),
+    "do not name its 3 outputs": chain(
+        gemm(), step("ZipMap", domain="ai.onnx.ml", classlabels_int64s=[1, 1, 2])
+    ),
+}
+
+
+@pytest.mark.parametrize(("message", "model"), REFUSED.items(), ids=REFUSED)
+def test_other_graphs_are_refused_with_the_cause(files, message, model):
+    with pytest.raises(InputError, match=f"net.onnx: .*{message}"):
+        read_network(files(model)[0])
+
+
+@pytest.mark.parametrize(
+    ("estimator", "target", "message"),
+    [
+        (neural_network.MLPRegressor(max_iter=2), SPECIES % 2, "it is a regressor"),
+        (classifier((3,), epochs=2), np.eye(3, dtype=int)[SPECIES], "ai.onnx.ml.Binarizer"),
+        (LogisticRegression(max_iter=2), SPECIES, "ai.onnx.ml.LinearClassifier"),
+    ],
+)
+def test_other_scikit_learn_models_are_refused(files, estimator, target, message):
+    with pytest.raises(InputError, match=message):
+        read_network(files(from_sklearn(estimator, IRIS, target))[0])
+
+
+@pytest.mark.parametrize("content", [b"", b"a,b\n1,2\n", chain(gemm()).SerializeToString()[:90]])
+def test_a_damaged_file_is_refused_by_name(tmp_path, content):
+    (tmp_path / "net.onnx").write_bytes(content)
+    with pytest.raises(InputError, match=r"^\S*net\.onnx is damaged, or is no ONNX model: .*\Z"):
+        read_network(tmp_path / "net.onnx")
+
+
+def test_external_weights_are_read_only_from_the_models_folder(tmp_path):
+    (folder := tmp_path / "model").mkdir()
+    path, model = folder / "net.onnx", chain(gemm())
+    onnx.save(model, path, save_as_external_data=True, location="weights", size_threshold=0)
+    np.testing.assert_allclose(read_network(path).layers[0].weights, noise(3, 4), rtol=1e-6)
+    (folder / "weights").rename(tmp_path / "weights")
+    with pytest.raises(InputError, match="'weights', which is not beside it"):
+        read_network(path)
+    (folder / "weights").symlink_to(tmp_path / "weights")
+    for location in ("weights", "../weights", str(tmp_path / "weights")):
+        for tensor in model.graph.initializer:
+            next(each for each in tensor.external_data if each.key == "location").value = location
+        path.write_bytes(model.SerializeToString())
+        with pytest.raises(InputError, match="outside the model's folder"):
+            read_network(path)
+
+
+# Naming the outputs
+
+
+@pytest.mark.parametrize(
+    ("names", "present", "given"),
+    [
+        ([0, 1, 2], [0, 1, 2], None),
+        ([0, 1, 2], [0, 2], None),
+        ([1, 2, 3], [0, 1, 2], None),
+        ([-1, 9, 10], [0, 1, 2], None),
+        (["2.0", "9.0", "10.0"], [0, 1, 2], None),
+        (["a", "b", "é"], [0, 1, 2], None),
+        (["c", "a", "b"], [0, 1], "c, a, b"),
+        ([30, 10, 20], [0, 1, 2], "30,10,20"),
+    ],
+)
+def test_outputs_get_the_tables_labels(files, names, present, given):
+    kept, names = np.isin(SPECIES, present), np.array(names)
+    paths = files(from_pytorch(iris_net()), IRIS[kept], names[SPECIES[kept]])
+    done = convert(*paths, labels=given)
+    assert done.estimator.classes_.tolist() == sorted(names.tolist())
+    assert done.estimator.predict(IRIS[[0, 60, 100]]).tolist() == names.tolist()
+    assert done.comparison.integer_right > 0.9 * kept.sum()
+
+
+@pytest.mark.parametrize(
+    ("names", "present", "given", "message"),
+    [
+        (["a", "b", "c"], [0, 2], None, "3 unnamed outputs and the table has 2 labels"),
+        ([1, 2, 3], [1, 2], None, "3 unnamed outputs and the table has 2 labels"),
+        ([1, 2, 3], [0, 1], None, "in another order"),  # 1 and 2 could be outputs 1 and 2
+        (["a", "c", "b"], [0, 1, 2], None, "in another order"),
+        (["a", "b", "c"], [0, 1, 2], "a,b,d", "labels that the network lacks, 'c'"),
+        (["a", "b", "c"], [0, 1, 2], "a,b,b", "needs 3 different classes"),
+    ],
+)
+def test_a_doubtful_naming_is_refused(files, names, present, given, message):
+    kept = np.isin(SPECIES, present)
+    paths = files(from_pytorch(iris_net()), IRIS[kept], np.array(names)[SPECIES[kept]])
+    with pytest.raises(InputError, match=message):
+        convert(*paths, labels=given)
+
+
+def test_one_output_is_binary_after_a_sigmoid_or_with_two_labels(files):
+    logit = step("Gemm", np.array([[0], [0], [1.0], [0]]), [-2.5])
+    truth = (SPECIES > 0).astype(int)
+    for model, target in [
+        (chain(logit, step("Sigmoid"), step("Squeeze", [1])), None),
+        (chain(logit), truth),
+    ]:
+        assert (convert(*files(model, IRIS, target)).estimator.predict(IRIS) == truth).all()
+    for target in (None, IRIS[:, 0]):
+        with pytest.raises(InputError, match="like a regressor"):
+            convert(*files(chain(logit), IRIS, target))
+
+
+# The command
+
+
+def test_the_saved_model_carries_the_tables_names(files, command, tmp_path):
+    table = pd.DataFrame(IRIS).add_prefix("x").assign(x4=1.0)
+    net = from_pytorch(iris_net(), first=[step("MatMul", np.eye(5, 4))], shape=(1, 5))
+    _, path = files(net)
+    table.insert(1, "kind", SPECIES + 1)
+    table.to_csv(path, index=False)
+    status, out, err = command("--target", "kind", "--lanes", "4")
+    model = load(tmp_path / "net.npz")
+    score = model.score(table.drop(columns="kind"), table["kind"])
+    assert (status, model.target_name_, model.target_at_, model.build().lanes) == (0, "kind", 1, 4)
+    assert "(the table's labels, sorted)" in out
+    assert f"float network  accuracy {iris_net().score(IRIS, SPECIES):.2%}" in out
+    assert f"integer model  accuracy {score:.2%}" in out
+    assert "never varies in the table: 'x4'" in err
+
+
+def test_a_loss_is_told_and_writes_nothing(files, command, tmp_path):
+    # A step at each threshold needs weights far beyond the core's.
+    rows = np.append(np.linspace(-1, 1, 199), 1e4)[:, None]
+    steps = step("Gemm", np.full((1, 2), 100.0), [50.0, -50.0])
+    between = step("Gemm", np.array([[0, 1.0], [0, -1.0]]), [1.0, 0])
+    files(chain(steps, step("Tanh"), between, shape=(None, 1)), rows)
+    status, out, _ = command()
+    assert (status, (tmp_path / "net.npz").exists()) == (1, False)
+    assert "FAIL: the integer model changes the answer on" in out
+    status, out, _ = command("--max-loss", "100")
+    agreed = (load(tmp_path / "net.npz").predict(rows) == (abs(rows[:, 0]) < 0.5)).sum()
+    assert status == 0
+    assert f"({agreed} of 200 rows)" in out
+
+
+@pytest.mark.parametrize(
+    ("counts", "passes"),
+    [
+        ((990,), True),
+        ((989,), False),
+        ((980, 900, 890), True),
+        ((980, 900, 889), False),
+        ((950, 500, 500), True),
+        ((949, 500, 500), False),
+    ],
+)
+def test_the_limit_is_one_point(counts, passes):
+    assert (Comparison(1000, *counts).fault(1.0) is None) == passes
+
+
+@pytest.mark.parametrize(
+    ("rows", "words", "message"),
+    [
+        (IRIS[:, :3], [], "has 3 columns, but the network takes 4 features"),
+        (IRIS, ["--target", "x0"], "has 3 columns beside its labels"),
+        ([*IRIS.tolist(), [1, 2, 3, "oops"]], [], "'oops'"),
+        (IRIS * 1e300, [], "line 2 has a value beyond"),
+        (IRIS, ["--lanes", "65"], "LANES"),
+        (IRIS, ["--max-loss", "nan"], "--max-loss is nan"),
+        (IRIS, ["-o", "rows.csv"], "would overwrite an input"),
+        (IRIS, ["-o", "nowhere/net.npz"], "cannot write nowhere/net.npz"),
+    ],
+)
+def test_wrong_use_is_one_line_and_status_2(files, command, rows, words, message):
+    files(chain(gemm()), rows)
+    status, out, err = command(*words)
+    assert (status, out, len(err.strip().splitlines())) == (2, "", 1)
+    assert message in err
+
+
+def test_without_the_extra_it_says_how_to_install_it():
+    code = "import sys; sys.modules['onnx'] = None; from neurocores_flow.cli import main; main()"
+    words = shlex.split("import net.onnx --calibrate rows.csv -o net.npz")
+    done = subprocess.run([sys.executable, "-c", code, *words], capture_output=True, text=True)
+    assert done.returncode == 2
+    assert done.stderr == "error: import needs the onnx extra: pip install 'neurocores[onnx]'\n"
