@@ -21,6 +21,7 @@ class CoreModel(ABC):
     rdl: ClassVar[str]  # the register map, named from rtl/
     sizes: ClassVar[tuple[str, ...]]  # parameters that a build may have larger than it needs
     formats: ClassVar[tuple[str, ...]] = ()  # parameters that must be exactly the model's
+    predicts_in_lessons: ClassVar[bool] = True  # else a lesson's result may just repeat its label
 
     learning: bool = False  # the core's switch: answering then changes the model
 

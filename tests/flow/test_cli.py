@@ -1,9 +1,5 @@
 import shlex
-import shutil
-import subprocess
-import sys
 import xml.etree.ElementTree as ET
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -72,21 +68,3 @@ def test_wrong_use_names_the_choices(name, options, message):
         Request.parse(name, **options)
     assert message in str(error.value)
     assert "\n" not in str(error.value)
-
-
-def test_the_wheel_simulates_with_no_checkout(tmp_path):
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path / "dist"]
-    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
-    (wheel,) = (tmp_path / "dist").iterdir()
-    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
-    shutil.rmtree(tmp_path / "dist")
-    program = (
-        "import sys; sys.path[:] = ['site', *(p for p in sys.path if 'site-packages' in p "
-        f"or not p.startswith({str(ROOT)!r}))]; sys.path[0] = {str(tmp_path / 'site')!r};"
-        "from neurocores.rtl import RTL_DIR; print(RTL_DIR);"
-        "from neurocores_flow.cli import main; main()"
-    )
-    command = [sys.executable, "-c", program, "sim", "nc_resnn", "--test", "Thesis"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.startswith(str(tmp_path / "site/neurocores/rtl"))

@@ -83,6 +83,7 @@ def test_learning_on_the_chip(verify, name, simulator):
     done = verify(name, "--learn", "--json", "--sim", simulator)
     report = json.loads(done.stdout)
     assert (done.exit_code, report["mismatches"], report["memory_mismatches"]) == (0, 0, 0)
+    assert (report["score"] is None) == name.startswith("ART")  # its lessons are told the answer
 
 
 def test_cocotb_and_the_harness_report_the_same(verify):

@@ -46,6 +46,7 @@ class Art1Model(CoreModel):
 
     rdl = "art1/nc_art1.rdl"
     sizes = ("INPUTS", "CATEGORIES", "COMPLEMENT")
+    predicts_in_lessons = False
 
     def __post_init__(self) -> None:
         for name, low, high in [

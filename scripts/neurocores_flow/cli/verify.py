@@ -77,12 +77,11 @@ def verify(
         err.print(
             f"waves: {os.path.relpath(save_file)}; open with `neurocores waves {toplevel.name}`"
         )
-    if plot:
-        targets = None if rows.target is None else rows.target[verdict.answered]
+    if plot and len(verdict.predictions):
         title = f"{toplevel.name} on {data.name}" + "".join(
             f": {text}" for text in _score(job, verdict)
         )
-        plotting.draw(plot, title, estimator, verdict.predictions[verdict.answered], targets)
+        plotting.draw(plot, title, estimator, verdict.predictions, verdict.targets)
     raise typer.Exit(0 if verdict.passed else 1)
 
 

@@ -1,6 +1,5 @@
 """What a run of the RTL shows, against the integer model and against the table's own targets."""
 
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn.base import is_regressor
 from sklearn.metrics import r2_score
 
-from neurocores.estimator import CoreEstimator
+from neurocores.estimator import CoreClassifier, CoreEstimator
 from neurocores.frames import named_values, unpack
 from neurocores_tb.env.batch import Batch, Streamed
 
@@ -27,8 +26,8 @@ class Verdict:
     mismatches: list[Mismatch]  # a missing result is one too
     wrong_words: list[str]  # of the memory read back
     fault: str | None
-    predictions: NDArray[Any]  # the RTL's
-    answered: NDArray[np.bool_]  # the rows for which it gave one
+    predictions: NDArray[Any]  # the RTL's, of the rows for which it gave one
+    targets: NDArray[Any] | None  # of the same rows
     score: float | None
     cycles_per_sample: float | None
 
@@ -43,22 +42,23 @@ def judge(
     model = deepcopy(batch.model)
     expected, layout = model.answer(batch.samples), model.result_layout
     padding = bytes(-layout.itemsize % (batch.build.data_w // 8))
-    predictions, answered = estimator.decode(expected), np.ones(len(expected), dtype=bool)
+    actual, answered = expected.copy(), np.ones(len(expected), dtype=bool)
     mismatches = []
     for row, record in enumerate(expected):
         wanted = record.tobytes() + padding
         result = streamed.results[row] if row < len(streamed.results) else b""
-        if result == wanted:
-            continue
-        answered[row] = False
         if len(result) != len(wanted):
+            answered[row] = False
             length = f"{len(result)} bytes, not {len(wanted)}" if result else "no result"
             mismatches.append(Mismatch(row, length))
-            continue
-        mismatches.append(Mismatch(row, _difference(record, unpack(layout, result))))
-        with suppress(IndexError):  # a class that the model does not have
-            predictions[row] = estimator.decode(np.array([unpack(layout, result)]))[0]
-            answered[row] = True
+        elif result != wanted:
+            actual[row] = unpack(layout, result)
+            mismatches.append(Mismatch(row, _difference(record, actual[row])))
+    if isinstance(estimator, CoreClassifier):
+        answered &= actual["label"] < len(estimator.classes_)
+    predictions = estimator.decode(actual[answered])
+    if model.learning and not model.predicts_in_lessons:
+        targets = None
 
     learnt = model.image(batch.build) if batch.read_back else {}
     wrong_words = [
@@ -73,7 +73,7 @@ def judge(
         wrong_words,
         streamed.fault,
         predictions,
-        answered,
+        None if targets is None else targets[answered],
         score,
         _cycles(streamed),
     )
@@ -96,7 +96,7 @@ def _score(
     answered: NDArray[np.bool_],
 ) -> float | None:
     if not is_regressor(estimator):
-        return float((answered & (predictions == targets)).mean())
+        return float((predictions == targets[answered]).sum() / len(targets))
     return float(r2_score(targets, predictions)) if answered.all() and len(targets) > 1 else None
 
 
