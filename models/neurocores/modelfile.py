@@ -136,7 +136,8 @@ def _decode(value: Any, arrays: dict[str, Any]) -> Any:
         case {"array": str(name)}:
             return arrays[name]
         case {"record": str(name), "fields": dict(parts)}:
-            record = {each.__name__: each for each in (Scaling, *CoreModel.__subclasses__())}[name]
+            records: list[type[Any]] = [Scaling, *CoreModel.__subclasses__()]
+            record = {each.__name__: each for each in records}[name]
             return record(**{key: _decode(part, arrays) for key, part in parts.items()})
         case list(items):
             return tuple(_decode(each, arrays) for each in items)

@@ -14,6 +14,7 @@ Cells = NDArray[np.object_]
 GROUPING = " '\u2019\u00a0\u2009\u202f"  # set thousands apart, and never mark decimals
 MINUS = "\u2212"
 TRUTH = {"false": 0, "true": 1}
+TARGET_NAMES = {"category", "class", "label", "output", "target"}
 
 _NUMBER = re.compile(rf"[-+{MINUS}]?[.,]?[0-9](?:[0-9.,]|[{GROUPING}][0-9]{{3}})*(?:[eE][-+]?\d+)?")
 _MISSING = re.compile(r"[-+]?(?:nan|inf|infinity)|#?n/?a|<na>|null|\?|-|#[a-z/0]+[!?]|", re.I)
@@ -42,6 +43,11 @@ def composed(text: str) -> str:
 
 def folded(text: str) -> str:
     return composed(" ".join(text.split()).casefold())
+
+
+def name_key(name: str) -> str:
+    """The same for `sepal_length` and `Sepal Length`."""
+    return folded(name.replace("_", " "))
 
 
 def quoted(value: object) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from neurocores.errors import InputError
-from neurocores_flow.data.cells import counted, folded, listed, quoted
+from neurocores_flow.data.cells import TARGET_NAMES, counted, listed, name_key, quoted
 from neurocores_flow.data.grid import Grid
 
 NO_TARGET = "none"
@@ -38,6 +38,13 @@ def for_training(grid: Grid, target: str | None) -> Columns:
             f"{grid.path} has a single column, so no feature beside the target; "
             "set columns apart with commas, semicolons or tabs"
         )
+    if grid.names and target is None:
+        likely = [name for name in grid.names if name_key(name) in TARGET_NAMES]
+        if likely and (last := grid.names[columns[-1]]) not in likely:
+            notes += (
+                f"the target is the last column, {quoted(last)}, and {quoted(likely[0])} is a "
+                "feature; --target names another",
+            )
     return Columns(features, chosen, notes)
 
 
@@ -104,13 +111,13 @@ def _target(grid: Grid, columns: list[int], target: str | None) -> int | None:
 
 
 def _find(grid: Grid, name: str, wanted: Sequence[str]) -> int | None:
-    """The very name; or else one in another letter case, unless that is wanted for itself."""
+    """The very name; or else one like it, unless that one is wanted for itself."""
     assert grid.names
     found = [at for at, each in enumerate(grid.names) if each == name]
     if not found:
-        key = folded(name)
-        found = [at for at, e in enumerate(grid.names) if folded(e) == key and e not in wanted]
-        if found and sum(folded(e) == key and e not in grid.names for e in wanted) > 1:
+        key = name_key(name)
+        found = [at for at, e in enumerate(grid.names) if name_key(e) == key and e not in wanted]
+        if found and sum(name_key(e) == key and e not in grid.names for e in wanted) > 1:
             return None
     if len(found) > 1:
         raise InputError(f"{grid.path} has {len(found)} columns named {quoted(name)}")

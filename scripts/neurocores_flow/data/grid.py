@@ -11,11 +11,10 @@ import pandas as pd
 from neurocores.errors import InputError
 from neurocores.fixed import Ints
 from neurocores_flow.data.cells import Cells, counted, quoted
-from neurocores_flow.data.layout import Layout, Record, find_layout, records
+from neurocores_flow.data.layout import COMMENT, MAX_COLUMNS, Layout, Record, find_layout, records
 from neurocores_flow.data.text import read_lines
 
 MAX_ROWS = 1_000_000
-MAX_COLUMNS = 4096
 MAX_CELLS = 10_000_000
 
 
@@ -33,7 +32,8 @@ class Grid:
         return int(self.cells.shape[1])
 
     def with_header(self) -> Self:
-        names = tuple(" ".join(cell.split()) for cell in self.cells[0])
+        first, *others = (" ".join(cell.split()) for cell in self.cells[0])
+        names = (first.removeprefix(COMMENT), *others)
         return replace(self, cells=self.cells[1:], lines=self.lines[1:], names=names)
 
     def noting(self, *notes: str) -> Self:

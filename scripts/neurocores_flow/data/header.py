@@ -4,22 +4,23 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from neurocores.errors import InputError
-from neurocores_flow.data.cells import folded, is_number, is_text, listed
+from neurocores_flow.data.cells import TARGET_NAMES, is_number, is_text, listed, name_key
 from neurocores_flow.data.grid import Grid
 
 _SAMPLE = 100  # rows that tell a column of numbers from one of text
-_TARGET_NAMES = {"category", "class", "label", "output", "target", "y"}
 _LEAST_SERIES = 3  # rising numbers that begin to look like names
+_LONG_COUNT = 5  # that no row of data is likely to be
 _LEAST_ROWS = 10  # that give a column a range
 
 
 def split_header(grid: Grid, header: bool | None, expected: Sequence[str] = ()) -> Grid:
     """header: the user's word, if they gave it. expected: names that a header would hold."""
     if header is None:
-        header = _holds(grid, expected) or _is_header(grid)
+        is_expected = _holds(grid, expected)
+        header = is_expected or _is_header(grid)
         if not header:
             grid = grid.noting(f"line {grid.lines[0]} is read as data, not as a header")
-        elif not all(is_text(cell) for cell in grid.cells[0] if cell.strip()) and not expected:
+        elif any(map(is_number, grid.cells[0])) and not is_expected:
             grid = grid.noting(f"line {grid.lines[0]} is read as a header, not as data")
     if header and len(grid.cells) == 1:
         raise InputError(f"{grid.path} has no rows below its header, {listed(list(grid.cells[0]))}")
@@ -27,7 +28,7 @@ def split_header(grid: Grid, header: bool | None, expected: Sequence[str] = ()) 
 
 
 def _holds(grid: Grid, expected: Sequence[str]) -> bool:
-    return bool(expected) and set(map(folded, expected)) <= set(map(folded, grid.cells[0]))
+    return bool(expected) and set(map(name_key, expected)) <= set(map(name_key, grid.cells[0]))
 
 
 def _is_header(grid: Grid) -> bool:
@@ -46,11 +47,15 @@ def _is_header(grid: Grid) -> bool:
         return False  # a label, which other rows have too
     above_numbers = set(words) & set(numeric)
     numbers = [top[at] for at in range(grid.width) if is_number(top[at])]
-    if len(above_numbers) > len(numbers) or any(folded(top[at]) in _TARGET_NAMES for at in words):
+    if len(above_numbers) > len(numbers) or any(name_key(top[at]) in TARGET_NAMES for at in words):
         return True
-    if _counts_columns(grid, numbers, named=bool(words)):
+    # pandas numbers its columns from 0, but a short count may well be a row of integers.
+    fractions = _mostly_fractions(grid)
+    if _counts_from(0, numbers) and (fractions or len(numbers) >= _LONG_COUNT):
         return True
-    if above_numbers or _may_be_a_series(grid, named=bool(words)):
+    counts = _counts_from(0, numbers) or _counts_from(1, numbers)
+    doubtful = counts and (fractions or grid.width > _LEAST_SERIES)
+    if doubtful or above_numbers or _may_be_a_series(grid, named=bool(words)):
         raise InputError(
             f"{grid.path}, line {grid.lines[0]}: {listed(top)} may be names or data; "
             "give --header or --no-header"
@@ -58,14 +63,15 @@ def _is_header(grid: Grid) -> bool:
     return False
 
 
-def _counts_columns(grid: Grid, numbers: list[str], *, named: bool) -> bool:
-    """0, 1, 2 ..., as pandas names columns; but a short count may well be a row of integers."""
-    counts = ([str(first + at) for at in range(len(numbers))] for first in (0, 1))
-    if len(numbers) < 2 or numbers not in counts:
-        return False
+def _counts_from(first: int, numbers: list[str]) -> bool:
+    return len(numbers) >= _LEAST_SERIES and numbers == [
+        str(first + at) for at in range(len(numbers))
+    ]
+
+
+def _mostly_fractions(grid: Grid) -> bool:
     below = [cell.strip() for cell in grid.cells[1:_SAMPLE].ravel() if is_number(cell)]
-    fractions = sum(not cell.lstrip("-").isdigit() for cell in below)
-    return len(numbers) + named > _LEAST_SERIES + 1 or 2 * fractions > len(below)
+    return 2 * sum(not cell.lstrip("-").isdigit() for cell in below) > len(below)
 
 
 def _may_be_a_series(grid: Grid, *, named: bool) -> bool:

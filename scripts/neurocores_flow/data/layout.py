@@ -5,16 +5,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from neurocores.errors import InputError
 from neurocores_flow.data.cells import is_number, is_text, quoted
 
 SEPARATORS = "\t;|, "  # of two that read a file equally well, the first wins
+COMMENT = "# "
+MAX_COLUMNS = 4096
 
 _SAMPLE = 100  # records that decide the layout
-_SAMPLE_CELLS = 64  # of each
+_DIGIT_SAMPLE = 10  # the last of those, which decide the separator
 _DECLARED = re.compile(r'"?sep=(.)"?\n?')  # Excel's first line
 
 
@@ -69,7 +71,7 @@ def find_layout(path: Path, lines: list[str]) -> Layout:
         raise refusal
     splitting = [each for each, sample in samples.items() if _usual_length(sample) > 1]
     if splitting:
-        separator = max(splitting, key=lambda each: _share_of_numbers(samples[each]))
+        separator = max(splitting, key=lambda each: _digits_in_numbers(samples[each]))
     else:
         separator = "," if "," in samples else next(iter(samples))
     sample = samples[separator]
@@ -90,30 +92,28 @@ def _usual_length(sample: list[Record]) -> int:
     return _usual(len(each.cells) for each in sample)
 
 
-def _share_of_numbers(sample: list[Record]) -> float:
-    cells = [cell for each in sample for cell in each.cells[:_SAMPLE_CELLS] if cell.strip()]
-    return sum(map(is_number, cells)) / max(len(cells), 1)
+def _digits_in_numbers(sample: list[Record]) -> int:
+    """A wrong separator leaves some digits in cells that are no numbers, such as `5;2`."""
+    cells = (cell for each in sample[-_DIGIT_SAMPLE:] for cell in each.cells[:MAX_COLUMNS])
+    return sum(sum(map(str.isdigit, cell)) for cell in cells if is_number(cell))
 
 
 def _first_row(sample: list[Record], used: int) -> int:
-    """Any lines of text may stand above a header; above a row of numbers, only single cells.
+    """Any lines may stand above a header; above a row of numbers, only comments and lone words.
 
-    So a header that is narrower than its rows is never taken for a title.
+    So neither a short row nor a header that is narrower than its rows is taken for a title.
     """
     length = _usual_length(sample)
-    start = 0
-    for at, record in enumerate(sample):
+    start = 0  # below the comments and lone words
+    for at, (record, below) in enumerate(pairwise([*sample, sample[-1]])):
         cells = [cell for cell in record.cells if cell.strip()]
-        is_comment = cells[0].startswith("# ") and at + 1 < len(sample)
         is_full = record.used == used or (record.used > used and len(record.cells) == length)
-        if is_comment and not (is_full and not any(map(is_text, sample[at + 1].cells[:1]))):
-            start += start == at
-        elif is_full:
-            return at if sum(map(is_number, cells)) < len(cells) / 2 and at > start else start
-        elif not is_text(cells[0]):
-            break
-        elif len(cells) == 1 and used > 1:
-            start += start == at
+        # numpy writes a header as a comment: it is as wide as the numbers right below it.
+        is_comment = cells[0].startswith(COMMENT) and not (is_full and is_number(below.cells[0]))
+        if is_full and not is_comment:
+            return at if 2 * sum(map(is_number, cells)) < len(cells) else start
+        if start == at and (is_comment or (len(cells) == 1 and is_text(cells[0]))):
+            start += 1
     return min(start, len(sample) - 1)
 
 

@@ -103,6 +103,6 @@ def _fault(grid: Grid, row: int, column: int, mark: str, reason: str) -> str:
         return f"{quoted(cell)} is not a finite number"
     if _SPELLINGS[_OTHER[mark]].value(cell) is not None:
         return f"{quoted(cell)} is not a number, as {reason} a decimal {_WORD[mark]}"
-    if row == 0 and len(grid.cells) > 1 and all(map(is_text, grid.cells[:, column])):
-        return f"{quoted(cell)} is not a number; only a target of classes may hold text"
+    if all(map(is_text, grid.cells[:, column])) and len(grid.cells) > 1:
+        return f"{quoted(cell)} is not a number; a column of text can only be a --target of classes"
     return f"{quoted(cell)} is not a number"

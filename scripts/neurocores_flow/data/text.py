@@ -21,7 +21,7 @@ def read_lines(path: Path) -> list[str]:
     if large or len(data) > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the most for a table")
     if b"\0" in data:
-        raise InputError(f"{path} is not UTF-8 text (a workbook? UTF-16?); {_AS_CSV}")
+        raise InputError(f"{path} is not UTF-8 text: it holds zero bytes; {_AS_CSV}")
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
         raise InputError(f"{path} has more than {MAX_LINES:,} lines, the most for a table")
     try:

@@ -1,0 +1,306 @@
+"""`neurocores train` and `predict`."""
+
+import re
+import shlex
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_diabetes, load_iris
+from sklearn.neighbors import KNeighborsClassifier
+
+from neurocores import ESTIMATORS, ELMRegressor, estimator_class, load, save
+from neurocores_flow import cli
+from neurocores_flow.data import Rows
+from neurocores_flow.training import fitting
+from neurocores_flow.training.holdout import hold_out
+
+QUICK = {"art1": "", "elm": "", "lvq": "--set epochs=3", "mlp": "--set epochs=10 --set rate=3"}
+cores = pytest.mark.parametrize("core", QUICK)
+
+
+@dataclass(frozen=True)
+class Done:
+    status: int
+    out: str
+    err: str
+
+    def line(self, heading):
+        return re.search(rf"^{heading} +(.*)$", self.out, re.MULTILINE)[1]
+
+    def score(self, heading="held out"):
+        return float(self.line(heading).split()[1])
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a command line in this process, in a folder with iris.csv."""
+    monkeypatch.chdir(tmp_path)
+    iris = load_iris()
+    write(iris.data, iris.target_names[iris.target], "iris.csv")
+
+    def run(line, status=0):
+        monkeypatch.setattr(sys, "argv", ["neurocores", *shlex.split(line)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        done = Done(stop.value.code, *capsys.readouterr())
+        assert done.status == status, done.err
+        return done
+
+    return run
+
+
+def write(features, target, name="t.csv"):
+    pd.DataFrame(features).add_prefix("x").assign(kind=target).to_csv(name, index=False)
+
+
+def blobs(counts, features=3):
+    labels = np.repeat(np.arange(len(counts)), counts)
+    noise = np.random.default_rng(0).normal(size=(len(labels), features))
+    return noise + 8 * np.eye(features)[labels], labels
+
+
+def test_every_core_is_tried_here():
+    assert set(QUICK) == set(ESTIMATORS.values())
+
+
+@cores
+def test_train_reports_saves_a_model_of_all_rows_and_predict_runs_it(run, core):
+    done = run(f"train {core} iris.csv -o m.npz --set lanes=2 {QUICK[core]}")
+    assert done.err == ""
+    assert 0.85 < done.score() < 1
+    assert 0.9 < done.score("baseline") < 1
+    model, iris = load("m.npz"), pd.read_csv("iris.csv")
+    assert done.line("stored bits") == f"{model.model_.stored_bits(model.build()):,}"
+    assert re.match(f"nc_{core} .*LANES=2", done.line("core"))
+    again = type(model)(**model.get_params()).fit(iris.iloc[:, :-1], iris.kind)
+    assert again.model_.image(again.build()) == model.model_.image(model.build())
+    iris.iloc[:, ::-1].rename(columns=str.upper).to_csv("other.csv", index=False, sep=";")
+    expected = again.predict(iris.iloc[:, :-1])
+    assert run("predict m.npz other.csv").out.splitlines() == ["kind", *expected]
+
+
+@cores
+def test_the_seed_decides_the_file(run, core):
+    write(*blobs([8, 8]))
+    for name, seed in zip("abc", (1, 1, 2), strict=True):
+        run(f"train {core} t.csv -o {name} --seed {seed} {QUICK[core]}")
+    assert Path("a").read_bytes() == Path("b").read_bytes() != Path("c").read_bytes()
+
+
+def test_elm_regresses_a_quantity_and_the_task_overrides(run):
+    features, target = load_diabetes(return_X_y=True)
+    write(features, target)
+    done = run("train elm t.csv -o m.npz")
+    assert done.line("task") == "regression of 'kind', from 25 to 346"
+    assert "--task classify" in done.err
+    assert 0.3 < done.score() < 0.7
+    assert 0.3 < done.score("baseline") < 0.7
+    printed = run("predict m.npz t.csv").out.split()[1:]
+    assert list(map(float, printed)) == load("m.npz").predict(features).tolist()
+    write(*blobs([8, 8, 8]))
+    assert run("train elm t.csv -o m.npz").line("task").startswith("classification")
+    assert run("train elm t.csv -o m.npz --task regress").line("task").startswith("regression")
+
+
+def test_art1_clusters_with_no_target(run):
+    pd.DataFrame([[1, 1, 0, 0], [0, 0, 1, 1]] * 2, columns=[*"abcd"]).to_csv("t.csv", index=False)
+    assert "into 2 clusters" in run("train art1 t.csv -o m.npz --target none").line("task")
+    assert run("predict m.npz t.csv").out.split() == ["cluster", *"0101"]
+
+
+def test_a_table_with_no_header_keeps_the_place_of_its_target(run):
+    Path("t.csv").write_text("5,0.5,9\n7,8.5,1\n" * 4)
+    run("train art1 t.csv -o m.npz --target 1")
+    Path("bare.csv").write_text("8.5,1\n")
+    assert run("predict m.npz t.csv").out.split() == ["label", *"57" * 4]
+    assert run("predict m.npz bare.csv").out.split() == ["label", "7"]
+
+
+def test_set_takes_tuples_words_and_none(run):
+    write(*blobs([2, 2]))
+    settings = "--set hidden=16,8 --set ACTIVATION=relu --set epochs=None --set epochs=1"
+    done = run(f"train mlp t.csv -o m.npz {settings}")
+    model = load("m.npz")
+    assert (model.hidden, model.activation, model.epochs) == ((16, 8), "relu", 1)
+    assert "hidden=16,8" in done.line("estimator")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("resnn iris.csv", "resnn cannot be trained from a table"),
+        ("svm iris.csv", "no core 'svm'; choose from art1, elm, lvq, mlp"),
+        ("lvq t.csv", "'kind', looks continuous, and lvq does not regress; train elm"),
+        ("mlp iris.csv --task regress", "mlp does not regress; train elm"),
+        ("lvq iris.csv --target none", "lvq does not cluster; train art1"),
+        ("art1 iris.csv --target none --task classify", "needs a target"),
+        ("lvq iris.csv --set size=3", "no parameter 'size'; choose from epochs, lanes, prot"),
+        ("lvq iris.csv --set lanes", "write lanes=VALUE"),
+        ("lvq iris.csv --set lanes=0", "lanes is 0"),
+        ("lvq iris.csv --set width=wide", "width is 'wide'"),
+        ("mlp iris.csv --set hidden=4,x", "hidden is"),
+        ("lvq iris.csv --set random_state=1", "--seed"),
+        ("lvq iris.csv --decimal x", "--decimal is 'x'"),
+        ("lvq t.csv --target x1 --set epochs=100000", "the most is 20,000,000"),
+        ("lvq t.csv --target x2", "'0' in every row"),
+        ("lvq one.csv", "one row"),
+        ("lvq flat.csv", "every feature is constant"),
+        ("lvq absent.csv", "cannot read absent.csv"),
+    ],
+)
+def test_wrong_use_is_one_line_and_no_file(run, words, message):
+    write({0: np.arange(300), 1: np.arange(300) % 2, 2: 0}, np.arange(300) / 8)
+    write([[1]], "p", "one.csv")
+    write([[1], [1]], ["p", "q"], "flat.csv")
+    done = run(f"train {words} -o m.npz", status=2)
+    assert message in done.err
+    assert (done.out, done.err.count("\n"), Path("m.npz").exists()) == ("", 1, False)
+
+
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [
+        ("iris.csv", "is the table itself"),
+        ("link.npz", "is the table itself"),
+        ("test.csv", "named like a table"),
+        ("absent/m.npz", "cannot write absent/m.npz"),
+        (".", "is a folder"),
+    ],
+)
+def test_the_output_is_checked_before_training(run, monkeypatch, output, message):
+    Path("link.npz").symlink_to("iris.csv")
+    before = Path("iris.csv").read_bytes()
+    monkeypatch.delattr(fitting, "train")
+    assert message in run(f"train elm iris.csv -o {output}", status=2).err
+    assert Path("iris.csv").read_bytes() == before
+
+
+def test_the_next_command_survives_a_shell(run):
+    Path("iris.csv").rename("it's $x.csv")
+    done = run("""train art1 "it's $x.csv" -o './-a b.npz' --header""")
+    words = ["neurocores", "verify", "./-a b.npz", "it's $x.csv", "--header"]
+    assert shlex.split(done.line("next")) == words
+
+
+def test_a_model_of_noise_is_called_no_better_than_guessing(run):
+    random = np.random.default_rng(0)
+    for core, target in [("art1", random.integers(0, 2, 200)), ("elm", random.normal(size=200))]:
+        write(random.normal(size=(200, 4)), target)
+        done = run(f"train {core} t.csv -o m.npz")
+        assert "no better than guessing" in done.err
+        assert done.score() < done.score("constant") + 0.1
+
+
+def test_running_out_of_categories_is_reported(run):
+    assert "ran out of categories at 3" in run("train art1 iris.csv -o m --set categories=3").err
+
+
+def test_a_class_that_is_never_found_and_a_weak_model_are_reported(run):
+    features, labels = blobs([40, 40, 2])
+    features[-2:] = features[[0, 40]]
+    write(features, labels)
+    assert "no held-out row of these classes right: '2'" in run("train elm t.csv -o m").err
+    assert "far behind the baseline" in run("train art1 iris.csv -o m --set levels=2").err
+
+
+@cores
+def test_few_rows_a_class_of_one_and_wild_scales(run, core):
+    features, labels = blobs([9, 6, 1])
+    write(np.c_[features * [1e-200, 1e300, 1], np.ones(16)], labels)
+    done = run(f"train {core} t.csv -o m.npz")
+    assert done.score() > 0.9
+    assert "on 15 rows" in done.line("held out")
+    assert "one row are learnt, but not scored: '2'" in done.err
+    assert "constant, so of no use to the model: 'x3'" in done.err
+    assert run("predict m.npz t.csv").out.split()[1:] == list(map(str, labels))
+
+
+def test_too_few_rows_give_a_model_and_no_score(run):
+    write(np.c_[np.eye(10), np.arange(10)], np.arange(10))
+    done = run("train art1 t.csv -o m.npz")
+    assert done.line("held out").startswith("no score")
+    assert "counting the rows, yet used as a feature: 'x10'" in done.err
+
+
+def test_far_values_saturate_only_where_that_scores_better(run):
+    features, labels = blobs([30, 30, 30])
+    features[[0, 1, 30, 31, 60, 61], [0, 0, 1, 1, 2, 2]] = 1e6
+    write(features, labels)
+    whole, done = run("train art1 t.csv -o m --whole-range"), run("train art1 t.csv -o m")
+    assert whole.score() < 0.6 < 0.95 < done.score()
+    assert "far values saturate" in done.err
+    assert load("m").scaling_.high.max() < 100
+    tail = np.exp(2 * np.random.default_rng(0).normal(size=(400, 1)))
+    write(tail, tail[:, 0])
+    assert "saturate" not in run("train elm t.csv -o m").err
+    assert load("m").scaling_.high == tail.max()
+
+
+@pytest.mark.parametrize(("rows", "held"), [(100, 100), (1000, 200)])
+def test_no_held_out_row_is_trained_on(rows, held):
+    """Each row's nearest other row has the other class, so only a leak can score."""
+    holdout = hold_out(np.arange(rows)[:, None], np.arange(rows) % 2, seed=0)
+    assert np.bincount(holdout.truth).tolist() == [held // 2] * 2
+    assert holdout.score(holdout.predictions(KNeighborsClassifier(1).fit)) < 0.2
+
+
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_progress_rises_to_the_end_and_moves_within_a_fit(name):
+    features, labels = blobs([700, 700])
+    template, shares = estimator_class(name)(), []
+    template.set_params(**{"epochs": 1} if "epochs" in template.get_params() else {})
+    rows = Rows(features, None if name == "ART1" else labels, np.arange(1400), None, None)
+    fitting.train(template, rows, seed=0, on_progress=shares.append)
+    assert shares == sorted(shares)
+    assert 0 < shares[0] < (1 if rows.target is None else 0.5)
+    assert shares[-1] == 1
+
+
+def test_predict_prints_labels_as_written_and_no_formula(run):
+    labels = ["007", "NA", "a,b", "é", "-1", "+", "=1+1", "@x", "-A1"]
+    write(np.eye(len(labels)), labels)
+    Path("t.csv").write_text(Path("t.csv").read_text().replace("kind", "=kind"))
+    run("train art1 t.csv -o m.npz")
+    expected = ["'=kind", "007", "NA", '"a,b"', "é", "-1", "+", "'=1+1", "'@x", "'-A1"]
+    assert run("predict m.npz t.csv").out.splitlines() == expected
+
+
+def test_predict_counts_values_outside_the_range_and_saturates_them(run):
+    write([[0, 0], [1, 2], [4, 4]], [0.5, 1.5, 3.5])
+    run("train elm t.csv -o m.npz")
+    write([[-1, 1], [0, 1], [1e300, 1], [4, 1]], "", "new.csv")
+    done = run("predict m.npz new.csv")
+    _, below, lowest, above, highest = done.out.split()
+    assert below == lowest != highest == above
+    assert done.err.splitlines()[1:] == ["  x0: 2 of 4 (trained on 0 to 4)"]
+
+
+def test_predict_gives_a_column_to_each_output_of_a_long_table(run):
+    features = np.arange(20_000)[:, None] % 7
+    model = ELMRegressor(neurons=8).fit(features[:7], np.c_[features[:7], -features[:7]])
+    save(model, "m.npz")
+    np.savetxt("t.csv", features, "%d")
+    header, *lines = run("predict m.npz t.csv").out.splitlines()
+    seven = [f"{first},{second}" for first, second in model.predict(features[:7]).tolist()]
+    assert (header, lines) == ("value1,value2", [seven[at] for at in features[:, 0]])
+
+
+def test_the_real_command_reads_a_pipe_and_leaves_a_closed_one_quietly(run):
+    run("train art1 iris.csv -o m.npz")
+    command = [Path(sys.executable).with_name("neurocores"), "predict", "m.npz", "/dev/stdin"]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, **pipes) as process:
+        process.stdout.close()
+        process.stdin.write(Path("iris.csv").read_bytes())
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_the_command_line_starts_without_the_libraries_of_training():
+    code = "import sys, neurocores_flow.cli; print({'pandas', 'sklearn'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

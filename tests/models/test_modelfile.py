@@ -1,0 +1,181 @@
+"""The model file. Those in tests/data/model_v1 are never written again: they stand for users'."""
+
+import json
+import os
+import pickle
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import is_regressor
+from sklearn.datasets import load_iris
+
+from neurocores import ESTIMATORS, estimator_class, load, modelfile, save
+from neurocores.errors import InputError
+
+KEPT = Path(__file__).parents[1] / "data" / "model_v1"
+IRIS = load_iris(as_frame=True)
+estimators = pytest.mark.parametrize("name", ESTIMATORS)
+
+
+def fit(name):
+    estimator = estimator_class(name)(lanes=2)
+    small = {"epochs": 2, "hidden": (4, 3), "neurons": 8}
+    estimator.set_params(**{k: v for k, v in small.items() if k in estimator.get_params()})
+    labels = np.array(["été", "b", "c"], dtype=object)[IRIS.target]
+    return estimator.fit(IRIS.data, IRIS.target / 3 if is_regressor(estimator) else labels)
+
+
+fitted = cache(fit)
+
+
+def image(estimator):
+    return estimator.model_.image(estimator.build())
+
+
+@pytest.fixture
+def path(tmp_path):
+    save(fitted("LVQClassifier"), tmp_path / "mine.npz")
+    return tmp_path / "mine.npz"
+
+
+def rewrite(path, change):
+    arrays = dict(np.load(path))
+    header = json.loads(str(arrays.pop("header")))
+    change(header)
+    np.savez(path, header=json.dumps(header), **arrays)
+
+
+def refused(path, cause=""):
+    with pytest.raises(InputError, match=rf"mine\.npz is damaged, or is no neurocores.*{cause}"):
+        load(path)
+
+
+@estimators
+def test_a_loaded_model_is_the_saved_one(tmp_path, name):
+    save(before := fitted(name), tmp_path / "m.npz")
+    after = load(tmp_path / "m.npz")
+    assert (type(after), after.get_params()) == (type(before), before.get_params())
+    assert (vars(after).keys(), image(after)) == (vars(before).keys(), image(before))
+    assert after.feature_names_in_.tolist() == list(IRIS.data)
+    assert after.predict(IRIS.data * 1.1).tolist() == before.predict(IRIS.data * 1.1).tolist()
+
+
+@estimators
+def test_the_same_seed_gives_the_same_bytes_at_any_time(tmp_path, monkeypatch, name):
+    save(fitted(name), tmp_path / "a")
+    monkeypatch.setattr("time.time", lambda: 1e9)
+    save(fit(name), tmp_path / "b")
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+
+@estimators
+def test_a_kept_file_of_version_1_still_predicts_the_same(name):
+    expected = pd.read_csv(KEPT / "expected.csv", converters={"ELMRegressor": float})
+    model = load(KEPT / f"{name}.npz")
+    assert json.loads(str(np.load(KEPT / f"{name}.npz")["header"]))["version"] == 1
+    assert model.predict(expected[model.feature_names_in_]).tolist() == expected[name].tolist()
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_other(path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    before = path.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match=r"cannot write .*mine\.npz: No space left"):
+        save(fitted("ART1"), path)
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
+
+
+def test_a_link_is_followed_and_a_pipe_is_not_replaced(path):
+    (link := path.with_name("link")).symlink_to(path)
+    save(fitted("ART1"), link)
+    assert (link.is_symlink(), type(load(path)).__name__) == (True, "ART1")
+    os.mkfifo(pipe := path.with_name("pipe"))
+    with pytest.raises(InputError, match="not a file"):
+        save(fitted("ART1"), pipe)
+
+
+def test_a_truncated_file_is_refused(path):
+    whole = path.read_bytes()
+    for length in [*range(0, len(whole), 97), len(whole) - 1]:
+        path.write_bytes(whole[:length])
+        refused(path)
+
+
+def test_a_flipped_bit_is_refused_or_changes_nothing(path):
+    """Some bits of a zip file, such as those of its dates, mean nothing."""
+    whole, again, refusals = path.read_bytes(), path.with_name("again"), []
+    places = range(0, len(whole), 5)
+    for at in places:
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :])
+        try:
+            save(load(path), again)
+        except InputError as error:
+            refusals.append(str(error))
+        else:
+            assert again.read_bytes() == whole
+    assert len(refusals) > len(places) / 2
+    assert all("mine.npz is damaged" in each and "\n" not in each for each in refusals)
+
+
+def test_a_pickle_is_refused_and_never_run(path):
+    class Trace:
+        def __reduce__(self):
+            return os.mkdir, (str(path.with_name("ran")),)
+
+    np.savez(path, **np.load(path), more=np.array([Trace()]))
+    refused(path, "pickle")
+    path.write_bytes(pickle.dumps(Trace()))
+    refused(path)
+    assert not path.with_name("ran").exists()
+
+
+def test_a_foreign_or_missing_file_is_refused(path):
+    np.savez(path, weights=np.eye(2))
+    refused(path, "lacks 'header'")
+    path.write_text("a,b\n1,2\n")
+    refused(path)
+    path.unlink()
+    with pytest.raises(InputError, match=r"cannot read .*mine\.npz"):
+        load(path)
+
+
+def test_a_newer_file_is_refused_with_its_version(path):
+    rewrite(path, lambda header: header.update(version=2, estimator="Unheard"))
+    with pytest.raises(InputError, match=r"mine\.npz has format version 2.*upgrade"):
+        load(path)
+
+
+def test_a_file_that_unpacks_too_large_is_refused(path, monkeypatch):
+    monkeypatch.setattr(modelfile, "MAX_BYTES", 100)
+    refused(path, "unpacks to more than")
+
+
+def scaling(header):
+    return header["state"]["scaling_"]["fields"]
+
+
+DISAGREEMENTS = {
+    "format": lambda header: header.update(format="other"),
+    "estimator": lambda header: header.update(estimator="Other"),
+    "parameter": lambda header: header["parameters"].update(lanes=0),
+    "method": lambda header: header["state"].update(predict=1),
+    "no model": lambda header: header["state"].pop("model_"),
+    "features": lambda header: header["state"].update(n_features_in_=3),
+    "target": lambda header: header["state"].update(target_at_=5),
+    "range": lambda header: scaling(header).update(
+        low=scaling(header)["high"], high=scaling(header)["low"]
+    ),
+}
+
+
+@pytest.mark.parametrize("change", DISAGREEMENTS.values(), ids=DISAGREEMENTS)
+def test_a_file_whose_parts_disagree_is_refused(path, change):
+    rewrite(path, lambda header: None)
+    load(path)
+    rewrite(path, change)
+    refused(path)
