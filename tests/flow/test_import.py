@@ -428,6 +428,17 @@ def test_the_saved_model_carries_the_tables_names(files, command, tmp_path):
     assert "never varies in the table: 'x4'" in err
 
 
+def test_the_table_options_reach_the_reader(files, command, tmp_path):
+    _, path = files(from_pytorch(iris_net(), first=[step("Sub", 1.0)]))
+    table = pd.DataFrame(IRIS + 1).assign(kind=SPECIES)  # 1,200 could be a thousand and more
+    table.columns = [4, 3, 2, 1, 0]  # these could be a row of data
+    table.to_csv(path, index=False, sep="\t", decimal=",", float_format="%.3f")
+    status, out, _ = command("--header", "--decimal", ",")
+    assert status == 0
+    assert load(tmp_path / "net.npz").feature_names_in_.tolist() == ["4", "3", "2", "1"]
+    assert out.endswith("rows.csv --header --decimal ,\n")
+
+
 def test_a_loss_is_told_and_writes_nothing(files, command, tmp_path):
     # A step at each threshold needs weights far beyond the core's.
     rows = np.append(np.linspace(-1, 1, 199), 1e4)[:, None]

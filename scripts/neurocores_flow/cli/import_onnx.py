@@ -11,6 +11,7 @@ import typer
 import neurocores
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes
+from neurocores_flow.cli.table_options import Decimal, Header, as_words
 
 if TYPE_CHECKING:
     from neurocores_flow.onnx_import.convert import Conversion
@@ -33,6 +34,8 @@ def import_onnx(
     max_loss: Annotated[
         float, typer.Option(metavar="POINTS", help="The accuracy that may be lost.")
     ] = 1.0,
+    header: Header = None,
+    decimal: Decimal = None,
 ) -> None:
     """Bring a dense network from PyTorch, Keras or skl2onnx to nc_mlp."""
     if find_spec("onnx") is None:
@@ -49,7 +52,9 @@ def import_onnx(
         raise InputError(f"-o {output} would overwrite an input")
 
     with err.status("importing"):
-        done = convert(model, calibrate, target, labels)
+        done = convert(
+            model, calibrate, target=target, labels=labels, header=header, decimal=decimal
+        )
     done.estimator.lanes = lanes
     report_notes(done.notes)
     for line in _summary(done):
@@ -59,7 +64,7 @@ def import_onnx(
         out.print("Retrain with ReLU, scaled features or weight decay, or raise --max-loss.")
         raise typer.Exit(1)
     neurocores.save(done.estimator, output)
-    words = ["neurocores", "verify", str(output), str(calibrate)]
+    words = ["neurocores", "verify", str(output), str(calibrate), *as_words(header, decimal)]
     out.print(f"Saved {output}. Next: {shlex.join(words)}")
 
 

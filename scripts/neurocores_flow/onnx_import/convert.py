@@ -1,6 +1,7 @@
 """From an ONNX file and a table to an estimator, and what that cost on the table's rows."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -52,10 +53,16 @@ class Conversion:
 
 
 def convert(
-    model: Path, table: Path, target: str | None = None, labels: str | None = None
+    model: Path,
+    table: Path,
+    *,
+    target: str | None = None,
+    labels: str | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
 ) -> Conversion:
     network = read_network(model)
-    rows = _read_rows(table, target, sizes(network.layers)[0])
+    rows = _read_rows(table, target, sizes(network.layers)[0], header, decimal)
     winners = outputs(network.layers, rows.features).argmax(axis=1)
     classes = name_outputs(network, labels, rows.target, winners)
     estimator = quantise(network.layers, rows.features, classes.labels)
@@ -68,7 +75,8 @@ def convert(
     right = []
     if rows.target_at is not None:
         estimator.target_at_ = rows.target_at
-        truth = rows_for(estimator, table).target  # spelt as the model's classes are
+        # Read again, so that the labels are spelt as the model's classes are.
+        truth = rows_for(estimator, table, header=header, decimal=decimal).target
         assert truth is not None
         if unknown := sorted(map(str, set(truth) - set(classes.labels))):
             raise InputError(
@@ -80,18 +88,21 @@ def convert(
     return Conversion(network, classes, estimator, comparison, _notes(rows))
 
 
-def _read_rows(table: Path, target: str | None, inputs: int) -> Rows:
+def _read_rows(
+    table: Path, target: str | None, inputs: int, header: bool | None, decimal: str | None
+) -> Rows:
     """With no target named, the last column holds labels if the network has no input for it."""
+    read = partial(training_rows, table, task="classify", header=header, decimal=decimal)
     try:
-        rows = training_rows(table, target or "none", task="classify")
+        rows = read(target or "none")
     except InputError:
         if target:
             raise
-        rows = training_rows(table, None, task="classify")  # the labels may be text
+        rows = read(None)  # the labels may be text
         if rows.features.shape[1] == inputs - 1:  # no: the fault is in the last feature
             raise
     if not target and rows.target is None and rows.features.shape[1] == inputs + 1:
-        rows = training_rows(table, None, task="classify")
+        rows = read(None)
     if rows.features.shape[1] != inputs:
         besides = "" if rows.target is None else " beside its labels"
         raise InputError(
