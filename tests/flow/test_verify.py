@@ -86,6 +86,12 @@ def test_learning_on_the_chip(verify, name, simulator):
     assert (report["score"] is None) == name.startswith("ART")  # its lessons are told the answer
 
 
+def test_a_table_with_no_header(verify, table):
+    table.write_text(table.read_text().partition("\n")[2])
+    report = json.loads(verify("LVQClassifier", "--json", "--no-header", "--decimal", ".").stdout)
+    assert (report["samples"], report["mismatches"]) == (45, 0)
+
+
 def test_cocotb_and_the_harness_report_the_same(verify):
     fast, slow = (
         verify("ELMRegressor", "--json", "--sim", each) for each in ("verilator", "icarus")

@@ -12,7 +12,8 @@ from rich.text import Text
 
 import neurocores
 from neurocores.errors import InputError
-from neurocores_flow.cli.console import err, out, report_outside
+from neurocores_flow.cli.console import err, out, report_notes, report_outside
+from neurocores_flow.cli.table_options import Decimal, Header, as_words
 from neurocores_flow.last_run import remember
 from neurocores_flow.tools import require
 from neurocores_tb.catalogue import toplevel_of
@@ -40,6 +41,8 @@ def verify(
         int | None, typer.Option(metavar="ROW", help="Run only up to this row, with a trace.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+    header: Header = None,
+    decimal: Decimal = None,
 ) -> None:
     """Stream every row through the model's RTL, and hold each result to the integer model."""
     from neurocores_flow.data import rows_for
@@ -49,10 +52,11 @@ def verify(
     if plot:
         plotting.check_path(plot)
     estimator = neurocores.load(model)
-    rows = rows_for(estimator, data)
+    rows = rows_for(estimator, data, header=header, decimal=decimal)
     job = Verification(estimator, rows, sim.lower(), learn)
     if waves is not None and (plot or not 1 <= waves <= len(rows.lines)):
         raise InputError(f"--waves takes a row from 1 to {len(rows.lines)}, and no --plot")
+    report_notes(rows.notes)
     report_outside(estimator, rows)
     toplevel = toplevel_of(estimator.model_)
     for tool in {job.simulator, *(["ghdl"] if toplevel.language == "VHDL" else [])}:
@@ -70,6 +74,7 @@ def verify(
         (err if as_json else out).print(line)
     if verdict.mismatches and waves is None:
         words = ["neurocores", "verify", str(model), str(data), "--sim", job.simulator]
+        words += as_words(header, decimal)
         words += [*["--learn"] * learn, "--waves", str(verdict.mismatches[0].row + 1)]
         (err if as_json else out).print(f"For the waveform of the first: {shlex.join(words)}")
     if save_file:
