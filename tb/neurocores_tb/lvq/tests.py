@@ -128,7 +128,7 @@ class Lessons(LvqTest):
 
 
 class MarginEdge(LvqTest):
-    """With the right class 8 away, a wrong one at 9 is a lesson and at 10 is none."""
+    """With the right class 8 away, a wrong one at 9 is a lesson, and one at 10 or none is not."""
 
     @classmethod
     def applies(cls, build: LvqBuild) -> bool:
@@ -138,6 +138,9 @@ class MarginEdge(LvqTest):
         for wrong, moved in [(9, 2), (10, 0)]:
             await self.load([[8], [-wrong]], learning=True, step=1)
             expect("prototypes moved", int((await self.run([[0]], 0))["moved"][0]), moved)
+        # With no other class, the nearest wrong prototype of the search before must not count.
+        await self.load([[15], [15]], [0, 0], learning=True, step=1)
+        expect("prototypes moved", int((await self.run([[0]], 0))["moved"][0]), 0)
 
 
 class RealRows(LvqTest):
