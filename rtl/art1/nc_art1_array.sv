@@ -83,7 +83,7 @@ module nc_art1_array #(
     assign sample = pattern;
   end
 
-  wire [SLICE_W-1:0] plain_use = (last ? tail : '1) & ~SLICE_W'({LABEL_W{first}});
+  wire [SLICE_W-1:0] plain_use = (last ? tail : '1) & ~(SLICE_W'({LABEL_W{first}}));
   wire [SLICE_W-1:0] complement_use = complement ? plain_use : '0;
   wire [BOTH_W-1:0] in_use = BOTH_W'({complement_use, plain_use});
   wire [BOTH_W-1:0] sought = BOTH_W'({~sample, sample}) & in_use;

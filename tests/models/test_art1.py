@@ -1,3 +1,4 @@
+import tracemalloc
 from fractions import Fraction
 
 import numpy as np
@@ -11,6 +12,7 @@ from neurocores import ART1, ARTMAPClassifier
 from neurocores.art1 import NO_CATEGORY, Art1Model, vigilance_code
 from neurocores.art1.fonts import FONTS
 from neurocores.art1.reference import ReferenceArt
+from neurocores.art1.search import least_overlap
 from neurocores.errors import InputError
 from neurocores_tb.datasets import split
 
@@ -104,3 +106,65 @@ def test_a_full_network_says_so_and_gives_no_category():
 def test_bad_parameters_are_named(options, message):
     with pytest.raises(InputError, match=message):
         ART1(**options).fit([[0.0], [0.5]])
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"inputs": 0}, "inputs is 0"),
+        ({"vigilance": 0.5}, "vigilance is 0.5"),
+        ({"templates": [[1, 0, 1]]}, "row of 2 bits"),
+        ({"templates": [[1, 2]]}, "only 0 and 1"),
+        ({"templates": np.eye(2)[[0, 1, 0]]}, "3 templates do not fit"),
+        ({"templates": np.eye(2), "labels": [0, -1]}, "labels must be"),
+    ],
+)
+def test_a_bad_model_is_refused(fields, message):
+    with pytest.raises(InputError, match=message):
+        Art1Model(**{"inputs": 2, "categories": 2, "vigilance": 0} | fields)
+
+
+def test_a_decimal_vigilance_passes_a_match_exactly_at_it():
+    ones = np.arange(1, 2033)
+    for tenths in range(1, 11):
+        assert (least_overlap(ones, vigilance_code(tenths / 10)) == -(-ones * tenths // 10)).all()
+
+
+def test_bits_go_in_as_they_are_and_real_features_as_thermometers():
+    bits = ART1(vigilance=1, complement=False, levels=9).fit([[1, 0, 1], [1, 1, 0]])
+    assert bits.model_.templates.tolist() == [[1, 0, 1], [1, 1, 0]]
+    reals = ART1(vigilance=1, complement=False, levels=4).fit([[10, 3], [20, 1], [40, 0]])
+    assert np.unpackbits(reals.samples([[20, 2]])["pattern"], bitorder="little").tolist() == [
+        *(1, 0, 0),
+        *(1, 1, 0),
+        *(0, 0),
+    ]
+
+
+def test_partial_fit_in_pieces_equals_one_stream():
+    data = split("digits")
+    X, y = data.X_train[:200] > 7, data.y_train[:200]
+    whole, pieces = ARTMAPClassifier().partial_fit(X, y), ARTMAPClassifier()
+    for at in range(0, 200, 7):
+        pieces.partial_fit(X[at : at + 7], y[at : at + 7], classes=range(10))
+    assert pieces.model_.image(pieces.build()) == whole.model_.image(whole.build())
+
+
+def test_every_class_of_a_sorted_table_gets_a_category_before_they_run_out():
+    X, y = np.random.default_rng(0).normal(size=(100, 8)), np.r_[[0] * 98, 1, 2]
+    fitted = ARTMAPClassifier(categories=4).fit(X, y)
+    assert fitted.out_of_categories_
+    assert set(fitted.model_.labels) == {0, 1, 2}
+
+
+def test_a_frozen_answer_needs_little_memory():
+    rng = np.random.default_rng(0)
+    model = Art1Model(
+        inputs=64, categories=1024, vigilance=0, templates=rng.random((1024, 64)) < 0.5
+    )
+    samples = model.samples(rng.random((20_000, 64)) < 0.5)
+    tracemalloc.start()
+    model.answer(samples)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 20e6  # all the overlaps at once would take 160 MB

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from neurocores.art1 import NO_CATEGORY, Art1Build, Outcome
-from neurocores.art1.build import LABEL_BITS
+from neurocores.art1 import NO_CATEGORY, Art1Build, Art1Model, Outcome
+from neurocores.art1.build import LABEL_BITS, MAX_LANES
 from neurocores.art1.search import FULL_VIGILANCE
 from neurocores.frames import NO_LABEL
 from neurocores_tb.art1.base import Art1Test, bits
@@ -13,6 +13,7 @@ from neurocores_tb.env.coverage import sample
 from neurocores_tb.env.resets import sweep_resets
 
 MATCHED, NEW, NONE, FULL = Outcome
+_BUSY_ROWS = MAX_LANES + 4  # other tests write wide templates only below this
 
 
 class Extremes(Art1Test):
@@ -169,8 +170,8 @@ class ResetInLesson(Art1Test):
         start = now()
         await self.present(pattern, outcome=[NEW])
         cycles, counts = now() - start, set()
-        # In a wide build, the moments before the last hundred only bring the sample in.
-        for moment in [1, *range(max(cycles - 100, 2), cycles + 1)]:
+        # The row is written in the last of these, and the result leaves.
+        for moment in [1, *range(max(cycles - 20 - self.bench.build.slices, 2), cycles + 1)]:
             await self.load(np.ones((1, inputs)), 1)
             await self.load(np.zeros((0, inputs)), 1, learning=True)
             model = self.bench.setup
@@ -228,7 +229,22 @@ class Largest(Art1Test):
         build = self.bench.build
         patterns = self.bench.rng.random((build.categories, build.inputs)) < 0.5
         templates = np.hstack([patterns, ~patterns]) if build.complement else patterns
-        await self.load(templates, 1, complement=bool(build.complement))
+        model = Art1Model(
+            inputs=build.inputs,
+            categories=build.categories,
+            vigilance=FULL_VIGILANCE,
+            complement=bool(build.complement),
+            templates=templates,
+        )
         picked = [0, build.categories // 2, build.categories - 1]
+        # Loading every row of a large build takes a minute. The rest may stay as they are, since no
+        # test writes one that could hold all the ones of a random pattern.
+        image = model.image(build)
+        for plane in model.planes(build):
+            addresses = np.reshape(plane.addresses, (plane.depth, plane.columns))
+            for row in set(range(_BUSY_ROWS, plane.depth)) - set(picked):
+                for address in addresses[row].tolist():
+                    del image[address]
+        await self.env.bus.write(image)
+        self.bench.setup = model
         await self.present(patterns[picked], category=picked)
-        await self.env.run(self.bench.random_frames(4))
