@@ -50,6 +50,7 @@ module nc_art1_choice #(
   localparam int BESIDE_W = 2 + TAG_W + PLACE_W;
 
   wire [CATEGORY_W-1:0] remaining = committed - group_category;
+  wire [LANES-1:0] vacant = {LANES{1'b1}} << remaining;
 
   for (genvar level = 0; level <= LEVELS; level++) begin : g_level
     logic [BESIDE_W-1:0] beside;
@@ -74,7 +75,7 @@ module nc_art1_choice #(
 
       if (level == 0) begin : g_lane
         wire [ONES_W-1:0] overlap = overlaps[i*ONES_W+:ONES_W];
-        wire eligible = 32'(remaining) > i && overlap >= group_least;
+        wire eligible = !vacant[i] && overlap >= group_least;
         assign entry = {
           eligible, overlap, weights[i*WEIGHT_W+:WEIGHT_W], labels[i*LABEL_W+:LABEL_W], LANE_W'(i)
         };

@@ -3,7 +3,7 @@
 import numpy as np
 
 from neurocores.art1 import NO_CATEGORY, Art1Build, Art1Model, Outcome
-from neurocores.art1.build import LABEL_BITS, MAX_LANES
+from neurocores.art1.build import LABEL_BITS
 from neurocores.art1.search import FULL_VIGILANCE
 from neurocores.frames import NO_LABEL
 from neurocores_tb.art1.base import Art1Test, bits
@@ -13,7 +13,6 @@ from neurocores_tb.env.coverage import sample
 from neurocores_tb.env.resets import sweep_resets
 
 MATCHED, NEW, NONE, FULL = Outcome
-_BUSY_ROWS = MAX_LANES + 4  # other tests write wide templates only below this
 
 
 class Extremes(Art1Test):
@@ -172,7 +171,7 @@ class ResetInLesson(Art1Test):
         cycles, counts = now() - start, set()
         # The row is written in the last of these, and the result leaves.
         for moment in [1, *range(max(cycles - 20 - self.bench.build.slices, 2), cycles + 1)]:
-            await self.load(np.ones((1, inputs)), 1)
+            await self.load(np.zeros((1, inputs)), 1)  # what an unwritten row would still hold
             await self.load(np.zeros((0, inputs)), 1, learning=True)
             model = self.bench.setup
             await env.send([self.bench.frame(model.samples(pattern).tobytes())])
@@ -237,12 +236,12 @@ class Largest(Art1Test):
             templates=templates,
         )
         picked = [0, build.categories // 2, build.categories - 1]
-        # Loading every row of a large build takes a minute. The rest may stay as they are, since no
-        # test writes one that could hold all the ones of a random pattern.
+        # Loading every row of a large build takes a minute. The others may stay as they are, since
+        # no template beats one that equals the pattern.
         image = model.image(build)
         for plane in model.planes(build):
             addresses = np.reshape(plane.addresses, (plane.depth, plane.columns))
-            for row in set(range(_BUSY_ROWS, plane.depth)) - set(picked):
+            for row in set(range(plane.depth)) - set(picked):
                 for address in addresses[row].tolist():
                     del image[address]
         await self.env.bus.write(image)
