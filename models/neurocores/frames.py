@@ -16,7 +16,7 @@ class Status(IntFlag):
     NO_MODEL = 4
 
 
-NO_LABEL = 0xFFFF  # in the label of a sample: learn nothing from it
+NO_LABEL = 0xFFFF  # in the label of a sample: it has no class
 
 
 def pack(layout: np.dtype[np.void], **values: Any) -> bytes:
