@@ -66,7 +66,7 @@ def test_a_broken_stream(copy, file, old, new, message):
 
 
 def test_a_bus_that_never_answers(copy):
-    copy.edit("nc_shell_regs.sv", "done <= start;", "done <= 1'b0;")
+    copy.edit("nc_shell_regs.sv", "<= start;", "<= 0;")
     assert "time-out" in failure(copy.simulate("nc_resnn", test="Registers"))
 
 

@@ -62,7 +62,8 @@ def _confusion(axes: Axes, predictions: NDArray[Any], targets: NDArray[Any]) -> 
     np.add.at(
         counts, tuple([index[each] for each in side.tolist()] for side in (targets, predictions)), 1
     )
-    axes.figure.colorbar(axes.imshow(counts, cmap="Blues"), label="rows", shrink=0.8)
+    cells = axes.imshow(counts, cmap="Blues")
+    axes.figure.colorbar(cells, label="rows", shrink=0.8, ticks=MaxNLocator(integer=True))
     if len(labels) <= _MOST_NAMED:
         names = [str(label)[:_LABEL_LENGTH] for label in labels]
         slant: dict[str, Any] = {"rotation": 45, "ha": "right"} if max(map(len, names)) > 3 else {}
@@ -76,5 +77,6 @@ def _confusion(axes: Axes, predictions: NDArray[Any], targets: NDArray[Any]) -> 
 def _sizes(axes: Axes, predictions: NDArray[Any]) -> None:
     labels, counts = np.unique(predictions, return_counts=True)
     axes.bar(labels, counts)
+    axes.locator_params(axis="y", integer=True)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlabel="from the RTL", ylabel="rows")
