@@ -1,4 +1,4 @@
--- A neuron's value and slope, from its pre-activation z. Latency 2.
+-- A neuron's value and slope, from its pre-activation z. Latency 3.
 --
 --   ramp      z, held within -1 and 1
 --   sigmoid   odd, and straight between (0, 0), (1, 1/2), (2, 3/4), (3, 7/8) and (5, 1)
@@ -33,41 +33,43 @@ architecture rtl of nc_mlp_activation is
   constant ENDS    : integer_vector(1 to 4) := (1, 2, 3, 5);
   constant OFFSETS : integer_vector(1 to 4) := (0, 4, 8, 11);
 
+  -- Each activation is worked out on the size of z, and its value then takes the sign of z.
   signal activation_q : activation_t;
-  signal z_q          : signed(z'range);
+  signal negative_q   : std_logic;
   signal size_q       : unsigned(z'range);
+
+  signal shaped_negative_q : std_logic;
+  signal shaped_size_q     : unsigned(z'range);
+  signal shaped_slope_q    : slope_t;
 
 begin
 
   p_activate : process (clk) is
-    variable size : unsigned(z'range); -- of the value; its sign is that of z
   begin
     if rising_edge(clk) then
       activation_q <= activation;
-      z_q          <= z;
+      negative_q   <= z(z'high);
       size_q       <= unsigned(-z) when z(z'high) = '1' else unsigned(z);
 
-      size  := to_unsigned(ONE, size'length);
-      slope <= (others => '0') when activation_q = STEP else FLAT;
-      if (activation_q = RAMP and size_q < ONE) then
-        size  := size_q;
-        slope <= (others => '0');
+      shaped_negative_q <= negative_q;
+      shaped_size_q     <= to_unsigned(ONE, z'length);
+      shaped_slope_q    <= (others => '0') when activation_q = STEP else FLAT;
+      if (activation_q = RELU and (negative_q = '1' or size_q = 0)) then
+        shaped_size_q <= (others => '0');
+      elsif (activation_q = RELU or activation_q = LINEAR or (activation_q = RAMP and size_q < ONE)) then
+        shaped_size_q  <= size_q;
+        shaped_slope_q <= (others => '0');
       elsif (activation_q = SIGMOID) then
         for i in ENDS'reverse_range loop
           if (size_q < ENDS(i) * ONE) then
-            size  := shift_right(size_q + (2 ** (i - 1) + OFFSETS(i) * ONE / 16 * 2 ** i), i);
-            slope <= to_unsigned(i, slope'length);
+            shaped_size_q  <= shift_right(size_q + (2 ** (i - 1) + OFFSETS(i) * ONE / 16 * 2 ** i), i);
+            shaped_slope_q <= to_unsigned(i, slope'length);
           end if;
         end loop;
       end if;
-      value <= -signed(size) when z_q(z'high) = '1' else signed(size);
 
-      if (activation_q = LINEAR or (activation_q = RELU and z_q(z'high) = '0' and size_q /= 0)) then
-        value <= z_q;
-        slope <= (others => '0');
-      elsif (activation_q = RELU) then
-        value <= (others => '0');
-      end if;
+      value <= -signed(shaped_size_q) when shaped_negative_q = '1' else signed(shaped_size_q);
+      slope <= shaped_slope_q;
     end if;
   end process p_activate;
 

@@ -51,7 +51,7 @@ architecture rtl of nc_mlp_neurons is
 
   -- The stages, by their distance from the chain.
   constant Z_AT     : positive := 1;
-  constant VALUE_AT : positive := Z_AT + 2;
+  constant VALUE_AT : positive := Z_AT + 3;
 
   type place_t is record
     valid     : std_logic;

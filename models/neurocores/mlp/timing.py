@@ -3,7 +3,7 @@
 from neurocores.mlp.build import MlpBuild
 from neurocores.mlp.model import MlpModel
 
-_VALUE_LATENCY = 10  # from a group's last beat until its first value can be read
+_VALUE_LATENCY = 11  # from a group's last beat until its first value can be read
 _SETTLE = 11  # after each layer of a lesson, less the levels of the adder tree
 _REPORT_LATENCY = 6
 
