@@ -1,5 +1,6 @@
 """Unpack Debian's GHDL into a folder, without root. conda-forge has none."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -30,12 +31,16 @@ class DebianGhdl:
     def install(self, prefix: Path, scratch: Path) -> None:
         if shutil.which("apt-get") is None:
             raise UnavailableError("this system has no apt-get")
+        # apt checks signatures with programs that a narrow PATH may leave out.
+        environment = os.environ | {"PATH": os.pathsep.join([*os.get_exec_path(), os.defpath])}
         (scratch / "lists" / "partial").mkdir(parents=True)
         (scratch / "apt.conf").write_text(_APT_CONFIG.format(scratch=scratch))
 
         def apt(program: str, *arguments: str) -> subprocess.CompletedProcess[str]:
             command = [program, "--config-file", "apt.conf", *arguments]
-            return subprocess.run(command, cwd=scratch, capture_output=True, text=True)
+            return subprocess.run(
+                command, cwd=scratch, env=environment, capture_output=True, text=True
+            )
 
         # One dead source among several is no reason to stop, so the download is the judge.
         apt("apt-get", "update")
@@ -45,7 +50,7 @@ class DebianGhdl:
             raise UnavailableError("no network connection, or apt has no ghdl-mcode")
         for package in scratch.glob("*.deb"):
             unpack = ["dpkg-deb", "--extract", str(package), str(prefix)]
-            if subprocess.run(unpack, capture_output=True).returncode != 0:
+            if subprocess.run(unpack, env=environment, capture_output=True).returncode != 0:
                 raise UnavailableError(f"{package.name} could not be unpacked into {prefix}")
         # Debian's own `ghdl` is a script that breaks on a path with spaces.
         (prefix / "bin").mkdir()

@@ -29,9 +29,7 @@ class ElmTest(CoreTest):
         await self.env.load(self.bench.made(*tables, shift=shift))
 
     async def run(self, rows: ArrayLike) -> Records:
-        samples = np.zeros(len(np.asarray(rows)), self.bench.setup.sample_layout)
-        samples["features"] = rows
-        return await self.exchange(samples)
+        return await self.exchange(self.samples(rows))
 
 
 class ByHand(ElmTest):

@@ -5,6 +5,7 @@ from typing import Any
 
 import cocotb
 import numpy as np
+from numpy.typing import ArrayLike
 
 from neurocores.core import Records
 from neurocores.frames import Status, unpack
@@ -27,6 +28,13 @@ class CoreTest(BenchTest):
 
     async def write(self, path: str, **fields: int) -> None:
         await self.env.bus.write(self.bench.registers.image(path, **fields))
+
+    def samples(self, rows: ArrayLike, **fields: ArrayLike) -> Records:
+        """For the loaded model: a sample with each row as its `features`."""
+        samples = np.zeros(len(np.asarray(rows)), self.bench.setup.sample_layout)
+        for name, values in {"features": rows, **fields}.items():
+            samples[name] = values
+        return samples
 
     async def exchange(self, samples: Records) -> Records:
         """Run these samples, and return the core's results once the scoreboard has passed them."""

@@ -32,9 +32,7 @@ class LvqTest(CoreTest):
         await self.env.load(LvqModel(codes, np.asarray(labels), self.bench.build.width, **rule))
 
     async def run(self, rows: ArrayLike, labels: ArrayLike = NO_LABEL) -> Records:
-        samples = np.zeros(len(np.asarray(rows)), self.bench.setup.sample_layout)
-        samples["features"], samples["label"] = rows, labels
-        return await self.exchange(samples)
+        return await self.exchange(self.samples(rows, label=labels))
 
 
 class PaperExample(LvqTest):

@@ -37,13 +37,8 @@ class MlpTest(CoreTest):
     async def load(self, layers: Sequence[Any], activations: Sequence[str], **options: Any) -> None:
         await self.env.load(self.bench.made(layers, activations, **options))
 
-    def samples(self, rows: ArrayLike, labels: ArrayLike = NO_LABEL) -> Records:
-        samples = np.zeros(len(np.asarray(rows)), self.bench.setup.sample_layout)
-        samples["features"], samples["label"] = rows, labels
-        return samples
-
     async def run(self, rows: ArrayLike, labels: ArrayLike = NO_LABEL) -> Records:
-        return await self.exchange(self.samples(rows, labels))
+        return await self.exchange(self.samples(rows, label=labels))
 
 
 class Sizes(MlpTest):
@@ -129,7 +124,7 @@ class ResetSweep(MlpTest):
     async def stimulus(self) -> None:
         layers = min(self.bench.build.layers, 2)
         await self.load([[[0, self.one]]] * layers, ["linear"] * layers, learning=True, rate=8)
-        frame = self.bench.frame(self.samples([[9]], 0).tobytes())
+        frame = self.bench.frame(self.samples([[9]], label=0).tobytes())
         stride = 3 + self.bench.build.lanes // 2
         await sweep_resets(self.env, [frame], first=self.bench.draw(1, stride), stride=stride)
 
@@ -160,5 +155,5 @@ class Speed(MlpTest):
         model = self.bench.sized([64, 32, 10], learning=False)
         for learning, most in [(False, 180), (True, 600)]:
             await self.env.load(replace(model, learning=learning))
-            samples = self.samples(self.bench.rng.integers(-99, 99, (6, 64)), 3)
+            samples = self.samples(self.bench.rng.integers(-99, 99, (6, 64)), label=3)
             await self.expect_rate([self.bench.frame(each.tobytes()) for each in samples], most)
