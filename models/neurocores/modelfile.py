@@ -21,7 +21,7 @@ from neurocores.scaling import Scaling
 
 FORMAT = "neurocores model"
 VERSION = 1
-MAX_BYTES = 256 * 2**20  # unpacked; the largest core holds a fiftieth of this
+MAX_BYTES = 256 * 2**20  # unpacked
 
 PathLike = str | os.PathLike[str]
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from neurocores.errors import InputError
+from neurocores_flow import vhdl
 from neurocores_flow.process import log_tail, run_logged
 from neurocores_flow.vhdl import Conversion, ConversionError
 
@@ -36,9 +37,9 @@ class Built:
 
 
 def build_folder(build_dir: Path, name: str, facts: object, paths: Iterable[Path]) -> Path:
-    """A change in the facts, or in any of these files, gives another."""
+    """A change in the facts, in any of these files or in how VHDL is handled gives another."""
     key = hashlib.sha256(repr(facts).encode())
-    for path in paths:
+    for path in [*paths, Path(vhdl.__file__)]:
         try:
             key.update(hashlib.sha256(path.read_bytes()).digest())
         except OSError as error:

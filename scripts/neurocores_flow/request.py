@@ -80,17 +80,17 @@ class Request:
     ) -> Self:
         """From the words of the command line."""
         toplevel = find_toplevel(name)
-        build = toplevel.build
+        build, values = toplevel.build, parse_parameters(parameters)
         if vectors is not None:
             if toplevel.replay is None:
                 names = ", ".join(each.name for each in TOPLEVELS.values() if each.replay)
                 raise InputError(f"{name} replays no VECTORS; choose from {names}")
             build = toplevel.replay.fit(vectors)
-            toplevel.replay.check_changes(build, build.with_values(parse_parameters(parameters)))
+            toplevel.replay.check_changes(build, build.with_values(values))
         return cls(
             toplevel=toplevel,
             simulator=(simulator or SIMULATORS[toplevel.language][0]).lower(),
-            build=build.with_values(parse_parameters(parameters)),
+            build=build.with_values(values),
             vectors=vectors and vectors.absolute(),
             **options,  # type: ignore[arg-type]
         )
