@@ -1,7 +1,7 @@
-"""The tables in docs/ that are made from the code: `<!-- KIND TOPLEVEL -->` to `<!-- end -->`."""
+"""The tables in docs/ that are made from the code: `<!-- KIND NAME -->` to `<!-- end -->`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from neurocores.registers import RegisterMap
 from neurocores_tb.catalogue import TOPLEVELS
@@ -16,15 +16,31 @@ from neurocores_tb.toplevel import Toplevel
 Rows = Iterator[tuple[str, ...]]
 _BLOCK = re.compile(r"^<!-- (\w+) (\w+) -->\n.*?^<!-- end -->", re.MULTILINE | re.DOTALL)
 _COMMON = "common"  # in place of a toplevel: what all of them have
+_REPRODUCED = "reproduced"  # the kind that only `neurocores reproduce --docs` fills, as it is slow
 
 
 def with_tables(page: str) -> str:
+    return _filled(
+        page, lambda kind, name: None if kind == _REPRODUCED else as_markdown(_rows(kind, name))
+    )
+
+
+def with_reproduced(page: str, tables: Mapping[str, str]) -> str:
+    """`tables` holds Markdown by name. A block of any other name stays as it is."""
+    return _filled(page, lambda kind, name: tables.get(name) if kind == _REPRODUCED else None)
+
+
+def as_markdown(table: Iterable[tuple[str, ...]]) -> str:
+    header, *rows = table
+    lines = [header, tuple("---" for _ in header), *rows]
+    cells = ([cell.replace("|", r"\|") for cell in line] for line in lines)
+    return "".join(f"| {' | '.join(line)} |\n" for line in cells)
+
+
+def _filled(page: str, content: Callable[[str, str], str | None]) -> str:
     def fill(block: re.Match[str]) -> str:
-        header, *rows = _rows(block[1], block[2])
-        lines = [header, tuple("---" for _ in header), *rows]
-        cells = ([cell.replace("|", r"\|") for cell in line] for line in lines)
-        table = "".join(f"| {' | '.join(line)} |\n" for line in cells)
-        return f"<!-- {block[1]} {block[2]} -->\n{table}<!-- end -->"
+        text = content(block[1], block[2])
+        return block[0] if text is None else f"<!-- {block[1]} {block[2]} -->\n{text}<!-- end -->"
 
     return _BLOCK.sub(fill, page)
 

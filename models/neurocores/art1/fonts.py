@@ -4,6 +4,8 @@ import numpy as np
 
 from neurocores.art1.search import Bits
 
+GLYPH_SHAPE = (9, 5)  # rows and columns
+
 
 def _glyphs(picture: str) -> Bits:
     rows = np.array(

@@ -12,6 +12,7 @@ _GLYPHS = (
     "#### .##. .##. .##. .##. ####",
     "#### #... ###. #... #... ####",
 )
+LETTER_SHAPE = (6, 4)  # rows and columns
 LETTERS = np.array([[1 if dot == "#" else -1 for dot in each if dot != " "] for each in _GLYPHS])
 
 

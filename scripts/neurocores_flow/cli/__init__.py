@@ -10,6 +10,7 @@ from neurocores_flow.cli import (
     export,
     import_onnx,
     predict,
+    reproduce,
     sim,
     train,
     verify,
@@ -33,6 +34,7 @@ app.command()(export.export)
 app.command("with", context_settings=with_tool.SETTINGS)(with_tool.with_tool)
 app.command()(verify.verify)
 app.command("import")(import_onnx.import_onnx)
+app.command()(reproduce.reproduce)
 app.command()(checkout.lint)
 app.command(hidden=True)(checkout.docs)
 
