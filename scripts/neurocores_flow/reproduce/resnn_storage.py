@@ -62,7 +62,7 @@ class Storage:
 def _bits(values: ArrayLike) -> int:
     """In the thesis's steps, each signed and as wide as the widest."""
     codes = np.rint(np.asarray(values) / THESIS_SCALE).astype(np.int64)
-    return codes.size * (int(np.maximum(codes, ~codes).max()).bit_length() + 1)
+    return int(codes.size) * (int(np.maximum(codes, ~codes).max()).bit_length() + 1)
 
 
 def paired_words(lab: Lab) -> Findings:
