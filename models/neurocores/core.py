@@ -10,12 +10,13 @@ from neurocores.build import CoreBuild
 from neurocores.errors import InputError
 from neurocores.frames import Status, pack
 from neurocores.registers import Image, Memory, RegisterMap, register_map
+from neurocores.storable import Storable
 
 Records = NDArray[np.void]
 """Frames, one to an element, in a structured array."""
 
 
-class CoreModel(ABC):
+class CoreModel(Storable, ABC):
     """One network as a core holds it, and what the core then answers."""
 
     rdl: ClassVar[str]  # the register map, named from rtl/
@@ -61,7 +62,8 @@ class CoreModel(ABC):
     def stored_bits(self, build: CoreBuild) -> int:
         """Of the image as written: each word counts with every bit that its memory keeps."""
         image = self.image(build)
-        words = ((each, at) for each in self.memories(build) for at in image if at in each)
+        memories = [each for each in self.memories(build) if not each.fixed]
+        words = ((each, at) for each in memories for at in image if at in each)
         return sum(memory.mask(address).bit_count() for memory, address in words)
 
     def check_fit(self, build: CoreBuild) -> None:

@@ -6,7 +6,6 @@ import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +13,9 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 import neurocores
-from neurocores.core import CoreModel
 from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator
-from neurocores.scaling import Scaling
+from neurocores.storable import Storable
 
 FORMAT = "neurocores model"
 VERSION = 1
@@ -121,8 +119,8 @@ def _encode(value: Any, arrays: dict[str, Any]) -> Any:
         return value.item()
     if isinstance(value, tuple | list):
         return [_encode(each, arrays) for each in value]
-    if isinstance(value, Scaling | CoreModel) and is_dataclass(value):
-        parts = {each.name: _encode(getattr(value, each.name), arrays) for each in fields(value)}
+    if isinstance(value, Storable):
+        parts = {name: _encode(part, arrays) for name, part in value.arguments().items()}
         return {"record": type(value).__name__, "fields": parts}
     if value is None or isinstance(value, bool | int | float | str):
         return value
@@ -136,8 +134,7 @@ def _decode(value: Any, arrays: dict[str, Any]) -> Any:
         case {"array": str(name)}:
             return arrays[name]
         case {"record": str(name), "fields": dict(parts)}:
-            records: list[type[Any]] = [Scaling, *CoreModel.__subclasses__()]
-            record = {each.__name__: each for each in records}[name]
+            record = {each.__name__: each for each in Storable.kinds()}[name]
             return record(**{key: _decode(part, arrays) for key, part in parts.items()})
         case list(items):
             return tuple(_decode(each, arrays) for each in items)

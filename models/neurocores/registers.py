@@ -74,6 +74,7 @@ class Memory:
     columns: int = 1
     stride: int = 1
     banks: int = 1  # word i is in bank i % banks, and each bank has an init file
+    fixed: bool = False  # a table that depends on the model's sizes alone, and so is not counted
 
     @property
     def addresses(self) -> list[int]:

@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 
 from neurocores.fixed import Ints, Reals
+from neurocores.storable import Storable
 
 
 @dataclass(frozen=True, eq=False)
-class Scaling:
+class Scaling(Storable):
     """Each feature's range, `low` to `high`, is spread evenly over the codes `least` to `most`.
 
     A value outside the range saturates. A feature that was constant always gets the middle code.

@@ -3,14 +3,19 @@
 //
 //   x[n] = scale * (mean * S[n] + sum over k < K of (C_k - mean) * b_k[n])
 //
+// The vector may be an image, row after row. Then b_k is the separable 2-D basis, and k counts in
+// nc_zigzag's order.
+//
 // Each lane works on one point. Send 1 to LANES beats of KIND_POINT, then any number of passes
 // over those points. A pass is one KIND_MEAN and K of KIND_COEF, the last with in_last; it gives
 // one value for each point, in order, the last with out_last. A beat a cycle, except that a pass
-// ends no sooner than the values of the one before have left. Latency 13 from in_last.
+// ends no sooner than the values of the one before have left. Latency 14 from in_last, or 17 if
+// ROWS > 1.
 `default_nettype none
 
 module nc_idct #(
-    parameter int SYNAPSES    = 20,        // the largest N
+    parameter int SYNAPSES    = 20,        // the most points in a row: with one row, the largest N
+    parameter int ROWS        = 1,         // the most rows
     parameter int LANES       = 3,
     parameter int COEF_W      = 18,        // bits of a coefficient
     parameter int MEAN_FRAC   = 6,         // fraction bits of the mean
@@ -21,7 +26,10 @@ module nc_idct #(
 
     localparam int N_W      = nc_pkg::count_w(SYNAPSES),
     localparam int POINT_W  = nc_pkg::index_w(SYNAPSES),
+    localparam int ROWS_W   = nc_pkg::count_w(ROWS),
+    localparam int ROW_W    = nc_pkg::index_w(ROWS),
     localparam int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
+    localparam int ACCESS_W = nc_pkg::max(TABLE_W, ROW_W),
     localparam int MEAN_W   = COEF_W + MEAN_FRAC,
     localparam int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
     localparam int BASIS_W  = nc_resnn_pkg::BASIS_INT + BASIS_FRAC,
@@ -30,16 +38,19 @@ module nc_idct #(
     input wire clk,
     input wire rst,
 
-    // Steady while a beat is inside.
-    input wire [     N_W-1:0] synapses,    // N
-    input wire [ TABLE_W-1:0] table_base,  // where the N entries of each table start
-    input wire [COSINE_W-1:0] dc_basis,    // sqrt(1/N), UQ1.BASIS_FRAC
+    // Steady while a beat is inside. With ROWS = 1, the ports that name rows are ignored.
+    input wire [     N_W-1:0] synapses,      // C, the points in a row
+    input wire [ TABLE_W-1:0] table_base,    // where the C entries of each table start
+    input wire [COSINE_W-1:0] dc_basis,      // sqrt(1/C), UQ1.BASIS_FRAC
+    input wire [  ROWS_W-1:0] rows,          // R; one row needs no row tables, nor the next port
+    input wire [COSINE_W-1:0] row_dc_basis,  // sqrt(1/R)
 
     // The tables, while no beat is inside. A read takes one cycle.
-    input  wire                 cosine_write,     // sqrt(2/N) cos(pi m / 2N), UQ1.BASIS_FRAC
-    input  wire                 basis_sum_write,  // S[n], Q6.BASIS_FRAC
+    input  wire                 table_rows,       // those of the rows: the same with R for C
+    input  wire                 cosine_write,     // sqrt(2/C) cos(pi m / 2C), UQ1.BASIS_FRAC
+    input  wire                 basis_sum_write,  // S of one row, Q6.BASIS_FRAC
     input  wire                 table_read,
-    input  wire  [ TABLE_W-1:0] table_address,
+    input  wire  [ACCESS_W-1:0] table_address,
     input  wire  [ BASIS_W-1:0] table_wdata,
     output logic [COSINE_W-1:0] cosine_rdata,
     output logic [ BASIS_W-1:0] basis_sum_rdata,
@@ -47,7 +58,8 @@ module nc_idct #(
     input  wire                                    in_valid,
     output logic                                   in_ready,
     input  wire         [nc_resnn_pkg::KIND_W-1:0] in_kind,
-    input  wire         [             POINT_W-1:0] in_point,  // n, with KIND_POINT
+    input  wire         [             POINT_W-1:0] in_point,  // its column, with KIND_POINT
+    input  wire         [               ROW_W-1:0] in_row,    // and its row
     input  wire  signed [              MEAN_W-1:0] in_value,  // QCOEF_W.MEAN_FRAC, or a whole C_k
     input  wire         [             SCALE_W-1:0] in_scale,  // UQ6.SCALE_FRAC, with in_last
     input  wire                                    in_last,
@@ -60,6 +72,9 @@ module nc_idct #(
 
   if (SYNAPSES < 1 || SYNAPSES > nc_resnn_pkg::MAX_SYNAPSES) begin : g_bad_synapses
     $fatal(1, "SYNAPSES must be 1 to 1024");
+  end
+  if (ROWS < 1 || ROWS > nc_resnn_pkg::MAX_SYNAPSES) begin : g_bad_rows
+    $fatal(1, "ROWS must be 1 to 1024");
   end
   if (LANES < 1 || LANES > 64) begin : g_bad_lanes
     $fatal(1, "LANES must be 1 to 64");
@@ -80,14 +95,15 @@ module nc_idct #(
   localparam int VALUE_W = nc_resnn_pkg::VALUE_W;
   localparam int COUNT_W = nc_pkg::count_w(LANES);
   localparam int TERM_W = MEAN_W + 1;  // C_k - mean
-  // The mean's product, and up to N more of a term and a cosine.
-  localparam int SUM_W = TERM_W + nc_pkg::max(BASIS_W, COSINE_W + POINT_W) + 1;
+  // The mean's product, and up to N more of a term and a cosine, or two.
+  localparam int COSINES_W = COSINE_W + POINT_W + (ROWS > 1 ? nc_resnn_pkg::COSINE_INT + ROW_W : 0);
+  localparam int SUM_W = TERM_W + nc_pkg::max(BASIS_W, COSINES_W) + 1;
   // A point before scaling is up to sqrt(N) times the largest coefficient.
   localparam int UNSCALED_FRAC = 8;
   localparam int UNSCALED_W = COEF_W + nc_resnn_pkg::BASIS_INT + UNSCALED_FRAC;
 
   // The stages, by their distance from the beat's register.
-  localparam int ADDRESS = 2, TABLE = 3, BASIS = 4;
+  localparam int BASIS = nc_resnn_pkg::basis_cycles(ROWS);
   localparam int PRODUCT = BASIS + nc_pkg::MUL_CYCLES, SUM = PRODUCT + 1;
 
   logic advance;
@@ -107,27 +123,20 @@ module nc_idct #(
   wire is_mean = taken && in_kind == nc_resnn_pkg::KIND_MEAN;
   wire is_coef = taken && in_kind == nc_resnn_pkg::KIND_COEF;
   wire signed [MEAN_W-1:0] aligned = in_value << MEAN_FRAC;
-  wire [N_W:0] step = (N_W + 1)'({in_point, 1'b1});
-  wire step_turns = step >= {1'b0, synapses};
 
   // What each stage holds, one bit a stage from the beat up.
-  logic [TABLE:0] point_at, dc_at;
   logic [PRODUCT:0] mean_at, coef_at;
   logic [SUM:0] last_at;
 
-  logic [POINT_W-1:0] beat_point_q;
-  logic beat_step_turns_q;
-  logic [N_W-1:0] beat_step_offset_q;
+  logic beat_point_q;
   logic signed [TERM_W-1:0] beat_term_q;
   logic [SCALE_W-1:0] beat_scale_q;
 
   always_ff @(posedge clk) begin
     if (advance) begin
-      point_at <= {point_at[TABLE-1:0], is_point};
-      dc_at    <= {dc_at[TABLE-1:0], is_coef && after_mean_q};
-      mean_at  <= {mean_at[PRODUCT-1:0], is_mean};
-      coef_at  <= {coef_at[PRODUCT-1:0], is_coef};
-      last_at  <= {last_at[SUM-1:0], taken && in_last};
+      mean_at <= {mean_at[PRODUCT-1:0], is_mean};
+      coef_at <= {coef_at[PRODUCT-1:0], is_coef};
+      last_at <= {last_at[SUM-1:0], taken && in_last};
 
       if (taken) {fresh_q, after_mean_q} <= {!is_point, is_mean};
       if (is_point) points_q <= fresh_q ? COUNT_W'(1) : points_q + 1'b1;
@@ -135,11 +144,9 @@ module nc_idct #(
       if (taken && in_last) draining_q <= points_q - 1'b1;
       else if (draining_q != '0) draining_q <= draining_q - 1'b1;
 
-      beat_point_q       <= in_point;
-      beat_step_turns_q  <= step_turns;
-      beat_step_offset_q <= step_turns ? N_W'(step) - synapses : N_W'(step);
-      beat_term_q        <= is_mean ? TERM_W'(in_value) : TERM_W'(aligned) - TERM_W'(mean_q);
-      beat_scale_q       <= in_scale;
+      beat_point_q <= is_point;
+      beat_term_q  <= is_mean ? TERM_W'(in_value) : TERM_W'(aligned) - TERM_W'(mean_q);
+      beat_scale_q <= in_scale;
     end
     if (rst) begin
       last_at    <= '0;
@@ -148,33 +155,27 @@ module nc_idct #(
     end
   end
 
-  // What the lanes share, each delayed to the stage that needs it.
+  // Basis, and what the lanes share, each delayed to the stage that needs it.
 
-  logic [TABLE_W-1:0] address_point;
-  logic [COUNT_W-1:0] table_points, sum_points;
+  logic [LANES-1:0] beat_load;
+  logic [LANES*BASIS_W-1:0] bases;
+  logic [COUNT_W-1:0] sum_points;
   logic signed [TERM_W-1:0] basis_term;
   logic [SCALE_W-1:0] sum_scale;
 
-  nc_delay #(
-      .WIDTH (TABLE_W),
-      .CYCLES(ADDRESS)
-  ) u_address_point (
-      .clk,
-      .clear (1'b0),
-      .enable(advance),
-      .in    (table_base + TABLE_W'(beat_point_q)),
-      .out   (address_point)
-  );
-
-  nc_delay #(
-      .WIDTH (COUNT_W),
-      .CYCLES(TABLE)
-  ) u_table_points (
-      .clk,
-      .clear (1'b0),
-      .enable(advance),
-      .in    (points_q),
-      .out   (table_points)
+  nc_idct_basis #(
+      .COLUMNS    (SYNAPSES),
+      .ROWS       (ROWS),
+      .LANES      (LANES),
+      .BASIS_FRAC (BASIS_FRAC),
+      .TABLE_DEPTH(TABLE_DEPTH),
+      .INIT       (INIT)
+  ) u_basis (
+      .columns  (synapses),
+      .in_column(in_point),
+      .in_mean  (is_mean),
+      .in_ac    (is_coef && !after_mean_q),
+      .*
   );
 
   nc_delay #(
@@ -199,60 +200,25 @@ module nc_idct #(
       .out   ({sum_points, sum_scale})
   );
 
-  nc_ram #(
-      .WIDTH(BASIS_W),
-      .DEPTH(TABLE_DEPTH),
-      .INIT (INIT),
-      .NAME ("basis_sum")
-  ) u_basis_sums (
-      .clk,
-      .write        (basis_sum_write),
-      .write_address(table_address),
-      .write_data   (table_wdata),
-      .read         (advance),
-      .read_address (table_read ? table_address : address_point),
-      .read_data    (basis_sum_rdata)
-  );
-
   // Lanes. When a pass ends their sums move to a chain, which empties through lane 0.
 
   for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
-    logic signed [SUM_W-1:0] sum, chain_q, behind;
-    /* verilator lint_off UNUSEDSIGNAL */  // the copies are equal, and lane 0's is read back
-    logic [COSINE_W-1:0] cosine;
-    /* verilator lint_on UNUSEDSIGNAL */
+    logic signed [TERM_W+BASIS_W-1:0] product;
+    logic signed [SUM_W-1:0] sum_q, chain_q, behind;
 
-    nc_idct_lane #(
-        .SYNAPSES   (SYNAPSES),
-        .TABLE_DEPTH(TABLE_DEPTH),
-        .BASIS_FRAC (BASIS_FRAC),
-        .TERM_W     (TERM_W),
-        .SUM_W      (SUM_W),
-        .INIT       (INIT)
-    ) u_lane (
+    wire signed [BASIS_W-1:0] basis = bases[lane*BASIS_W+:BASIS_W];
+
+    assign beat_load[lane] = beat_point_q && points_q == COUNT_W'(lane + 1);
+
+    nc_mul #(
+        .A_W(TERM_W),
+        .B_W(BASIS_W)
+    ) u_product (
         .clk,
-        .advance,
-        .synapses,
-        .table_base,
-        .dc_basis,
-        .cosine_write,
-        .cosine_read     (table_read && lane == 0),
-        .cosine_address  (table_address),
-        .cosine_wdata    (table_wdata[COSINE_W-1:0]),
-        .cosine,
-        .beat_load       (point_at[0] && points_q == COUNT_W'(lane + 1)),
-        .beat_step_turns (beat_step_turns_q),
-        .beat_step_offset(beat_step_offset_q),
-        .beat_mean       (mean_at[0]),
-        .beat_ac         (coef_at[0] && !dc_at[0]),
-        .table_load      (point_at[TABLE] && table_points == COUNT_W'(lane + 1)),
-        .table_sum       (basis_sum_rdata),
-        .table_mean      (mean_at[TABLE]),
-        .table_dc        (dc_at[TABLE]),
-        .basis_term,
-        .product_valid   (mean_at[PRODUCT] || coef_at[PRODUCT]),
-        .product_mean    (mean_at[PRODUCT]),
-        .sum
+        .enable(advance),
+        .a     (basis_term),
+        .b     (basis),
+        .product
     );
 
     if (lane == LANES - 1) begin : g_end
@@ -262,11 +228,13 @@ module nc_idct #(
     end
 
     always_ff @(posedge clk) begin
-      if (advance) chain_q <= last_at[SUM] ? sum : behind;
+      if (advance) begin
+        if (mean_at[PRODUCT]) sum_q <= SUM_W'(product);
+        else if (coef_at[PRODUCT]) sum_q <= sum_q + SUM_W'(product);
+        chain_q <= last_at[SUM] ? sum_q : behind;
+      end
     end
   end
-
-  assign cosine_rdata = g_lane[0].cosine;
 
   // Scale
 

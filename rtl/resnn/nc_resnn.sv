@@ -9,12 +9,14 @@ module nc_resnn #(
     parameter int NEURONS      = 12,   // all layers together
     parameter int LAYERS       = 2,
     parameter int WORDS        = 512,  // 32-bit words that hold the paired coefficients
-    parameter int LANES        = 3,    // multipliers of the inverse DCT
+    parameter int LANES        = 3,    // points that the inverse DCT restores at once
     parameter int NEURON_UNITS = 1,    // neuron steps a cycle
     parameter int COEF_W       = 18,   // bits of the widest coefficient code
     parameter int MEAN_FRAC    = 6,    // fraction bits of a tail mean
     parameter int BASIS_FRAC   = 17,   // of the DCT basis
     parameter int SCALE_FRAC   = 20,   // of the coefficient scale
+    parameter int ROWS         = 1,    // most rows of an image; 1 leaves the 2-D transform out
+    parameter int COLUMNS      = 1024, // most inputs in one row of the first layer
     parameter     INIT         = ""    // what the names of the init files start with; "": none
 ) (
     input wire clk,
@@ -62,7 +64,7 @@ module nc_resnn #(
   nc_shell #(
       .DATA_W(DATA_W),
       .ID("RSNN"),
-      .SIZES(11),
+      .SIZES(13),
       .BUILT({
         BUS_W'(DATA_W),
         BUS_W'(SYNAPSES),
@@ -74,7 +76,9 @@ module nc_resnn #(
         BUS_W'(COEF_W),
         BUS_W'(MEAN_FRAC),
         BUS_W'(BASIS_FRAC),
-        BUS_W'(SCALE_FRAC)
+        BUS_W'(SCALE_FRAC),
+        BUS_W'(ROWS),
+        BUS_W'(COLUMNS)
       })
   ) u_shell (
       .core_ready(configured),
@@ -89,7 +93,8 @@ module nc_resnn #(
       .NEURONS    (NEURONS),
       .LAYERS     (LAYERS),
       .WORDS      (WORDS),
-      .TABLE_DEPTH(nc_resnn_pkg::table_depth(SYNAPSES, NEURONS, LAYERS))
+      .ROWS       (ROWS),
+      .TABLE_DEPTH(nc_resnn_pkg::table_depth(SYNAPSES, COLUMNS, NEURONS, LAYERS))
   ) u_regs (
       .*
   );
@@ -129,6 +134,8 @@ module nc_resnn #(
       .MEAN_FRAC   (MEAN_FRAC),
       .BASIS_FRAC  (BASIS_FRAC),
       .SCALE_FRAC  (SCALE_FRAC),
+      .ROWS        (ROWS),
+      .COLUMNS     (COLUMNS),
       .INIT        (INIT)
   ) u_engine (
       .*

@@ -5,6 +5,8 @@
 
 module nc_resnn_currents #(
     parameter int SYNAPSES    = 20,
+    parameter int ROWS        = 1,
+    parameter int ROW_LENGTH  = 20,
     parameter int NEURONS     = 12,
     parameter int WORDS       = 512,
     parameter int TABLE_DEPTH = 32,
@@ -22,14 +24,15 @@ module nc_resnn_currents #(
     input wire clk,
     input wire rst,
 
-    /* verilator lint_off UNUSEDSIGNAL */  // only three of the memories are here
+    /* verilator lint_off UNUSEDSIGNAL */  // not all of the memories are here
     input  wire nc_resnn_pkg::access_t access,
     /* verilator lint_on UNUSEDSIGNAL */
     output logic [BUS_W-1:0]           words_rdata,
-    output logic [BUS_W-1:0]           cosine_rdata,
+    output logic [BUS_W-1:0]           cosine_rdata,     // of the columns or of the rows
     output logic [BUS_W-1:0]           basis_sum_rdata,
 
     input wire              time_valid,
+    input wire              time_rows,   // of a sample, which may be an image
     input wire [TIME_W-1:0] time_data,
     input wire              time_last,
 
@@ -38,13 +41,19 @@ module nc_resnn_currents #(
     input wire [TABLE_W-1:0]         table_base,
     input wire nc_resnn_pkg::layer_t layer,
 
+    input wire [      nc_pkg::count_w(ROWS)-1:0] rows,
+    input wire [nc_pkg::count_w(ROW_LENGTH)-1:0] columns,
+
     output logic                                      out_valid,
     input  wire                                       out_ready,
     output logic signed [nc_resnn_pkg::CURRENT_W-1:0] out_current  // Q18.14
 );
 
-  localparam int POINT_W = nc_pkg::index_w(SYNAPSES);
-  localparam int N_W = nc_pkg::count_w(SYNAPSES);
+  localparam int SPIKE_W = nc_pkg::index_w(SYNAPSES);
+  localparam int ROW_W = nc_pkg::index_w(ROWS);
+  localparam int COLUMN_W = nc_pkg::index_w(ROW_LENGTH);
+  localparam int POINT_W = $clog2(ROWS) + COLUMN_W;
+  localparam int ACCESS_W = nc_pkg::max(TABLE_W, ROW_W);
   localparam int INDEX_W = nc_pkg::index_w(WORDS);
   localparam int MEAN_W = COEF_W + MEAN_FRAC;
   localparam int VALUE_W = nc_resnn_pkg::VALUE_W;
@@ -53,17 +62,26 @@ module nc_resnn_currents #(
   localparam int SCALE_W = nc_resnn_pkg::SCALE_INT + SCALE_FRAC;
 
   wire [nc_resnn_pkg::MEMORIES-1:0] write = access.write, select = access.select;
+  wire row_tables = select[nc_resnn_pkg::MEM_ROW_COSINE] || select[nc_resnn_pkg::MEM_ROW_SUM];
 
-  logic [POINT_W-1:0] last_spike, point_address, point, time_address;
+  logic [SPIKE_W-1:0] last_spike, point_address, time_address;
+  logic [POINT_W-1:0] point;
+  logic [COLUMN_W-1:0] last_column_q;  // settles while the rest of the descriptor loads
   logic point_read, time_read;
   logic [TIME_W-1:0] spike_time;
 
+  always_ff @(posedge clk) last_column_q <= COLUMN_W'(columns - 1'b1);
+
   nc_resnn_spikes #(
-      .SYNAPSES(SYNAPSES)
+      .SYNAPSES(SYNAPSES),
+      .COLUMN_W(COLUMN_W),
+      .POINT_W (POINT_W)
   ) u_spikes (
-      .in_valid(time_valid),
-      .in_time (time_data),
-      .in_last (time_last),
+      .last_column(last_column_q),
+      .in_valid   (time_valid),
+      .in_rows    (time_rows),
+      .in_time    (time_data),
+      .in_last    (time_last),
       .*
   );
 
@@ -77,6 +95,7 @@ module nc_resnn_currents #(
       .NEURONS (NEURONS),
       .WORDS   (WORDS),
       .LANES   (LANES),
+      .POINT_W (POINT_W),
       .MEAN_W  (MEAN_W),
       .INIT    (INIT)
   ) u_fetch (
@@ -107,7 +126,8 @@ module nc_resnn_currents #(
   end
 
   nc_idct #(
-      .SYNAPSES   (SYNAPSES),
+      .SYNAPSES   (ROW_LENGTH),
+      .ROWS       (ROWS),
       .LANES      (LANES),
       .COEF_W     (COEF_W),
       .MEAN_FRAC  (MEAN_FRAC),
@@ -118,20 +138,24 @@ module nc_resnn_currents #(
   ) u_idct (
       .clk,
       .rst,
-      .synapses       (N_W'(layer.synapses)),
+      .synapses       (columns),
       .table_base,
       .dc_basis       (COSINE_W'(layer.dc_basis)),
-      .cosine_write   (write[nc_resnn_pkg::MEM_COSINE]),
-      .basis_sum_write(write[nc_resnn_pkg::MEM_BASIS_SUM]),
+      .rows,
+      .row_dc_basis   (COSINE_W'(layer.row_dc_basis)),
+      .table_rows     (row_tables),
+      .cosine_write   (write[nc_resnn_pkg::MEM_COSINE] || write[nc_resnn_pkg::MEM_ROW_COSINE]),
+      .basis_sum_write(write[nc_resnn_pkg::MEM_BASIS_SUM] || write[nc_resnn_pkg::MEM_ROW_SUM]),
       .table_read     (select != '0),
-      .table_address  (TABLE_W'(access.offset)),
+      .table_address  (ACCESS_W'(access.offset)),
       .table_wdata    (BASIS_W'(access.wdata)),
       .cosine_rdata   (cosine),
       .basis_sum_rdata(basis_sum),
       .in_valid       (coef_valid),
       .in_ready       (coef_ready),
       .in_kind        (coef_kind),
-      .in_point       (coef_point),
+      .in_point       (coef_point[COLUMN_W-1:0]),
+      .in_row         (ROW_W'(coef_point >> COLUMN_W)),
       .in_value       (coef_value),
       .in_scale       (coef_delays ? SCALE_W'(layer.delay_scale) : SCALE_W'(layer.weight_scale)),
       .in_last        (coef_last),

@@ -8,12 +8,14 @@ module nc_resnn_engine #(
     parameter int NEURONS      = 12,   // all layers together
     parameter int LAYERS       = 2,
     parameter int WORDS        = 512,  // 32-bit words that hold the paired coefficients
-    parameter int LANES        = 3,    // multipliers of the inverse DCT
+    parameter int LANES        = 3,    // points that the inverse DCT restores at once
     parameter int NEURON_UNITS = 1,    // neuron steps a cycle
     parameter int COEF_W       = 18,   // bits of the widest coefficient code
     parameter int MEAN_FRAC    = 6,    // fraction bits of a tail mean
     parameter int BASIS_FRAC   = 17,   // of the DCT basis
     parameter int SCALE_FRAC   = 20,   // of the coefficient scale
+    parameter int ROWS         = 1,    // most rows of an image; 1 leaves the 2-D transform out
+    parameter int COLUMNS      = 1024, // most inputs in one row of the first layer
     parameter     INIT         = ""    // what the names of the init files start with; "": none
 ) (
     input wire clk,
@@ -39,6 +41,12 @@ module nc_resnn_engine #(
     output logic                            out_last
 );
 
+  if (SYNAPSES < 1 || SYNAPSES > nc_resnn_pkg::MAX_SYNAPSES) begin : g_bad_synapses
+    $fatal(1, "SYNAPSES must be 1 to 1024");
+  end
+  if (COLUMNS < 1 || COLUMNS > nc_resnn_pkg::MAX_SYNAPSES) begin : g_bad_columns
+    $fatal(1, "COLUMNS must be 1 to 1024");
+  end
   if (NEURONS < 1 || NEURONS > 4096) begin : g_bad_neurons
     $fatal(1, "NEURONS must be 1 to 4096");
   end
@@ -53,7 +61,8 @@ module nc_resnn_engine #(
   end
 
   localparam int BUS_W = nc_pkg::BUS_W;
-  localparam int TABLE_DEPTH = nc_resnn_pkg::table_depth(SYNAPSES, NEURONS, LAYERS);
+  localparam int ROW_LENGTH = nc_resnn_pkg::row_length(SYNAPSES, COLUMNS, NEURONS);
+  localparam int TABLE_DEPTH = nc_resnn_pkg::table_depth(SYNAPSES, COLUMNS, NEURONS, LAYERS);
   localparam int TABLE_W = nc_pkg::index_w(TABLE_DEPTH);
   localparam int N_W = nc_pkg::count_w(SYNAPSES);
   localparam int NEURON_W = nc_pkg::index_w(NEURONS);
@@ -82,6 +91,8 @@ module nc_resnn_engine #(
   logic [nc_pkg::STATUS_W-1:0] status_q;
 
   nc_resnn_pkg::layer_t layer;
+  logic [nc_pkg::count_w(ROWS)-1:0] rows;
+  logic [nc_pkg::count_w(ROW_LENGTH)-1:0] columns;
   logic loaded, fits, layer_done;
   logic relay_valid, relay_last;
 
@@ -123,7 +134,7 @@ module nc_resnn_engine #(
       index_q        <= index_q + 1'b1;
       first_neuron_q <= last_neuron_q + 1'b1;
       relayed_q      <= COUNT_W'(layer.neurons);
-      table_base_q   <= table_base_q + TABLE_W'(layer.synapses);
+      table_base_q   <= table_base_q + TABLE_W'(columns);
     end
     if (reported || reload) {index_q, first_neuron_q, table_base_q} <= '0;
     if (reload) configured <= 1'b0;
@@ -131,6 +142,8 @@ module nc_resnn_engine #(
 
   nc_resnn_layer #(
       .SYNAPSES(SYNAPSES),
+      .ROWS    (ROWS),
+      .COLUMNS (COLUMNS),
       .NEURONS (NEURONS),
       .LAYERS  (LAYERS),
       .COEF_W  (COEF_W),
@@ -149,6 +162,8 @@ module nc_resnn_engine #(
       .inputs      (relayed_q),
       .loaded,
       .layer,
+      .rows,
+      .columns,
       .fits
   );
 
@@ -160,9 +175,17 @@ module nc_resnn_engine #(
   logic [NEURON_W-1:0] winner, relay_neuron, report_neuron;
   logic [nc_resnn_pkg::CURRENT_W-1:0] kept_current;
   logic [nc_resnn_pkg::STEP_W-1:0] kept_count;
+  logic [BUS_W-1:0] cosine, basis_sum;
+
+  assign rdata[nc_resnn_pkg::MEM_COSINE*BUS_W+:BUS_W]     = cosine;
+  assign rdata[nc_resnn_pkg::MEM_ROW_COSINE*BUS_W+:BUS_W] = cosine;
+  assign rdata[nc_resnn_pkg::MEM_BASIS_SUM*BUS_W+:BUS_W]  = basis_sum;
+  assign rdata[nc_resnn_pkg::MEM_ROW_SUM*BUS_W+:BUS_W]    = basis_sum;
 
   nc_resnn_currents #(
       .SYNAPSES   (SYNAPSES),
+      .ROWS       (ROWS),
+      .ROW_LENGTH (ROW_LENGTH),
       .NEURONS    (NEURONS),
       .WORDS      (WORDS),
       .TABLE_DEPTH(TABLE_DEPTH),
@@ -177,15 +200,18 @@ module nc_resnn_engine #(
       .rst,
       .access,
       .words_rdata    (rdata[nc_resnn_pkg::MEM_WORDS*BUS_W+:BUS_W]),
-      .cosine_rdata   (rdata[nc_resnn_pkg::MEM_COSINE*BUS_W+:BUS_W]),
-      .basis_sum_rdata(rdata[nc_resnn_pkg::MEM_BASIS_SUM*BUS_W+:BUS_W]),
+      .cosine_rdata   (cosine),
+      .basis_sum_rdata(basis_sum),
       .time_valid     (relay_valid || (in_valid && in_ready)),
+      .time_rows      (!relay_valid),
       .time_data      (relay_valid ? relay_time : in_time),
       .time_last      (relay_valid ? relay_last : in_last),
       .start          (entered_q && state_q == RUN),
       .first_layer,
       .table_base     (table_base_q),
       .layer,
+      .rows,
+      .columns,
       .out_valid      (current_valid),
       .out_ready      (current_ready),
       .out_current    (current)

@@ -11,10 +11,11 @@ module nc_resnn_fetch #(
     parameter int NEURONS  = 12,
     parameter int WORDS    = 512,
     parameter int LANES    = 3,
+    parameter int POINT_W  = 5,
     parameter int MEAN_W   = 24,
     parameter     INIT     = "",   // see nc_ram
 
-    localparam int POINT_W = nc_pkg::index_w(SYNAPSES),
+    localparam int SPIKE_W = nc_pkg::index_w(SYNAPSES),
     localparam int INDEX_W = nc_pkg::index_w(WORDS),
     localparam int KIND_W  = nc_resnn_pkg::KIND_W
 ) (
@@ -35,9 +36,9 @@ module nc_resnn_fetch #(
     /* verilator lint_on UNUSEDSIGNAL */
 
     // The list of nc_resnn_spikes.
-    input  wire  [POINT_W-1:0] last_spike,
+    input  wire  [SPIKE_W-1:0] last_spike,
     output logic               point_read,
-    output logic [POINT_W-1:0] point_address,
+    output logic [SPIKE_W-1:0] point_address,
     input  wire  [POINT_W-1:0] point,
 
     output logic                      out_valid,

@@ -6,7 +6,7 @@ module nc_resnn_gather #(
     parameter int SYNAPSES = 20,
     parameter int LANES    = 3,
 
-    localparam int POINT_W = nc_pkg::index_w(SYNAPSES),
+    localparam int SPIKE_W = nc_pkg::index_w(SYNAPSES),
     localparam int TIME_W  = nc_resnn_pkg::TIME_W,
     localparam int VALUE_W = nc_resnn_pkg::VALUE_W
 ) (
@@ -17,9 +17,9 @@ module nc_resnn_gather #(
     input wire [VALUE_W-1:0] constant_delay,  // stands in when there are none
 
     // The list of nc_resnn_spikes.
-    input  wire  [POINT_W-1:0] last_spike,
+    input  wire  [SPIKE_W-1:0] last_spike,
     output logic               time_read,
-    output logic [POINT_W-1:0] time_address,
+    output logic [SPIKE_W-1:0] time_address,
     input  wire  [ TIME_W-1:0] spike_time,
 
     input  wire                in_valid,

@@ -1,16 +1,20 @@
 // The memory of layer descriptors, and a copy in registers of the one in use.
-// `loaded` pulses LAYER_WORDS + 3 cycles after the last cycle of `load`.
+// `loaded` pulses LAYER_WORDS + 5 cycles after the last cycle of `load`.
 `default_nettype none
 
 module nc_resnn_layer #(
     parameter int SYNAPSES = 20,
+    parameter int ROWS     = 1,
+    parameter int COLUMNS  = 20,
     parameter int NEURONS  = 12,
     parameter int LAYERS   = 2,
     parameter int COEF_W   = 18,
     parameter int MEAN_W   = 24,
     parameter     INIT     = "",  // see nc_ram
 
-    localparam int ADDR_W = nc_pkg::index_w(LAYERS * nc_resnn_pkg::LAYER_STRIDE)
+    localparam int ADDR_W    = nc_pkg::index_w(LAYERS * nc_resnn_pkg::LAYER_STRIDE),
+    localparam int ROWS_W    = nc_pkg::count_w(ROWS),
+    localparam int COLUMNS_W = nc_pkg::count_w(nc_resnn_pkg::row_length(SYNAPSES, COLUMNS, NEURONS))
 ) (
     input wire clk,
 
@@ -27,12 +31,16 @@ module nc_resnn_layer #(
     input  wire  [nc_pkg::count_w(NEURONS)-1:0] inputs,        // and of the one just before
     output logic                                loaded,
     output nc_resnn_pkg::layer_t                layer,
+    output logic [                  ROWS_W-1:0] rows,          // of its inputs; 1 unless an image
+    output logic [               COLUMNS_W-1:0] columns,
     output logic                                fits           // this build can run the layer
 );
 
   localparam int BUS_W = nc_pkg::BUS_W;
   localparam int WORDS = nc_resnn_pkg::LAYER_WORDS;
   localparam int WORD_W = $clog2(nc_resnn_pkg::LAYER_STRIDE);
+  localparam int SETTLED = WORDS + 3;
+  localparam int LONGEST = COLUMNS < SYNAPSES ? COLUMNS : SYNAPSES;  // row of the first layer
 
   logic [WORD_W-1:0] word_q;  // being read; the one before it is in rdata
   logic [WORDS-1:0][BUS_W-1:0] words_q;
@@ -64,19 +72,32 @@ module nc_resnn_layer #(
   wire bits_fit = layer.weight_coef_bits <= 8'(COEF_W) && layer.weight_mean_bits <= 8'(MEAN_W)
       && layer.delay_coef_bits <= 8'(COEF_W) && layer.delay_mean_bits <= 8'(MEAN_W);
 
-  // These four read only the first words, and so are settled before the last word comes.
-  logic [3:0] checks_q;
+  // Only the first layer's inputs can be an image, and only they can be longer than NEURONS.
+  wire image = layer.rows > 16'd1;
+  wire image_fits = index == '0 && layer.rows <= 16'(ROWS) && layer.columns <= 16'(LONGEST);
+  wire row_fits = index != '0 || layer.synapses <= 16'(LONGEST);
 
-  wire loading = word_q <= WORD_W'(WORDS + 1);
+  // The checks settle in the cycles after the last word.
+  logic [5:0] checks_q;
+  logic [ROWS_W+COLUMNS_W-1:0] points_q;
+  logic grid_fits_q;
+
+  wire points_fit = ROWS == 1 || 32'(points_q) == 32'(layer.synapses);
+  wire loading = word_q <= WORD_W'(SETTLED);
 
   always_ff @(posedge clk) begin
     if (loading) begin
       for (int i = 0; i < WORDS; i++) if (word_q == WORD_W'(i + 1)) words_q[i] <= rdata;
-      checks_q <= {shape_fits, place_fits, kept_fits, bits_fit};
-      fits     <= &checks_q && layer.steps != '0;
-      word_q   <= word_q + 1'b1;
+      word_q      <= word_q + 1'b1;
+
+      rows        <= ROWS > 1 && image ? ROWS_W'(layer.rows) : ROWS_W'(1);
+      columns     <= COLUMNS_W'(ROWS > 1 && image ? layer.columns : layer.synapses);
+      grid_fits_q <= image ? image_fits : row_fits;
+      points_q    <= rows * columns;
+      checks_q    <= {shape_fits, place_fits, kept_fits, bits_fit, grid_fits_q, points_fit};
+      fits        <= &checks_q && layer.steps != '0;
     end
-    loaded <= word_q == WORD_W'(WORDS + 1) && !load;
+    loaded <= word_q == WORD_W'(SETTLED) && !load;
     if (load) word_q <= '0;
   end
 

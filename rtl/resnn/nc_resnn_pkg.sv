@@ -23,25 +23,30 @@ package nc_resnn_pkg;
   localparam int SCALE_INT = 6;  // unsigned
 
   localparam int ALPHA_CYCLES = 7;  // the latency of nc_alpha
+  localparam int FACTOR_CYCLES = 5;  // of nc_idct_axis
 
   // What a beat into nc_idct carries.
   localparam int KIND_W = 2;
   localparam logic [KIND_W-1:0] KIND_POINT = 0, KIND_MEAN = 1, KIND_COEF = 2;
 
   // The memories on the bus, as bits of a one-hot select.
-  localparam int MEMORIES = 5;
+  localparam int MEMORIES = 7;
   localparam int MEM_LAYER = 0, MEM_BIAS = 1, MEM_COSINE = 2, MEM_BASIS_SUM = 3, MEM_WORDS = 4;
+  localparam int MEM_ROW_COSINE = 5, MEM_ROW_SUM = 6;
   localparam int OFFSET_W = 17;  // a word within the largest of them
   localparam int READ_CYCLES = 3;  // by then each has answered a read
 
   localparam int LAYER_STRIDE = 32;  // words from one layer's descriptor to the next
-  localparam int LAYER_WORDS = 19;  // of which these are mapped
+  localparam int LAYER_WORDS = 21;  // of which these are mapped
   localparam int BITS_W = 6;  // the width of a paired word, which is at most 60
 
   /* verilator lint_on UNUSEDPARAM */
 
   // A layer's descriptor, last word first. nc_resnn.rdl says what each field means.
   typedef struct packed {
+    logic [31:0] row_dc_basis;
+    logic [15:0] columns;
+    logic [15:0] rows;
     logic [15:0] relay_slope;
     logic [15:0] relay_origin;
     logic [15:0] relay_cap;
@@ -80,9 +85,22 @@ package nc_resnn_pkg;
     logic [31:0]         wdata;
   } access_t;
 
-  // Entries of the basis tables: N for each layer, and N of a later layer is a number of neurons.
-  function automatic int table_depth(input int synapses, input int neurons, input int layers);
-    table_depth = layers * synapses < synapses + neurons ? layers * synapses : synapses + neurons;
+  // The latency of nc_idct_basis: the factors, and with rows their product and its rounding.
+  function automatic int basis_cycles(input int rows);
+    basis_cycles = FACTOR_CYCLES + (rows > 1 ? 3 : 0);
+  endfunction
+
+  // The most points in a row of any layer. A later layer has one row, of the neurons before it.
+  function automatic int row_length(input int synapses, input int columns, input int neurons);
+    row_length = columns > neurons ? columns : neurons;
+    if (row_length > synapses) row_length = synapses;
+  endfunction
+
+  // Entries of the columns' tables: a row of each layer.
+  function automatic int table_depth(input int synapses, input int columns, input int neurons,
+                                     input int layers);
+    table_depth = (columns < synapses ? columns : synapses) + neurons;
+    if (table_depth > layers * synapses) table_depth = layers * synapses;
   endfunction
 
 endpackage

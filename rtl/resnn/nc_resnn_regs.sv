@@ -6,6 +6,7 @@ module nc_resnn_regs #(
     parameter int NEURONS     = 12,
     parameter int LAYERS      = 2,
     parameter int WORDS       = 512,
+    parameter int ROWS        = 1,
     parameter int TABLE_DEPTH = 32,
 
     localparam int BUS_W    = nc_pkg::BUS_W,
@@ -37,6 +38,8 @@ module nc_resnn_regs #(
   localparam int BIAS = 'h10000 / 4;
   localparam int COSINE = 'h20000 / 4;
   localparam int BASIS_SUM = 'h30000 / 4;
+  localparam int ROW_COSINE = 'h40000 / 4;
+  localparam int ROW_SUM = 'h50000 / 4;
   localparam int PAIRED_WORDS = 'h80000 / 4;
 
   function automatic logic among(input logic [ADDR_W-1:0] address, input int base, input int words);
@@ -53,6 +56,8 @@ module nc_resnn_regs #(
   assign mapped[nc_resnn_pkg::MEM_BIAS] = among(bus_address, BIAS, NEURONS);
   assign mapped[nc_resnn_pkg::MEM_COSINE] = among(bus_address, COSINE, TABLE_DEPTH);
   assign mapped[nc_resnn_pkg::MEM_BASIS_SUM] = among(bus_address, BASIS_SUM, TABLE_DEPTH);
+  assign mapped[nc_resnn_pkg::MEM_ROW_COSINE] = ROWS > 1 && among(bus_address, ROW_COSINE, ROWS);
+  assign mapped[nc_resnn_pkg::MEM_ROW_SUM] = ROWS > 1 && among(bus_address, ROW_SUM, ROWS);
   assign mapped[nc_resnn_pkg::MEM_WORDS] = among(bus_address, PAIRED_WORDS, WORDS);
 
   assign access = {write_q, select_q, bus_address[nc_resnn_pkg::OFFSET_W-1:0], bus_wdata};

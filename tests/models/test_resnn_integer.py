@@ -94,7 +94,7 @@ def test_only_nan_is_silent():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: Network([]), "at least one layer"),
+        (lambda: Network([]), "1 to 16 layers, but got 0"),
         (lambda: Network(two_layers()[::-1]), "3 neurons feeds one of 12 synapses"),
         (lambda: Network(two_layers(), Precision(coef_w=8)), "with COEF_W=8, a code is"),
         (lambda: Network([Layer(compress(np.ones(1025), 100))]), "N is 1025"),

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from neurocores.build import Build, CoreBuild, parameter
 from neurocores.fixed import Format
 from neurocores.resnn.formats import MAX_SYNAPSES, TIME
+from neurocores.storable import Storable
 
+MAX_NEURONS = 4096
+MAX_LAYERS = 16
 SLOTS = 8  # the neurons that share one neuron unit, a step of each in turn
 
 
 @dataclass(frozen=True, kw_only=True)
-class Precision(Build):
+class Precision(Build, Storable):
     """The widths of the inverse DCT. The defaults replay the thesis; training needs fewer bits."""
 
     coef_w: int = parameter(18, 2, 22, "bits of the widest coefficient code")
@@ -72,14 +75,17 @@ class IzhikevichBuild(Build):
 
 @dataclass(frozen=True, kw_only=True)
 class IdctBuild(Precision):
-    synapses: int = parameter(20, 1, MAX_SYNAPSES, "the largest N: most synapses of one neuron")
-    lanes: int = parameter(3, 1, 64, "multipliers of the inverse DCT")
+    synapses: int = parameter(20, 1, MAX_SYNAPSES, "most points in a row")
+    rows: int = parameter(1, 1, MAX_SYNAPSES, "most rows of an image; 1 leaves the 2-D logic out")
+    lanes: int = parameter(3, 1, 64, "points that the inverse DCT restores at once")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ResnnBuild(CoreBuild, IdctBuild):
-    neurons: int = parameter(12, 1, 4096, "most neurons, all layers together")
-    layers: int = parameter(2, 1, 16, "most layers")
+    synapses: int = parameter(20, 1, MAX_SYNAPSES, "the largest N: most synapses of one neuron")
+    columns: int = parameter(MAX_SYNAPSES, 1, MAX_SYNAPSES, "most inputs in one row of a sample")
+    neurons: int = parameter(12, 1, MAX_NEURONS, "most neurons, all layers together")
+    layers: int = parameter(2, 1, MAX_LAYERS, "most layers")
     words: int = parameter(512, 1, 131072, "32-bit words that hold the paired coefficients")
     neuron_units: int = parameter(1, 1, 16, "neuron steps a cycle")
 
@@ -88,6 +94,11 @@ class ResnnBuild(CoreBuild, IdctBuild):
         return self.synapses * TIME.width // 8
 
     @property
+    def longest_row(self) -> int:
+        """Of a sample."""
+        return min(self.columns, self.synapses)
+
+    @property
     def table_depth(self) -> int:
-        """Each layer has N entries, and N of a later layer is a number of neurons."""
-        return min(self.layers * self.synapses, self.synapses + self.neurons)
+        """Each layer has an entry for each column, and a later layer's columns are neurons."""
+        return min(self.layers * self.synapses, self.longest_row + self.neurons)

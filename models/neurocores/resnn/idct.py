@@ -3,6 +3,8 @@
 With b_k the orthonormal basis and S its sum over all k, a tail that is constant gives
 
     x[n] = sum over k < K of (C_k - mean) b_k[n]  +  mean S[n]
+
+For an image, b_k and S are each the product of a row's factor and a column's.
 """
 
 from dataclasses import dataclass
@@ -15,33 +17,61 @@ from neurocores.fixed import Ints
 from neurocores.resnn.build import Precision
 from neurocores.resnn.compression import Compressed
 from neurocores.resnn.formats import VALUE
+from neurocores.resnn.transform import zigzag
 
 
 @dataclass(frozen=True, eq=False)
-class Basis:
-    """The tables that the loader writes for one N."""
+class Axis:
+    """The tables that the loader writes for a 1-D transform of N points."""
 
     dc: int  # sqrt(1/N)
     cosines: Ints  # sqrt(2/N) cos(pi m / 2N) for m < N: a quarter of a wave
     sums: Ints  # S[n]
 
-    def matrix(self, kept: int) -> Ints:
-        """b_k[n] for k < kept."""
-        size = len(self.cosines)
+    def __len__(self) -> int:
+        return len(self.cosines)
+
+    def factors(self, orders: Ints) -> Ints:
+        """b_k[n] for each k of `orders`."""
         falling = np.concatenate([self.cosines, [0], -self.cosines[:0:-1]])
         wave = np.concatenate([falling, -falling])
-        rows = wave[np.outer(np.arange(kept), 2 * np.arange(size) + 1) % len(wave)]
-        rows[0] = self.dc
-        return np.asarray(rows)
+        cosines = wave[np.outer(orders, 2 * np.arange(len(self)) + 1) % len(wave)]
+        return np.where(orders[:, None] == 0, self.dc, cosines)
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """With one row, the row's factors are exactly one."""
+
+    rows: Axis
+    columns: Axis
+    precision: Precision
+
+    def matrix(self, kept: int) -> Ints:
+        """b_k[n] for k < kept."""
+        row, column = (orders[:kept] for orders in zigzag(len(self.rows), len(self.columns)))
+        return self._product(self.rows.factors(row), self.columns.factors(column))
+
+    @property
+    def sums(self) -> Ints:
+        return self._product(self.rows.sums[None], self.columns.sums[None]).ravel()
+
+    def _product(self, rows: Ints, columns: Ints) -> Ints:
+        products = (rows[:, :, None] * columns[:, None, :]).reshape(len(rows), -1)
+        return self.precision.basis_sum.narrow(products, 2 * self.precision.basis_frac)
 
 
 @lru_cache(maxsize=64)
-def basis(synapses: int, precision: Precision) -> Basis:
-    angles = np.pi * np.arange(synapses) / (2 * synapses)
-    return Basis(
-        dc=precision.cosine.code(np.sqrt(1 / synapses), "the DC basis"),
-        cosines=precision.cosine.encode(np.sqrt(2 / synapses) * np.cos(angles), "a cosine"),
-        sums=precision.basis_sum.encode(idct(np.ones(synapses), norm="ortho"), "a basis sum"),
+def basis(synapses: int, precision: Precision, rows: int = 1) -> Basis:
+    return Basis(_axis(rows, precision), _axis(synapses // rows, precision), precision)
+
+
+def _axis(size: int, precision: Precision) -> Axis:
+    angles = np.pi * np.arange(size) / (2 * size)
+    return Axis(
+        dc=precision.cosine.code(np.sqrt(1 / size), "the DC basis"),
+        cosines=precision.cosine.encode(np.sqrt(2 / size) * np.cos(angles), "a cosine"),
+        sums=precision.basis_sum.encode(idct(np.ones(size), norm="ortho"), "a basis sum"),
     )
 
 
@@ -63,9 +93,9 @@ def quantise(compressed: Compressed, precision: Precision) -> Coefficients:
     )
 
 
-def integer_restore(coefficients: Coefficients, tables: Basis, precision: Precision) -> Ints:
+def integer_restore(coefficients: Coefficients, tables: Basis) -> Ints:
     """The codes of the restored values [neuron, N]."""
-    means = coefficients.means[:, None]
+    precision, means = tables.precision, coefficients.means[:, None]
     terms = (coefficients.codes << precision.mean_frac) - means
     total = terms @ tables.matrix(terms.shape[1]) + means * tables.sums
     points = precision.point.narrow(total, precision.mean_frac + precision.basis_frac)

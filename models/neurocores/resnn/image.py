@@ -62,14 +62,17 @@ def packed_words(network: Network) -> list[int]:
 
 def network_image(network: Network, registers: RegisterMap) -> Image:
     windows, layers = registers.windows, network.layers
+    rows, columns = layers[0].basis.rows, [each.basis.columns for each in layers]
+    sum_w = network.precision.basis_sum.width
     image = (
         windows["bias"].image(np.concatenate([each.bias for each in layers]))
-        | windows["cosine"].image(np.concatenate([each.basis.cosines for each in layers]))
-        | windows["basis_sum"].image(
-            np.concatenate([each.basis.sums for each in layers]), network.precision.basis_sum.width
-        )
+        | windows["cosine"].image(np.concatenate([each.cosines for each in columns]))
+        | windows["basis_sum"].image(np.concatenate([each.sums for each in columns]), sum_w)
         | windows["words"].image(packed_words(network))
     )
+    if len(rows) > 1:
+        image |= windows["row_cosine"].image(rows.cosines)
+        image |= windows["row_sum"].image(rows.sums, sum_w)
     for index, layer in enumerate(layers):
         image |= _descriptor(layer, registers, index, last=index == len(layers) - 1)
     return image
@@ -92,7 +95,7 @@ def _descriptor(layer: IntegerLayer, registers: RegisterMap, index: int, *, last
         "delay_coding": _coding(delays),
         "delay_scale": {"value": delays.scale if isinstance(delays, Coefficients) else 0},
         "constant_delay": {"value": 0 if isinstance(delays, Coefficients) else delays},
-        "dc_basis": {"value": layer.basis.dc},
+        "dc_basis": {"value": layer.basis.columns.dc},
         "read_time": {"value": layer.read_time},
         "decay_rate": {"value": layer.rate},
         "current_min": {"value": layer.clamp[0]},
@@ -105,6 +108,8 @@ def _descriptor(layer: IntegerLayer, registers: RegisterMap, index: int, *, last
         "window": {"start": neuron.window_start, "stop": neuron.window_stop},
         "run": {"steps": neuron.steps, "relay_cap": layer.relay_cap},
         "relay": {"origin": layer.relay_origin, "slope": layer.relay_slope},
+        "image": {"rows": source.weights.rows, "columns": source.weights.columns},
+        "row_dc_basis": {"value": layer.basis.rows.dc},
     }
     image: Image = {}
     for name, values in fields.items():

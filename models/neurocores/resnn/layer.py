@@ -11,13 +11,14 @@ from neurocores.resnn.compression import Compressed, restore
 from neurocores.resnn.formats import CURRENT
 from neurocores.resnn.neuron import Neuron
 from neurocores.resnn.synapse import reference_currents
+from neurocores.storable import Storable
 
 STABLE_CLAMP = (0.0, 255.0)  # forward Euler is unstable above about 268 and below -223
 OPEN_CLAMP = (CURRENT.min / 2**CURRENT.frac, CURRENT.max / 2**CURRENT.frac)
 
 
 @dataclass(frozen=True)
-class TimeBase:
+class TimeBase(Storable):
     """When the current is read, and the kernel's time constant, both in ms."""
 
     read_time: float
@@ -33,7 +34,7 @@ MILLISECONDS = TimeBase(read_time=100, tau=14)
 
 
 @dataclass(frozen=True)
-class Relay:
+class Relay(Storable):
     """A neuron reaches the next layer as one spike, at origin + slope * min(count, cap) ms.
 
     A neuron that never fired stays silent. With the defaults and `MILLISECONDS`, a share x of
@@ -46,7 +47,7 @@ class Relay:
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class Layer(Storable):
     weights: Compressed
     delays: Compressed | float = 0.0  # ms; one number serves every synapse
     bias: ArrayLike = 0.0  # added to the current; one for each neuron, or one for all
@@ -61,6 +62,8 @@ class Layer:
             delays = (self.delays.neurons, self.delays.synapses)
             if delays != shape:
                 raise InputError(f"the delays have shape {delays}, but the weights {shape}")
+            if self.delays.rows != self.weights.rows:
+                raise InputError("the delays and the weights are not images of the same shape")
         if np.shape(self.bias) not in {(), (self.neurons,)}:
             raise InputError(f"the bias has shape {np.shape(self.bias)} for {shape[0]} neurons")
         if not self.clamp[0] <= self.clamp[1]:

@@ -21,7 +21,7 @@ class ResnnModel(CoreModel):
     trace: bool = False  # each result also has the current and count of every neuron
 
     rdl = "resnn/nc_resnn.rdl"
-    sizes = ("SYNAPSES", "NEURONS", "LAYERS", "WORDS", "COEF_W")
+    sizes = ("SYNAPSES", "ROWS", "COLUMNS", "NEURONS", "LAYERS", "WORDS", "COEF_W")
     formats = ("MEAN_FRAC", "BASIS_FRAC", "SCALE_FRAC")
 
     @classmethod
@@ -31,19 +31,27 @@ class ResnnModel(CoreModel):
         first, second = (registers[f"layer[{index}].shape"].address for index in range(2))
         # Enough to read the widest paired word in one cycle, at whatever bit it starts.
         banks = 2 if 2 * build.mean.width <= WORD_BITS else 4
+        tables = {
+            "cosine": (build.table_depth, build.cosine.width),
+            "basis_sum": (build.table_depth, build.basis_sum.width),
+        }
+        if build.rows > 1:
+            tables["row_cosine"] = build.rows, build.cosine.width
+            tables["row_sum"] = build.rows, build.basis_sum.width
         return [
             Memory("layer", first, build.layers * (second - first) // WORD_BYTES),
             Memory("bias", start["bias"], build.neurons),
-            Memory("cosine", start["cosine"], build.table_depth, build.cosine.width),
-            Memory("basis_sum", start["basis_sum"], build.table_depth, build.basis_sum.width),
+            *(Memory(name, start[name], *size, fixed=True) for name, size in tables.items()),
             Memory("words", start["words"], build.words, banks=banks),
         ]
 
     def smallest_build(self) -> ResnnBuild:
-        network = self.network
+        network, first = self.network, self.network.layers[0].source.weights
         return replace(
             ResnnBuild().with_values(network.precision.values()),
             synapses=max(layer.source.synapses for layer in network.layers),
+            rows=first.rows,
+            columns=first.columns,
             neurons=network.neurons,
             layers=len(network.layers),
             words=max(len(packed_words(network)), 1),
@@ -62,14 +70,14 @@ class ResnnModel(CoreModel):
     def result_layout(self) -> np.dtype[np.void]:
         counts = ("counts", "<u2", (self.network.outputs,))
         traced = [("trace", _TRACE, (self.network.neurons,))] if self.trace else []
-        return np.dtype([*_HEADER, ("winner", "<u2"), counts, *traced])
+        return np.dtype([*_HEADER, ("label", "<u2"), counts, *traced])
 
     def answer(self, samples: Records) -> Records:
         return self.results(self.network.run(samples["times"]))
 
     def results(self, activities: list[Activity]) -> Records:
         results = np.zeros(activities[-1].winner.shape, self.result_layout)
-        results["winner"], results["counts"] = activities[-1].winner, activities[-1].counts
+        results["label"], results["counts"] = activities[-1].winner, activities[-1].counts
         if self.trace:
             results["trace"]["current"] = np.hstack([each.currents for each in activities])
             results["trace"]["count"] = np.hstack([each.counts for each in activities])

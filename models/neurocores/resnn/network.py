@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from neurocores.errors import InputError
 from neurocores.fixed import Ints
-from neurocores.resnn.build import Precision
+from neurocores.resnn.build import MAX_LAYERS, MAX_NEURONS, Precision
 from neurocores.resnn.compression import Compressed
 from neurocores.resnn.formats import CURRENT, MAX_SYNAPSES, RATE, SILENT, SLOPE, STEP, TIME, VALUE
 from neurocores.resnn.idct import Basis, Coefficients, basis, integer_restore, quantise
 from neurocores.resnn.layer import Layer, TimeBase
 from neurocores.resnn.neuron import NeuronCodes, integer_counts
 from neurocores.resnn.synapse import integer_currents
+from neurocores.storable import Storable
 
 
 def spike_times(ms: ArrayLike) -> Ints:
@@ -68,12 +69,12 @@ class IntegerLayer:
     def of(cls, layer: Layer, precision: Precision) -> Self:
         if layer.synapses > MAX_SYNAPSES:
             raise InputError(f"N is {layer.synapses}; it must be 1 to {MAX_SYNAPSES}")
-        tables = basis(layer.synapses, precision)
+        tables = basis(layer.synapses, precision, layer.weights.rows)
         weights = quantise(layer.weights, precision)
         delays: Coefficients | int
         if isinstance(layer.delays, Compressed):
             delays = quantise(layer.delays, precision)
-            restored_delays = integer_restore(delays, tables, precision)
+            restored_delays = integer_restore(delays, tables)
         else:
             delays = VALUE.code(layer.delays, "the delay")
             restored_delays = np.full((1, layer.synapses), delays)
@@ -83,7 +84,7 @@ class IntegerLayer:
             basis=tables,
             weights=weights,
             delays=delays,
-            restored_weights=integer_restore(weights, tables, precision),
+            restored_weights=integer_restore(weights, tables),
             restored_delays=restored_delays,
             bias=np.broadcast_to(CURRENT.encode(layer.bias, "a bias"), layer.neurons),
             read_time=VALUE.code(layer.time_base.read_time, "the read time"),
@@ -112,12 +113,16 @@ class IntegerLayer:
         return np.where(counts > 0, times.clip(0, SILENT - 1), SILENT)
 
 
-class Network:
+class Network(Storable):
     """Layers quantised to one precision."""
 
     def __init__(self, layers: Sequence[Layer], precision: Precision | None = None) -> None:
-        if not layers:
-            raise InputError("a network needs at least one layer")
+        if not 1 <= len(layers) <= MAX_LAYERS:
+            raise InputError(f"a network has 1 to {MAX_LAYERS} layers, but got {len(layers)}")
+        if (neurons := sum(layer.neurons for layer in layers)) > MAX_NEURONS:
+            raise InputError(f"a network has at most {MAX_NEURONS} neurons, but got {neurons}")
+        if any(layer.weights.rows > 1 for layer in layers[1:]):
+            raise InputError("only the first layer's inputs can be an image")
         for before, after in pairwise(layers):
             if before.neurons != after.synapses:
                 raise InputError(
@@ -125,6 +130,9 @@ class Network:
                 )
         self.precision = (precision or Precision()).precision
         self.layers = tuple(IntegerLayer.of(layer, self.precision) for layer in layers)
+
+    def arguments(self) -> dict[str, Any]:
+        return {"layers": [layer.source for layer in self.layers], "precision": self.precision}
 
     @property
     def inputs(self) -> int:

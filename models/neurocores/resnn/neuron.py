@@ -9,10 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals, round_shift
 from neurocores.resnn.formats import CONSTANT, CURRENT, GAIN, STATE, STEP
+from neurocores.storable import Storable
 
 STEP_MS = 0.5
 START_V = -70.0
 START_U = -14.0
+
+_NEURONS_AT_A_TIME = 8192  # so that their states stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class NeuronCodes:
 
 
 @dataclass(frozen=True)
-class Neuron:
+class Neuron(Storable):
     """The defaults are the thesis's regular-spiking neuron, run for 500 ms."""
 
     a: float = 0.02
@@ -118,8 +121,10 @@ def integer_states(neuron: NeuronCodes, currents: Ints) -> Iterator[tuple[Ints, 
 def integer_counts(neuron: NeuronCodes, currents: Ints) -> Ints:
     distinct, where = np.unique(currents, return_inverse=True)
     counts = np.zeros(len(distinct), dtype=np.int64)
-    for v, _ in integer_states(neuron, distinct):
-        counts += v >= neuron.threshold
+    for start in range(0, len(distinct), _NEURONS_AT_A_TIME):
+        part = slice(start, start + _NEURONS_AT_A_TIME)
+        for v, _ in integer_states(neuron, distinct[part]):
+            counts[part] += v >= neuron.threshold
     return counts[where].reshape(currents.shape)
 
 

@@ -6,7 +6,7 @@ from neurocores.resnn.idct import Coefficients
 from neurocores.resnn.model import ResnnModel
 from neurocores.resnn.network import Activity, IntegerLayer
 
-_LAYER_LATENCY = 80  # loading a descriptor and filling the pipeline, less the unpairing
+_LAYER_LATENCY = 88  # loading a descriptor and filling the pipeline, less the unpairing
 _CYCLES_PER_RELAY = 1
 _CYCLES_PER_RESULT_WORD = 2
 

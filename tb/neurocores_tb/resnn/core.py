@@ -24,6 +24,8 @@ _SMALLEST = ResnnBuild(
 _TRAINED = ResnnBuild(
     data_w=24,
     synapses=33,
+    rows=5,
+    columns=11,
     neurons=19,
     layers=3,
     words=201,
@@ -37,6 +39,7 @@ _TRAINED = ResnnBuild(
 _LARGE = ResnnBuild(
     data_w=64,
     synapses=1024,
+    rows=32,
     neurons=64,
     layers=4,
     words=4096,
@@ -82,6 +85,7 @@ NC_RESNN = Toplevel(
         core_tests.Relays,
         core_tests.ResetSweep,
         core_tests.NoModel,
+        core_tests.OneRowImage,
         Thesis841,
     ),
     own_plan=PLAN,

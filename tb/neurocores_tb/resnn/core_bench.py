@@ -11,7 +11,7 @@ from neurocores.resnn.timing import sample_cycles
 from neurocores_tb.env.core_bench import Answer, CoreBench
 from neurocores_tb.env.ports import Frame
 from neurocores_tb.resnn.core_plan import observe
-from neurocores_tb.resnn.networks import Outline, random_layers, random_outlines
+from neurocores_tb.resnn.networks import Outline, random_layers, random_outlines, widest
 from neurocores_tb.resnn.stimulus import input_times
 
 _MOST_RANDOM_SPIKES = 48  # keeps a sample quick in a large build
@@ -30,7 +30,7 @@ class ResnnBench(CoreBench[ResnnBuild, ResnnModel]):
         return ResnnModel(Network(layers, self.build), trace=self.draw(0, 3) > 0)
 
     def widest_setup(self) -> ResnnModel:
-        layers = self.layers([Outline(self.build.synapses)])
+        layers = self.layers([widest(self.build)])
         return ResnnModel(Network(layers, self.build), trace=True)
 
     def sample(self, times: ArrayLike) -> Frame:

@@ -50,7 +50,7 @@ def crowd(build: ResnnBuild) -> Outline:
 
 WIDEST = Outline(synapses=2, neurons=2)
 RELAYING = chain(1, 2, 1)
-FR, SHAPE = shape_points(lambda build, s: holds(Outline(s.synapses, 1, s.kept))(build))
+SHAPES = shape_points(lambda build, shape: holds(Outline.of(shape))(build))
 
 
 def holds_widest(build: ResnnBuild) -> bool:
@@ -100,12 +100,12 @@ LANES = Point(
         Bin(
             "a multiple",
             lambda run: run.spikes and run.spikes % run.build.lanes == 0,
-            lambda build: build.synapses >= build.lanes,
+            lambda build: build.longest_row >= build.lanes,
         ),
         Bin(
             "more, with a remainder",
             lambda run: run.spikes > run.build.lanes and run.spikes % run.build.lanes,
-            lambda build: build.synapses > build.lanes > 1,
+            lambda build: build.longest_row > build.lanes > 1,
         ),
     ),
 )
@@ -167,7 +167,7 @@ LAYERS = Point(
 RESULT = Point("result", "Its form", labelled("counts", "with the trace"))
 
 PLAN = (
-    *(FR, SHAPE, NEURONS, LAYERS, STORAGE, LANES, ARRIVAL, TIME_BASE),
+    *(*SHAPES, NEURONS, LAYERS, STORAGE, LANES, ARRIVAL, TIME_BASE),
     *(CLAMP, NEURON_TYPE, RELAY, WINNER, RESULT),
 )
 
@@ -186,8 +186,10 @@ def observe(
         yield from ((point, run) for point in (NEURONS, LANES, CLAMP))
         yield ARRIVAL, arrivals
         if arrivals.ages.any():  # else no weight has reached a current
-            shape = Shape(layer.source.synapses, layer.source.weights.kept)
-            yield from [(FR, shape), (SHAPE, shape), (STORAGE, run), (TIME_BASE, arrivals)]
+            weights = layer.source.weights
+            shape = Shape(weights.synapses, weights.kept, weights.rows)
+            yield from ((point, shape) for point in SHAPES)
+            yield from [(STORAGE, run), (TIME_BASE, arrivals)]
         if activity.counts.max() > 1:
             yield NEURON_TYPE, layer.source.neuron
         if layer is not network.layers[-1]:

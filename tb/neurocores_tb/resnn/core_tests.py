@@ -26,7 +26,7 @@ from neurocores_tb.env.core_tests import CoreTest
 from neurocores_tb.env.resets import sweep_resets
 from neurocores_tb.resnn.core_bench import ResnnBench
 from neurocores_tb.resnn.core_plan import RELAYING, WIDEST, crowd, holds, holds_widest
-from neurocores_tb.resnn.networks import Outline, chain, room
+from neurocores_tb.resnn.networks import Outline, chain, room, widest
 from neurocores_tb.resnn.stimulus import CORNER_SHAPES
 
 BRIEF = Neuron(window_start=0, steps=30)
@@ -62,12 +62,12 @@ class ResnnTest(CoreTest):
 
 
 class Shapes(ResnnTest):
-    """Each reduction and each corner of N and K that the build holds, in both time bases."""
+    """Each reduction and each corner of N, K and image that the build holds, in both time bases."""
 
     async def stimulus(self) -> None:
         for at, shape in enumerate(CORNER_SHAPES):
-            rich = Outline(shape.synapses, 2, shape.kept, shape.kept)
-            lean = Outline(shape.synapses, 1, shape.kept)
+            rich = Outline.of(shape, neurons=2, kept_delays=shape.kept)
+            lean = Outline.of(shape)
             if self.fits(lean):
                 (layer,) = self.bench.layers([rich if self.fits(rich) else lean])
                 await self.load([replace(layer, time_base=(THESIS, MILLISECONDS)[at % 2])])
@@ -79,12 +79,13 @@ class Sizes(ResnnTest):
 
     async def stimulus(self) -> None:
         build = self.bench.build
+        hidden = max(min(build.synapses, build.neurons - 1), 1)
         networks = [
             [Outline(kept_delays=1)],
             *([Outline(neurons=neurons)] for neurons in (2, 3, build.neurons)),
             [crowd(build)],
             *(chain(*[1] * (layers + 1)) for layers in sorted({2, 3, build.layers})),
-            chain(build.synapses, max(min(build.synapses, build.neurons - 1), 1), 1),
+            [replace(widest(build), neurons=hidden), Outline(hidden, kept=hidden)],
         ]
         for outlines in networks:
             if self.fits(*outlines):
@@ -97,7 +98,7 @@ class Lanes(ResnnTest):
 
     async def stimulus(self) -> None:
         lanes = self.bench.build.lanes
-        inputs = min(2 * lanes + 1, self.bench.build.synapses)
+        inputs = min(2 * lanes + 1, self.bench.build.longest_row)
         await self.load(self.bench.layers([Outline(inputs, kept_delays=1)]))
         for spikes in sorted({1, lanes - 1, lanes, lanes + 1, 2 * lanes, 2 * lanes + 1}):
             await self.run_in_time(spikes)
@@ -107,7 +108,7 @@ class Arrivals(ResnnTest):
     """Silent, early, timely and late spikes, in both time bases, with and without the trace."""
 
     async def stimulus(self) -> None:
-        inputs = min(self.bench.build.synapses, 2)
+        inputs = min(self.bench.build.longest_row, 2)
         (layer,) = self.bench.layers([Outline(inputs)])
         for time_base, delay in [(MILLISECONDS, 2), (MILLISECONDS, -250), (THESIS, 452)]:
             await self.load([replace(layer, time_base=time_base, delays=delay)])
@@ -196,7 +197,7 @@ class ResetSweep(ResnnTest):
 
     async def stimulus(self) -> None:
         await self.sweep([Outline()], stride=1)
-        deep = [Outline(min(self.bench.build.synapses, 2), 5, kept_delays=1), Outline(5)]
+        deep = [Outline(min(self.bench.build.longest_row, 2), 5, kept_delays=1), Outline(5)]
         choices = (deep, RELAYING, [Outline(kept_delays=1)])
         await self.sweep(next(each for each in choices if self.fits(*each)), self.relay_cycles)
 
@@ -221,6 +222,7 @@ class NoModel(ResnnTest):
         shape = {"synapses": 1, "neurons": 1, "last": 1}
         yield image("layer[0].shape")
         yield image("layer[0].shape", **shape | {"synapses": build.synapses + 1})
+        yield from self.image_damages(last)
         layer = f"layer[{last}]"
         yield image(f"{layer}.shape", **shape | {"neurons": 0})
         yield image(f"{layer}.shape", **shape | {"neurons": build.neurons - last + 1})
@@ -237,3 +239,35 @@ class NoModel(ResnnTest):
             yield image(coding, kept=2)
             yield image(coding, kept=1, coef_bits=build.coef_w + 1)
             yield image(coding, kept=1, mean_bits=build.mean.width + 1)
+
+    def image_damages(self, last: int) -> Iterator[Image]:
+        build, image = self.bench.build, self.bench.registers.image
+
+        def first(synapses: int, rows: int, columns: int) -> Image:
+            shape = image("layer[0].shape", synapses=synapses, neurons=1, last=1)
+            return shape | image("layer[0].image", rows=rows, columns=columns)
+
+        tall, long = build.rows + 1, build.longest_row + 1
+        yield first(tall, tall, 1)
+        yield first(long, 1, long)
+        yield first(2 * long, 2, long)
+        yield first(3, 2, 1)
+        yield first(2, 2, 2)
+        yield first(2, 2, 2**15 + 1)
+        if last and self.fits(*chain(1, 2, 1)):
+            hidden = image("layer[0].shape", synapses=1, neurons=2, last=0)
+            output = image("layer[1].shape", synapses=2, neurons=1, last=1)
+            yield hidden | output | image("layer[1].image", rows=2, columns=1)
+
+
+class OneRowImage(ResnnTest):
+    """A loader that leaves a layer's `image` and `row_dc_basis` at zero gets the 1-D transform."""
+
+    async def stimulus(self) -> None:
+        inputs = min(self.bench.build.longest_row, 3)
+        await self.load(self.bench.layers([Outline(inputs)]))
+        held, registers = self.bench.held(), self.bench.registers
+        zeros = registers.image("layer[0].image") | registers.image("layer[0].row_dc_basis")
+        await self.env.bus.write(zeros)
+        await self.run_in_time(inputs)
+        await self.env.bus.write({address: held[address] for address in zeros})

@@ -9,8 +9,8 @@ from cocotb.triggers import RisingEdge
 
 from neurocores.fixed import Ints
 from neurocores.resnn.build import IdctBuild
-from neurocores.resnn.formats import VALUE
-from neurocores.resnn.idct import Basis, Coefficients, basis, integer_restore, quantise
+from neurocores.resnn.formats import MAX_SYNAPSES, VALUE
+from neurocores.resnn.idct import Axis, Basis, Coefficients, basis, integer_restore, quantise
 from neurocores_tb.env.bench import Bench, Prediction
 from neurocores_tb.env.clock import fail
 from neurocores_tb.env.coverage import Bin, Point
@@ -36,7 +36,15 @@ class Setup:
 
     @property
     def synapses(self) -> int:
-        return len(self.tables.cosines)
+        return self.rows * self.columns
+
+    @property
+    def rows(self) -> int:
+        return len(self.tables.rows)
+
+    @property
+    def columns(self) -> int:
+        return len(self.tables.columns)
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,16 @@ def _saturates(build: IdctBuild) -> bool:
     return build.coef.max * int(build.scale.decode(build.scale.max)) > VALUE.max >> VALUE.frac
 
 
-FR, SHAPE = shape_points(lambda build, shape: shape.synapses <= build.synapses)
+def _holds(build: IdctBuild, shape: Shape) -> bool:
+    return shape.columns <= build.synapses and shape.rows <= build.rows
+
+
+def _largest(build: IdctBuild) -> Shape:
+    columns = min(build.synapses, MAX_SYNAPSES // build.rows)
+    return Shape(build.rows * columns, build.rows * columns, build.rows)
+
+
+SHAPES = shape_points(_holds)
 
 PASS = Point(
     "pass",
@@ -71,7 +88,7 @@ PASS = Point(
 
 
 class IdctBench(Bench[IdctBuild, Setup]):
-    source = Stream("in_", ("kind", "point", "value", "scale"), signed=("value",))
+    source = Stream("in_", ("kind", "row", "point", "value", "scale"), signed=("value",))
     sink = Stream("out_", ("value",), signed=("value",))
     burst = 24
 
@@ -79,36 +96,39 @@ class IdctBench(Bench[IdctBuild, Setup]):
 
     @property
     def latency(self) -> int:
-        return 12 + self.build.lanes
+        return (13 if self.build.rows == 1 else 16) + self.build.lanes
 
-    def tables(self, synapses: int) -> Setup:
-        base = self.draw(0, self.build.synapses - synapses)
-        return Setup(basis(synapses, self.build.precision), base)
+    def tables(self, columns: int, rows: int = 1) -> Setup:
+        base = self.draw(0, self.build.synapses - columns)
+        return Setup(basis(rows * columns, self.build.precision, rows), base)
 
     def random_setup(self) -> Setup:
-        return self.tables(self.draw(1, self.build.synapses))
+        rows = size(self.rng, self.build.rows)
+        return self.tables(self.draw(1, min(self.build.synapses, MAX_SYNAPSES // rows)), rows)
 
     async def configure(self, env: Env, setup: Setup) -> None:
-        dut = env.dut
-        dut.synapses.value, dut.table_base.value = setup.synapses, setup.base
-        dut.dc_basis.value, dut.table_read.value = setup.tables.dc, 0
-        dut.basis_sum_write.value = 0
-        for write, table in [
-            (dut.cosine_write, setup.tables.cosines),
-            (dut.basis_sum_write, setup.tables.sums),
-        ]:
-            for address, entry in enumerate(table.tolist(), setup.base):
-                write.value, dut.table_address.value, dut.table_wdata.value = 1, address, entry
-                await RisingEdge(dut.clk)
-            write.value = 0
+        dut, rows, columns = env.dut, setup.tables.rows, setup.tables.columns
+        dut.synapses.value, dut.dc_basis.value = len(columns), columns.dc
+        dut.rows.value, dut.row_dc_basis.value = len(rows), rows.dc if len(rows) > 1 else 0
+        dut.table_base.value, dut.table_read.value, dut.basis_sum_write.value = setup.base, 0, 0
+        for of_rows, (axis, base) in enumerate([(columns, setup.base), (rows, 0)][: len(rows)]):
+            dut.table_rows.value = of_rows
+            for write, table in [
+                (dut.cosine_write, axis.cosines),
+                (dut.basis_sum_write, axis.sums),
+            ]:
+                for address, entry in enumerate(table.tolist(), base):
+                    write.value, dut.table_address.value, dut.table_wdata.value = 1, address, entry
+                    await RisingEdge(dut.clk)
+                write.value = 0
 
     def frame(self, points: Sequence[int], codes: Ints, mean: int, scale: int) -> Frame:
         *coefs, final = codes.tolist()
         return (
-            *((POINT, point, 0, 0) for point in points),
-            (MEAN, 0, int(mean), 0),
-            *((COEF, 0, code, 0) for code in coefs),
-            (COEF, 0, final, scale),
+            *((POINT, *divmod(point, self.setup.columns), 0, 0) for point in points),
+            (MEAN, 0, 0, int(mean), 0),
+            *((COEF, 0, 0, code, 0) for code in coefs),
+            (COEF, 0, 0, final, scale),
         )
 
     def frames(self, coefficients: Coefficients, points: Sequence[int]) -> list[Frame]:
@@ -122,7 +142,7 @@ class IdctBench(Bench[IdctBuild, Setup]):
         ]
 
     def usual(self, kept: int, neurons: int = 1) -> Coefficients:
-        shape, precision = Shape(self.setup.synapses, kept), self.build.precision
+        shape, precision = Shape(self.setup.synapses, kept, self.setup.rows), self.build.precision
         bits = self.draw(2, precision.mean.width)
         return quantise(
             compressed(self.rng, shape, neurons, (-30, 50), precision, bits=bits), precision
@@ -143,29 +163,31 @@ class IdctBench(Bench[IdctBuild, Setup]):
         return frames[:count]
 
     def predict(self, frame: Frame) -> Prediction:
-        new_points = [point for kind, point, _, _ in frame if kind == POINT]
-        mean, *codes = (value for kind, _, value, _ in frame if kind != POINT)
+        new_points = [
+            row * self.setup.columns + column for kind, row, column, *_ in frame if kind == POINT
+        ]
+        mean, *codes = (value for kind, *_, value, _ in frame if kind != POINT)
         cycles = max(len(frame), len(self._points))
         self._points = new_points or self._points
         coefficients = Coefficients(np.array([codes]), np.array([mean]), frame[-1][-1])
-        restored = integer_restore(coefficients, self.setup.tables, self.build.precision)
+        restored = integer_restore(coefficients, self.setup.tables)
         values = restored[0, self._points].tolist()
-        shape = Shape(self.setup.synapses, len(codes))
+        shape = Shape(self.setup.synapses, len(codes), self.setup.rows)
         seen = Pass(len(new_points), self.build.lanes, mean, values)
-        covers = [(FR, shape), (SHAPE, shape), (PASS, seen)]
+        covers = [*((point, shape) for point in SHAPES), (PASS, seen)]
         return Prediction(tuple((value,) for value in values), cycles, covers)
 
 
 class Shapes(BenchTest):
-    """Each reduction and each corner of N and K that the build holds, and its own largest."""
+    """Each reduction and corner of N, K and image that the build holds, and its own largest."""
 
     bench: IdctBench
 
     async def stimulus(self) -> None:
-        most = self.bench.build.synapses
-        for shape in (*CORNER_SHAPES, Shape(most, most)):
-            if shape.synapses <= most:
-                await self.env.load(self.bench.tables(shape.synapses))
+        build = self.bench.build
+        for shape in (*CORNER_SHAPES, _largest(build)):
+            if _holds(build, shape):
+                await self.env.load(self.bench.tables(shape.columns, shape.rows))
                 inner = self.bench.rng.permutation(shape.synapses)[:30].tolist()
                 points = [0, shape.synapses // 2, shape.synapses - 1, *inner]
                 await self.env.run(self.bench.frames(self.bench.usual(shape.kept), points))
@@ -178,9 +200,15 @@ class Extremes(BenchTest):
 
     async def stimulus(self) -> None:
         build = self.bench.build
-        widest = self.bench.tables(build.synapses)
-        full = np.full(build.synapses, build.cosine.max)
-        stuffed = Basis(build.cosine.max, full, np.full_like(full, build.basis_sum.min))
+        widest = self.bench.tables(_largest(build).columns, build.rows)
+
+        def filled(size: int) -> Axis:
+            cosines = np.full(size, build.cosine.max)
+            return Axis(build.cosine.max, cosines, np.full(size, build.basis_sum.min))
+
+        stuffed = replace(widest.tables, columns=filled(widest.columns))
+        if build.rows > 1:
+            stuffed = replace(stuffed, rows=filled(build.rows))
         for setup in (self.bench.tables(1), widest, replace(widest, tables=stuffed)):
             await self.env.load(setup)
             ends = [build.coef.max, build.coef.min] * 2
@@ -243,8 +271,8 @@ WAVES = WaveGroup(
         Wave("in_point"),
         Wave("in_value", "signed"),
         Wave("in_last"),
-        Wave("g_lane[0].u_lane.basis_q", "signed"),
-        Wave("g_lane[0].u_lane.sum", "signed"),
+        Wave("g_lane[0].basis", "signed"),
+        Wave("g_lane[0].sum_q", "signed"),
         Wave("out_valid"),
         Wave("out_value", "signed", VALUE.frac, analog=True),
     ),
@@ -261,13 +289,15 @@ NC_IDCT = Toplevel(
             IdctBuild(synapses=1, lanes=1, coef_w=2, mean_frac=0, basis_frac=8, scale_frac=8)
         ),
         Configuration(
-            IdctBuild(synapses=64, lanes=7, coef_w=22, mean_frac=8, basis_frac=20, scale_frac=24)
+            IdctBuild(
+                synapses=13, rows=6, lanes=7, coef_w=22, mean_frac=8, basis_frac=20, scale_frac=24
+            )
         ),
-        Configuration(IdctBuild(synapses=1024, lanes=16), large=True),
+        Configuration(IdctBuild(synapses=1024, rows=28, lanes=16), large=True),
     ),
     bench=IdctBench,
     own_tests=(Shapes, Extremes, ResetSweep),
-    own_plan=(FR, SHAPE, PASS),
+    own_plan=(*SHAPES, PASS),
     waves=(WAVES,),
     replay=ReplayRestored,
 )

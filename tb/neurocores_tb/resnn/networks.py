@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import prod
 
 import numpy as np
 from numpy.random import Generator
@@ -22,6 +23,11 @@ class Outline:
     neurons: int = 1
     kept: int = 1
     kept_delays: int = 0
+    rows: int = 1
+
+    @classmethod
+    def of(cls, shape: Shape, neurons: int = 1, kept_delays: int = 0) -> "Outline":
+        return cls(shape.synapses, neurons, shape.kept, kept_delays, shape.rows)
 
 
 def room(build: ResnnBuild, outlines: Sequence[Outline]) -> int:
@@ -30,10 +36,19 @@ def room(build: ResnnBuild, outlines: Sequence[Outline]) -> int:
         len(outlines) > build.layers
         or sum(each.neurons for each in outlines) > build.neurons
         or max(each.synapses for each in outlines) > build.synapses
+        or outlines[0].rows > build.rows
+        or outlines[0].synapses // outlines[0].rows > build.columns
     ):
         return 0
     words = sum(-(-each.neurons // 2) * (each.kept + each.kept_delays + 2) for each in outlines)
     return build.words * WORD_BITS // (2 * words)
+
+
+def widest(build: ResnnBuild) -> Outline:
+    """One neuron with the most inputs that the build takes."""
+    shapes = [(min(build.longest_row, build.synapses // r), r) for r in range(1, build.rows + 1)]
+    columns, rows = max(shapes, key=prod)
+    return Outline(rows * columns, rows=rows)
 
 
 def chain(*sizes: int) -> list[Outline]:
@@ -45,11 +60,12 @@ def random_outlines(rng: Generator, build: ResnnBuild) -> list[Outline]:
     """Small enough to be quick, in a large build too."""
     while True:
         outlines, synapses = [], int(rng.integers(1, min(build.synapses, 40), endpoint=True))
+        rows = rng.choice([r for r in range(1, min(build.rows, synapses) + 1) if synapses % r == 0])
         for _ in range(rng.integers(1, min(build.layers, 3), endpoint=True)):
             neurons = size(rng, min(build.neurons, 24))
             kept_delays = size(rng, synapses) * int(rng.integers(2))
-            outlines.append(Outline(synapses, neurons, size(rng, synapses), kept_delays))
-            synapses = neurons
+            outlines.append(Outline(synapses, neurons, size(rng, synapses), kept_delays, int(rows)))
+            synapses, rows = neurons, 1
         if room(build, outlines):
             return outlines
 
@@ -62,7 +78,7 @@ def random_layers(rng: Generator, build: ResnnBuild, outlines: Sequence[Outline]
 def _random_layer(rng: Generator, build: ResnnBuild, outline: Outline, most_bits: int) -> Layer:
     def stored(kept: int, low: float, high: float) -> Compressed:
         bits = int(rng.integers(min(3, most_bits), most_bits, endpoint=True))
-        shape, tail = Shape(outline.synapses, kept), rng.random() < 0.7
+        shape, tail = Shape(outline.synapses, kept, outline.rows), rng.random() < 0.7
         return compressed(rng, shape, outline.neurons, (low, high), build, bits=bits, tail=tail)
 
     thesis = rng.random() < 0.5

@@ -14,8 +14,8 @@ from neurocores_tb.env.coverage import Bin, Point
 from neurocores_tb.resnn.stimulus import REDUCTIONS, Shape, reduction_shape
 
 
-def shape_points(holds: Callable[[Any, Shape], bool]) -> tuple[Point, Point]:
-    """Both observe a `Shape`. `holds` tells whether a build has room for one."""
+def shape_points(holds: Callable[[Any, Shape], bool]) -> tuple[Point, ...]:
+    """Each observes a `Shape`. `holds` tells whether a build has room for one."""
 
     def shaped(label: str, hit: Callable[[Shape], bool], example: Shape) -> Bin:
         return Bin(label, hit, lambda build: holds(build, example))
@@ -39,9 +39,26 @@ def shape_points(holds: Callable[[Any, Shape], bool]) -> tuple[Point, Point]:
         shaped("N = 495", lambda s: s.synapses == 495, Shape(495, 49)),
         shaped("N = 1024", lambda s: s.synapses == 1024, Shape(1024, 1024)),
     )
+
+    def whole(s: Shape) -> bool:
+        return s.kept == s.synapses
+
+    images = (
+        shaped("square", lambda s: whole(s) and s.rows == s.columns > 2, Shape(9, 9, 3)),
+        shaped("wide", lambda s: whole(s) and s.columns > s.rows + 1 > 2, Shape(10, 10, 2)),
+        shaped("tall", lambda s: whole(s) and s.rows > s.columns + 1 > 2, Shape(10, 10, 5)),
+        shaped("one column", lambda s: s.columns == 1 and s.kept > 2, Shape(3, 3, 3)),
+        shaped(
+            "with a tail",
+            lambda s: min(s.rows, s.columns, s.kept) > 1 and not whole(s),
+            Shape(12, 5, 3),
+        ),
+        shaped("28 by 28", lambda s: s.rows == s.columns == 28, Shape(784, 49, 28)),
+    )
     return (
         Point("fr", "K = floor(N / fr), and is 2 or more", tuple(map(reduction, REDUCTIONS))),
         Point("shape", "Values of N and K", sizes),
+        Point("image", "A 2-D transform; the first three keep every coefficient", images),
     )
 
 

@@ -5,11 +5,11 @@ from math import floor
 
 import numpy as np
 from numpy.random import Generator
-from scipy.fft import dct
 
 from neurocores.fixed import Format, Ints
 from neurocores.resnn import NEURON_TYPES, Compressed, Neuron, Precision
 from neurocores.resnn.formats import SILENT, TIME
+from neurocores.resnn.transform import forward
 
 REDUCTIONS = (1, 2, 2.5, 4, 6, 8, 10, 50, 100, 150, 200)
 
@@ -18,6 +18,11 @@ REDUCTIONS = (1, 2, 2.5, 4, 6, 8, 10, 50, 100, 150, 200)
 class Shape:
     synapses: int  # N
     kept: int  # K
+    rows: int = 1
+
+    @property
+    def columns(self) -> int:
+        return self.synapses // self.rows
 
 
 def reduction_shape(fr: float) -> Shape:
@@ -33,6 +38,12 @@ CORNER_SHAPES = (
     Shape(13, 1),
     Shape(495, 49),
     Shape(1024, 1024),
+    Shape(9, 9, rows=3),
+    Shape(10, 10, rows=2),
+    Shape(10, 10, rows=5),
+    Shape(3, 3, rows=3),
+    Shape(12, 5, rows=3),
+    Shape(784, 49, rows=28),
 )
 
 
@@ -64,7 +75,7 @@ def compressed(
     tail: bool = True,
 ) -> Compressed:
     """Values drawn from the span, stored in at most `bits` bits a code or mean."""
-    coefficients = dct(rng.uniform(*span, (neurons, shape.synapses)), norm="ortho")
+    coefficients = forward(rng.uniform(*span, (neurons, shape.synapses)), shape.rows)
     coef = Format(min(bits, precision.coef_w))
     mean = Format(min(bits, precision.mean.width), precision.mean_frac)
     step = np.ldexp(abs(coefficients).max() / -coef.min, precision.scale_frac)
@@ -73,4 +84,4 @@ def compressed(
     dropped = shape.synapses - shape.kept
     means = coefficients[:, shape.kept :].sum(axis=1) / max(dropped, 1) / scale * tail
     means = mean.decode(mean.saturate(np.round(np.ldexp(means, mean.frac))))
-    return Compressed.from_codes(shape.synapses, codes, means * scale * dropped, scale)
+    return Compressed.from_codes(shape.synapses, codes, means * scale * dropped, scale, shape.rows)

@@ -1,0 +1,54 @@
+"""The orthonormal DCT-II of vectors that may be images, with its coefficients in zigzag order.
+
+A vector of N values is `rows` rows, one after another. One row gives the 1-D transform.
+"""
+
+import re
+
+import numpy as np
+from scipy.fft import dctn, idctn
+
+from neurocores.errors import InputError
+from neurocores.fixed import Ints, Reals
+
+ImageShape = str | tuple[int, int] | None
+"""Rows and columns, as `"28x28"` or `(28, 28)`. None is one row."""
+
+
+def rows_of(image: ImageShape, size: int) -> int:
+    """The rows of an image, which must have `size` pixels."""
+    if image is None:
+        return 1
+    text = "x".join(map(str, image)) if isinstance(image, tuple | list) else str(image)
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX*\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*", text)
+    if not match:
+        raise InputError(f"image is {image!r}; give its rows and columns, as in 28x28")
+    rows, columns = map(int, match.groups())
+    if rows * columns != size:
+        raise InputError(
+            f"image is {rows}x{columns}, which has {rows * columns} pixels, "
+            f"but there are {size} inputs"
+        )
+    return rows
+
+
+def zigzag(rows: int, columns: int) -> tuple[Ints, Ints]:
+    """The row and the column of each coefficient, from the lowest frequency up, as in JPEG."""
+    row, column = np.divmod(np.arange(rows * columns), columns)
+    diagonal = row + column
+    order = np.lexsort((np.where(diagonal % 2, row, column), diagonal))
+    return row[order], column[order]
+
+
+def forward(values: Reals, rows: int) -> Reals:
+    """From values [vector, N] to their coefficients [vector, N]."""
+    images = values.reshape(len(values), rows, -1)
+    row, column = zigzag(*images.shape[1:])
+    return np.asarray(dctn(images, axes=(1, 2), norm="ortho")[:, row, column])
+
+
+def inverse(coefficients: Reals, rows: int) -> Reals:
+    spectra = np.zeros(coefficients.shape).reshape(len(coefficients), rows, -1)
+    row, column = zigzag(*spectra.shape[1:])
+    spectra[:, row, column] = coefficients
+    return np.asarray(idctn(spectra, axes=(1, 2), norm="ortho").reshape(coefficients.shape))

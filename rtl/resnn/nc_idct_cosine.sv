@@ -1,0 +1,123 @@
+// The one-dimensional DCT basis at one point n of N, as the order k walks up and down by ones.
+//
+// It is the cosine at phase k (2n + 1), where 4N is a full turn. The phase is kept as a quadrant
+// and an offset below N, so that it moves by addition alone and the offset addresses a table of
+// a quarter wave.
+//
+// A port's prefix is the stage in which it is needed:
+//   beat -> phase -> address -> table -> entry -> factor
+`default_nettype none
+
+module nc_idct_cosine #(
+    parameter int LENGTH      = 20,  // the largest N
+    parameter int TABLE_DEPTH = 20,
+    parameter int BASIS_FRAC  = 17,
+    parameter     INIT        = "",  // see nc_ram
+    parameter     NAME        = "",
+
+    localparam int N_W      = nc_pkg::count_w(LENGTH),
+    localparam int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
+    localparam int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
+    localparam int BASIS_W  = nc_resnn_pkg::BASIS_INT + BASIS_FRAC
+) (
+    input wire clk,
+    input wire advance,
+
+    input wire [     N_W-1:0] length,  // N
+    input wire [ TABLE_W-1:0] table_base,
+    input wire [COSINE_W-1:0] dc_basis,
+
+    input  wire                 cosine_write,
+    input  wire                 cosine_read,
+    input  wire  [ TABLE_W-1:0] cosine_address,
+    input  wire  [COSINE_W-1:0] cosine_wdata,
+    output logic [COSINE_W-1:0] cosine,
+
+    input wire           beat_load,     // take a new point, whose 2n + 1 is:
+    input wire           beat_turns,    //   N or more
+    input wire [N_W-1:0] beat_over,     //   this much over a multiple of N
+    input wire [N_W-1:0] beat_under,    //   and this much under the next
+    input wire           beat_restart,  // k = 0
+    input wire           beat_up,       // k + 1
+    input wire           beat_down,     // k - 1
+
+    input wire               table_load,    // take the new point's sum of the basis
+    input wire [BASIS_W-1:0] table_sum,
+    input wire               table_summed,  // give that sum, and not a cosine
+    input wire               table_dc,      // else, give dc_basis
+
+    output logic signed [BASIS_W-1:0] factor  // Q6.BASIS_FRAC
+);
+
+  // Phase
+
+  logic turns_q;
+  logic [N_W-1:0] over_q, under_q, offset_q;
+  logic [1:0] quadrant_q;
+
+  // A step down is the step up that completes a full turn.
+  wire [1:0] quadrants = {1'b0, turns_q} ^ {2{beat_down}};
+  wire [N_W-1:0] stepped = offset_q + (beat_down ? under_q : over_q);
+  wire [N_W:0] wrapped = {1'b0, offset_q} - {1'b0, beat_down ? over_q : under_q};
+  wire wraps = !wrapped[N_W];
+
+  always_ff @(posedge clk) begin
+    if (advance) begin
+      if (beat_load) {turns_q, over_q, under_q} <= {beat_turns, beat_over, beat_under};
+      if (beat_restart) begin
+        quadrant_q <= '0;
+        offset_q   <= '0;
+      end else if (beat_up || beat_down) begin
+        quadrant_q <= quadrant_q + quadrants + 2'(wraps);
+        offset_q   <= wraps ? wrapped[N_W-1:0] : stepped;
+      end
+    end
+  end
+
+  // Address and table. The odd quadrants read the table backwards, from a zero that it lacks.
+
+  logic [TABLE_W-1:0] address_q;
+  logic address_zero_q, table_zero_q;
+  logic address_negative_q, table_negative_q, entry_negative_q;
+  logic [BASIS_W-1:0] point_sum_q, entry_q;
+
+  wire backwards = quadrant_q[0];
+  wire [TABLE_W-1:0] place = TABLE_W'(backwards ? N_W'(length - offset_q) : offset_q);
+
+  nc_ram #(
+      .WIDTH(COSINE_W),
+      .DEPTH(TABLE_DEPTH),
+      .INIT (INIT),
+      .NAME (NAME)
+  ) u_cosines (
+      .clk,
+      .write        (cosine_write),
+      .write_address(cosine_address),
+      .write_data   (cosine_wdata),
+      .read         (advance),
+      .read_address (cosine_read ? cosine_address : address_q),
+      .read_data    (cosine)
+  );
+
+  always_ff @(posedge clk) begin
+    if (advance) begin
+      address_q          <= table_base + place;
+      address_zero_q     <= backwards && offset_q == '0;
+      address_negative_q <= ^quadrant_q;
+
+      table_zero_q       <= address_zero_q;
+      table_negative_q   <= address_negative_q;
+      if (table_load) point_sum_q <= table_sum;
+
+      entry_negative_q <= table_negative_q;
+      if (table_summed) entry_q <= point_sum_q;
+      else if (table_dc) entry_q <= BASIS_W'(dc_basis);
+      else entry_q <= table_zero_q ? '0 : BASIS_W'(cosine);
+
+      factor <= (entry_q ^ {BASIS_W{entry_negative_q}}) + BASIS_W'(entry_negative_q);
+    end
+  end
+
+endmodule
+
+`default_nettype wire
