@@ -11,6 +11,7 @@ ESTIMATORS = {
     "ELMRegressor": "elm",
     "LVQClassifier": "lvq",
     "MLPClassifier": "mlp",
+    "ReSNNClassifier": "resnn",
 }
 
 __all__ = [*sorted(ESTIMATORS), "load", "save"]

@@ -19,7 +19,13 @@ from neurocores_flow.data import Rows
 from neurocores_flow.training import fitting
 from neurocores_flow.training.holdout import hold_out
 
-QUICK = {"art1": "", "elm": "", "lvq": "--set epochs=3", "mlp": "--set epochs=10 --set rate=3"}
+QUICK = {
+    "resnn": "--set fr=1 --set hidden=16",
+    "art1": "",
+    "elm": "",
+    "lvq": "--set epochs=3",
+    "mlp": "--set epochs=10 --set rate=3",
+}
 cores = pytest.mark.parametrize("core", QUICK)
 
 
@@ -133,7 +139,9 @@ def test_set_takes_tuples_words_and_none(run):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("resnn iris.csv", "resnn cannot be trained from a table"),
+        ("resnn iris.csv --set fr=5", "fr is 5; it must be a number from 1 to 4"),
+        ("resnn iris.csv --set image=3x3", "9 pixels, but there are 4 inputs"),
+        ("resnn iris.csv --set image=big", "give its rows and columns"),
         ("svm iris.csv", "no core 'svm'; choose from art1, elm, lvq, mlp"),
         ("lvq t.csv", "'kind', looks continuous, and lvq does not regress; train elm"),
         ("mlp iris.csv --task regress", "mlp does not regress; train elm"),

@@ -24,6 +24,8 @@ def fit(name):
     estimator = estimator_class(name)(lanes=2)
     small = {"epochs": 2, "hidden": (4, 3), "neurons": 8}
     estimator.set_params(**{k: v for k, v in small.items() if k in estimator.get_params()})
+    if name == "ReSNNClassifier":
+        estimator.set_params(hidden=5, image=(2, 2), fr=1.3)
     labels = np.array(["été", "b", "c"], dtype=object)[IRIS.target]
     return estimator.fit(IRIS.data, IRIS.target / 3 if is_regressor(estimator) else labels)
 

@@ -7,6 +7,7 @@ from neurocores.resnn.model import ResnnModel
 from neurocores.resnn.network import Network, spike_times
 from neurocores.resnn.neuron import NEURON_TYPES, Neuron
 from neurocores.resnn.pairing import pair, unpair
+from neurocores.resnn.pretrained import compress_network
 
 __all__ = [
     "MILLISECONDS",
@@ -22,6 +23,7 @@ __all__ = [
     "ResnnModel",
     "TimeBase",
     "compress",
+    "compress_network",
     "pair",
     "restore",
     "spike_times",

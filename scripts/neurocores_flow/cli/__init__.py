@@ -7,6 +7,7 @@ import typer
 from neurocores.errors import InputError
 from neurocores_flow.cli import (
     checkout,
+    compress,
     export,
     import_onnx,
     predict,
@@ -35,6 +36,7 @@ app.command("with", context_settings=with_tool.SETTINGS)(with_tool.with_tool)
 app.command()(verify.verify)
 app.command("import")(import_onnx.import_onnx)
 app.command()(reproduce.reproduce)
+app.command()(compress.compress)
 app.command()(checkout.lint)
 app.command(hidden=True)(checkout.docs)
 

@@ -11,7 +11,7 @@ from neurocores_flow.export.vectors import Vectors, hex_beats
 from neurocores_flow.tables import with_tables
 
 # What the C header knows how to fill in.
-_SAMPLE_FIELDS = {"label", "features", "pattern"}
+_SAMPLE_FIELDS = {"label", "features", "pattern", "times"}
 
 
 def contents(design: Design, vectors: Vectors) -> dict[str, bytes]:

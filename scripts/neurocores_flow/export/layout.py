@@ -9,12 +9,14 @@ _SAMPLE_MEANINGS = {
     "label": "the index of its class, to learn from; 0xFFFF for none",
     "features": "the code of each feature",
     "pattern": "a thermometer for each feature, from the lowest bit of the first byte",
+    "times": "the spike of each feature, in steps of 1/256 ms; 0xFFFF for none",
 }
 _RESULT_MEANINGS = {
     "status": "0: good. Bit 0: the frame was too short. Bit 1: too long. Bit 2: no model",
     "reserved": "zero",
     "label": "the index of the winning class or output",
     "outputs": "the value of each output",
+    "counts": "the spikes of each output neuron",
     "moved": "the prototypes that a lesson moved",
     "prototype": "the nearest prototype",
     "distance": "the distance to it",

@@ -11,8 +11,6 @@ from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator
 from neurocores_flow.data import Rows
 from neurocores_flow.data.cells import quoted
-from neurocores_tb.catalogue import TOPLEVELS
-from neurocores_tb.env.core_bench import CoreBench
 
 CLASSIFIER, REGRESSOR, CLUSTERER = "classifier", "regressor", "clusterer"  # scikit-learn's tags
 
@@ -25,9 +23,6 @@ def find_core(name: str) -> str:
     core, cores = name.lower().removeprefix("nc_"), sorted(set(neurocores.ESTIMATORS.values()))
     if core in cores:
         return core
-    toplevel = TOPLEVELS.get(f"nc_{core}")
-    if toplevel and issubclass(toplevel.bench, CoreBench):
-        raise InputError(f"{core} cannot be trained from a table; choose from {', '.join(cores)}")
     raise InputError(f"no core {quoted(name)}; choose from {', '.join(cores)}")
 
 

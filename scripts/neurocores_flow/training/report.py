@@ -22,6 +22,9 @@ def summary(core: str, trained: Trained, rows: Rows) -> Iterator[tuple[str, str]
     yield "table", size
     yield "task", _task(trained, rows)
     yield "estimator", " ".join([type(estimator).__name__, *settings_of(estimator)])
+    left_open = [name for name, value in estimator.get_params().items() if value is None]
+    if chosen := [each for each in left_open if hasattr(estimator, f"{each}_")]:
+        yield "it chose", " ".join(f"{each}={getattr(estimator, f'{each}_'):g}" for each in chosen)
     if trained.trial:
         yield from _scores(trained.trial)
     elif rows.target is not None:

@@ -94,6 +94,7 @@ def _recipe(batch: Batch, rtl_dir: Path, build_dir: Path) -> Recipe:
     refuse_spaces([folder])
     conversion = Conversion(toplevel.name, sources, parameters, folder) if is_vhdl else None
     command = ["verilator", "--cc", "--exe", "--build", "-j", "0", "-O3", "--assert"]
+    command += ["-MAKEFLAGS", "OPT_FAST=-O2"]  # quicker to run than its own choice, -Os
     command += ["--prefix", "Vtop", "--Mdir", ".", "--top-module", toplevel.name]
     # make cannot take a source whose path has a space, so the build has its own copies.
     files = {_SOURCE.name: _SOURCE.read_text()}

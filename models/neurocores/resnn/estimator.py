@@ -1,0 +1,170 @@
+"""`ReSNNClassifier`."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import check_random_state
+
+from neurocores import progress
+from neurocores.core import Records
+from neurocores.errors import InputError
+from neurocores.estimator import CoreClassifier
+from neurocores.fixed import Ints, Reals
+from neurocores.resnn.compression import kept_of
+from neurocores.resnn.formats import MAX_SYNAPSES, SILENT, TIME
+from neurocores.resnn.inputs import LEVELS, STRENGTHS, TIMES, SpikeCode
+from neurocores.resnn.model import ResnnModel
+from neurocores.resnn.network import Network
+from neurocores.resnn.training import (
+    BATCH,
+    PRECISION,
+    Floats,
+    Trainer,
+    basis_matrix,
+    input_strengths,
+    quantise,
+)
+from neurocores.resnn.transform import ImageShape, rows_of
+from neurocores.scaling import Scaling
+
+_EPOCHS, _LEAST_STEPS, _MOST_STEPS = 64, 200, 8000
+_MAX_STEPS = 300_000  # that a user may ask for
+_MAX_CLASSES = 1024
+
+_REDUCTIONS = (64, 32, 16, 8, 4, 2)
+_TOLERANCE = 0.01  # of held-out accuracy, that a reduction may cost
+_FOLDS, _ENOUGH_HELD_OUT = 5, 500  # folds are held out in turn until there are so many rows
+
+
+class ReSNNClassifier(CoreClassifier[ResnnModel]):
+    """A hidden layer and an output layer of spiking neurons, trained as DCT coefficients.
+
+    Each feature becomes one spike, the earlier the larger it is; its lowest value is silent. The
+    output neuron with the most spikes wins.
+
+    fr: a hidden neuron keeps floor(features / fr) coefficients. None: the strongest of 2, 4 ... 64
+        that costs at most a point on held-out rows, or else 1. `fr_` has the one in use.
+    image: such as "28x28", if the features are the pixels of an image, row after row. The
+        transform is then 2-D, and all pixels share one range.
+    hidden: the neurons of the hidden layer.
+    bits: of each of their coefficients. Those of the output layer have 8.
+    epochs: passes over the rows. None: 64, but 200 to 8,000 batches of 64 rows.
+    lanes: the core's parallelism. It changes no result. With 16, the restoring keeps up with the
+        neurons.
+    """
+
+    fr_: float
+    spike_code_: SpikeCode
+
+    def __init__(
+        self,
+        *,
+        fr: float | None = None,
+        image: ImageShape = None,
+        hidden: int = 64,
+        bits: int = 4,
+        epochs: int | None = None,
+        lanes: int = 16,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.fr = fr
+        self.image = image
+        self.hidden = hidden
+        self.bits = bits
+        self.epochs = epochs
+        self.lanes = lanes
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        features, labels = self._labelled(X, y)
+        size = features.shape[1]
+        self._check(size)
+        rows, trainer = rows_of(self.image, size), self._trainer(len(labels))
+        seed = int(check_random_state(self.random_state).randint(2**31))
+        self.scaling_, self.spike_code_ = self._scaling(features), STRENGTHS
+        transform = basis_matrix(size, kept_of(size, self.fr or 1), rows)
+        # In one order in memory, or the sums would round differently, and the model differ.
+        spectra = np.ascontiguousarray(input_strengths(self.scaling_.codes(features))) @ transform.T
+        self.fr_ = self.fr or _strongest_reduction(trainer, spectra, labels, seed)
+        progress.expect(trainer.steps)
+        fit = trainer.fit(spectra[:, : kept_of(size, self.fr_)], labels, seed)
+        layers = [fit.hidden.layer(size, rows), fit.output.layer(self.hidden)]
+        self.model_ = ResnnModel(Network(layers, PRECISION))
+        return self
+
+    @classmethod
+    def of_network(cls, network: Network, *, lanes: int) -> Self:
+        """For a network made elsewhere. A feature is a spike's time in ms, or -1 for no spike,
+        and a class is an output neuron's number."""
+        estimator, inputs = cls(lanes=lanes), network.inputs
+        least, most = -(1 << TIME.frac), SILENT - 1
+        low, high = (np.full(inputs, TIME.decode(code)) for code in (least, most))
+        estimator.scaling_, estimator.spike_code_ = Scaling(low, high, least, most), TIMES
+        estimator.n_features_in_, estimator.classes_ = inputs, np.arange(network.outputs)
+        estimator.model_ = ResnnModel(network)
+        return estimator
+
+    def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
+        samples = np.zeros(len(codes), self.model_.sample_layout)
+        samples["times"] = self.spike_code_.times(codes)
+        return samples
+
+    def check_state(self) -> None:
+        super().check_state()
+        if self.model_.trace or len(self.classes_) != self.model_.network.outputs:
+            raise InputError("its results do not match its classes")
+
+    def _check(self, size: int) -> None:
+        self._check_range("hidden", 1, MAX_SYNAPSES)
+        self._check_range("bits", 2, PRECISION.coef_w)
+        self._check_range("lanes", 1, 64)
+        if size > MAX_SYNAPSES or len(self.classes_) > _MAX_CLASSES:
+            raise InputError(
+                f"nc_resnn holds {MAX_SYNAPSES} features and {_MAX_CLASSES} classes, "
+                f"but this has {size} and {len(self.classes_)}"
+            )
+        if self.fr is not None:
+            self._check_range("fr", 1, size, whole=False)
+
+    def _trainer(self, rows: int) -> Trainer:
+        if self.epochs is None:
+            steps = default_steps(rows)
+        else:
+            self._check_range("epochs", 1, max(_MAX_STEPS * BATCH // rows, 1))
+            steps = -(-self.epochs * rows // BATCH)
+        return Trainer(self.hidden, len(self.classes_), partial(quantise, bits=self.bits), steps)
+
+    def _scaling(self, features: Reals) -> Scaling:
+        each = Scaling.of(features, 0, LEVELS)
+        if self.image is None:
+            return each
+        low, high = np.full_like(each.low, each.low.min()), np.full_like(each.high, each.high.max())
+        return replace(each, low=low, high=high)
+
+
+def default_steps(rows: int) -> int:
+    return min(max(_EPOCHS * rows // BATCH, _LEAST_STEPS), _MOST_STEPS)
+
+
+def _strongest_reduction(trainer: Trainer, spectra: Floats, labels: Ints, seed: int) -> int:
+    rows, size = spectra.shape
+    reductions = [fr for fr in _REDUCTIONS if size >= 2 * fr]
+    if not reductions or rows * _TOLERANCE < 1:  # one row would be more than the tolerance
+        return 1
+    order = np.random.RandomState(seed).permutation(rows)
+    by_class = order[np.argsort(labels[order], kind="stable")]
+    folds = [by_class[at::_FOLDS] for at in range(_FOLDS)][: -(-_ENOUGH_HELD_OUT * _FOLDS // rows)]
+    progress.expect(trainer.steps * (len(folds) * (len(reductions) + 1) + 1))
+
+    def accuracy(fr: int) -> float:
+        inputs, right = spectra[:, : kept_of(size, fr)], []
+        for fold in folds:
+            fit = trainer.fit(np.delete(inputs, fold, axis=0), np.delete(labels, fold), seed)
+            right.append(fit.labels(inputs[fold]) == labels[fold])
+        return float(np.concatenate(right).mean())
+
+    least = accuracy(1) - _TOLERANCE
+    return next((fr for fr in reductions if accuracy(fr) >= least), 1)

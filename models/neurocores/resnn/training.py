@@ -1,0 +1,203 @@
+"""Gradient descent for two layers of spiking neurons, with their quantisation in the loop.
+
+The forward pass is the core's: coefficient codes times a scale, the clamp, and the integer neuron's
+own count for each current. The backward pass takes the rounding for the identity and the count
+for a straight line.
+
+A layer's current is linear in its coefficients, with the transform of its inputs as the factors.
+So the inputs are transformed once, and a step costs K products a neuron, not N.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+from numpy.random import RandomState
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from neurocores import progress
+from neurocores.fixed import Format, Ints
+from neurocores.resnn.build import Precision
+from neurocores.resnn.compression import Compressed
+from neurocores.resnn.formats import CURRENT, TIME
+from neurocores.resnn.idct import basis
+from neurocores.resnn.inputs import LEVELS, STRENGTHS
+from neurocores.resnn.layer import MILLISECONDS, STABLE_CLAMP, Layer, Relay
+from neurocores.resnn.neuron import Neuron, integer_counts
+from neurocores.resnn.synapse import reference_kernel
+
+Floats = NDArray[np.float32]
+
+Quantiser = Callable[[Floats], tuple[Floats, float]]
+"""From real coefficients to their codes and their scale."""
+
+# With these, every operand of the inverse DCT fits an 18-bit multiplier.
+PRECISION = Precision(coef_w=8, mean_frac=0, basis_frac=12, scale_frac=11)
+RELAY = Relay(origin=MILLISECONDS.read_time, slope=-8 / 64, cap=64)  # as `STRENGTHS` for inputs
+BATCH = 64
+
+_CURRENT_STEP = 1 / 8  # of the table of counts
+_SPIKES_PER_CURRENT = 0.7  # the straight line
+_LIVE_CURRENTS = (3.0, 72.0)  # a hidden neuron starts to fire, and reaches the relay's cap
+_HIDDEN_START, _OUTPUT_START = 30.0, 110.0  # the mean currents before training
+_UNIT = 25.0  # and their spread
+_LEAST_SPREAD = 0.25  # of a layer's inputs; less would call for weights beyond their format
+
+# Chosen on folds of the training rows of MNIST and of scikit-learn's four classification sets.
+_SPIKES_PER_LOGIT = 8
+_RATE, _DECAY, _DROPOUT, _SMOOTHING = 0.1, 0.03, 0.1, 0.1
+_MOMENTA = (0.9, 0.99)  # Adam's
+
+# By bits, about the even step with the least squared error for a unit normal variable.
+_STEPS = {2: 1.0, 3: 0.59, 4: 0.34, 5: 0.19, 6: 0.1, 7: 0.057, 8: 0.031}
+
+
+def quantise(values: Floats, bits: int) -> tuple[Floats, float]:
+    """To codes of `bits` bits, with a scale that the core's register holds."""
+    code, scales = Format(bits), PRECISION.scale
+    step = _STEPS[bits] * float(np.sqrt(np.mean(values**2))) * 2**scales.frac
+    scale = min(max(round(step), 1), scales.max) / 2**scales.frac
+    return np.rint(values / scale).clip(code.min, code.max), scale
+
+
+def basis_matrix(synapses: int, kept: int, rows: int = 1) -> Floats:
+    """The core's own basis [K, N]."""
+    codes = basis(synapses, PRECISION, rows).matrix(kept)
+    return PRECISION.basis_sum.decode(codes).astype(np.float32)
+
+
+def input_strengths(codes: Ints) -> Floats:
+    """What a weight of one adds to a current, for each of a feature's codes."""
+    return _strengths(TIME.decode(STRENGTHS.times(np.arange(LEVELS + 1))))[codes]
+
+
+def _strengths(times: NDArray[np.float64]) -> Floats:
+    """A silent input's time is after the read time, and so gives zero too."""
+    return reference_kernel(MILLISECONDS.read_time - times, MILLISECONDS.tau).astype(np.float32)
+
+
+@cache
+def _tables() -> tuple[Floats, Floats]:
+    """By current, a neuron's count, and the strength with which the next layer then gets it."""
+    currents = np.arange(0, STABLE_CLAMP[1] + _CURRENT_STEP, _CURRENT_STEP)
+    counts = integer_counts(Neuron().codes(), CURRENT.encode(currents, "a current"))
+    relayed = RELAY.origin + RELAY.slope * np.minimum(counts, RELAY.cap)
+    return counts.astype(np.float32), _strengths(relayed)
+
+
+def _entries(currents: Floats) -> Ints:
+    return np.asarray(currents.clip(*STABLE_CLAMP) / _CURRENT_STEP + 0.5, np.int64)
+
+
+def _counts(currents: Floats) -> Floats:
+    return _tables()[0][_entries(currents)]
+
+
+def _relayed(currents: Floats) -> Floats:
+    return _tables()[1][_entries(currents)]
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """One layer."""
+
+    codes: Floats  # [neuron, K]
+    scale: float
+    bias: Floats
+
+    def currents(self, inputs: Floats) -> Floats:
+        return inputs @ self.codes.T * self.scale + self.bias
+
+    def layer(self, synapses: int, rows: int = 1) -> Layer:
+        """With no tail and no delays."""
+        codes, tails = self.codes.astype(np.int64), np.zeros(len(self.codes))
+        weights = Compressed.from_codes(synapses, codes, tails, self.scale, rows)
+        return Layer(weights, bias=self.bias.astype(float), relay=RELAY)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    hidden: Trained
+    output: Trained  # it keeps every coefficient
+
+    def labels(self, inputs: Floats) -> Ints:
+        """Nearly those of the integer model, and much quicker."""
+        size = len(self.hidden.codes)
+        spectra = _relayed(self.hidden.currents(inputs)) @ basis_matrix(size, size).T
+        return np.asarray(_counts(self.output.currents(spectra)).argmax(axis=1))
+
+
+class _Learner:
+    """A layer in training. It centres its inputs, and keeps its parameters near one in size."""
+
+    def __init__(
+        self, inputs: Floats, neurons: int, quantiser: Quantiser, start: float, random: RandomState
+    ) -> None:
+        self.quantiser, self.start = quantiser, start
+        self.centre = inputs.mean(axis=0, dtype=np.float64).astype(np.float32)
+        spread = float(np.sqrt(inputs.var(axis=0).sum()))
+        self.gain = _UNIT / max(spread, _LEAST_SPREAD)
+        self.values = random.normal(size=(neurons, inputs.shape[1] + 1)).astype(np.float32)
+        self.values[:, -1] = 0  # the bias
+        self.mean, self.square = np.zeros_like(self.values), np.zeros_like(self.values)
+
+    def trained(self) -> Trained:
+        codes, scale = self.quantiser(self.values[:, :-1] * self.gain)
+        bias = self.start + _UNIT * self.values[:, -1] - codes @ self.centre * scale
+        return Trained(codes, scale, bias)
+
+    def learn(self, inputs: Floats, errors: Floats, step: int, rate: float) -> None:
+        """One step of Adam with weight decay, for the gradient `errors` of the currents."""
+        gradient = np.column_stack([errors.T @ (inputs - self.centre), errors.sum(axis=0)])
+        first, second = _MOMENTA
+        self.mean += (1 - first) * (gradient - self.mean)
+        self.square += (1 - second) * (gradient**2 - self.square)
+        size = rate * (1 - second**step) ** 0.5 / (1 - first**step)
+        self.values *= 1 - rate * _DECAY
+        self.values -= size * self.mean / (np.sqrt(self.square) + 1e-8)
+
+
+def _errors(currents: Floats, labels: Ints) -> Floats:
+    """The gradient of the cross-entropy of the counts.
+
+    Beyond the clamp the count goes on as the straight line, or weights would grow without end.
+    """
+    counts = _counts(currents) + _SPIKES_PER_CURRENT * (currents - currents.clip(*STABLE_CLAMP))
+    odds = np.exp((counts - counts.max(axis=1, keepdims=True)) / _SPIKES_PER_LOGIT)
+    errors: Floats = odds / odds.sum(axis=1, keepdims=True) - _SMOOTHING / currents.shape[1]
+    errors[np.arange(len(labels)), labels] -= 1 - _SMOOTHING
+    return errors
+
+
+@dataclass(frozen=True)
+class Trainer:
+    hidden: int
+    classes: int
+    quantiser: Quantiser  # of the hidden layer; the output layer has the widest codes
+    steps: int
+
+    def fit(self, inputs: Floats, labels: Ints, seed: int) -> Fit:
+        """inputs: [row, K], the transform of each row's strengths."""
+        random, transform = RandomState(seed), basis_matrix(self.hidden, self.hidden)
+        first = _Learner(inputs, self.hidden, self.quantiser, _HIDDEN_START, random)
+        typical = first.trained().currents(inputs[random.randint(len(inputs), size=16 * BATCH)])
+        widest = partial(quantise, bits=PRECISION.coef_w)
+        second = _Learner(
+            _relayed(typical) @ transform.T, self.classes, widest, _OUTPUT_START, random
+        )
+        with threadpool_limits(1):  # the products are so small that threads only wait
+            for step in range(1, self.steps + 1):
+                rows = random.randint(len(inputs), size=BATCH)
+                batch, output = inputs[rows], second.trained()
+                currents = first.trained().currents(batch)
+                kept = random.random_sample(currents.shape) >= _DROPOUT
+                spectra = (_relayed(currents) * kept / (1 - _DROPOUT)) @ transform.T
+                errors = _errors(output.currents(spectra), labels[rows])
+                live = kept & (currents > _LIVE_CURRENTS[0]) & (currents < _LIVE_CURRENTS[1])
+                rate = _RATE * float(1 + np.cos(np.pi * (step - 1) / self.steps)) / 2
+                first.learn(batch, errors @ (output.codes @ transform) * live, step, rate)
+                second.learn(spectra, errors, step, rate)
+                progress.advance(1)
+        return Fit(first.trained(), second.trained())
