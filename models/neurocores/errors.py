@@ -1,5 +1,9 @@
-"""The error that the command line reports in one line, with exit status 2."""
+"""The errors that the command line reports with no traceback."""
 
 
 class InputError(ValueError):
     """The user's input, or their machine, is not as needed. The message says what to change."""
+
+
+class CheckError(Exception):
+    """A check failed, or a tool did. The command line exits with 1, and not 2."""

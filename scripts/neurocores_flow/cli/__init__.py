@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from neurocores.errors import InputError
+from neurocores.errors import CheckError, InputError
 from neurocores_flow.cli import (
     checkout,
     compress,
@@ -13,6 +13,7 @@ from neurocores_flow.cli import (
     predict,
     reproduce,
     sim,
+    synth,
     train,
     verify,
     with_tool,
@@ -36,6 +37,7 @@ app.command("with", context_settings=with_tool.SETTINGS)(with_tool.with_tool)
 app.command()(verify.verify)
 app.command("import")(import_onnx.import_onnx)
 app.command()(reproduce.reproduce)
+app.command()(synth.synth)
 app.command()(compress.compress)
 app.command()(checkout.lint)
 app.command(hidden=True)(checkout.docs)
@@ -48,3 +50,6 @@ def main() -> None:
     except (InputError, OSError) as error:
         err.print(f"error: {error}")
         sys.exit(2)
+    except CheckError as error:
+        err.print(f"FAIL: {error}")
+        sys.exit(1)

@@ -29,8 +29,8 @@ def reproduce(
 ) -> None:
     """Run the papers' experiments again, and print each published figure beside ours."""
     from neurocores_flow.reproduce.catalogue import EXPERIMENTS, find_cores
-    from neurocores_flow.reproduce.lab import RtlError
     from neurocores_flow.reproduce.report import Table, refresh_page, write_markdown
+    from neurocores_flow.verify.checked import RtlError
 
     cores, passed = find_cores(core), True
     if docs and not _PAGE.is_file():

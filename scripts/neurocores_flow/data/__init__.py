@@ -1,5 +1,6 @@
 """Users' tables, from a file to features and targets. docs/tables.md has the rules."""
 
+from neurocores_flow.data.made_up import made_up_rows
 from neurocores_flow.data.rows import Rows, rows_for, training_rows
 
-__all__ = ["Rows", "rows_for", "training_rows"]
+__all__ = ["Rows", "made_up_rows", "rows_for", "training_rows"]

@@ -11,7 +11,7 @@ from neurocores.core import CoreModel
 from neurocores.estimator import CoreEstimator
 from neurocores.registers import Image
 from neurocores_flow.export.layout import Layout, result_layout, sample_layout
-from neurocores_flow.export.ports import Port, ports
+from neurocores_flow.ports import Port, ports
 from neurocores_tb.catalogue import toplevel_of
 from neurocores_tb.toplevel import Toplevel
 

@@ -9,7 +9,7 @@ import numpy as np
 from neurocores.core import Records
 from neurocores.fixed import Reals
 from neurocores.frames import to_beats
-from neurocores.scaling import Scaling
+from neurocores_flow.data import made_up_rows
 from neurocores_flow.export.design import Design
 from neurocores_tb.env.core_bench import CoreBench
 
@@ -30,7 +30,7 @@ class Vectors:
     def of(cls, design: Design, rows: Reals | None = None, count: int | None = None) -> Self:
         """Of `count` of the rows, in their order, with as many different predictions as can be."""
         estimator, scaling = design.estimator, design.estimator.scaling_
-        candidates = _made_up(scaling, max(_CANDIDATES, count or 0)) if rows is None else rows
+        candidates = made_up_rows(scaling, max(_CANDIDATES, count or 0)) if rows is None else rows
         samples = estimator.frames(scaling.codes(candidates))
         results = design.model.answer(samples)
         cycles = _cycles(design, samples[0])
@@ -53,17 +53,6 @@ def hex_beats(frames: Records, data_w: int) -> str:
     """The `tdata` of a beat on each line."""
     beats = (beat for frame in frames for beat in to_beats(frame.tobytes(), data_w))
     return "".join(f"{beat:0{data_w // 4}x}\n" for beat in beats)
-
-
-def _made_up(scaling: Scaling, count: int) -> Reals:
-    """Even draws of many features all lie near the middle, and so in few classes.
-
-    So each row has a level of its own, and leans to the ends of the ranges by its own degree.
-    """
-    random = np.random.RandomState(0)  # the one generator whose stream numpy never changes
-    level, gain = random.uniform(size=(count, 1)), random.uniform(0.2, 4, size=(count, 1))
-    shares = (level + gain * random.uniform(-0.5, 0.5, size=(count, len(scaling.low)))).clip(0, 1)
-    return np.asarray(scaling.low * (1 - shares) + scaling.high * shares)
 
 
 def _cycles(design: Design, sample: np.void) -> int:

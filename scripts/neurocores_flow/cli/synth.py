@@ -1,0 +1,117 @@
+"""`neurocores synth`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+import neurocores
+from neurocores.build import CoreBuild
+from neurocores_flow.cli.console import err, out, report_notes
+from neurocores_flow.cli.table_options import Decimal, Header
+from neurocores_flow.synth.job import Job
+from neurocores_flow.synth.parts import TARGET_MHZ, find_part
+from neurocores_flow.synth.result import Result, measure
+from neurocores_flow.tools import require
+from neurocores_tb.catalogue import toplevel_of
+from neurocores_tb.env.batch import Batch
+
+_ROWS = 32  # on which the cycles are counted
+
+
+def synth(
+    model: Annotated[Path, typer.Argument(metavar="MODEL.npz")],
+    family: Annotated[str | None, typer.Option(help="ecp5 (the default), ice40 or xc7.")] = None,
+    part: Annotated[str | None, typer.Option(help="For ice40: hx8k (the default) or up5k.")] = None,
+    lanes: Annotated[int | None, typer.Option(help="Instead of the model's own.")] = None,
+    route: Annotated[
+        bool, typer.Option(help="Place and route. Without, it only counts, in far less time.")
+    ] = True,
+    data: Annotated[
+        Path | None, typer.Option(metavar="DATA.csv", help="Count the cycles on its first rows.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+    header: Header = None,
+    decimal: Decimal = None,
+) -> None:
+    """Synthesise, place and route a model's core, and report its size and its speed."""
+    from neurocores_flow.data import made_up_rows, rows_for
+    from neurocores_flow.verify.checked import checked_stream
+
+    device, estimator = find_part(family, part), neurocores.load(model)
+    estimator.lanes = estimator.lanes if lanes is None else lanes
+    toplevel, build = toplevel_of(estimator.model_), estimator.build()
+    rows = made_up_rows(estimator.scaling_, _ROWS)
+    if data is not None:
+        table = rows_for(estimator, data, with_target=False, header=header, decimal=decimal)
+        report_notes(table.notes)
+        rows = table.features[:_ROWS]
+    for tool in ("yosys", "verilator", *["ghdl"] * (toplevel.language == "VHDL")):
+        require(tool)  # an installation prints its own progress
+
+    with err.status("") as status:
+
+        def notify(doing: str) -> None:
+            status.update(Text(doing))
+
+        result = measure(Job.of(toplevel, build, device), notify, route=route)
+        batch = Batch(estimator.model_, build, estimator.frames(estimator.scaling_.codes(rows)), [])
+        cycles = checked_stream(estimator, batch, notify).cycles_per_sample
+    assert cycles is not None
+
+    if as_json:
+        print(json.dumps(_facts(toplevel.name, build, result, cycles), indent=2))
+    counted_on = f"{len(rows)} {'made-up rows' if data is None else f'rows of {data.name}'}"
+    for line in _summary(toplevel.name, build, result, cycles, counted_on):
+        (err if as_json else out).print(line)
+    raise typer.Exit(0 if result.fits else 1)
+
+
+def _facts(name: str, build: CoreBuild, result: Result, cycles: float) -> dict[str, object]:
+    timing = result.timing
+    return {
+        "toplevel": name,
+        "parameters": build.values(),
+        "family": result.part.family,
+        "part": result.part.name,
+        "fits": result.fits,
+        **asdict(result.used),
+        "capacity": asdict(result.part.capacity),
+        "ram_bits": result.ram_bits,
+        "memory_bits": result.memory_bits,
+        "memories": [asdict(each) for each in result.memories],
+        "fmax_mhz": timing and round(timing.fmax_mhz, 2),
+        "critical_path": timing and {"from": timing.start, "to": timing.end},
+        "cycles_per_sample": cycles,
+        "samples_per_second": timing and round(timing.fmax_mhz * 1e6 / cycles, 1),
+    }
+
+
+def _summary(
+    name: str, build: CoreBuild, result: Result, cycles: float, counted_on: str
+) -> Iterator[Text]:
+    yield Text(f"{name} on {result.part.title}", "bold")
+    yield Text(" ".join(f"{key}={value}" for key, value in build.values().items()), "dim")
+    for title, used, capacity in result.shares():
+        share = f"{used / capacity:5.0%}" if capacity else ""
+        yield Text(f"  {title:<18}{used:>7,} of {capacity:>7,} {share}", "red" * (used > capacity))
+    yield Text(f"  cycles a sample   {cycles:,.1f}, on {counted_on}")
+    if timing := result.timing:
+        yield Text(f"  Fmax              {timing.fmax_mhz:.1f} MHz, routed for {TARGET_MHZ}")
+        yield Text(f"  samples a second  {timing.fmax_mhz * 1e6 / cycles:,.0f}")
+        yield Text(f"  critical path     {timing.start}\n                 to {timing.end}")
+    yield Text(f"Memories: {result.memory_bits:,} bits declared, in {result.ram_bits:,} of RAM")
+    for each in result.memories:
+        size = f"{f'{each.copies} of ' * (each.copies > 1)}{each.depth:,} x {each.width}"
+        mapping = each.mapping + ", as asked" * each.on_purpose
+        yield Text(f"  {size:>18}  {mapping:<21}{each.name}", "yellow" * each.by_accident)
+    if any(each.by_accident for each in result.memories):
+        yield Text("warning: a memory fell into flip-flops", "yellow")
+    yield Text(f"The tools' logs are in {result.folder}", "dim")
+    if over := [title for title, used, capacity in result.shares() if used > capacity]:
+        advice = "try fewer --lanes, a smaller model or a larger part"
+        yield Text(f"It does not fit: too many {' and '.join(over)}; {advice}.", "red")

@@ -1,0 +1,145 @@
+"""Runs the tools for one design on one part, once: the same job finds their logs again."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock
+
+from neurocores.build import CoreBuild
+from neurocores.errors import CheckError
+from neurocores.rtl import RTL_DIR
+from neurocores_flow.builds import Notify, build_folder, write_files
+from neurocores_flow.process import log_tail, run_logged
+from neurocores_flow.sources import source_files
+from neurocores_flow.synth import pins
+from neurocores_flow.synth.parts import ECP5, TARGET_MHZ, Part
+from neurocores_flow.tools import cache_folder, require
+from neurocores_flow.vhdl import Conversion, ConversionError
+from neurocores_tb.toplevel import Toplevel
+
+# What a job leaves in its folder.
+YOSYS_LOG, MEMORIES, CELLS, NETLIST = "yosys.log", "memories.json", "cells.json", "netlist.json"
+PACK_LOG, ROUTE_LOG, TIMING = "pack.log", "route.log", "timing.json"
+
+SEED = 1
+_TIMEOUT = 3600  # seconds in which a tool's log does not grow
+_LATCHES = "t:$dlatch* t:$adlatch t:$sr"
+
+
+class SynthesisError(CheckError):
+    """A tool failed, or the design has a latch."""
+
+
+@dataclass(frozen=True)
+class Job:
+    top: str
+    sources: Sequence[Path]
+    parameters: Mapping[str, int] = field(default_factory=dict)
+    part: Part = ECP5
+    wrapped: bool = False  # in `pins.wrapper`, which needs the ports of a core
+    build_dir: Path = field(default_factory=lambda: cache_folder() / "build")
+
+    @classmethod
+    def of(
+        cls, toplevel: Toplevel, build: CoreBuild, part: Part = ECP5, rtl_dir: Path = RTL_DIR
+    ) -> Self:
+        sources = source_files(rtl_dir, toplevel.core_file)
+        return cls(toplevel.name, sources, build.values(), part, wrapped=part.few_pins)
+
+    @property
+    def is_vhdl(self) -> bool:
+        return self.sources[0].suffix == ".vhd"
+
+    @property
+    def folder(self) -> Path:
+        router = self.part.router and (self.part.router, version(self.part.router[0]), SEED)
+        tools = [require("yosys").version, self.is_vhdl and require("ghdl").version, router]
+        facts = [tools, dict(self.parameters), self._files()]
+        return build_folder(self.build_dir, f"{self.top}-{self.part.name}", facts, self.sources)
+
+    def synthesise(self, notify: Notify) -> None:
+        self._once("synthesising", ["yosys", "synth.ys"], YOSYS_LOG, notify)
+
+    def pack(self, notify: Notify) -> None:
+        """It counts the cells in seconds, where routing would take minutes."""
+        self._once("packing", [*self._router(), "--pack-only"], PACK_LOG, notify)
+
+    def route(self, notify: Notify) -> None:
+        command = [*self._router(), "--timing-allow-fail"]
+        command += ["--report", TIMING, "--detailed-timing-report"]
+        self._once("placing and routing", command, ROUTE_LOG, notify)
+
+    def _router(self) -> list[str]:
+        program, *options = self.part.router
+        options += ["--json", NETLIST, "--freq", str(TARGET_MHZ), "--seed", str(SEED)]
+        return [os.fspath(Path(sys.executable).with_name(program)), *options]
+
+    def _files(self) -> dict[str, str]:
+        """Yosys's script and the wrapper. The script names copies of the sources beside it."""
+        names = [f"{self.top}.v"] if self.is_vhdl else [path.name for path in self.sources]
+        parameters = {} if self.is_vhdl else self.parameters
+        files, top = {}, self.top
+        if self.wrapped:
+            files[pins.FILE] = pins.wrapper(top, parameters, self.parameters["DATA_W"])
+            top, parameters = pins.TOP, {}
+        script = [
+            f"read_verilog -sv -defer {' '.join([*names, *files])}",
+            f"hierarchy -top {top}" + "".join(f" -chparam {k} {v}" for k, v in parameters.items()),
+            "design -save elaborated",
+            "proc; flatten; opt_expr; opt_clean",
+            f"select -assert-none {_LATCHES} %u %u %co1:+[Q] w:* %i",
+            f"memory_collect; json -o {MEMORIES} t:$mem_v2",
+            "design -load elaborated",
+            self.part.synth,
+            f"tee -q -o {CELLS} stat -json",
+            *[f"write_json {NETLIST}"] * bool(self.part.router),
+        ]
+        return files | {"synth.ys": "\n".join(script) + "\n"}
+
+    def _prepare(self, folder: Path) -> None:
+        write_files(self._files(), folder)
+        if not self.is_vhdl:
+            write_files({path.name: path.read_text() for path in self.sources}, folder)
+            return
+        try:
+            Conversion(self.top, self.sources, self.parameters, folder).run()
+        except ConversionError as error:
+            raise SynthesisError(str(error)) from None
+
+    def _once(self, doing: str, command: list[str], name: str, notify: Notify) -> None:
+        """The log gets its name only when the tool has ended well."""
+        folder = self.folder
+        log, draft = folder / name, folder / f"unfinished-{name}"
+        with FileLock(folder.with_suffix(".lock")):
+            if log.exists():
+                return
+            notify(doing)
+            if name == YOSYS_LOG:
+                self._prepare(folder)
+            draft.write_text("")
+            environment = require("yosys").environment()
+            environment.setdefault("YOWASP_CACHE_DIR", os.fspath(cache_folder() / "yowasp"))
+            status = run_logged(
+                command,
+                folder=folder,
+                environment=environment,
+                log=draft,
+                timeout=_TIMEOUT,
+                progress=lambda: draft.stat().st_size,
+            )
+            if status != 0:
+                raise SynthesisError(_failure(doing, draft))
+            draft.replace(log)
+
+
+def _failure(doing: str, log: Path) -> str:
+    _, latched, signals = log.read_text(errors="replace").rpartition("Selection contains:")
+    if latched:
+        names = (line.partition("/")[2] for line in signals.split())
+        return f"the design has a latch, on {', '.join(filter(None, names))}"
+    return f"{doing} failed; {log_tail(log)}"

@@ -1,0 +1,68 @@
+"""What a design takes of a part, and how fast it runs there."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+
+from neurocores_flow.builds import Notify
+from neurocores_flow.synth.job import CELLS, PACK_LOG, Job
+from neurocores_flow.synth.memories import Memory, read_memories
+from neurocores_flow.synth.parts import Part, Resources
+from neurocores_flow.synth.timing import Timing, read_timing
+
+TITLES = {"lut": "LUTs", "ff": "flip-flops", "dsp": "DSPs", "block_ram": "block RAMs"}
+
+
+@dataclass(frozen=True)
+class Result:
+    part: Part
+    used: Resources
+    ram_bits: int  # of the block RAMs and the LUT RAM that it occupies, filled or not
+    memories: list[Memory]
+    timing: Timing | None  # None if it was not routed
+    folder: Path
+
+    @property
+    def memory_bits(self) -> int:
+        """As declared, whatever they map to."""
+        return sum(memory.bits for memory in self.memories)
+
+    def shares(self) -> Iterator[tuple[str, int, int]]:
+        """For each resource: its title, what is used, and what the part has."""
+        for name, used in asdict(self.used).items():
+            yield TITLES[name], used, getattr(self.part.capacity, name)
+
+    @property
+    def fits(self) -> bool:
+        return all(used <= capacity for _, used, capacity in self.shares())
+
+
+def measure(job: Job, notify: Notify = lambda doing: None, *, route: bool = True) -> Result:
+    """A design that does not fit is not routed."""
+    part, folder = job.part, job.folder
+    job.synthesise(notify)
+    cells = json.loads((folder / CELLS).read_bytes())["design"]["num_cells_by_type"]
+    if part.router:
+        job.pack(notify)
+        log = (folder / PACK_LOG).read_text(errors="replace")
+        cells |= {kind: int(used) for kind, used in re.findall(r"(\w+): +(\d+)/ *\d+ ", log)}
+
+    def count(weights: Mapping[str, int]) -> int:
+        pairs = (
+            (kind, weight)
+            for each, weight in weights.items()
+            for kind in cells
+            if fnmatch(kind, each)
+        )
+        return sum(cells[kind] * weight for kind, weight in pairs)
+
+    used = Resources(*(count(getattr(part, name)) for name in TITLES))
+    ram_bits = used.block_ram * part.block_bits + count(part.lut_ram_bits)
+    result = Result(part, used, ram_bits, read_memories(folder), None, folder)
+    if not (route and part.router and result.fits):
+        return result
+    job.route(notify)
+    return Result(part, used, ram_bits, result.memories, read_timing(folder), folder)

@@ -1,0 +1,29 @@
+"""A run of the C++ harness for the sake of its figures, which count only if the RTL was right."""
+
+from pathlib import Path
+from typing import Any
+
+from neurocores.errors import CheckError
+from neurocores.estimator import CoreEstimator
+from neurocores.rtl import RTL_DIR
+from neurocores_flow.builds import Notify
+from neurocores_flow.tools import cache_folder
+from neurocores_flow.verify import harness
+from neurocores_flow.verify.verdict import Verdict, judge
+from neurocores_tb.catalogue import toplevel_of
+from neurocores_tb.env.batch import Batch
+
+
+class RtlError(CheckError):
+    """The RTL did not do what its integer model does, so its figures mean nothing."""
+
+
+def checked_stream(
+    estimator: CoreEstimator[Any], batch: Batch, notify: Notify, rtl_dir: Path = RTL_DIR
+) -> Verdict:
+    streamed = harness.stream(batch, rtl_dir, cache_folder() / "build", notify)
+    verdict = judge(estimator, batch, streamed, None)
+    if not verdict.passed:
+        reason = verdict.fault or verdict.mismatches[0].difference
+        raise RtlError(f"{toplevel_of(batch.model).name}: {reason}")
+    return verdict
