@@ -19,6 +19,8 @@ from neurocores.resnn.neuron import NeuronCodes, integer_counts
 from neurocores.resnn.synapse import integer_currents
 from neurocores.storable import Storable
 
+_KERNELS_AT_A_TIME = 8192  # so that they stay in the processor's cache
+
 
 def spike_times(ms: ArrayLike) -> Ints:
     """The codes of spike times in ms. NaN is a silent input."""
@@ -97,14 +99,16 @@ class IntegerLayer:
         )
 
     def run(self, times: Ints) -> Activity:
+        samples = times.reshape(-1, 1, self.source.synapses)
+        rows = max(_KERNELS_AT_A_TIME // self.restored_delays.size, 1)
         sums = [
             integer_currents(
-                sample, self.restored_weights, self.restored_delays, self.read_time, self.rate
+                part, self.restored_weights, self.restored_delays, self.read_time, self.rate
             )
-            for sample in times.reshape(-1, self.source.synapses)
+            for part in np.split(samples, range(rows, len(samples), rows))
         ]
         shape = (*times.shape[:-1], self.source.neurons)
-        currents = CURRENT.saturate(np.reshape(sums, shape) + self.bias)
+        currents = CURRENT.saturate(np.concatenate(sums).reshape(shape) + self.bias)
         return Activity(times, currents, integer_counts(self.neuron, currents.clip(*self.clamp)))
 
     def relay(self, counts: Ints) -> Ints:

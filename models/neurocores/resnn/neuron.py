@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from neurocores.errors import InputError
-from neurocores.fixed import Ints, Reals, round_shift
+from neurocores.fixed import Ints, Reals
 from neurocores.resnn.formats import CONSTANT, CURRENT, GAIN, STATE, STEP
 from neurocores.storable import Storable
 
@@ -16,6 +16,8 @@ START_V = -70.0
 START_U = -14.0
 
 _NEURONS_AT_A_TIME = 8192  # so that their states stay in the processor's cache
+_STATE_RANGE = np.int64(STATE.min), np.int64(STATE.max)  # numpy is slow to clip to Python's ints
+_SMALL_A = 1 << 29  # b v - u is under 2**33 in size, so its product with less than this fits
 
 
 @dataclass(frozen=True)
@@ -101,35 +103,69 @@ def thesis_frequency(spikes: NDArray[np.bool_]) -> float:
 
 def integer_states(neuron: NeuronCodes, currents: Ints) -> Iterator[tuple[Ints, Ints]]:
     """The codes of v and u at each step, for the codes of constant currents."""
-    quadratic, linear = CONSTANT.code(0.04, "0.04"), GAIN.code(5, "5")
-    offset = STATE.code(140, "140")
-    current = currents << STATE.frac - CURRENT.frac
-    v = np.full(currents.shape, STATE.code(START_V, "v"))
-    u = np.full(currents.shape, STATE.code(START_U, "u"))
-    for step in range(neuron.steps):
+    for state in _steps(neuron, currents.ravel()):
+        v, u = (np.broadcast_to(each, currents.size).reshape(currents.shape) for each in state)
         yield v, u
-        spike = v >= neuron.threshold
-        applied = current if neuron.window_start <= step < neuron.window_stop else 0
-        gain = round_shift(quadratic * v, CONSTANT.frac + STATE.frac - GAIN.frac) + linear
-        dv = round_shift(gain * v, GAIN.frac) + offset - u + applied
-        gap = round_shift(neuron.b * v, CONSTANT.frac) - u
-        # Each extra shift by one is the step of 0.5 ms.
-        v = STATE.saturate(np.where(spike, neuron.c, v + round_shift(dv, 1)))
-        u = STATE.saturate(u + np.where(spike, neuron.d, _half_product(neuron.a, gap)))
 
 
 def integer_counts(neuron: NeuronCodes, currents: Ints) -> Ints:
     distinct, where = np.unique(currents, return_inverse=True)
-    counts = np.zeros(len(distinct), dtype=np.int64)
+    counts = np.zeros(len(distinct), dtype=np.uint16)  # as `STEP`
     for start in range(0, len(distinct), _NEURONS_AT_A_TIME):
         part = slice(start, start + _NEURONS_AT_A_TIME)
-        for v, _ in integer_states(neuron, distinct[part]):
-            counts[part] += v >= neuron.threshold
-    return counts[where].reshape(currents.shape)
+        spikes = counts[part]
+        for v, _ in _steps(neuron, distinct[part]):
+            spikes += v >= neuron.threshold
+    return counts[where].reshape(currents.shape).astype(np.int64)
+
+
+def _steps(neuron: NeuronCodes, currents: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Until the current comes on all neurons are alike, and one stands for them.
+
+    Nearly all of the model's time is spent here, so the sums are made in place.
+    """
+    quadratic, linear = CONSTANT.code(0.04, "0.04"), GAIN.code(5, "5")
+    offset = STATE.code(140, "140")
+    driven = offset + (currents << STATE.frac - CURRENT.frac)
+    v, u = np.array([STATE.code(START_V, "v")]), np.array([STATE.code(START_U, "u")])
+    for step in range(neuron.steps):
+        yield v, u
+        if step == neuron.window_start:
+            v, u = v.repeat(len(currents)), u.repeat(len(currents))
+        spike = (v >= neuron.threshold).nonzero()
+
+        # dv = (0.04 v + 5) v + 140 + I - u, and du = a (b v - u)
+        gain = _product(v, quadratic, CONSTANT.frac + STATE.frac - GAIN.frac)
+        gain += linear
+        dv = _product(v, gain, GAIN.frac)
+        dv += driven if neuron.window_start <= step < neuron.window_stop else offset
+        dv -= u
+        gap = _product(v, neuron.b, CONSTANT.frac)
+        gap -= u
+
+        # Each halving is the step of 0.5 ms.
+        next_v, next_u = _round(dv, 1), _half_product(neuron.a, gap)
+        next_v += v
+        next_v[spike], next_u[spike] = neuron.c, neuron.d
+        next_u += u
+        v, u = next_v.clip(*_STATE_RANGE), next_u.clip(*_STATE_RANGE)
+
+
+def _round(value: Ints, shift: int) -> Ints:
+    """`round_shift`, in place."""
+    value += 1 << shift >> 1
+    value >>= shift
+    return value
+
+
+def _product(left: Ints, right: Ints | int, shift: int) -> Ints:
+    return _round(left * right, shift)
 
 
 def _half_product(a: int, gap: Ints) -> Ints:
-    """a * gap / 2, rounded. The product can need 66 bits, so it is taken in two parts."""
+    """a * gap / 2, rounded. With a large a it can need 66 bits, and is taken in two parts."""
+    if abs(a) < _SMALL_A:
+        return _product(gap, a, CONSTANT.frac + 1)
     split = 16
     high, low = gap >> split, gap & (1 << split) - 1
-    return round_shift(a * high + (a * low >> split), CONSTANT.frac + 1 - split)
+    return _round(a * high + (a * low >> split), CONSTANT.frac + 1 - split)

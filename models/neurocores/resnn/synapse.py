@@ -37,8 +37,8 @@ def integer_age(elapsed: Ints, rate: int) -> Ints:
 
 def integer_kernel(age: Ints) -> Ints:
     offset_bits = AGE.frac - _SEGMENT_BITS
-    halvings, fraction = np.divmod(age, 1 << AGE.frac)
-    segment, offset = np.divmod(fraction, 1 << offset_bits)
+    halvings, fraction = _split(age, AGE.frac)
+    segment, offset = _split(fraction, offset_bits)
     fall = _KNOTS[segment] - _KNOTS[segment + 1]
     decay = _KNOTS[segment] - round_shift(fall * offset, offset_bits)
     return KERNEL.narrow(age * decay >> halvings, AGE.frac + KERNEL.frac)
@@ -47,5 +47,10 @@ def integer_kernel(age: Ints) -> Ints:
 def integer_currents(times: Ints, weights: Ints, delays: Ints, read_time: int, rate: int) -> Ints:
     """The codes of the sum over the last axis of weight * kernel."""
     kernel = integer_kernel(integer_age(integer_elapsed(times, delays, read_time), rate))
-    terms = weights * kernel * (times != SILENT)
-    return CURRENT.narrow(terms.sum(axis=-1), VALUE.frac + KERNEL.frac)
+    sums = np.einsum("...n,...n->...", weights, kernel * (times != SILENT))
+    return CURRENT.narrow(sums, VALUE.frac + KERNEL.frac)
+
+
+def _split(value: Ints, bits: int) -> tuple[Ints, Ints]:
+    """The quotient and remainder by 2**bits, far quicker than by division."""
+    return value >> bits, value & (1 << bits) - 1
