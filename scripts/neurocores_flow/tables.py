@@ -16,18 +16,18 @@ from neurocores_tb.toplevel import Toplevel
 Rows = Iterator[tuple[str, ...]]
 _BLOCK = re.compile(r"^<!-- (\w+) (\w+) -->\n.*?^<!-- end -->", re.MULTILINE | re.DOTALL)
 _COMMON = "common"  # in place of a toplevel: what all of them have
-_REPRODUCED = "reproduced"  # the kind that only `neurocores reproduce --docs` fills, as it is slow
+_SLOW = ("reproduced", "measured")  # only `reproduce --docs` and `bench --docs` fill these kinds
 
 
 def with_tables(page: str) -> str:
     return _filled(
-        page, lambda kind, name: None if kind == _REPRODUCED else as_markdown(_rows(kind, name))
+        page, lambda kind, name: None if kind in _SLOW else as_markdown(_rows(kind, name))
     )
 
 
-def with_reproduced(page: str, tables: Mapping[str, str]) -> str:
-    """`tables` holds Markdown by name. A block of any other name stays as it is."""
-    return _filled(page, lambda kind, name: tables.get(name) if kind == _REPRODUCED else None)
+def with_findings(page: str, findings: Mapping[str, str]) -> str:
+    """`findings` holds Markdown by name. A block of any other name stays as it is."""
+    return _filled(page, lambda kind, name: findings.get(name) if kind in _SLOW else None)
 
 
 def as_markdown(table: Iterable[tuple[str, ...]]) -> str:

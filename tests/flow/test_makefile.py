@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 MAKEFILE = Path(__file__).parents[2] / "Makefile"
-VARIABLES = {"TOPLEVEL", "SIM", "SEED", "TEST", "PARAMS", "VECTORS", "WAVES", "PYTEST_ARGS"}
+VARIABLES = {"TOPLEVEL", "SIM", "SEED", "TEST", "PARAMS", "VECTORS", "WAVES", "CORE", "PYTEST_ARGS"}
 RECORDER = """\
 import json, os, sys
 name, *arguments = sys.argv[1:]
@@ -59,6 +59,8 @@ def calls(checkout, *arguments):
         (["sim", "TOPLEVEL=x", "WAVES=0", "SIM="], [["neurocores", "sim", "x"]]),
         (["sim", "TOPLEVEL=x", "WAVES=1"], [["neurocores", "sim", "x", "--waves"]]),
         (["sim", "TOPLEVEL=x", "SEED=0"], [["neurocores", "sim", "x", "--seed", "0"]]),
+        (["bench"], [["neurocores", "bench"]]),
+        (["bench", "CORE=lvq mlp"], [["neurocores", "bench", "lvq mlp"]]),
         (["waves", "TOPLEVEL=x"], [["neurocores", "waves", "x"]]),
         (
             ["test", "PYTEST_ARGS=-k 'a or b$'"],
@@ -111,7 +113,7 @@ def test_missing_python_is_named(checkout):
 def test_help_is_the_default_and_needs_no_set_up(checkout):
     result = make(checkout, FAILING="python")
     assert result.returncode == 0
-    for target in ("sim", "waves", "test", "lint", "setup", "clean"):
+    for target in ("sim", "waves", "test", "bench", "lint", "setup", "clean"):
         assert f"make {target} " in result.stdout
 
 

@@ -11,10 +11,10 @@ from typer.testing import CliRunner
 from neurocores.elm.surfaces import SURFACES
 from neurocores.lvq.model import LvqModel
 from neurocores_flow.cli import app
+from neurocores_flow.report import Table
 from neurocores_flow.reproduce import art1, elm, lab, lvq, mlp
 from neurocores_flow.reproduce.catalogue import EXPERIMENTS
 from neurocores_flow.reproduce.lab import Lab
-from neurocores_flow.reproduce.report import Table
 from neurocores_flow.reproduce.resnn_response import protocol_and_controls, single_neurons
 from neurocores_flow.reproduce.resnn_storage import paired_words, storage
 from neurocores_flow.reproduce.resnn_trace import membrane_trace

@@ -6,6 +6,7 @@ import typer
 
 from neurocores.errors import CheckError, InputError
 from neurocores_flow.cli import (
+    bench,
     checkout,
     compress,
     export,
@@ -38,6 +39,7 @@ app.command()(verify.verify)
 app.command("import")(import_onnx.import_onnx)
 app.command()(reproduce.reproduce)
 app.command()(synth.synth)
+app.command()(bench.bench)
 app.command()(compress.compress)
 app.command()(checkout.lint)
 app.command(hidden=True)(checkout.docs)

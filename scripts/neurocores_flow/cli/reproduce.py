@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
 
 if TYPE_CHECKING:
+    from neurocores_flow.report import Finding
     from neurocores_flow.reproduce.catalogue import Experiment
-    from neurocores_flow.reproduce.report import Finding
 
 _PAGE = Path("docs", "reproduce.md")
 
@@ -28,13 +27,13 @@ def reproduce(
     ] = False,
 ) -> None:
     """Run the papers' experiments again, and print each published figure beside ours."""
+    from neurocores_flow.report import Table, check_page, refresh_page, write_markdown
     from neurocores_flow.reproduce.catalogue import EXPERIMENTS, find_cores
-    from neurocores_flow.reproduce.report import Table, refresh_page, write_markdown
     from neurocores_flow.verify.checked import RtlError
 
     cores, passed = find_cores(core), True
-    if docs and not _PAGE.is_file():
-        raise InputError(f"there is no {_PAGE}; run --docs at the top of a checkout")
+    if docs:
+        check_page(_PAGE)
     output.mkdir(parents=True, exist_ok=True)
     for name in cores:
         findings: list[Finding] = []

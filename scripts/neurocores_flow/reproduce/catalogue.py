@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from neurocores.errors import InputError
+from neurocores_flow.report import Findings
 from neurocores_flow.reproduce import (
     art1,
     elm,
@@ -14,7 +15,6 @@ from neurocores_flow.reproduce import (
     resnn_trace,
 )
 from neurocores_flow.reproduce.lab import Lab
-from neurocores_flow.reproduce.report import Findings
 
 Experiment = Callable[[Lab], Findings]
 

@@ -12,8 +12,8 @@ from neurocores.elm.estimator import ELMRegressor
 from neurocores.elm.ridge import Ridge
 from neurocores.elm.surfaces import SIDE, SURFACES, Surface, grid
 from neurocores.fixed import Ints, Reals
+from neurocores_flow.report import Findings, Plot, Table, new_figure
 from neurocores_flow.reproduce.lab import SEED, Lab
-from neurocores_flow.reproduce.report import Findings, Plot, Table, new_figure
 
 _MACHINES: dict[str, Callable[..., ELMRegressor]] = {
     "paper's recipe": ELMRegressor.paper,

@@ -24,8 +24,8 @@ from neurocores.resnn.training import (
     quantise,
 )
 from neurocores.scaling import Scaling
+from neurocores_flow.report import Findings, Plot, Table, new_figure
 from neurocores_flow.reproduce.lab import SEED, Lab
-from neurocores_flow.reproduce.report import Findings, Plot, Table, new_figure
 from neurocores_tb.datasets import Split, mnist, split
 
 _HIDDEN = ReSNNClassifier().hidden

@@ -11,8 +11,8 @@ from neurocores.fixed import Ints, Reals
 from neurocores.resnn import Neuron
 from neurocores.resnn.formats import CURRENT, STATE, STEP
 from neurocores.resnn.neuron import STEP_MS, integer_states, reference_potential, thesis_frequency
+from neurocores_flow.report import Findings, Plot, Table, new_figure
 from neurocores_flow.reproduce.lab import Lab
-from neurocores_flow.reproduce.report import Findings, Plot, Table, new_figure
 from neurocores_flow.reproduce.resnn_response import TABLE_5_7
 from neurocores_flow.request import Request
 from neurocores_flow.simulate import simulate

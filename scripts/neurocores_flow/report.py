@@ -1,4 +1,4 @@
-"""What an experiment gives: tables and plots, each under a name that is unique among all cores."""
+"""What `reproduce` and `bench` give: tables and plots, each named as its block in docs/."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from neurocores_flow.tables import as_markdown, with_reproduced
+from neurocores.errors import InputError
+from neurocores_flow.tables import as_markdown, with_findings
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class Plot:
     def file(self) -> str:
         return f"{self.name}.png"
 
-    def markdown(self) -> str:
-        return f"![{self.title}]({self.file})\n"
+    def markdown(self, folder: str = "") -> str:
+        return f"![{self.title}]({Path(folder, self.file)})\n"
 
     def save(self, folder: Path) -> Path:
         self.figure.suptitle(self.title)
@@ -62,12 +63,18 @@ def write_markdown(path: Path, findings: Iterable[Finding]) -> None:
     path.write_text("\n".join(parts), encoding="utf-8")
 
 
+def check_page(page: Path) -> None:
+    if not page.is_file():
+        raise InputError(f"there is no {page}; run --docs at the top of a checkout")
+
+
 def refresh_page(page: Path, findings: Sequence[Finding]) -> None:
-    """Fill its blocks that are named for these tables. The plots go in the folder of its name."""
-    tables = {each.name: each.markdown() for each in findings if isinstance(each, Table)}
-    page.write_text(with_reproduced(page.read_text("utf-8"), tables), encoding="utf-8")
+    """Fill its blocks that are named for these findings. The plots go in the folder of its name."""
     folder = page.with_suffix("")
     folder.mkdir(exist_ok=True)
-    for each in findings:
-        if isinstance(each, Plot):
-            each.save(folder)
+    plots = [each for each in findings if isinstance(each, Plot)]
+    for plot in plots:
+        plot.save(folder)
+    blocks = {plot.name: plot.markdown(folder.name) for plot in plots}
+    blocks |= {each.name: each.markdown() for each in findings if isinstance(each, Table)}
+    page.write_text(with_findings(page.read_text("utf-8"), blocks), encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Speed and area: of the cores, of their rivals, and of the suite itself. See `catalogue`."""

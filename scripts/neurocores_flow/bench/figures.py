@@ -1,0 +1,97 @@
+"""What is measured."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from neurocores_flow.synth.job import Job
+from neurocores_flow.synth.parts import Resources
+from neurocores_flow.synth.result import Result
+
+
+@dataclass(frozen=True)
+class Area:
+    parameters: dict[str, int]
+    used: Resources
+    fits: bool
+    memory_bits: int  # as declared
+    accidents: list[str]  # the memories that fell into flip-flops
+    fmax_mhz: float | None = None
+    critical_path: tuple[str, str] | None = None
+
+    @classmethod
+    def of(cls, job: Job, result: Result) -> Self:
+        timing = result.timing
+        return cls(
+            dict(job.parameters),
+            result.used,
+            result.fits,
+            result.memory_bits,
+            [memory.name for memory in result.memories if memory.by_accident],
+            timing.fmax_mhz if timing else None,
+            (timing.start, timing.end) if timing else None,
+        )
+
+
+@dataclass(frozen=True)
+class Speed:
+    samples: int
+    cycles: float  # a sample
+    limit: float  # the cycles if no lane ever waited
+    learning_cycles: float | None = None
+    accuracy: float | None = None
+    agreement: float = 1.0  # the share of its predictions that are the integer model's
+
+
+@dataclass(frozen=True)
+class Storage:
+    """Of a compressed network."""
+
+    coefficient_bits: int
+    image_bits: int
+    weights: int  # once restored
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Of one design. None is not measured, or not of the sources as they are now."""
+
+    area: Area | None = None
+    speed: Speed | None = None
+    storage: Storage | None = None
+
+    @property
+    def samples_per_second(self) -> float | None:
+        if self.speed and self.area and self.area.fmax_mhz:
+            return self.area.fmax_mhz * 1e6 / self.speed.cycles
+        return None
+
+
+@dataclass(frozen=True)
+class Rates:
+    """Of a network on one processor core, in samples a second."""
+
+    alone: float
+    batched: float
+    agreement: float
+
+
+@dataclass(frozen=True)
+class ModelRates:
+    """Of an integer model, in rows a second."""
+
+    alone: float
+    usual: float
+    tenfold: float
+    learning: float | None
+
+
+@dataclass(frozen=True)
+class Simulation:
+    start_seconds: float  # to start, load the model and run the first samples
+    cycles_per_second: float  # from then on
+
+
+@dataclass(frozen=True)
+class Run:
+    cpu_seconds: float
+    seconds: float

@@ -1,0 +1,114 @@
+"""Takes the measurements that a store lacks. One that fails does not stop the others."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+
+from neurocores.errors import CheckError
+from neurocores_flow.bench import simulators, software
+from neurocores_flow.bench.catalogue import Core
+from neurocores_flow.bench.designs import Design
+from neurocores_flow.bench.figures import Area
+from neurocores_flow.bench.simulators import Driven
+from neurocores_flow.bench.store import Slot, Store
+from neurocores_flow.builds import Notify
+from neurocores_flow.synth.job import Job
+from neurocores_flow.synth.result import measure
+from neurocores_tb.catalogue import TOPLEVELS
+
+_JOBS_AT_ONCE = 2
+
+
+@dataclass(frozen=True)
+class _Task:
+    name: str
+    job: Job
+    route: bool
+    slot: Slot[Area]
+
+
+@dataclass(frozen=True)
+class Runner:
+    store: Store
+    notify: Notify = lambda doing: None
+    failures: list[str] = field(default_factory=list)
+
+    def cores(self, cores: Sequence[Core], *, route: bool = True) -> None:
+        """Synthesis comes last: it is slow, and nothing may run beside the processor's timings."""
+        designs = [design for core in cores for design in core.designs]
+        for design in designs:
+            design.check_tools()
+        for core in cores:
+            row = core.rows[0]
+            with self._step(f"{core.name} in floating point"):
+                slot = self.store.slot(software.float_entry(row))
+                slot.write(software.time_floats(row.network()))
+        for design in designs:
+            with self._step(design.name):
+                design.run(self.store)
+        self._synthesise(designs, route)
+
+    def suite(self, cores: Sequence[Core]) -> None:
+        for core in cores:
+            row = core.rows[0]
+            with self._step(f"{core.name}'s integer model"):
+                slot = self.store.slot(software.model_entry(row))
+                slot.fill(lambda: software.time_model(row.network()))  # noqa: B023, called at once
+            for driven in Driven.all_of(core.simulated) if core.simulated else ():
+                with self._step(driven.entry.name):
+                    self.store.slot(driven.entry).fill(driven.measure)
+            for toplevel in TOPLEVELS.values():
+                if simulators.core_of(toplevel) == core.name:
+                    with self._step(f"neurocores sim {toplevel.name}"):
+                        run = self.store.slot(simulators.sim_entry(toplevel))
+                        run.fill(partial(simulators.time_sim, toplevel))
+
+    def _synthesise(self, designs: Sequence[Design], route: bool) -> None:
+        tasks = []
+        for design in designs:
+            slot, routed = self.store.slot(design.area), route and design.routed
+            area = slot.read()
+            if area is None or (routed and area.fits and area.fmax_mhz is None):
+                tasks.append(_Task(design.name, design.job(), routed, slot))
+        if not tasks:
+            return
+        workers = min(_JOBS_AT_ONCE, len(os.sched_getaffinity(0)))
+        self.notify(f"synthesising {len(tasks)} designs, {workers} at a time")
+        # An interrupt would not reach a thread, and its tool would run on.
+        with multiprocessing.get_context("fork").Pool(workers, _end_with_parent) as pool:
+            for count, (name, failure) in enumerate(pool.imap_unordered(_synthesise, tasks), 1):
+                self.notify(f"synthesised {count} of {len(tasks)}: {name}")
+                if failure:
+                    self._fail(name, failure)
+
+    @contextmanager
+    def _step(self, name: str) -> Iterator[None]:
+        self.notify(f"measuring {name}")
+        try:
+            yield
+        except CheckError as error:
+            self._fail(name, str(error))
+
+    def _fail(self, name: str, reason: str) -> None:
+        self.failures.append(f"{name}: {reason}")
+        self.notify(f"failed: {self.failures[-1]}")
+
+
+def _end_with_parent() -> None:
+    """The pool ends a worker with SIGTERM. As an exit, that unwinds, and so ends its tool."""
+    for each in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(each, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+
+
+def _synthesise(task: _Task) -> tuple[str, str | None]:
+    try:
+        task.slot.write(Area.of(task.job, measure(task.job, route=task.route)))
+    except CheckError as error:
+        return task.name, str(error)
+    return task.name, None

@@ -1,0 +1,117 @@
+"""The speed of the simulators, and the time that each testbench takes."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import neurocores
+import neurocores_tb
+from neurocores.errors import CheckError
+from neurocores.rtl import RTL_DIR
+from neurocores_flow.bench.clock import cpu_seconds, processor
+from neurocores_flow.bench.designs import Row, model_files, quiet
+from neurocores_flow.bench.figures import Run, Simulation
+from neurocores_flow.bench.store import Entry, python_files
+from neurocores_flow.builds import build_once
+from neurocores_flow.request import SIMULATORS, Request
+from neurocores_flow.simulators import commands
+from neurocores_flow.sources import source_files
+from neurocores_flow.tools import cache_folder
+from neurocores_flow.verify import harness, testbench
+from neurocores_flow.verify.checked import RtlError
+from neurocores_flow.verify.verdict import judge
+from neurocores_tb.catalogue import TOPLEVELS
+from neurocores_tb.env.batch import Batch, Streamed
+from neurocores_tb.toplevel import Toplevel
+
+HARNESS = "harness"
+MOST_SIM_SECONDS = 60
+
+LEAST_SECONDS = 2.0  # of streaming, beside which the changes in the time to start are small
+_FIRST_ROWS = 2
+_MOST_GROWTH = 16
+
+_TB, _MODELS = Path(neurocores_tb.__file__).parent, Path(neurocores.__file__).parent
+
+
+@dataclass(frozen=True)
+class Driven:
+    """A core on the C++ harness, or on a simulator under cocotb."""
+
+    row: Row
+    simulator: str
+
+    @classmethod
+    def all_of(cls, row: Row) -> list["Driven"]:
+        simulators = SIMULATORS[TOPLEVELS[f"nc_{row.core}"].language]
+        return [cls(row, each) for each in (HARNESS, *sorted(simulators, reverse=True))]
+
+    @property
+    def entry(self) -> Entry[Simulation]:
+        files = [*self.row.sources, *model_files(self.row.core), *python_files(_TB / "env")]
+        files += [Path(harness.__file__).with_suffix(".cpp"), Path(__file__)]
+        return Entry(f"{self.row.name}, {self.simulator}", Simulation, processor(), files)
+
+    def measure(self) -> Simulation:
+        """From the difference between a short run and a long one."""
+        with tempfile.TemporaryDirectory() as name:
+            folder, rows = Path(name), _FIRST_ROWS
+            self._run(folder, rows)  # it builds
+            start, first_cycles = self._run(folder, rows)
+            seconds, cycles = start, first_cycles
+            while (extra := seconds - start) < LEAST_SECONDS:
+                rows *= int(2 * LEAST_SECONDS / max(extra, 2 * LEAST_SECONDS / _MOST_GROWTH))
+                seconds, cycles = self._run(folder, rows)
+        return Simulation(start, (cycles - first_cycles) / extra)
+
+    def _run(self, folder: Path, rows: int) -> tuple[float, int]:
+        """Its seconds, and the cycles from its first result to its last."""
+        network = self.row.network()
+        batch = network.batch(self.row.lanes, rows)
+        before = cpu_seconds()
+        streamed = self._stream(batch, folder)
+        seconds = cpu_seconds() - before
+        verdict = judge(network.estimator, batch, streamed, None)
+        if not verdict.passed:
+            raise RtlError(verdict.fault or verdict.mismatches[0].difference)
+        return seconds, streamed.ends[-1] - streamed.ends[0]
+
+    def _stream(self, batch: Batch, folder: Path) -> Streamed:
+        if self.simulator == HARNESS:
+            return harness.stream(batch, self.row.rtl_dir, cache_folder() / "build", quiet)
+        request = Request(
+            toplevel=TOPLEVELS[f"nc_{self.row.core}"],
+            simulator=self.simulator,
+            build=batch.build,
+            rtl_dir=self.row.rtl_dir,
+            build_dir=folder,
+        )
+        return testbench.stream(batch, request, folder, quiet)[0]
+
+
+def core_of(toplevel: Toplevel) -> str:
+    return Path(toplevel.core_file).parent.name
+
+
+def sim_entry(toplevel: Toplevel) -> Entry[Run]:
+    core = core_of(toplevel)
+    files = source_files(RTL_DIR, toplevel.core_file)
+    files += python_files(_MODELS, _MODELS / core, _TB / "env", _TB / core)
+    return Entry(f"{toplevel.name} sim", Run, processor(), files)
+
+
+def time_sim(toplevel: Toplevel) -> Run:
+    """The whole command, once its simulation is built."""
+    command = [Path(sys.executable).with_name("neurocores"), Path("sim"), Path(toplevel.name)]
+    with tempfile.TemporaryDirectory() as name:
+        request = Request.parse(toplevel.name, build_dir=Path(name, "build"))
+        build_once(commands(request).recipe, quiet)
+        cpu, start = cpu_seconds(), time.monotonic()
+        done = subprocess.run(command, cwd=name, capture_output=True, check=False)
+        run = Run(cpu_seconds() - cpu, time.monotonic() - start)
+    if done.returncode:
+        raise CheckError(f"it fails; run `neurocores sim {toplevel.name}`")
+    return run

@@ -1,0 +1,78 @@
+"""`neurocores bench`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from neurocores_flow.cli.console import err, out
+
+_PAGE = Path("docs", "speed.md")
+
+
+class Half(StrEnum):
+    CORES = "cores"
+    SUITE = "suite"
+
+
+def bench(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[CORE]...", help="By default, all of them.")
+    ] = None,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="For the report and its figures.")
+    ] = Path("build", "bench"),
+    route: Annotated[bool, typer.Option(help="Place and route. Without, there is no Fmax.")] = True,
+    only: Annotated[
+        Half | None,
+        typer.Option(help="cores: their speed and area. suite: the simulators and the models."),
+    ] = None,
+    docs: Annotated[
+        bool, typer.Option("--docs", help=f"In a checkout, also refresh {_PAGE} and its plot.")
+    ] = False,
+) -> None:
+    """Measure the cores' speed and area against their targets, and the speed of the suite."""
+    from neurocores_flow.bench.catalogue import CORES, find_cores
+    from neurocores_flow.bench.plot import plot
+    from neurocores_flow.bench.results import Results
+    from neurocores_flow.bench.run import Runner
+    from neurocores_flow.bench.store import Store
+    from neurocores_flow.bench.tables import core_tables, suite_tables
+    from neurocores_flow.report import Finding, check_page, refresh_page, write_markdown
+
+    chosen, every = find_cores(names or []), list(CORES.values())
+    if docs:
+        check_page(_PAGE)
+    output.mkdir(parents=True, exist_ok=True)
+    runner = Runner(Store(output / "figures"), err.print)
+    if only != Half.SUITE:
+        runner.cores(chosen, route=route)
+    if only != Half.CORES:
+        runner.suite(chosen)
+
+    results = Results.of(runner.store, every)
+    picture = plot(every, results)
+    findings: list[Finding] = [picture, *core_tables(every, results), *suite_tables(results)]
+    picture.save(output)
+    write_markdown(output / "speed.md", findings)
+    (output / "speed.json").write_bytes(results.json())
+    if docs:
+        refresh_page(_PAGE, findings)
+
+    asked, tables, failures = Results.of(runner.store, chosen), [], runner.failures
+    if only != Half.SUITE:
+        tables += list(core_tables(chosen, asked))
+        failures += asked.design_misses(chosen)
+    if only != Half.CORES:
+        tables += suite_tables(asked)
+        failures += asked.suite_misses()
+    for table in tables:
+        if table.rows:
+            out.print(Text(table.title, "bold"))
+            out.print(f"{table.aligned()}\n")
+    for failure in failures:
+        out.print(Text(f"FAIL  {failure}", "red"))
+    err.print(f"wrote speed.md, speed.json and {picture.file} in {output}")
+    raise typer.Exit(1 if failures else 0)
