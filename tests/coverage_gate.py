@@ -14,7 +14,7 @@ PROPERTY = "coverage"
 def matrix(toplevel):
     """Every run of a toplevel in the regression."""
     return [
-        Request(toplevel=toplevel, simulator=simulator, build=each.build)
+        Request(toplevel=toplevel, simulator=simulator, build=each.build, test=each.test)
         for each in (Configuration(toplevel.build), *toplevel.matrix)
         for simulator in (["verilator"] if each.large else SIMULATORS[toplevel.language])
     ]

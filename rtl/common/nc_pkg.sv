@@ -8,7 +8,6 @@ package nc_pkg;
   localparam int WORD_ADDR_W = ADDR_W - 2;  // the same, counted in words
   localparam int SHELL_ADDR_W = 6;  // the first 64 words are the same in every core
   localparam int MAX_DATA_W = 2048;  // AXI4-Stream tdata
-  localparam int MUL_CYCLES = 2;  // the latency of nc_mul
 
   // The byte that starts every result. Bits above the errors are the core's own.
   localparam int STATUS_W = 8;
@@ -28,6 +27,11 @@ package nc_pkg;
   // Bits of a number from 0 to most.
   function automatic int count_w(input int most);
     count_w = index_w(most + 1);
+  endfunction
+
+  // The latency of nc_mul.
+  function automatic int mul_cycles(input int serial);
+    mul_cycles = serial != 0 ? 1 : 2;
   endfunction
 
   function automatic int max(input int a, input int b);

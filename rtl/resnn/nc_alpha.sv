@@ -1,17 +1,20 @@
 // The alpha kernel (t / tau) e^(1 - t / tau), from the age y = log2(e) t / tau.
-// Latency ALPHA_CYCLES enabled cycles, one value a cycle.
+// Latency alpha_cycles enabled cycles, one value a cycle.
 //
 // In y it is y * e ln(2) * 2^-y. The whole part of y is a shift, and the rest is read off
 // straight lines between 33 knots.
 `default_nettype none
 
-module nc_alpha (
+module nc_alpha #(
+    parameter int SERIAL = 0  // see nc_mul
+) (
     input  wire                               clk,
     input  wire                               enable,
     input  wire  [   nc_resnn_pkg::AGE_W-1:0] age,     // UQ5.16
     output logic [nc_resnn_pkg::KERNEL_W-1:0] kernel   // UQ1.16
 );
 
+  localparam int MUL_CYCLES = nc_pkg::mul_cycles(SERIAL);
   localparam int AGE_W = nc_resnn_pkg::AGE_W;
   localparam int AGE_FRAC = nc_resnn_pkg::AGE_FRAC;
   localparam int KERNEL_W = nc_resnn_pkg::KERNEL_W;
@@ -19,7 +22,7 @@ module nc_alpha (
   localparam int SEGMENTS = 2 ** SEGMENT_W;
   localparam int OFFSET_W = AGE_FRAC - SEGMENT_W;
   localparam int FALL_W = 12;  // from one knot to the next
-  localparam int DROP_W = FALL_W + OFFSET_W;
+  localparam int DROP_W = FALL_W + OFFSET_W + 2;
   localparam int PRODUCT_W = AGE_W + KERNEL_W + 2;
 
   // e ln(2) 2^(-i/32) in UQ1.16, from i = 32 down to 0.
@@ -31,10 +34,12 @@ module nc_alpha (
     17'd113233, 17'd115712, 17'd118246, 17'd120835, 17'd123481
   };
 
-  logic [AGE_W-1:0] knot_age_q, drop_age_q, decay_age_q;
-  logic [KERNEL_W-1:0] knot_q, drop_knot_q, decay_q;
+  logic [AGE_W-1:0] knot_age_q, drop_age, decay_age_q;
+  logic [KERNEL_W-1:0] knot_q, drop_knot, decay_q;
   logic [FALL_W-1:0] fall_q;
-  logic [DROP_W-1:0] drop_q;
+  /* verilator lint_off UNUSEDSIGNAL */  // its signs, and the bits below the one that rounds it
+  logic [DROP_W-1:0] drop;
+  /* verilator lint_on UNUSEDSIGNAL */
   logic signed [PRODUCT_W-1:0] product, halved_q;
   logic [AGE_W-AGE_FRAC-1:0] product_halvings;
   logic [KERNEL_W-1:0] rounded;
@@ -56,12 +61,8 @@ module nc_alpha (
       fall_q      <= falls[segment];
       knot_age_q  <= age;
 
-      drop_q      <= fall_q * knot_age_q[OFFSET_W-1:0];
-      drop_knot_q <= knot_q;
-      drop_age_q  <= knot_age_q;
-
-      decay_q     <= drop_knot_q - KERNEL_W'(drop_q >> OFFSET_W) - KERNEL_W'(drop_q[OFFSET_W-1]);
-      decay_age_q <= drop_age_q;
+      decay_q     <= drop_knot - KERNEL_W'(drop[OFFSET_W+:FALL_W]) - KERNEL_W'(drop[OFFSET_W-1]);
+      decay_age_q <= drop_age;
 
       halved_q    <= product >> product_halvings;
       kernel      <= rounded;
@@ -69,8 +70,32 @@ module nc_alpha (
   end
 
   nc_mul #(
-      .A_W(AGE_W + 1),
-      .B_W(KERNEL_W + 1)
+      .A_W   (FALL_W + 1),
+      .B_W   (OFFSET_W + 1),
+      .SERIAL(SERIAL)
+  ) u_drop (
+      .clk,
+      .enable,
+      .a      ({1'b0, fall_q}),
+      .b      ({1'b0, knot_age_q[OFFSET_W-1:0]}),
+      .product(drop)
+  );
+
+  nc_delay #(
+      .WIDTH (KERNEL_W + AGE_W),
+      .CYCLES(MUL_CYCLES)
+  ) u_knot (
+      .clk,
+      .clear(1'b0),
+      .enable,
+      .in   ({knot_q, knot_age_q}),
+      .out  ({drop_knot, drop_age})
+  );
+
+  nc_mul #(
+      .A_W   (AGE_W + 1),
+      .B_W   (KERNEL_W + 1),
+      .SERIAL(SERIAL)
   ) u_product (
       .clk,
       .enable,
@@ -81,7 +106,7 @@ module nc_alpha (
 
   nc_delay #(
       .WIDTH (AGE_W - AGE_FRAC),
-      .CYCLES(nc_pkg::MUL_CYCLES)
+      .CYCLES(MUL_CYCLES)
   ) u_halvings (
       .clk,
       .clear(1'b0),

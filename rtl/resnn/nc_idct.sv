@@ -22,6 +22,7 @@ module nc_idct #(
     parameter int BASIS_FRAC  = 17,
     parameter int SCALE_FRAC  = 20,
     parameter int TABLE_DEPTH = SYNAPSES,  // more holds the tables of several N
+    parameter int SERIAL      = 0,         // 1: serial multipliers, and so a beat in SERIAL_CYCLES
     parameter     INIT        = "",        // see nc_ram
 
     localparam int N_W      = nc_pkg::count_w(SYNAPSES),
@@ -92,6 +93,7 @@ module nc_idct #(
     $fatal(1, "SCALE_FRAC must be 8 to 24");
   end
 
+  localparam int MUL_CYCLES = nc_pkg::mul_cycles(SERIAL);
   localparam int VALUE_W = nc_resnn_pkg::VALUE_W;
   localparam int COUNT_W = nc_pkg::count_w(LANES);
   localparam int TERM_W = MEAN_W + 1;  // C_k - mean
@@ -103,8 +105,8 @@ module nc_idct #(
   localparam int UNSCALED_W = COEF_W + nc_resnn_pkg::BASIS_INT + UNSCALED_FRAC;
 
   // The stages, by their distance from the beat's register.
-  localparam int BASIS = nc_resnn_pkg::basis_cycles(ROWS);
-  localparam int PRODUCT = BASIS + nc_pkg::MUL_CYCLES, SUM = PRODUCT + 1;
+  localparam int BASIS = nc_resnn_pkg::basis_cycles(ROWS, MUL_CYCLES);
+  localparam int PRODUCT = BASIS + MUL_CYCLES, SUM = PRODUCT + 1;
 
   logic advance;
 
@@ -160,7 +162,7 @@ module nc_idct #(
   logic [LANES-1:0] beat_load;
   logic [LANES*BASIS_W-1:0] bases;
   logic [COUNT_W-1:0] sum_points;
-  logic signed [TERM_W-1:0] basis_term;
+  logic signed [TERM_W-1:0] early_term;  // a stage before the basis
   logic [SCALE_W-1:0] sum_scale;
 
   nc_idct_basis #(
@@ -169,6 +171,7 @@ module nc_idct #(
       .LANES      (LANES),
       .BASIS_FRAC (BASIS_FRAC),
       .TABLE_DEPTH(TABLE_DEPTH),
+      .SERIAL     (SERIAL),
       .INIT       (INIT)
   ) u_basis (
       .columns  (synapses),
@@ -180,21 +183,21 @@ module nc_idct #(
 
   nc_delay #(
       .WIDTH (TERM_W),
-      .CYCLES(BASIS)
-  ) u_basis_term (
+      .CYCLES(BASIS - 1)
+  ) u_term (
       .clk,
       .clear (1'b0),
       .enable(advance),
       .in    (beat_term_q),
-      .out   (basis_term)
+      .out   (early_term)
   );
 
-  nc_delay #(
+  nc_line #(
       .WIDTH (COUNT_W + SCALE_W),
-      .CYCLES(SUM)
+      .CYCLES(SUM),
+      .IN_RAM(SERIAL)
   ) u_sum_scale (
       .clk,
-      .clear (1'b0),
       .enable(advance),
       .in    ({points_q, beat_scale_q}),
       .out   ({sum_points, sum_scale})
@@ -203,6 +206,7 @@ module nc_idct #(
   // Lanes. When a pass ends their sums move to a chain, which empties through lane 0.
 
   for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
+    logic signed [TERM_W-1:0] term_q;
     logic signed [TERM_W+BASIS_W-1:0] product;
     logic signed [SUM_W-1:0] sum_q, chain_q, behind;
 
@@ -210,13 +214,17 @@ module nc_idct #(
 
     assign beat_load[lane] = beat_point_q && points_q == COUNT_W'(lane + 1);
 
+    // The lanes' multipliers lie far apart, so each has a copy of the term beside it.
+    (* keep *) always_ff @(posedge clk) if (advance) term_q <= early_term;
+
     nc_mul #(
-        .A_W(TERM_W),
-        .B_W(BASIS_W)
+        .A_W   (TERM_W),
+        .B_W   (BASIS_W),
+        .SERIAL(SERIAL)
     ) u_product (
         .clk,
         .enable(advance),
-        .a     (basis_term),
+        .a     (term_q),
         .b     (basis),
         .product
     );
@@ -265,8 +273,9 @@ module nc_idct #(
   end
 
   nc_mul #(
-      .A_W(UNSCALED_W),
-      .B_W(SCALE_W + 1)
+      .A_W   (UNSCALED_W),
+      .B_W   (SCALE_W + 1),
+      .SERIAL(SERIAL)
   ) u_scaled (
       .clk,
       .enable (advance),
@@ -277,7 +286,7 @@ module nc_idct #(
 
   nc_delay #(
       .WIDTH (2),
-      .CYCLES(1 + nc_pkg::MUL_CYCLES)
+      .CYCLES(1 + MUL_CYCLES)
   ) u_scaled_valid (
       .clk,
       .clear (rst),
@@ -295,13 +304,14 @@ module nc_idct #(
       .out(value)
   );
 
-  nc_skid #(
-      .WIDTH(VALUE_W + 1)
+  nc_outlet #(
+      .WIDTH (VALUE_W + 1),
+      .SERIAL(SERIAL)
   ) u_out (
       .clk,
       .rst,
+      .advance,
       .in_valid(scaled_valid),
-      .in_ready(advance),
       .in_data ({value, scaled_last}),
       .out_valid,
       .out_ready,

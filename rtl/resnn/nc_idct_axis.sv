@@ -44,7 +44,7 @@ module nc_idct_axis #(
     output logic [LANES*BASIS_W-1:0] factors  // each Q6.BASIS_FRAC
 );
 
-  localparam int ADDRESS = 2, TABLE = 3;  // stages, by their distance from the beat
+  localparam int ADDRESS = 2, ENTRY = 4;  // stages, by their distance from the beat
 
   // Beat: a point's step of phase, 2n + 1, against N.
 
@@ -67,8 +67,9 @@ module nc_idct_axis #(
   // Table
 
   logic [TABLE_W-1:0] address_point;
-  logic [LANES-1:0] table_load;
-  logic table_summed, table_dc;
+  logic [LANES-1:0] entry_load;
+  logic entry_summed, entry_dc;
+  logic [BASIS_W-1:0] entry_sum_q;
 
   nc_delay #(
       .WIDTH (TABLE_W),
@@ -83,13 +84,13 @@ module nc_idct_axis #(
 
   nc_delay #(
       .WIDTH (LANES + 2),
-      .CYCLES(TABLE)
-  ) u_table_control (
+      .CYCLES(ENTRY)
+  ) u_entry_control (
       .clk,
       .clear (1'b0),
       .enable(advance),
       .in    ({beat_load, beat_summed, beat_dc}),
-      .out   ({table_load, table_summed, table_dc})
+      .out   ({entry_load, entry_summed, entry_dc})
   );
 
   nc_ram #(
@@ -102,10 +103,12 @@ module nc_idct_axis #(
       .write        (basis_sum_write),
       .write_address(table_address),
       .write_data   (table_wdata),
-      .read         (advance),
+      .read         (advance || table_read),
       .read_address (table_read ? table_address : address_point),
       .read_data    (basis_sum_rdata)
   );
+
+  always_ff @(posedge clk) if (advance) entry_sum_q <= basis_sum_rdata;
 
   for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
     /* verilator lint_off UNUSEDSIGNAL */  // the copies are equal, and lane 0's is read back
@@ -122,12 +125,13 @@ module nc_idct_axis #(
         .cosine_read   (table_read && lane == 0),
         .cosine_address(table_address),
         .cosine_wdata  (table_wdata[COSINE_W-1:0]),
+        .cosine_rdata  (cosine),
         .beat_load     (beat_load[lane]),
         .beat_turns    (beat_turns_q),
         .beat_over     (beat_over_q),
         .beat_under    (beat_under_q),
-        .table_load    (table_load[lane]),
-        .table_sum     (basis_sum_rdata),
+        .entry_load    (entry_load[lane]),
+        .entry_sum     (entry_sum_q),
         .factor        (factors[lane*BASIS_W+:BASIS_W]),
         .*
     );

@@ -2,7 +2,7 @@
 // for a coefficient, b_k. It is a row's factor times a column's. With ROWS = 1 the row's is always
 // one, and neither its tables nor the multipliers are built.
 //
-// Latency basis_cycles(ROWS) from the beat. nc_idct describes the ports that it passes on.
+// Latency basis_cycles from the beat. nc_idct describes the ports that it passes on.
 `default_nettype none
 
 module nc_idct_basis #(
@@ -11,6 +11,7 @@ module nc_idct_basis #(
     parameter int LANES       = 3,
     parameter int BASIS_FRAC  = 17,
     parameter int TABLE_DEPTH = 20,
+    parameter int SERIAL      = 0,   // see nc_mul
     parameter     INIT        = "",  // see nc_ram
 
     localparam int ROW_W    = nc_pkg::index_w(ROWS),
@@ -158,8 +159,9 @@ module nc_idct_basis #(
       logic [BASIS_W-1:0] basis;
 
       nc_mul #(
-          .A_W(BASIS_W),
-          .B_W(BASIS_W)
+          .A_W   (BASIS_W),
+          .B_W   (BASIS_W),
+          .SERIAL(SERIAL)
       ) u_product (
           .clk,
           .enable(advance),

@@ -31,7 +31,7 @@ module nc_idct_cosine #(
     input  wire                 cosine_read,
     input  wire  [ TABLE_W-1:0] cosine_address,
     input  wire  [COSINE_W-1:0] cosine_wdata,
-    output logic [COSINE_W-1:0] cosine,
+    output logic [COSINE_W-1:0] cosine_rdata,
 
     input wire           beat_load,     // take a new point, whose 2n + 1 is:
     input wire           beat_turns,    //   N or more
@@ -41,10 +41,10 @@ module nc_idct_cosine #(
     input wire           beat_up,       // k + 1
     input wire           beat_down,     // k - 1
 
-    input wire               table_load,    // take the new point's sum of the basis
-    input wire [BASIS_W-1:0] table_sum,
-    input wire               table_summed,  // give that sum, and not a cosine
-    input wire               table_dc,      // else, give dc_basis
+    input wire               entry_load,    // take the new point's sum of the basis
+    input wire [BASIS_W-1:0] entry_sum,
+    input wire               entry_summed,  // give that sum, and not a cosine
+    input wire               entry_dc,      // else, give dc_basis
 
     output logic signed [BASIS_W-1:0] factor  // Q6.BASIS_FRAC
 );
@@ -77,9 +77,10 @@ module nc_idct_cosine #(
   // Address and table. The odd quadrants read the table backwards, from a zero that it lacks.
 
   logic [TABLE_W-1:0] address_q;
-  logic address_zero_q, table_zero_q;
+  logic [COSINE_W-1:0] entry_q;
+  logic address_zero_q, table_zero_q, entry_zero_q;
   logic address_negative_q, table_negative_q, entry_negative_q;
-  logic [BASIS_W-1:0] point_sum_q, entry_q;
+  logic [BASIS_W-1:0] point_sum_q;
 
   wire backwards = quadrant_q[0];
   wire [TABLE_W-1:0] place = TABLE_W'(backwards ? N_W'(length - offset_q) : offset_q);
@@ -94,10 +95,12 @@ module nc_idct_cosine #(
       .write        (cosine_write),
       .write_address(cosine_address),
       .write_data   (cosine_wdata),
-      .read         (advance),
+      .read         (advance || cosine_read),
       .read_address (cosine_read ? cosine_address : address_q),
-      .read_data    (cosine)
+      .read_data    (cosine_rdata)
   );
+
+  wire [BASIS_W-1:0] cosine = entry_negative_q ? -(BASIS_W'(entry_q)) : BASIS_W'(entry_q);
 
   always_ff @(posedge clk) begin
     if (advance) begin
@@ -107,14 +110,16 @@ module nc_idct_cosine #(
 
       table_zero_q       <= address_zero_q;
       table_negative_q   <= address_negative_q;
-      if (table_load) point_sum_q <= table_sum;
 
-      entry_negative_q <= table_negative_q;
-      if (table_summed) entry_q <= point_sum_q;
-      else if (table_dc) entry_q <= BASIS_W'(dc_basis);
-      else entry_q <= table_zero_q ? '0 : BASIS_W'(cosine);
+      // A block RAM's output comes too late in the cycle for any logic.
+      entry_q            <= cosine_rdata;
+      entry_zero_q       <= table_zero_q;
+      entry_negative_q   <= table_negative_q;
+      if (entry_load) point_sum_q <= entry_sum;
 
-      factor <= (entry_q ^ {BASIS_W{entry_negative_q}}) + BASIS_W'(entry_negative_q);
+      if (entry_summed) factor <= point_sum_q;
+      else if (entry_dc) factor <= BASIS_W'(dc_basis);
+      else factor <= entry_zero_q ? '0 : cosine;
     end
   end
 

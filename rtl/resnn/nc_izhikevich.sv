@@ -7,12 +7,14 @@
 // 8 cycles a step, and 8 of them together take a step a cycle. A new one enters whenever an empty
 // slot comes round. A beat leaves for each spike and for each neuron's last step; the beats of
 // different neurons interleave, and neurons finish in the order in which they came.
+// With SERIAL a multiply is one stage, and the ring has 6.
 //
 //   state -> (multiply) -> linear -> factor -> (multiply) -> quadratic -> slope -> next -> state
 `default_nettype none
 
 module nc_izhikevich #(
-    parameter int TAG_W = 8,  // bits that tell the neurons inside apart
+    parameter int TAG_W  = 8,  // bits that tell the neurons inside apart
+    parameter int SERIAL = 0,  // 1: serial multipliers, and so a beat in SERIAL_CYCLES
 
     localparam int STATE_W = nc_resnn_pkg::STATE_W,
     localparam int STEP_W  = nc_resnn_pkg::STEP_W
@@ -50,6 +52,7 @@ module nc_izhikevich #(
     $fatal(1, "TAG_W must be 3 to 16");
   end
 
+  localparam int MUL_CYCLES = nc_pkg::mul_cycles(SERIAL);
   localparam int STATE_FRAC = nc_resnn_pkg::STATE_FRAC;
   localparam int CONSTANT_W = nc_resnn_pkg::CONSTANT_W;
   localparam int CONSTANT_FRAC = nc_resnn_pkg::CONSTANT_FRAC;
@@ -68,8 +71,8 @@ module nc_izhikevich #(
   localparam logic signed [WIDE_W-1:0] OFFSET = 140 <<< STATE_FRAC;
 
   // The stages, by their distance from the state.
-  localparam int EVENT = 1, LINEAR_AT = nc_pkg::MUL_CYCLES, FACTOR = LINEAR_AT + 1;
-  localparam int QUADRATIC_AT = FACTOR + nc_pkg::MUL_CYCLES, SLOPE = QUADRATIC_AT + 1;
+  localparam int EVENT = 1, DRIVE = 2, LINEAR_AT = MUL_CYCLES, FACTOR = LINEAR_AT + 1;
+  localparam int QUADRATIC_AT = FACTOR + MUL_CYCLES, SLOPE = QUADRATIC_AT + 1;
   localparam int NEXT = SLOPE + 1, SLOTS = NEXT + 1;
 
   logic advance;
@@ -77,17 +80,71 @@ module nc_izhikevich #(
   // What each stage holds of its neuron, from the state up. The slices below name the stages.
   logic [NEXT:0] valid_at;
   logic [NEXT:EVENT] spike_at;
-  logic [SLOPE:0][STATE_W-1:0] v_at, u_at;
-  logic [NEXT:0][CURRENT_W-1:0] current_at;
-  logic [NEXT:0][STEP_W-1:0] step_at, count_at;
-  logic [NEXT:0][TAG_W-1:0] tag_at;
+  logic [FACTOR:0][STATE_W-1:0] v_at;
+  logic [LINEAR_AT:0][STATE_W-1:0] u_at;
+  logic [EVENT:0][CURRENT_W-1:0] current_at;
+  logic [EVENT:0][STEP_W-1:0] step_at, count_at;
+  logic [EVENT:0][TAG_W-1:0] tag_at;
 
   logic event_done_q, event_driven_q;
-  logic signed [WIDE_W-1:0] linear_drive_q;  // 140 - u + I
-  logic [QUADRATIC_AT:FACTOR][WIDE_W-1:0] drive_at;
+  logic signed [WIDE_W-1:0] drive_q;  // 140 - u + I
   logic signed [GAIN_W-1:0] gain_q;
   logic signed [GAP_W-1:0] gap_q;
   logic signed [WIDE_W-1:0] dv_q, du_q, next_v_q, next_u_q;
+
+  // What only waits from there on.
+
+  logic [WIDE_W-1:0] quadratic_drive;
+  logic signed [STATE_W-1:0] slope_v, slope_u;
+  logic [CURRENT_W-1:0] next_current;
+  logic [STEP_W-1:0] next_step, next_count;
+  logic [TAG_W-1:0] next_tag;
+
+  wire [STEP_W-1:0] event_count = count_at[EVENT] + STEP_W'(spike_at[EVENT]);
+
+  nc_delay #(
+      .WIDTH (WIDE_W),
+      .CYCLES(QUADRATIC_AT - DRIVE)
+  ) u_drive (
+      .clk,
+      .clear (1'b0),
+      .enable(advance),
+      .in    (drive_q),
+      .out   (quadratic_drive)
+  );
+
+  nc_line #(
+      .WIDTH (STATE_W),
+      .CYCLES(SLOPE - FACTOR),
+      .IN_RAM(SERIAL)
+  ) u_v (
+      .clk,
+      .enable(advance),
+      .in    (v_at[FACTOR]),
+      .out   (slope_v)
+  );
+
+  nc_line #(
+      .WIDTH (STATE_W),
+      .CYCLES(SLOPE - LINEAR_AT),
+      .IN_RAM(SERIAL)
+  ) u_u (
+      .clk,
+      .enable(advance),
+      .in    (u_at[LINEAR_AT]),
+      .out   (slope_u)
+  );
+
+  nc_line #(
+      .WIDTH (TAG_W + CURRENT_W + 2 * STEP_W),
+      .CYCLES(NEXT - EVENT),
+      .IN_RAM(SERIAL)
+  ) u_neuron (
+      .clk,
+      .enable(advance),
+      .in    ({tag_at[EVENT], current_at[EVENT], step_at[EVENT] + 1'b1, event_count}),
+      .out   ({next_tag, next_current, next_step, next_count})
+  );
 
   // Products. Rounding adds the highest bit that is dropped.
 
@@ -98,8 +155,9 @@ module nc_izhikevich #(
   /* verilator lint_on UNUSEDSIGNAL */
 
   nc_mul #(
-      .A_W(CONSTANT_W),
-      .B_W(STATE_W)
+      .A_W   (CONSTANT_W),
+      .B_W   (STATE_W),
+      .SERIAL(SERIAL)
   ) u_quadratic_v (
       .clk,
       .enable (advance),
@@ -109,19 +167,21 @@ module nc_izhikevich #(
   );
 
   nc_mul #(
-      .A_W(CONSTANT_W),
-      .B_W(STATE_W)
+      .A_W   (STATE_W),
+      .B_W   (CONSTANT_W),
+      .SERIAL(SERIAL)
   ) u_b_v (
       .clk,
       .enable (advance),
-      .a      (b),
-      .b      (v_at[0]),
+      .a      (v_at[0]),
+      .b      (b),
       .product(b_v)
   );
 
   nc_mul #(
-      .A_W(GAIN_W),
-      .B_W(STATE_W)
+      .A_W   (GAIN_W),
+      .B_W   (STATE_W),
+      .SERIAL(SERIAL)
   ) u_gain_v (
       .clk,
       .enable (advance),
@@ -131,13 +191,14 @@ module nc_izhikevich #(
   );
 
   nc_mul #(
-      .A_W(CONSTANT_W),
-      .B_W(GAP_W)
+      .A_W   (GAP_W),
+      .B_W   (CONSTANT_W),
+      .SERIAL(SERIAL)
   ) u_a_gap (
       .clk,
       .enable (advance),
-      .a      (a),
-      .b      (gap_q),
+      .a      (gap_q),
+      .b      (a),
       .product(a_gap)
   );
 
@@ -166,39 +227,32 @@ module nc_izhikevich #(
 
   wire [STATE_W-1:0] new_v = !again ? START_V : spike_at[NEXT] ? c : saturated_v;
   wire [STATE_W-1:0] new_u = again ? saturated_u : START_U;
-  wire [STEP_W-1:0] new_step = again ? step_at[NEXT] + 1'b1 : '0;
-  wire [STEP_W-1:0] new_count = again ? count_at[NEXT] + STEP_W'(spike_at[NEXT]) : '0;
 
   wire signed [STATE_W-1:0] v = v_at[0];
   wire signed [STATE_W-1:0] event_u = u_at[EVENT], linear_u = u_at[LINEAR_AT];
-  wire signed [STATE_W-1:0] slope_v = v_at[SLOPE], slope_u = u_at[SLOPE];
   wire signed [CURRENT_W-1:0] applied = event_driven_q ? current_at[EVENT] : '0;
 
   always_ff @(posedge clk) begin
     if (advance) begin
       valid_at <= {valid_at[NEXT-1:0], again || in_valid};
       if (event_done_q) valid_at[EVENT+1] <= 1'b0;
-    end
-    // An empty ring stands still.
-    if (advance && (in_valid || valid_at != '0)) begin
       spike_at <= {spike_at[NEXT-1:EVENT], v >= threshold};
-      v_at <= {v_at[SLOPE-1:0], new_v};
-      u_at <= {u_at[SLOPE-1:0], new_u};
-      current_at <= {current_at[NEXT-1:0], again ? current_at[NEXT] : in_current};
-      step_at <= {step_at[NEXT-1:0], new_step};
-      count_at <= {count_at[NEXT-1:0], new_count};
-      tag_at <= {tag_at[NEXT-1:0], again ? tag_at[NEXT] : in_tag};
-      drive_at <= {drive_at[QUADRATIC_AT-1:FACTOR], linear_drive_q};
+      v_at <= {v_at[FACTOR-1:0], new_v};
+      u_at <= {u_at[LINEAR_AT-1:0], new_u};
+      current_at <= {current_at[0], again ? next_current : in_current};
+      step_at <= {step_at[0], again ? next_step : STEP_W'(0)};
+      count_at <= {count_at[0], again ? next_count : STEP_W'(0)};
+      tag_at <= {tag_at[0], again ? next_tag : in_tag};
 
       event_done_q <= step_at[0] == steps - 1'b1;
       event_driven_q <= step_at[0] >= window_start && step_at[0] < window_stop;
 
-      linear_drive_q <= OFFSET - WIDE_W'(event_u) + (WIDE_W'(applied) <<< CURRENT_SHIFT);
+      drive_q <= OFFSET - WIDE_W'(event_u) + (WIDE_W'(applied) <<< CURRENT_SHIFT);
 
       gain_q <= GAIN_W'(quadratic_v >>> GAIN_SHIFT) + GAIN_W'(quadratic_v[GAIN_SHIFT-1]) + LINEAR;
       gap_q <= GAP_W'(b_v >>> CONSTANT_FRAC) + GAP_W'(b_v[CONSTANT_FRAC-1]) - GAP_W'(linear_u);
 
-      dv_q <= WIDE_W'(gain_v >>> GAIN_FRAC) + WIDE_W'(gain_v[GAIN_FRAC-1]) + drive_at[QUADRATIC_AT];
+      dv_q <= WIDE_W'(gain_v >>> GAIN_FRAC) + WIDE_W'(gain_v[GAIN_FRAC-1]) + quadratic_drive;
       if (spike_at[QUADRATIC_AT]) du_q <= WIDE_W'(d);
       else du_q <= WIDE_W'(a_gap >>> (CONSTANT_FRAC + 1)) + WIDE_W'(a_gap[CONSTANT_FRAC]);
 
@@ -208,19 +262,20 @@ module nc_izhikevich #(
     if (rst) valid_at <= '0;
   end
 
-  nc_skid #(
-      .WIDTH(TAG_W + 2 * STEP_W + 2 + 2 * STATE_W)
+  nc_outlet #(
+      .WIDTH (TAG_W + 2 * STEP_W + 2 + 2 * STATE_W),
+      .SERIAL(SERIAL)
   ) u_out (
       .clk,
       .rst,
+      .advance,
       .in_valid(valid_at[EVENT] && (spike_at[EVENT] || event_done_q)),
-      .in_ready(advance),
       .in_data({
         tag_at[EVENT],
         step_at[EVENT],
         spike_at[EVENT],
         event_done_q,
-        count_at[EVENT] + STEP_W'(spike_at[EVENT]),
+        event_count,
         v_at[EVENT],
         u_at[EVENT]
       }),
@@ -240,7 +295,7 @@ module nc_izhikevich #(
 
   always_ff @(posedge clk) begin
     if (advance) begin
-      probe_turn_q <= valid_at == '0 ? '0 : probe_turn_q + 1'b1;
+      probe_turn_q <= valid_at == '0 || 32'(probe_turn_q) == NEXT ? '0 : probe_turn_q + 1'b1;
       if (valid_at[0] && probe_turn_q == '0) begin
         {probe_v, probe_u, probe_spike} <= {v, u_at[0], v >= threshold};
       end

@@ -17,6 +17,7 @@ module nc_resnn #(
     parameter int SCALE_FRAC   = 20,   // of the coefficient scale
     parameter int ROWS         = 1,    // most rows of an image; 1 leaves the 2-D transform out
     parameter int COLUMNS      = 1024, // most inputs in one row of the first layer
+    parameter int SERIAL       = 0,    // 1: no DSP and fewer registers, at 1/33 of the speed
     parameter     INIT         = ""    // what the names of the init files start with; "": none
 ) (
     input wire clk,
@@ -64,7 +65,7 @@ module nc_resnn #(
   nc_shell #(
       .DATA_W(DATA_W),
       .ID("RSNN"),
-      .SIZES(13),
+      .SIZES(14),
       .BUILT({
         BUS_W'(DATA_W),
         BUS_W'(SYNAPSES),
@@ -78,7 +79,8 @@ module nc_resnn #(
         BUS_W'(BASIS_FRAC),
         BUS_W'(SCALE_FRAC),
         BUS_W'(ROWS),
-        BUS_W'(COLUMNS)
+        BUS_W'(COLUMNS),
+        BUS_W'(SERIAL)
       })
   ) u_shell (
       .core_ready(configured),
@@ -136,6 +138,7 @@ module nc_resnn #(
       .SCALE_FRAC  (SCALE_FRAC),
       .ROWS        (ROWS),
       .COLUMNS     (COLUMNS),
+      .SERIAL      (SERIAL),
       .INIT        (INIT)
   ) u_engine (
       .*

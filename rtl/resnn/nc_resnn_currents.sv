@@ -15,6 +15,7 @@ module nc_resnn_currents #(
     parameter int MEAN_FRAC   = 6,
     parameter int BASIS_FRAC  = 17,
     parameter int SCALE_FRAC  = 20,
+    parameter int SERIAL      = 0,
     parameter     INIT        = "",   // see nc_ram
 
     localparam int BUS_W   = nc_pkg::BUS_W,
@@ -134,6 +135,7 @@ module nc_resnn_currents #(
       .BASIS_FRAC (BASIS_FRAC),
       .SCALE_FRAC (SCALE_FRAC),
       .TABLE_DEPTH(TABLE_DEPTH),
+      .SERIAL     (SERIAL),
       .INIT       (INIT)
   ) u_idct (
       .clk,
@@ -192,7 +194,8 @@ module nc_resnn_currents #(
   );
 
   nc_synapse #(
-      .SYNAPSES(SYNAPSES)
+      .SYNAPSES(SYNAPSES),
+      .SERIAL  (SERIAL)
   ) u_synapse (
       .read_time (VALUE_W'(layer.read_time)),
       .decay_rate(nc_resnn_pkg::RATE_W'(layer.decay_rate)),

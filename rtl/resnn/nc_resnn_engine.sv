@@ -16,6 +16,7 @@ module nc_resnn_engine #(
     parameter int SCALE_FRAC   = 20,   // of the coefficient scale
     parameter int ROWS         = 1,    // most rows of an image; 1 leaves the 2-D transform out
     parameter int COLUMNS      = 1024, // most inputs in one row of the first layer
+    parameter int SERIAL       = 0,    // 1: no DSP and fewer registers, at 1/33 of the speed
     parameter     INIT         = ""    // what the names of the init files start with; "": none
 ) (
     input wire clk,
@@ -58,6 +59,9 @@ module nc_resnn_engine #(
   end
   if (NEURON_UNITS < 1 || NEURON_UNITS > 16) begin : g_bad_neuron_units
     $fatal(1, "NEURON_UNITS must be 1 to 16");
+  end
+  if (SERIAL < 0 || SERIAL > 1) begin : g_bad_serial
+    $fatal(1, "SERIAL must be 0 to 1");
   end
 
   localparam int BUS_W = nc_pkg::BUS_W;
@@ -194,6 +198,7 @@ module nc_resnn_engine #(
       .MEAN_FRAC  (MEAN_FRAC),
       .BASIS_FRAC (BASIS_FRAC),
       .SCALE_FRAC (SCALE_FRAC),
+      .SERIAL     (SERIAL),
       .INIT       (INIT)
   ) u_currents (
       .clk,
@@ -220,6 +225,7 @@ module nc_resnn_engine #(
   nc_resnn_neurons #(
       .NEURONS     (NEURONS),
       .NEURON_UNITS(NEURON_UNITS),
+      .SERIAL      (SERIAL),
       .INIT        (INIT)
   ) u_neurons (
       .clk,
@@ -244,7 +250,8 @@ module nc_resnn_engine #(
   );
 
   nc_resnn_relay #(
-      .NEURONS(NEURONS)
+      .NEURONS(NEURONS),
+      .SERIAL (SERIAL)
   ) u_relay (
       .clk,
       .rst,

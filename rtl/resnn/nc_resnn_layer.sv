@@ -1,5 +1,5 @@
 // The memory of layer descriptors, and a copy in registers of the one in use.
-// `loaded` pulses LAYER_WORDS + 5 cycles after the last cycle of `load`.
+// `loaded` pulses LAYER_WORDS + 6 cycles after the last cycle of `load`.
 `default_nettype none
 
 module nc_resnn_layer #(
@@ -18,7 +18,7 @@ module nc_resnn_layer #(
 ) (
     input wire clk,
 
-    // The bus shares the read port, so hold `load` high with bus_read. A read takes one cycle.
+    // The bus shares the read port, so hold `load` high with bus_read. A read takes two cycles.
     input  wire                      bus_write,
     input  wire                      bus_read,
     input  wire  [       ADDR_W-1:0] bus_address,
@@ -39,10 +39,11 @@ module nc_resnn_layer #(
   localparam int BUS_W = nc_pkg::BUS_W;
   localparam int WORDS = nc_resnn_pkg::LAYER_WORDS;
   localparam int WORD_W = $clog2(nc_resnn_pkg::LAYER_STRIDE);
-  localparam int SETTLED = WORDS + 3;
+  localparam int SETTLED = WORDS + 4;
   localparam int LONGEST = COLUMNS < SYNAPSES ? COLUMNS : SYNAPSES;  // row of the first layer
 
-  logic [WORD_W-1:0] word_q;  // being read; the one before it is in rdata
+  logic [WORD_W-1:0] word_q;  // being read; the one two before it is in rdata
+  logic [BUS_W-1:0] read_word;
   logic [WORDS-1:0][BUS_W-1:0] words_q;
 
   nc_ram #(
@@ -57,7 +58,7 @@ module nc_resnn_layer #(
       .write_data   (bus_wdata),
       .read         (1'b1),
       .read_address (bus_read ? bus_address : ADDR_W'({index, word_q})),
-      .read_data    (rdata)
+      .read_data    (read_word)
   );
 
   assign layer = words_q;
@@ -86,8 +87,9 @@ module nc_resnn_layer #(
   wire loading = word_q <= WORD_W'(SETTLED);
 
   always_ff @(posedge clk) begin
+    rdata <= read_word;
     if (loading) begin
-      for (int i = 0; i < WORDS; i++) if (word_q == WORD_W'(i + 1)) words_q[i] <= rdata;
+      for (int i = 0; i < WORDS; i++) if (word_q == WORD_W'(i + 2)) words_q[i] <= rdata;
       word_q      <= word_q + 1'b1;
 
       rows        <= ROWS > 1 && image ? ROWS_W'(layer.rows) : ROWS_W'(1);

@@ -5,6 +5,7 @@
 module nc_resnn_neurons #(
     parameter int NEURONS      = 12,
     parameter int NEURON_UNITS = 1,
+    parameter int SERIAL       = 0,
     parameter     INIT         = "",  // see nc_ram
 
     localparam int NEURON_W  = nc_pkg::index_w(NEURONS),
@@ -14,7 +15,7 @@ module nc_resnn_neurons #(
     input wire clk,
     input wire rst,
 
-    // The biases, while no layer runs. A read takes one cycle.
+    // The biases, while no layer runs. A read takes two cycles.
     input  wire                         bias_write,
     input  wire                         bias_read,
     input  wire         [ NEURON_W-1:0] bias_address,
@@ -49,7 +50,7 @@ module nc_resnn_neurons #(
   // Feed. One current is here at a time: it is summed, then biased, then clamped and on offer.
 
   logic summed_valid_q, biased_valid_q, clamped_valid_q;
-  logic signed [CURRENT_W-1:0] summed_q, summed_bias_q, biased, biased_q;
+  logic signed [CURRENT_W-1:0] summed_q, read_bias, biased, biased_q;
   logic over_q, under_q;
   logic [NEURON_W-1:0] fed_q;  // moves on early, so that the next bias is read in time
   logic [UNIT_W-1:0] feed_turn_q;
@@ -73,14 +74,14 @@ module nc_resnn_neurons #(
       .write_data   (bias_wdata),
       .read         (1'b1),
       .read_address (bias_read ? bias_address : fed_q),
-      .read_data    (bias)
+      .read_data    (read_bias)
   );
 
   nc_narrow #(
       .IN_W (CURRENT_W + 1),
       .OUT_W(CURRENT_W)
   ) u_biased (
-      .in ((CURRENT_W + 1)'(summed_q) + (CURRENT_W + 1)'(summed_bias_q)),
+      .in ((CURRENT_W + 1)'(summed_q) + (CURRENT_W + 1)'($signed(bias))),
       .out(biased)
   );
 
@@ -88,7 +89,7 @@ module nc_resnn_neurons #(
     summed_valid_q  <= in_valid && in_ready;
     biased_valid_q  <= summed_valid_q;
     clamped_valid_q <= biased_valid_q || (clamped_valid_q && !handed);
-    if (in_valid && in_ready) {summed_q, summed_bias_q} <= {in_current, bias};
+    {summed_q, bias} <= {in_current, read_bias};
     if (summed_valid_q) biased_q <= biased;
     if (biased_valid_q) {over_q, under_q} <= {biased_q > most, biased_q < least};
 
@@ -108,7 +109,8 @@ module nc_resnn_neurons #(
   for (genvar unit = 0; unit < NEURON_UNITS; unit++) begin : g_unit
     /* verilator lint_off PINCONNECTEMPTY */
     nc_izhikevich #(
-        .TAG_W(3)
+        .TAG_W (3),
+        .SERIAL(SERIAL)
     ) u_izhikevich (
         .clk,
         .rst,

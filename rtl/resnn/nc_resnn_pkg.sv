@@ -22,8 +22,8 @@ package nc_resnn_pkg;
   localparam int BASIS_INT = 6;  // signed; a sum of the basis is up to sqrt(N)
   localparam int SCALE_INT = 6;  // unsigned
 
-  localparam int ALPHA_CYCLES = 7;  // the latency of nc_alpha
-  localparam int FACTOR_CYCLES = 5;  // of nc_idct_axis
+  localparam int SERIAL_CYCLES = 33;  // between advances: no multiplier's b has over 32 bits
+  localparam int FACTOR_CYCLES = 5;  // the latency of nc_idct_axis
 
   // What a beat into nc_idct carries.
   localparam int KIND_W = 2;
@@ -86,8 +86,13 @@ package nc_resnn_pkg;
   } access_t;
 
   // The latency of nc_idct_basis: the factors, and with rows their product and its rounding.
-  function automatic int basis_cycles(input int rows);
-    basis_cycles = FACTOR_CYCLES + (rows > 1 ? 3 : 0);
+  function automatic int basis_cycles(input int rows, input int mul_cycles);
+    basis_cycles = FACTOR_CYCLES + (rows > 1 ? mul_cycles + 1 : 0);
+  endfunction
+
+  // That of nc_alpha: two products and four other stages.
+  function automatic int alpha_cycles(input int mul_cycles);
+    alpha_cycles = 2 * mul_cycles + 4;
   endfunction
 
   // The most points in a row of any layer. A later layer has one row, of the neurons before it.

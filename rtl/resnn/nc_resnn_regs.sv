@@ -43,7 +43,8 @@ module nc_resnn_regs #(
   localparam int PAIRED_WORDS = 'h80000 / 4;
 
   function automatic logic among(input logic [ADDR_W-1:0] address, input int base, input int words);
-    among = 32'(address) >= base && 32'(address) < base + words;
+    among = 32'(address) >> $clog2(words) == base >> $clog2(words)
+        && (32'(address) & 2 ** $clog2(words) - 1) < words;
   endfunction
 
   logic [MEMORIES-1:0] mapped, select_q, write_q;

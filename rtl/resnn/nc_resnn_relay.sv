@@ -1,9 +1,10 @@
 // Turns a layer's spike counts into the next layer's input times: origin + slope * min(count, cap),
-// or silence for a count of zero. Latency 5 from `start`, a neuron a cycle.
+// or silence for a count of zero. A neuron each advance, which is every other cycle.
 `default_nettype none
 
 module nc_resnn_relay #(
     parameter int NEURONS = 12,
+    parameter int SERIAL  = 0,   // 1: a serial multiplier, and so an advance in SERIAL_CYCLES
 
     localparam int NEURON_W = nc_pkg::index_w(NEURONS),
     localparam int TIME_W   = nc_resnn_pkg::TIME_W,
@@ -27,42 +28,66 @@ module nc_resnn_relay #(
     output logic              out_last
 );
 
-  localparam int SUM_W = TIME_W + STEP_W + 2;
+  localparam int MUL_CYCLES = nc_pkg::mul_cycles(SERIAL);
+  localparam int OFFSET_W = TIME_W + STEP_W + 1;
+  localparam int SUM_W = OFFSET_W + 1;
   localparam logic [TIME_W-1:0] LATEST = nc_resnn_pkg::SILENT - 1'b1;
 
-  logic reading_q;
+  logic advance, reading_q;
   logic [STEP_W-1:0] capped_q;
-  logic signed [SUM_W-1:0] offset_q;
-  logic capped_silent_q, offset_silent_q;
+  logic signed [OFFSET_W-1:0] offset;
+  logic offset_valid, offset_last, offset_silent;
 
   wire at_last = reading_q && neuron == last_neuron;
-  wire signed [SUM_W-1:0] sum = offset_q + $signed(SUM_W'(origin));
+  wire signed [SUM_W-1:0] sum = SUM_W'(offset) + $signed(SUM_W'(origin));
+
+  // It leaves a count its cycle to arrive.
+  nc_pace #(
+      .CYCLES(SERIAL != 0 ? nc_resnn_pkg::SERIAL_CYCLES : 2)
+  ) u_pace (
+      .clk,
+      .restart(rst || start || advance),
+      .due    (advance)
+  );
 
   always_ff @(posedge clk) begin
-    if (start) neuron <= first_neuron;
-    else if (reading_q) neuron <= neuron + 1'b1;
-    reading_q <= !rst && (start || (reading_q && !at_last));
+    if (advance) begin
+      if (reading_q) neuron <= neuron + 1'b1;
+      reading_q <= reading_q && !at_last;
+      capped_q  <= count < cap ? count : cap;
+    end
+    if (start) {neuron, reading_q} <= {first_neuron, 1'b1};
 
-    capped_q <= count < cap ? count : cap;
-    capped_silent_q <= count == '0;
-
-    offset_q <= slope * $signed({1'b0, capped_q});
-    offset_silent_q <= capped_silent_q;
-
-    if (offset_silent_q) out_time <= nc_resnn_pkg::SILENT;
+    out_valid <= advance && offset_valid;
+    out_last  <= advance && offset_last;
+    if (offset_silent) out_time <= nc_resnn_pkg::SILENT;
     else if (sum < 0) out_time <= '0;
     else out_time <= sum > $signed(SUM_W'(LATEST)) ? LATEST : sum[TIME_W-1:0];
+
+    if (rst) {reading_q, out_valid, out_last} <= '0;
   end
 
+  nc_mul #(
+      .A_W   (TIME_W),
+      .B_W   (STEP_W + 1),
+      .SERIAL(SERIAL)
+  ) u_offset (
+      .clk,
+      .enable (advance),
+      .a      (slope),
+      .b      ({1'b0, capped_q}),
+      .product(offset)
+  );
+
   nc_delay #(
-      .WIDTH (2),
-      .CYCLES(4)   // through count, capped, offset and out
-  ) u_valid (
+      .WIDTH (3),
+      .CYCLES(1 + MUL_CYCLES)
+  ) u_role (
       .clk,
       .clear (rst),
-      .enable(1'b1),
-      .in    ({reading_q, at_last}),
-      .out   ({out_valid, out_last})
+      .enable(advance),
+      .in    ({reading_q, at_last, count == '0}),
+      .out   ({offset_valid, offset_last, offset_silent})
   );
 
 endmodule

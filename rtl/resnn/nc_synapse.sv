@@ -1,10 +1,11 @@
 // Sums weight * alpha(read_time - time - delay) over the beats of a frame, to one current.
 // A silent spike adds nothing, nor does one that arrives at or after the read time.
-// Latency 15 from in_last, a synapse a cycle.
+// Latency 16 from in_last, a synapse a cycle.
 `default_nettype none
 
 module nc_synapse #(
-    parameter int SYNAPSES = 16  // the most beats in a frame
+    parameter int SYNAPSES = 16,  // the most beats in a frame
+    parameter int SERIAL   = 0    // 1: serial multipliers, and so a beat in SERIAL_CYCLES
 ) (
     input wire clk,
     input wire rst,
@@ -29,6 +30,7 @@ module nc_synapse #(
     $fatal(1, "SYNAPSES must be 1 to 1024");
   end
 
+  localparam int MUL_CYCLES = nc_pkg::mul_cycles(SERIAL);
   localparam int VALUE_W = nc_resnn_pkg::VALUE_W;
   localparam int VALUE_FRAC = nc_resnn_pkg::VALUE_FRAC;
   localparam int KERNEL_W = nc_resnn_pkg::KERNEL_W;
@@ -39,11 +41,13 @@ module nc_synapse #(
   localparam int SUM_W = TERM_W + $clog2(SYNAPSES);
 
   // The stages, by their distance from the input.
-  localparam int AGE = 2 + nc_pkg::MUL_CYCLES;
-  localparam int KERNEL = AGE + nc_resnn_pkg::ALPHA_CYCLES;
-  localparam int TERM = KERNEL + nc_pkg::MUL_CYCLES;
+  localparam int AGE = 2 + MUL_CYCLES;
+  localparam int KERNEL = AGE + nc_resnn_pkg::alpha_cycles(MUL_CYCLES);
+  localparam int TERM = KERNEL + MUL_CYCLES;
 
-  wire advance = in_ready;
+  logic advance;
+
+  assign in_ready = advance;
 
   // Age. Narrowing to an unsigned age turns a late spike into an age, and so a kernel, of zero.
 
@@ -62,8 +66,9 @@ module nc_synapse #(
   end
 
   nc_mul #(
-      .A_W(ELAPSED_W),
-      .B_W(nc_resnn_pkg::RATE_W + 1)
+      .A_W   (ELAPSED_W),
+      .B_W   (nc_resnn_pkg::RATE_W + 1),
+      .SERIAL(SERIAL)
   ) u_aged (
       .clk,
       .enable (advance),
@@ -89,27 +94,30 @@ module nc_synapse #(
   logic signed [TERM_W-1:0] term;
   logic term_valid, term_last;
 
-  nc_alpha u_alpha (
+  nc_alpha #(
+      .SERIAL(SERIAL)
+  ) u_alpha (
       .clk,
       .enable(advance),
       .age   (age_q),
       .kernel
   );
 
-  nc_delay #(
+  nc_line #(
       .WIDTH (VALUE_W),
-      .CYCLES(KERNEL)
+      .CYCLES(KERNEL),
+      .IN_RAM(SERIAL)
   ) u_weight (
       .clk,
-      .clear (1'b0),
       .enable(advance),
       .in    (in_weight),
       .out   (kernel_weight)
   );
 
   nc_mul #(
-      .A_W(VALUE_W),
-      .B_W(KERNEL_W + 1)
+      .A_W   (VALUE_W),
+      .B_W   (KERNEL_W + 1),
+      .SERIAL(SERIAL)
   ) u_term (
       .clk,
       .enable (advance),
@@ -155,13 +163,14 @@ module nc_synapse #(
       .out(current)
   );
 
-  nc_skid #(
-      .WIDTH(CURRENT_W)
+  nc_outlet #(
+      .WIDTH (CURRENT_W),
+      .SERIAL(SERIAL)
   ) u_out (
       .clk,
       .rst,
+      .advance,
       .in_valid(sum_done_q),
-      .in_ready,
       .in_data (current),
       .out_valid,
       .out_ready,

@@ -42,6 +42,7 @@ class Configuration:
 
     build: Build
     large: bool = False  # too slow for any simulator but Verilator
+    test: str | None = None  # as TEST=, where all would take too long
 
 
 @dataclass(frozen=True, kw_only=True)

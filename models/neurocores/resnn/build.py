@@ -9,7 +9,8 @@ from neurocores.storable import Storable
 
 MAX_NEURONS = 4096
 MAX_LAYERS = 16
-SLOTS = 8  # the neurons that share one neuron unit, a step of each in turn
+SERIAL_CYCLES = 33
+SLOTS, SERIAL_SLOTS = 8, 6  # the neurons that share one neuron unit, a step of each in turn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,10 +89,20 @@ class ResnnBuild(CoreBuild, IdctBuild):
     layers: int = parameter(2, 1, MAX_LAYERS, "most layers")
     words: int = parameter(512, 1, 131072, "32-bit words that hold the paired coefficients")
     neuron_units: int = parameter(1, 1, 16, "neuron steps a cycle")
+    serial: int = parameter(0, 0, 1, "1: no DSP and fewer registers, at 1/33 of the speed")
 
     @property
     def sample_bytes(self) -> int:
         return self.synapses * TIME.width // 8
+
+    @property
+    def slots(self) -> int:
+        return SERIAL_SLOTS if self.serial else SLOTS
+
+    @property
+    def pace(self) -> int:
+        """The cycles that each stage of arithmetic takes."""
+        return SERIAL_CYCLES if self.serial else 1
 
     @property
     def longest_row(self) -> int:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
 from neurocores import progress
+from neurocores.build import CoreBuild
 from neurocores.core import Records
 from neurocores.errors import InputError
 from neurocores.estimator import CoreClassifier
@@ -54,6 +55,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
     epochs: passes over the rows. None: 64, but 200 to 8,000 batches of 64 rows.
     lanes: the core's parallelism. It changes no result. With 16, the restoring keeps up with the
         neurons.
+    serial: the core multiplies a bit at a time, to fit a part with no DSP. It changes no result.
     """
 
     fr_: float
@@ -68,6 +70,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         bits: int = 4,
         epochs: int | None = None,
         lanes: int = 16,
+        serial: bool = False,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.fr = fr
@@ -76,6 +79,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         self.bits = bits
         self.epochs = epochs
         self.lanes = lanes
+        self.serial = serial
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -107,6 +111,9 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         estimator.model_ = ResnnModel(network)
         return estimator
 
+    def build(self) -> CoreBuild:
+        return super().build().with_values({"SERIAL": int(self.serial)})
+
     def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
         samples = np.zeros(len(codes), self.model_.sample_layout)
         samples["times"] = self.spike_code_.times(codes)
@@ -121,6 +128,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         self._check_range("hidden", 1, MAX_SYNAPSES)
         self._check_range("bits", 2, PRECISION.coef_w)
         self._check_range("lanes", 1, 64)
+        self._check_range("serial", 0, 1)
         if size > MAX_SYNAPSES or len(self.classes_) > _MAX_CLASSES:
             raise InputError(
                 f"nc_resnn holds {MAX_SYNAPSES} features and {_MAX_CLASSES} classes, "

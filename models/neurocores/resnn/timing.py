@@ -1,13 +1,13 @@
 """How many cycles `nc_resnn` takes for a sample, with no stalls."""
 
-from neurocores.resnn.build import SLOTS, ResnnBuild
+from neurocores.resnn.build import ResnnBuild
 from neurocores.resnn.formats import SILENT
 from neurocores.resnn.idct import Coefficients
 from neurocores.resnn.model import ResnnModel
 from neurocores.resnn.network import Activity, IntegerLayer
 
-_LAYER_LATENCY = 88  # loading a descriptor and filling the pipeline, less the unpairing
-_CYCLES_PER_RELAY = 1
+_LAYER_LATENCY = 93  # loading a descriptor and filling the pipeline, less the unpairing
+_CYCLES_PER_RELAY = 2
 _CYCLES_PER_RESULT_WORD = 2
 
 
@@ -30,9 +30,10 @@ def sample_cycles(model: ResnnModel, activities: list[Activity], build: ResnnBui
     for layer, activity in zip(model.network.layers, activities, strict=True):
         neurons = layer.source.neurons
         restore = restore_cycles(layer, int((activity.times != SILENT).sum()), build.lanes)
-        restore += SLOTS  # the wait for a free slot to come round
-        run = SLOTS * layer.neuron.steps
-        rounds, rest = divmod(neurons - 1, SLOTS * build.neuron_units)
+        restore += build.slots  # the wait for a free slot to come round
+        run = build.slots * layer.neuron.steps
+        rounds, rest = divmod(neurons - 1, build.slots * build.neuron_units)
         last_start = restore + max((neurons - 1) * restore, rounds * run + rest * restore)
-        cycles += _LAYER_LATENCY + build.mean.width + last_start + run + neurons * _CYCLES_PER_RELAY
+        stages = _LAYER_LATENCY + build.mean.width + last_start + run + neurons * _CYCLES_PER_RELAY
+        cycles += stages * build.pace
     return cycles

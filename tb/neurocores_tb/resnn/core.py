@@ -36,6 +36,9 @@ _TRAINED = ResnnBuild(
     basis_frac=11,
     scale_frac=11,
 )
+_SERIAL = ResnnBuild(
+    synapses=6, rows=2, neurons=4, words=32, lanes=2, coef_w=8, scale_frac=24, serial=1
+)
 _LARGE = ResnnBuild(
     data_w=64,
     synapses=1024,
@@ -71,7 +74,12 @@ NC_RESNN = Toplevel(
     language="SystemVerilog",
     core_file="resnn/nc_resnn.core",
     build=ResnnBuild(),
-    matrix=(Configuration(_SMALLEST), Configuration(_TRAINED), Configuration(_LARGE, large=True)),
+    matrix=(
+        Configuration(_SMALLEST),
+        Configuration(_TRAINED),
+        Configuration(_SERIAL, large=True, test="Registers|Shapes|Sizes|Widest|Clamps|Sweep|NoM"),
+        Configuration(_LARGE, large=True),
+    ),
     bench=ResnnBench,
     own_tests=(
         core_tests.Shapes,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from neurocores.fixed import Ints
 from neurocores.resnn import Network, ResnnBuild
-from neurocores.resnn.build import SLOTS
 from neurocores.resnn.formats import CURRENT, SILENT
 from neurocores.resnn.idct import Coefficients
 from neurocores.resnn.image import Stored
@@ -45,7 +44,7 @@ def holds(*outlines: Outline) -> Callable[[ResnnBuild], bool]:
 
 def crowd(build: ResnnBuild) -> Outline:
     """A layer with one neuron more than can run at once."""
-    return Outline(neurons=SLOTS * build.neuron_units + 1)
+    return Outline(neurons=build.slots * build.neuron_units + 1)
 
 
 WIDEST = Outline(synapses=2, neurons=2)

@@ -202,6 +202,7 @@ class ResetSweep(ResnnTest):
         await self.sweep(next(each for each in choices if self.fits(*each)), self.relay_cycles)
 
     async def sweep(self, outlines: Sequence[Outline], stride: int) -> None:
+        stride *= self.bench.build.pace
         eager = Neuron(threshold=-70, steps=1)  # it spikes at once, and so feeds the next layer
         layers = self.bench.layers(outlines)
         await self.load([replace(layer, neuron=eager, time_base=THESIS) for layer in layers])
@@ -214,7 +215,8 @@ class NoModel(ResnnTest):
 
     async def stimulus(self) -> None:
         outlines = chain(1, 1, 1) if self.fits(*chain(1, 1, 1)) else chain(1, 1)
-        await self.load(self.bench.layers(outlines))
+        brief = Neuron(steps=1)  # the first layer runs before a fault in the next shows
+        await self.load([replace(each, neuron=brief) for each in self.bench.layers(outlines)])
         await self.expect_no_model(self.damages(len(outlines) - 1))
 
     def damages(self, last: int) -> Iterator[Image]:

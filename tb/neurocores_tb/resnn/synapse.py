@@ -36,7 +36,7 @@ class SynapseBench(Bench[SynapseBuild, TimeBase]):
     source = Stream("in_", ("time", "weight", "delay"), signed=("weight", "delay"))
     sink = Stream("out_", ("current",), signed=("current",), has_last=False)
     burst = 40
-    latency = 14
+    latency = 15
 
     def random_setup(self) -> TimeBase:
         other = TimeBase(self.rng.uniform(60, 300), float(np.exp(self.rng.uniform(-1, 8))))

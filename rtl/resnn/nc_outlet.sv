@@ -1,0 +1,47 @@
+// The end of a pipeline: a register slice, whose `advance` is the enable of every stage before it.
+// With SERIAL, advances are far enough apart for serial multipliers.
+`default_nettype none
+
+module nc_outlet #(
+    parameter int WIDTH  = 8,
+    parameter int SERIAL = 0
+) (
+    input  wire              clk,
+    input  wire              rst,
+    output logic             advance,
+    input  wire              in_valid,
+    input  wire  [WIDTH-1:0] in_data,
+    output logic             out_valid,
+    input  wire              out_ready,
+    output logic [WIDTH-1:0] out_data
+);
+
+  if (SERIAL == 0) begin : g_every_cycle
+    nc_skid #(
+        .WIDTH(WIDTH)
+    ) u_slice (
+        .in_ready(advance),
+        .*
+    );
+  end else begin : g_paced
+    logic due;
+
+    nc_pace #(
+        .CYCLES(nc_resnn_pkg::SERIAL_CYCLES - 1)
+    ) u_pace (
+        .restart(rst || advance),
+        .*
+    );
+
+    // A beat has time to leave between two advances, so one register is enough.
+    always_ff @(posedge clk) begin
+      advance <= due && !advance && !out_valid;
+      if (advance) {out_valid, out_data} <= {in_valid, in_data};
+      else if (out_ready) out_valid <= 1'b0;
+      if (rst) {advance, out_valid} <= '0;
+    end
+  end
+
+endmodule
+
+`default_nettype wire
