@@ -2,7 +2,8 @@
 --
 -- GHDL 2.0 converts some signed operations to wrong Verilog, without a word: shift_right, /, mod,
 -- rem and a narrowing resize. The functions here stand in for those that the cores need. It also
--- turns `case` into latches, and cannot write `abs` or a name that is a keyword of SystemVerilog.
+-- turns `case` into latches, may write a constant of over 32 bits, other than zero, as a string, and
+-- cannot write `abs` or a name that is a keyword of SystemVerilog.
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -59,19 +60,26 @@ package nc_pkg is
 
   function to_logic (condition : boolean) return std_logic;
 
+  -- value <= most, in plain logic. Synthesis gives the operator a carry chain, even for a constant.
+
+  function at_most (value : unsigned; most : natural) return boolean;
+
+  -- value + 1, likewise. A short counter takes fewer LUTs so.
+
+  function successor (value : unsigned) return unsigned;
+
   -- Whether a word address is one of `count` from the byte address `base`.
 
   function among (address : unsigned; base, count : natural) return std_logic;
 
   function saturate (value : signed; width : positive) return signed;
 
-  -- value / 2^amount, rounded to nearest with ties up, at the width of value.
+  -- value / 2^amount, rounded to nearest with ties up, is round_halves(shift_to_halves(value, amount)).
+  -- Each is work for a cycle. The halves are one bit wider than the value and the result.
 
-  function round_shift (value : signed; amount : unsigned) return signed;
+  function shift_to_halves (value : signed; amount : unsigned) return signed;
 
-  -- The same for a constant amount, at a width that is so much less, and one more.
-
-  function round_shift (value : signed; amount : natural) return signed;
+  function round_halves (halves : signed) return signed;
 
 end package nc_pkg;
 
@@ -165,9 +173,35 @@ package body nc_pkg is
     return '0';
   end function to_logic;
 
+  function at_most (value : unsigned; most : natural) return boolean is
+    variable rest   : natural := most;
+    variable so_far : boolean := true; -- of the bits below
+  begin
+    for i in value'low to value'high loop
+      if (rest mod 2 = 1) then
+        so_far := so_far or value(i) = '0';
+      else
+        so_far := so_far and value(i) = '0';
+      end if;
+      rest := rest / 2;
+    end loop;
+    return so_far or rest > 0;
+  end function at_most;
+
+  function successor (value : unsigned) return unsigned is
+    variable result : unsigned(value'range);
+    variable carry  : std_logic := '1';
+  begin
+    for i in value'low to value'high loop
+      result(i) := value(i) xor carry;
+      carry     := value(i) and carry;
+    end loop;
+    return result;
+  end function successor;
+
   function among (address : unsigned; base, count : natural) return std_logic is
   begin
-    return to_logic(address >= base / 4 and resize(address, address'length + 1) < base / 4 + count);
+    return to_logic(at_most(address, base / 4 + count - 1) and not at_most(address, base / 4 - 1));
   end function among;
 
   function saturate (value : signed; width : positive) return signed is
@@ -186,20 +220,20 @@ package body nc_pkg is
     return narrow;
   end function saturate;
 
-  function round_shift (value : signed; amount : unsigned) return signed is
+  function shift_to_halves (value : signed; amount : unsigned) return signed is
     constant WIDE_W : positive := value'length + 2 ** amount'length + 1;
-    variable halves : unsigned(WIDE_W - 1 downto 0);
+    variable wide   : unsigned(WIDE_W - 1 downto 0);
   begin
     -- The sign fills enough bits that a logical shift brings in none of its zeros.
-    halves := shift_right(unsigned(resize(value & '0', WIDE_W)), to_integer(amount));
-    return signed(halves(value'length downto 1) + halves(0 downto 0));
-  end function round_shift;
+    wide := shift_right(unsigned(resize(value & '0', WIDE_W)), to_integer(amount));
+    return signed(wide(value'length downto 0));
+  end function shift_to_halves;
 
-  function round_shift (value : signed; amount : natural) return signed is
-    variable halves : unsigned(value'length + 1 downto 0);
+  function round_halves (halves : signed) return signed is
+    variable bits : unsigned(halves'length - 1 downto 0);
   begin
-    halves := unsigned(resize(value & '0', halves'length));
-    return signed(halves(halves'high downto amount + 1) + halves(amount downto amount));
-  end function round_shift;
+    bits := unsigned(halves);
+    return signed(bits(bits'high downto 1) + bits(0 downto 0));
+  end function round_halves;
 
 end package body nc_pkg;

@@ -1,6 +1,7 @@
 -- RAM with one write port and one read port. Read latency 1. Reset does not touch it.
 --
--- No user of it depends on a read of the word being written, or of an address beyond its end.
+-- A read of the word being written is undefined, as is one beyond the end. To promise the old word
+-- or the new would cost a register and a multiplexer on each bit of a block RAM.
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -60,6 +61,9 @@ begin
       read_data <= std_logic_vector(to_unsigned(words(index(read_address)), WIDTH));
       if (write = '1') then
         words(to_integer(write_address)) := to_integer(unsigned(write_data));
+        if (write_address = read_address) then
+          read_data <= (others => 'X');
+        end if;
       end if;
     end if;
   end process p_ram;

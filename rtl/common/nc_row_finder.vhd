@@ -1,6 +1,6 @@
 -- Where a table's row lies when its rows are dealt out to LANES RAMs: in lane row mod LANES, from
--- address (row / LANES) * COLUMNS. It looks both up, so it needs no divider and no multiplier.
--- Latency 1.
+-- address BASE + (row / LANES) * COLUMNS. It looks both up, so it needs no divider and no
+-- multiplier. Latency 1.
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -12,6 +12,7 @@ entity nc_row_finder is
     ROWS    : positive;
     COLUMNS : positive;
     LANES   : positive;
+    BASE    : natural := 0;
     START_W : positive
   );
   port (
@@ -32,7 +33,7 @@ architecture rtl of nc_row_finder is
     variable table : places_t := (others => (others => '0'));
   begin
     for i in 0 to ROWS - 1 loop
-      table(i) := to_unsigned(i mod LANES, index_w(LANES)) & to_unsigned(i / LANES * COLUMNS, START_W);
+      table(i) := to_unsigned(i mod LANES, index_w(LANES)) & to_unsigned(BASE + i / LANES * COLUMNS, START_W);
     end loop;
     return table;
   end function all_places;

@@ -59,7 +59,7 @@ begin
         if (started_q = '0') then
           label_q <= in_data;
         end if;
-        index_q   <= index_q + 1 when started_q = '1' else (others => '0');
+        index_q   <= successor(index_q) when started_q = '1' else (others => '0');
         started_q <= not in_last;
         arrived_q <= in_last;
         status_q  <= in_status;

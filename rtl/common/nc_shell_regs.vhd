@@ -54,7 +54,7 @@ begin
     if rising_edge(clk) then
       done <= start and not rst;
       if (start = '1') then
-        error <= to_logic(address > REG_BUSY_CYCLES);
+        error <= to_logic(not at_most(address, REG_BUSY_CYCLES));
         rdata <= (others => '0');
         if (address = REG_ID) then
           rdata <= ID;

@@ -2,7 +2,7 @@
 -- of each, in order. The distances of one group leave while the next group is scanned, so a group
 -- takes the larger of its dimensions and LANES in cycles.
 --
---   scan -> (RAM) -> feature -> difference -> sum -> chain
+--   scan -> (RAM) -> feature -> difference -> size -> chain
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -43,22 +43,24 @@ end entity nc_lvq_distances;
 
 architecture rtl of nc_lvq_distances is
 
+  constant SLOTS : positive := LANES * ceil_div(PROTOTYPES, LANES); -- prototypes, in whole groups
+
   -- The stages, by their distance from the scan.
   constant DIFFERENCE : positive := 3;
-  constant SUM        : positive := DIFFERENCE + 1;
+  constant SIZE       : positive := DIFFERENCE + 1;
 
   type distances_t is array (0 to LANES - 1) of unsigned(out_distance'range);
 
-  signal start_q     : unsigned(address'range);                            -- of the group
-  signal reach_q     : unsigned(count_w(PROTOTYPES + LANES) - 1 downto 0); -- its last prototype
-  signal draining_q  : unsigned(index_w(LANES) - 1 downto 0);              -- cycles until another may end
+  signal start_q     : unsigned(address'range);               -- of the group
+  signal reach_q     : unsigned(index_w(SLOTS) - 1 downto 0); -- its last prototype
+  signal draining_q  : unsigned(index_w(LANES) - 1 downto 0); -- cycles until another may end
   signal at_end      : std_logic;
   signal final_group : std_logic;
+  signal group_ends  : std_logic;
   signal step        : std_logic;
 
-  signal valid_at : std_logic_vector(DIFFERENCE downto 1);
-  signal first_at : std_logic_vector(DIFFERENCE downto 1);
-  signal end_at   : std_logic_vector(SUM downto 1);
+  signal valid_at : std_logic_vector(SIZE downto 1);
+  signal end_at   : std_logic_vector(SIZE downto 1);
 
   signal sums         : distances_t;
   signal chain_q      : distances_t;
@@ -67,36 +69,37 @@ architecture rtl of nc_lvq_distances is
 begin
 
   at_end      <= to_logic(dimension = last_dimension);
-  final_group <= to_logic(reach_q >= last_prototype);
-  step        <= scan and (not at_end or (to_logic(draining_q = 0) and (may_end or not final_group)));
-  scanned     <= step and at_end and final_group;
+  final_group <= to_logic(reach_q = last_prototype) when LANES = 1 else -- which needs no carry chain
+                 to_logic(reach_q >= last_prototype);
+  step        <= scan and (not at_end or (to_logic(LANES = 1 or draining_q = 0) and (may_end or not final_group)));
+  group_ends  <= step and at_end;
+  scanned     <= group_ends and final_group;
+  address     <= start_q + dimension;
 
   p_scan : process (clk) is
   begin
     if rising_edge(clk) then
-      valid_at <= valid_at(DIFFERENCE - 1 downto 1) & step;
-      first_at <= first_at(DIFFERENCE - 1 downto 1) & to_logic(dimension = 0);
-      end_at   <= end_at(SUM - 1 downto 1) & (step and at_end);
-      if (draining_q /= 0) then
+      valid_at <= valid_at(SIZE - 1 downto 1) & step;
+      end_at   <= end_at(SIZE - 1 downto 1) & group_ends;
+      if (group_ends = '1') then
+        draining_q <= to_unsigned(LANES - 1, draining_q'length);
+      elsif (draining_q /= 0) then
         draining_q <= draining_q - 1;
       end if;
-      if (step = '1' and at_end = '1') then
-        dimension  <= (others => '0');
-        address    <= start_q + DIMENSIONS mod 2 ** ADDRESS_W;
-        start_q    <= start_q + DIMENSIONS mod 2 ** ADDRESS_W;
-        reach_q    <= reach_q + LANES;
-        draining_q <= to_unsigned(LANES - 1, draining_q'length);
+      if (group_ends = '1' or rst = '1') then
+        dimension <= (others => '0');
       elsif (step = '1') then
-        dimension <= dimension + 1;
-        address   <= address + 1;
+        dimension <= successor(dimension);
       end if;
       if (scanned = '1' or rst = '1') then
-        dimension <= (others => '0');
-        address   <= (others => '0');
-        start_q   <= (others => '0');
-        reach_q   <= to_unsigned(LANES - 1, reach_q'length);
+        start_q <= (others => '0');
+        reach_q <= to_unsigned(LANES - 1, reach_q'length);
+      elsif (group_ends = '1') then
+        start_q <= start_q + DIMENSIONS mod 2 ** ADDRESS_W;
+        reach_q <= reach_q + LANES;
       end if;
       if (rst = '1') then
+        valid_at   <= (others => '0');
         end_at     <= (others => '0');
         draining_q <= (others => '0');
       end if;
@@ -105,28 +108,32 @@ begin
 
   g_lane : for lane in 0 to LANES - 1 generate
     signal difference_q : signed(WIDTH downto 0);
-    signal sum_q        : unsigned(out_distance'range);
+    signal flipped_q    : unsigned(WIDTH - 1 downto 0);
+    signal negative_q   : std_logic;
+    signal sum_q        : unsigned(out_distance'range); -- of the dimensions before
+    signal carried      : unsigned(out_distance'length downto 0);
   begin
 
     p_lane : process (clk) is
-      variable negative : unsigned(0 downto 0);
-      variable flipped  : unsigned(WIDTH - 1 downto 0);
-      variable so_far   : unsigned(sum_q'range);
     begin
       if rising_edge(clk) then
         difference_q <= resize(sample_feature, WIDTH + 1) -
                         signed(features((lane + 1) * WIDTH - 1 downto lane * WIDTH));
-        if (valid_at(DIFFERENCE) = '1') then
-          -- The size of a negative number is its flipped bits and one, which is the adder's carry.
-          negative := unsigned(difference_q(WIDTH downto WIDTH));
-          flipped  := unsigned(difference_q(flipped'range)) xor (flipped'range => negative(0));
-          so_far   := (others => '0') when first_at(DIFFERENCE) = '1' else sum_q;
-          sum_q    <= so_far + flipped + negative;
+
+        flipped_q  <= unsigned(difference_q(flipped_q'range)) xor (flipped_q'range => difference_q(WIDTH));
+        negative_q <= difference_q(WIDTH);
+
+        if (end_at(SIZE) = '1' or rst = '1') then
+          sum_q <= (others => '0');
+        elsif (valid_at(SIZE) = '1') then
+          sum_q <= sums(lane);
         end if;
       end if;
     end process p_lane;
 
-    sums(lane) <= sum_q;
+    -- The size of a negative number is its flipped bits and one, which enters the adder from below.
+    carried    <= (sum_q & '1') + (flipped_q & negative_q);
+    sums(lane) <= carried(carried'high downto 1);
   end generate g_lane;
 
   out_distance <= chain_q(0);
@@ -140,10 +147,10 @@ begin
           chain_q(lane - 1) <= chain_q(lane);
         end loop;
         chain_left_q  <= chain_left_q - 1;
-        out_prototype <= out_prototype + 1;
-        out_valid     <= not out_last and to_logic(chain_left_q /= 0);
+        out_prototype <= successor(out_prototype);
+        out_valid     <= not out_last and to_logic(LANES > 1 and chain_left_q /= 0);
       end if;
-      if (end_at(SUM) = '1') then
+      if (end_at(SIZE) = '1') then
         chain_q      <= sums;
         chain_left_q <= to_unsigned(LANES - 1, chain_left_q'length);
         out_valid    <= '1';

@@ -76,8 +76,8 @@ begin
   dimensions_used <= unsigned(bits(15 downto 0));
   prototypes_used <= unsigned(bits(31 downto 16));
   learning        <= bits(2 * BUS_W - 1 downto BUS_W);
-  fits            <= dimensions_used /= 0 and dimensions_used <= DIMENSIONS and
-                     prototypes_used /= 0 and prototypes_used <= PROTOTYPES and
+  fits            <= dimensions_used /= 0 and at_most(dimensions_used, DIMENSIONS) and
+                     prototypes_used /= 0 and at_most(prototypes_used, PROTOTYPES) and
                      (LEARN = 1 or learning(0) = '0');
 
   writing     <= waiting_q(1) and bus_write and not rst; -- at power-up only rst is known
@@ -118,7 +118,7 @@ begin
       for_words_q   <= among(bus_address, SETTINGS_BASE, WORDS);
       for_label_q   <= among(bus_address, LABELS_BASE, PROTOTYPES);
       for_feature_q <= among(bus_address, PROTOTYPES_BASE, PROTOTYPES * MAX_SIZE) and
-                       to_logic(bus_address(index_t'range) <= DIMENSIONS - 1);
+                       to_logic(at_most(bus_address(index_t'range), DIMENSIONS - 1));
       waiting_q     <= waiting_q(READ_CYCLES - 2 downto 0) & bus_start;
       bus_done      <= waiting_q(READ_CYCLES - 1);
       bus_error     <= not (for_words_q or for_label_q or for_feature_q);

@@ -4,9 +4,9 @@
 --   margin:  if d_wrong < d_right + d_right / 4, the nearest prototype of the right class moves
 --            towards x by 2^k in each feature, and the nearest of any other class away.
 --
--- A move takes a cycle for each dimension, and 10 more.
+-- A move takes a cycle for each dimension, and 12 more.
 --
---   read -> (RAMs) -> cell -> difference -> delta -> write
+--   read -> (RAMs) -> cell -> difference -> scaled -> delta -> moved -> write
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -54,13 +54,17 @@ end entity nc_lvq_teacher;
 architecture rtl of nc_lvq_teacher is
 
   -- The stages, by their distance from the read.
-  constant CELL_AT : positive := 4;
-  constant DELTA   : positive := CELL_AT + 2;
-  constant WRITING : positive := DELTA + 1;
+  constant CELL_AT    : positive := 4;
+  constant DIFFERENCE : positive := CELL_AT + 1;
+  constant SCALED     : positive := DIFFERENCE + 1;
+  constant DELTA      : positive := SCALED + 1;
+  constant WRITING    : positive := DELTA + 2;
 
   constant DELTA_W : positive := 2 ** STEP_W + 1;
 
   type state_t is (idle, decide, find, read, drain);
+
+  type cells_t is array (DELTA downto DIFFERENCE) of signed(WIDTH - 1 downto 0);
 
   signal state_q   : state_t;
   signal towards_q : std_logic;
@@ -75,12 +79,15 @@ architecture rtl of nc_lvq_teacher is
   signal wrong_prototype : unsigned(in_prototype'range);
   signal limit_q         : unsigned(in_distance'length downto 0);
 
-  signal feature_q         : signed(WIDTH - 1 downto 0);
-  signal aligned_q         : signed(WIDTH - 1 downto 0);
-  signal difference_q      : signed(WIDTH downto 0);
-  signal difference_cell_q : signed(WIDTH - 1 downto 0);
-  signal delta_q           : signed(DELTA_W - 1 downto 0);
-  signal delta_cell_q      : signed(DELTA_W downto 0);
+  signal feature_q    : signed(WIDTH - 1 downto 0);
+  signal aligned_q    : signed(WIDTH - 1 downto 0);
+  signal difference_q : signed(WIDTH downto 0);
+  signal cells_at     : cells_t;
+  signal stride_q     : signed(DELTA_W - 1 downto 0); -- 2^k
+  signal scaled_q     : signed(DELTA_W downto 0);     -- in halves
+  signal subtract_q   : std_logic;
+  signal delta_q      : signed(DELTA_W downto 0);     -- in halves
+  signal moved_q      : signed(DELTA_W + 1 downto 0); -- in halves
 
 begin
 
@@ -176,28 +183,30 @@ begin
   write <= valid_at(WRITING);
 
   p_move : process (clk) is
-    variable stride : signed(delta_q'range);
   begin
     if rising_edge(clk) then
       if (state_q /= idle) then
         feature_q <= sample_feature;
         aligned_q <= feature_q;
 
-        difference_q      <= resize(aligned_q, WIDTH + 1) - cell_feature;
-        difference_cell_q <= cell_feature;
+        difference_q <= resize(aligned_q, WIDTH + 1) - cell_feature;
+        cells_at     <= cells_at(SCALED downto DIFFERENCE) & cell_feature;
 
-        stride := signed(shift_left(to_unsigned(1, DELTA_W), to_integer(step)));
+        stride_q <= signed(shift_left(to_unsigned(1, DELTA_W), to_integer(step)));
         if (margin = '0') then
-          delta_q <= resize(round_shift(difference_q, step), DELTA_W);
+          scaled_q <= resize(shift_to_halves(difference_q, step), scaled_q'length);
         elsif (unsigned(difference_q) = 0) then
-          delta_q <= (others => '0');
+          scaled_q <= (others => '0');
         else
-          delta_q <= -stride when difference_q(WIDTH) = '1' else stride;
+          scaled_q <= stride_q & '0';
         end if;
-        delta_cell_q <= resize(difference_cell_q, delta_cell_q'length);
+        subtract_q <= towards_q xnor (margin and difference_q(WIDTH));
 
-        write_data <= saturate(delta_cell_q + delta_q, WIDTH) when towards_q = '1' else
-                      saturate(delta_cell_q - delta_q, WIDTH);
+        -- A half below the cell rounds the delta, and completes its negation if it is flipped.
+        delta_q <= not scaled_q when subtract_q = '1' else scaled_q;
+        moved_q <= resize(cells_at(DELTA) & '1', moved_q'length) + delta_q;
+
+        write_data <= saturate(moved_q(moved_q'high downto 1), WIDTH);
       end if;
     end if;
   end process p_move;

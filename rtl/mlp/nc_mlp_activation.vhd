@@ -56,12 +56,12 @@ begin
       shaped_slope_q    <= (others => '0') when activation_q = STEP else FLAT;
       if (activation_q = RELU and (negative_q = '1' or size_q = 0)) then
         shaped_size_q <= (others => '0');
-      elsif (activation_q = RELU or activation_q = LINEAR or (activation_q = RAMP and size_q < ONE)) then
+      elsif (activation_q = RELU or activation_q = LINEAR or (activation_q = RAMP and at_most(size_q, ONE - 1))) then
         shaped_size_q  <= size_q;
         shaped_slope_q <= (others => '0');
       elsif (activation_q = SIGMOID) then
         for i in ENDS'reverse_range loop
-          if (size_q < ENDS(i) * ONE) then
+          if (at_most(size_q, ENDS(i) * ONE - 1)) then
             shaped_size_q  <= shift_right(size_q + (2 ** (i - 1) + OFFSETS(i) * ONE / 16 * 2 ** i), i);
             shaped_slope_q <= to_unsigned(i, slope'length);
           end if;

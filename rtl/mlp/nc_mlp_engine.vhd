@@ -40,10 +40,15 @@ end entity nc_mlp_engine;
 
 architecture rtl of nc_mlp_engine is
 
-  constant LANES     : positive := SIZES.lanes;
-  constant VALUE_W   : positive := VALUE_INT + VALUE_FRAC;
-  constant SUM_W     : positive := WEIGHT_W + VALUE_W + count_w(maximum(SIZES.inputs, SIZES.hidden));
-  constant PRODUCT_W : positive := 2 * WEIGHT_W;
+  constant LANES   : positive := SIZES.lanes;
+  constant VALUE_W : positive := VALUE_INT + VALUE_FRAC;
+
+  -- A lane's term is a neuron's sum, or weight * delta. A total is a term, or all of a layer's
+  -- weight * delta, less a weight's fraction bits.
+  constant SUM_W   : positive := WEIGHT_W + VALUE_W - 1 + count_w(maximum(SIZES.inputs, SIZES.hidden));
+  constant TERM_W  : positive := maximum(SUM_W, 2 * WEIGHT_W);
+  constant ERROR_W : positive := 2 * WEIGHT_W + index_w(most_neurons(SIZES));
+  constant TOTAL_W : positive := maximum(SUM_W, ERROR_W) - (WEIGHT_W - WEIGHT_INT);
 
   subtype value_t is signed(VALUE_W - 1 downto 0);
 
@@ -55,7 +60,7 @@ architecture rtl of nc_mlp_engine is
 
   type addresses_t is array (SUMMED downto 1) of address_t;
 
-  type slopes_t is array (MULTIPLIED downto FETCHED) of slope_t;
+  type slopes_t is array (SUMMED downto FETCHED) of slope_t;
 
   type deltas_t is array (LANES - 1 downto 0) of delta_t;
 
@@ -65,25 +70,34 @@ architecture rtl of nc_mlp_engine is
   signal discard     : std_logic;
   signal feature     : value_t;
 
-  signal beat            : beat_t;
-  signal beat_at         : beats_t;
-  signal address         : address_t;
-  signal address_at      : addresses_t;
-  signal source          : column_t; -- the feature or neuron that the beat's column weighs
-  signal hidden_layer    : layer_t;
-  signal hidden_value    : value_t;
-  signal hidden_slope    : slope_t;
-  signal slope_at        : slopes_t;
-  signal fetched_value_q : value_t;
-  signal operands_valid  : std_logic;
-  signal operands_delta  : delta_t;
-  signal deltas_q        : deltas_t;
+  signal beat             : beat_t;
+  signal beat_at          : beats_t;
+  signal address          : address_t;
+  signal address_at       : addresses_t;
+  signal source           : column_t; -- the feature or neuron that the beat's column weighs
+  signal hidden_layer     : layer_t;
+  signal hidden_value     : value_t;
+  signal hidden_slope     : slope_t;
+  signal slope_at         : slopes_t;
+  signal fetched_value_q  : value_t;
+  signal operands_valid   : std_logic;
+  signal multiplied_delta : delta_t;
+  signal deltas_q         : deltas_t;
 
-  signal weights    : std_logic_vector(LANES * WEIGHT_W - 1 downto 0);
-  signal updated    : std_logic_vector(weights'range);
-  signal products   : std_logic_vector(LANES * PRODUCT_W - 1 downto 0);
-  signal sums       : std_logic_vector(LANES * SUM_W - 1 downto 0);
-  signal sums_valid : std_logic;
+  signal weights       : std_logic_vector(LANES * WEIGHT_W - 1 downto 0);
+  signal updated       : std_logic_vector(weights'range);
+  signal terms         : std_logic_vector(LANES * TERM_W - 1 downto 0);
+  signal adding        : std_logic;
+  signal sums_closing  : std_logic;
+  signal terms_closing : std_logic;
+  signal picking       : std_logic;
+  signal picks         : std_logic_vector(LANES - 1 downto 0);
+
+  signal total        : signed(TOTAL_W - 1 downto 0);
+  signal total_error  : std_logic;
+  signal total_layer  : layer_t;
+  signal total_neuron : neuron_t;
+  signal total_slope  : slope_t;
 
   signal layers_done   : layer_t;
   signal neurons_done  : neuron_t;
@@ -103,7 +117,9 @@ begin
   source         <= beat.column - 1;
   hidden_layer   <= beat.layer - 1;
   operands_valid <= beat_at(OPERANDS).forward or beat_at(OPERANDS).backward or beat_at(OPERANDS).update;
-  sums_valid     <= beat_at(SUMMED).forward and beat_at(SUMMED).last;
+  adding         <= beat_at(MULTIPLIED).forward or beat_at(MULTIPLIED).backward;
+  sums_closing   <= beat_at(MULTIPLIED).forward and beat_at(MULTIPLIED).last;
+  terms_closing  <= sums_closing or beat_at(MULTIPLIED).backward;
   result_sent    <= out_valid and out_ready and out_last;
 
   p_stages : process (clk) is
@@ -111,18 +127,18 @@ begin
     if rising_edge(clk) then
       beat_at    <= beat_at(SUMMED - 1 downto 1) & beat;
       address_at <= address_at(SUMMED - 1 downto 1) & address;
-      slope_at   <= slope_at(MULTIPLIED - 1 downto FETCHED) & hidden_slope;
+      slope_at   <= slope_at(SUMMED - 1 downto FETCHED) & hidden_slope;
 
       -- The bias is the weight of a constant 1.
       fetched_value_q <= to_signed(2 ** VALUE_FRAC, VALUE_W) when beat_at(1).first = '1' else
                          feature when beat_at(1).layer = 0 else
                          hidden_value;
 
-      if (beat_at(OPERANDS).load_delta = '1' or beat_at(OPERANDS).load_stride = '1') then
+      if (beat_at(MULTIPLIED).load_delta = '1' or beat_at(MULTIPLIED).load_stride = '1') then
         for lane in 1 to LANES - 1 loop
           deltas_q(lane - 1) <= deltas_q(lane);
         end loop;
-        deltas_q(LANES - 1) <= operands_delta;
+        deltas_q(LANES - 1) <= multiplied_delta;
       end if;
 
       if (rst = '1') then
@@ -196,53 +212,76 @@ begin
     );
 
   g_lane : for lane in 0 to LANES - 1 generate
-    signal weight  : signed(WEIGHT_W - 1 downto 0);
-    signal product : signed(PRODUCT_W - 1 downto 0);
-    signal sum     : signed(SUM_W - 1 downto 0);
-    signal moved   : signed(WEIGHT_W - 1 downto 0);
+    signal weight : signed(WEIGHT_W - 1 downto 0);
+    signal pick   : std_logic;
+    signal term   : signed(TERM_W - 1 downto 0);
+    signal moved  : signed(WEIGHT_W - 1 downto 0);
   begin
     weight <= signed(weights((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W));
+    pick   <= picks(lane) or beat_at(SUMMED).backward;
 
     u_lane : entity work.nc_mlp_lane
       generic map (
         WEIGHT_W   => WEIGHT_W,
         VALUE_FRAC => VALUE_FRAC,
-        SUM_W      => SUM_W
+        TERM_W     => TERM_W
       )
       port map (
-        clk                => clk,
-        fetched_backward   => beat_at(FETCHED).backward,
-        fetched_update     => beat_at(FETCHED).update,
-        fetched_weight     => weight,
-        fetched_value      => fetched_value_q,
-        fetched_delta      => deltas_q(lane),
-        operands_valid     => operands_valid,
-        multiplied_forward => beat_at(MULTIPLIED).forward,
-        multiplied_update  => beat_at(MULTIPLIED).update,
-        multiplied_first   => beat_at(MULTIPLIED).first,
-        multiplied_product => product,
-        summed_sum         => sum,
-        summed_weight      => moved
+        clk               => clk,
+        rst               => rst,
+        fetched_backward  => beat_at(FETCHED).backward,
+        fetched_update    => beat_at(FETCHED).update,
+        fetched_weight    => weight,
+        fetched_value     => fetched_value_q,
+        fetched_delta     => deltas_q(lane),
+        operands_valid    => operands_valid,
+        multiplied_add    => adding,
+        multiplied_close  => terms_closing,
+        multiplied_update => beat_at(MULTIPLIED).update,
+        summed_weight     => moved,
+        summed_pick       => pick,
+        offered_term      => term
       );
 
-    products((lane + 1) * PRODUCT_W - 1 downto lane * PRODUCT_W) <= std_logic_vector(product);
-    sums((lane + 1) * SUM_W - 1 downto lane * SUM_W)             <= std_logic_vector(sum);
-    updated((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W)    <= std_logic_vector(moved);
+    terms((lane + 1) * TERM_W - 1 downto lane * TERM_W)       <= std_logic_vector(term);
+    updated((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W) <= std_logic_vector(moved);
   end generate g_lane;
+
+  u_totals : entity work.nc_mlp_totals
+    generic map (
+      SIZES    => SIZES,
+      WEIGHT_W => WEIGHT_W,
+      TERM_W   => TERM_W,
+      TOTAL_W  => TOTAL_W
+    )
+    port map (
+      clk            => clk,
+      rst            => rst,
+      summed_forward => picking,
+      summed_beat    => beat_at(SUMMED),
+      summed_slope   => slope_at(SUMMED),
+      offered_terms  => terms,
+      total          => total,
+      total_error    => total_error,
+      total_layer    => total_layer,
+      total_neuron   => total_neuron,
+      total_slope    => total_slope
+    );
 
   u_neurons : entity work.nc_mlp_neurons
     generic map (
       SIZES      => SIZES,
-      WEIGHT_W   => WEIGHT_W,
       VALUE_FRAC => VALUE_FRAC,
-      SUM_W      => SUM_W
+      TOTAL_W    => TOTAL_W
     )
     port map (
       clk           => clk,
       rst           => rst,
       settings      => settings,
-      sums_valid    => sums_valid,
-      sums          => sums,
+      closing       => sums_closing,
+      picking       => picking,
+      picks         => picks,
+      total         => total,
       layers_done   => layers_done,
       neurons_done  => neurons_done,
       outputs_done  => outputs_done,
@@ -261,23 +300,25 @@ begin
     generic map (
       SIZES      => SIZES,
       WEIGHT_W   => WEIGHT_W,
-      VALUE_FRAC => VALUE_FRAC
+      VALUE_FRAC => VALUE_FRAC,
+      TOTAL_W    => TOTAL_W
     )
     port map (
-      clk                 => clk,
-      rst                 => rst,
-      settings            => settings,
-      sample_label        => held_label,
-      output_valid        => output_valid,
-      output_neuron       => output_neuron,
-      output_value        => output_value,
-      output_slope        => output_slope,
-      multiplied_beat     => beat_at(MULTIPLIED),
-      multiplied_slope    => slope_at(MULTIPLIED),
-      multiplied_products => products,
-      beat                => beat,
-      fetched_beat        => beat_at(FETCHED),
-      operands_delta      => operands_delta
+      clk              => clk,
+      settings         => settings,
+      sample_label     => held_label,
+      output_valid     => output_valid,
+      output_neuron    => output_neuron,
+      output_value     => output_value,
+      output_slope     => output_slope,
+      total            => total,
+      total_error      => total_error,
+      total_layer      => total_layer,
+      total_neuron     => total_neuron,
+      total_slope      => total_slope,
+      beat             => beat,
+      fetched_beat     => beat_at(FETCHED),
+      multiplied_delta => multiplied_delta
     );
 
   u_report : entity work.nc_mlp_report

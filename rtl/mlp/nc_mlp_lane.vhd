@@ -1,8 +1,11 @@
--- One neuron of a group, round one multiplier. A port's prefix is its stage.
+-- One neuron of a group, round one multiplier. It takes a beat a cycle. A port's prefix is its stage.
 --
---   forward:   sum += weight * value
---   backward:  product = weight * delta
+--   forward:   term = the sum of weight * value, over the columns
+--   backward:  term = weight * delta
 --   update:    weight += stride * value, rounded and saturated
+--
+-- An output is zero unless it is asked for. That takes only its register's reset, and lets the
+-- outputs of all lanes be merged with no multiplexer.
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -14,10 +17,11 @@ entity nc_mlp_lane is
   generic (
     WEIGHT_W   : positive;
     VALUE_FRAC : positive;
-    SUM_W      : positive
+    TERM_W     : positive
   );
   port (
     clk : in    std_logic;
+    rst : in    std_logic;
 
     fetched_backward : in    std_logic;
     fetched_update   : in    std_logic;
@@ -27,20 +31,21 @@ entity nc_mlp_lane is
 
     operands_valid : in    std_logic;
 
-    multiplied_forward : in    std_logic;
-    multiplied_update  : in    std_logic;
-    multiplied_first   : in    std_logic;
-    multiplied_product : out   signed(2 * WEIGHT_W - 1 downto 0); -- of a backward beat
+    multiplied_add    : in    std_logic;
+    multiplied_close  : in    std_logic; -- with add: this product completes a term
+    multiplied_update : in    std_logic;
 
-    summed_sum    : out   signed(SUM_W - 1 downto 0);
-    summed_weight : out   signed(WEIGHT_W - 1 downto 0)
+    summed_weight : out   signed(WEIGHT_W - 1 downto 0);
+    summed_pick   : in    std_logic; -- in this stage or later, until the next term is closed
+
+    offered_term : out   signed(TERM_W - 1 downto 0)
   );
 end entity nc_mlp_lane;
 
 architecture rtl of nc_mlp_lane is
 
   constant RIGHT_W      : positive := maximum(WEIGHT_W, fetched_value'length);
-  constant FORWARD_W    : positive := WEIGHT_W + fetched_value'length;
+  constant WEIGHED_W    : positive := WEIGHT_W + RIGHT_W;
   constant UPDATE_W     : positive := fetched_delta'length + fetched_value'length;
   constant UPDATE_SHIFT : positive := STRIDE_EXTRA + VALUE_FRAC;
 
@@ -49,12 +54,14 @@ architecture rtl of nc_mlp_lane is
   signal product_q           : signed(left_q'length + RIGHT_W - 1 downto 0);
   signal operands_weight_q   : signed(WEIGHT_W - 1 downto 0);
   signal multiplied_weight_q : signed(WEIGHT_W - 1 downto 0);
-  signal moved_q             : signed(UPDATE_W - UPDATE_SHIFT downto 0);
+  signal sum_q               : signed(offered_term'range);
+  signal term_q              : signed(offered_term'range);
+  signal moved_q             : signed(UPDATE_W - UPDATE_SHIFT downto 0); -- in halves of a weight's last bit
 
 begin
 
   p_lane : process (clk) is
-    variable so_far : signed(summed_sum'range);
+    variable sum : signed(sum_q'range);
   begin
     if rising_edge(clk) then
       left_q            <= fetched_delta when fetched_update = '1' else resize(fetched_weight, left_q'length);
@@ -67,17 +74,24 @@ begin
         multiplied_weight_q <= operands_weight_q;
       end if;
 
-      if (multiplied_forward = '1') then
-        so_far     := (others => '0') when multiplied_first = '1' else summed_sum;
-        summed_sum <= so_far + product_q(FORWARD_W - 1 downto 0);
+      if (multiplied_add = '1') then
+        sum   := sum_q + product_q(WEIGHED_W - 1 downto 0);
+        sum_q <= sum;
+        if (multiplied_close = '1') then
+          term_q <= sum;
+        end if;
       end if;
-      if (multiplied_update = '1') then
-        moved_q <= round_shift(product_q(UPDATE_W - 1 downto 0), UPDATE_SHIFT) + multiplied_weight_q;
+      if (multiplied_close = '1' or rst = '1') then
+        sum_q <= (others => '0');
       end if;
+      offered_term <= term_q when summed_pick = '1' else (others => '0');
+
+      -- The half that rounds rides below the weight.
+      moved_q <= product_q(UPDATE_W - 1 downto UPDATE_SHIFT - 1) + (multiplied_weight_q & '1')
+                 when multiplied_update = '1' else (others => '0');
     end if;
   end process p_lane;
 
-  multiplied_product <= product_q(multiplied_product'range);
-  summed_weight      <= saturate(moved_q, WEIGHT_W);
+  summed_weight <= saturate(moved_q(moved_q'high downto 1), WEIGHT_W);
 
 end architecture rtl;

@@ -1,7 +1,8 @@
--- Takes the sums of a group from the lanes, and turns them into values, a neuron a cycle. It keeps
+-- Picks the sums of a group from the lanes, and turns them into values, a neuron a cycle. It keeps
 -- the hidden layers' values and slopes, and finds the output with the largest pre-activation.
+-- A value comes total_latency(SIZES) + 4 cycles after its pick.
 --
---   chain -> z -> (activation) -> value
+--   pick -> (nc_mlp_totals) -> z -> (activation) -> value
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -12,9 +13,8 @@ library ieee;
 entity nc_mlp_neurons is
   generic (
     SIZES      : sizes_t;
-    WEIGHT_W   : positive;
     VALUE_FRAC : positive;
-    SUM_W      : positive
+    TOTAL_W    : positive
   );
   port (
     clk : in    std_logic;
@@ -22,8 +22,10 @@ entity nc_mlp_neurons is
 
     settings : in    settings_t;
 
-    sums_valid : in    std_logic; -- no sooner than LANES cycles after the last time
-    sums       : in    std_logic_vector(SIZES.lanes * SUM_W - 1 downto 0);
+    closing : in    std_logic; -- the lanes' sums; no sooner than LANES cycles after the last time
+    picking : out   std_logic;
+    picks   : out   std_logic_vector(SIZES.lanes - 1 downto 0);
+    total   : in    signed(TOTAL_W - 1 downto 0);
 
     layers_done  : out   layer_t;
     neurons_done : out   neuron_t; -- of the next layer
@@ -45,12 +47,15 @@ end entity nc_mlp_neurons;
 
 architecture rtl of nc_mlp_neurons is
 
-  constant VALUE_W  : positive                                                              := output_value'length;
-  constant NEURON_W : positive                                                              := index_w(SIZES.hidden);
-  constant EMPTY    : integer_vector(0 to maximum(SIZES.layers - 1, 1) * 2 ** NEURON_W - 1) := (others => 0);
+  constant VALUE_W  : positive := output_value'length;
+  constant NEURON_W : positive := index_w(SIZES.hidden);
+  constant LAYER_W  : positive := index_w(SIZES.layers);
 
-  -- The stages, by their distance from the chain.
-  constant Z_AT     : positive := 1;
+  constant EMPTY : integer_vector(0 to maximum(SIZES.layers - 1, 1) * 2 ** NEURON_W - 1) := (others => 0);
+
+  -- The stages, by their distance from the pick.
+  constant TOTAL_AT : positive := total_latency(SIZES);
+  constant Z_AT     : positive := TOTAL_AT + 1;
   constant VALUE_AT : positive := Z_AT + 3;
 
   type place_t is record
@@ -61,15 +66,12 @@ architecture rtl of nc_mlp_neurons is
     is_output : std_logic;
   end record place_t;
 
-  type places_t is array (VALUE_AT downto Z_AT) of place_t;
+  type places_t is array (VALUE_AT downto 1) of place_t;
 
-  signal chain_q        : std_logic_vector(sums'range);
-  signal chain_left_q   : unsigned(index_w(SIZES.lanes) - 1 downto 0);
-  signal chain_valid_q  : std_logic;
-  signal chain_layer_q  : layer_t;
-  signal chain_neuron_q : neuron_t;
-  signal place          : place_t;
-  signal place_at       : places_t;
+  signal layer_q  : layer_t;
+  signal neuron_q : unsigned(index_w(most_neurons(SIZES)) - 1 downto 0);
+  signal place    : place_t;
+  signal place_at : places_t;
 
   signal activation_q : activation_t;
   signal z_q          : signed(output_value'range);
@@ -85,35 +87,31 @@ begin
 
   place <=
   (
-    valid     => chain_valid_q,
-    layer     => chain_layer_q,
-    neuron    => chain_neuron_q,
-    last      => to_logic(chain_neuron_q = settings.last_neurons(to_integer(chain_layer_q))),
-    is_output => to_logic(chain_layer_q = settings.last_layer)
+    valid     => picking,
+    layer     => layer_q,
+    neuron    => resize(neuron_q, neuron_t'length),
+    last      => to_logic(neuron_q = settings.last_neurons(to_integer(layer_q(LAYER_W - 1 downto 0)))),
+    is_output => to_logic(layer_q = settings.last_layer)
   );
 
-  p_chain : process (clk) is
+  p_neurons : process (clk) is
   begin
     if rising_edge(clk) then
-      if (chain_valid_q = '1') then
-        z_q            <= saturate(round_shift(signed(chain_q(SUM_W - 1 downto 0)), WEIGHT_W - WEIGHT_INT), VALUE_W);
-        chain_q        <= std_logic_vector(shift_right(unsigned(chain_q), SUM_W));
-        chain_left_q   <= chain_left_q - 1;
-        chain_valid_q  <= not place.last and to_logic(chain_left_q /= 0);
-        chain_neuron_q <= chain_neuron_q + 1;
-        if (place.last = '1') then
-          chain_neuron_q <= (others => '0');
-          chain_layer_q  <= (others => '0') when place.is_output = '1' else chain_layer_q + 1;
-        end if;
-      end if;
-      if (sums_valid = '1') then
-        chain_q       <= sums;
-        chain_left_q  <= to_unsigned(SIZES.lanes - 1, chain_left_q'length);
-        chain_valid_q <= '1';
+      picks    <= std_logic_vector(shift_left(unsigned(picks), 1));
+      picks(0) <= closing;
+      picking  <= closing or (picking and not place.last and not picks(picks'high));
+      if (picking = '1' and place.last = '0') then
+        neuron_q <= neuron_q + 1;
+      elsif (picking = '1') then
+        neuron_q <= (others => '0');
+        layer_q  <= (others => '0') when place.is_output = '1' else layer_q + 1;
       end if;
 
-      place_at     <= place_at(VALUE_AT - 1 downto Z_AT) & place;
-      activation_q <= settings.activations(to_integer(chain_layer_q));
+      place_at <= place_at(VALUE_AT - 1 downto 1) & place;
+      if (place_at(TOTAL_AT).valid = '1') then
+        z_q          <= saturate(total, VALUE_W);
+        activation_q <= settings.activations(to_integer(place_at(TOTAL_AT).layer(LAYER_W - 1 downto 0)));
+      end if;
 
       if (place_at(Z_AT).valid = '1' and place_at(Z_AT).is_output = '1') then
         if (place_at(Z_AT).neuron = 0 or z_q > best_q) then
@@ -124,7 +122,7 @@ begin
 
       outputs_done <= output_valid and place_at(VALUE_AT).last;
       if (write = '1' and place_at(VALUE_AT).last = '0') then
-        neurons_done <= place_at(VALUE_AT).neuron + 1;
+        neurons_done <= resize(output_neuron(NEURON_W - 1 downto 0) + 1, neuron_t'length);
       elsif (write = '1') then
         neurons_done <= (others => '0');
         layers_done  <= layers_done + 1;
@@ -135,16 +133,17 @@ begin
       end if;
 
       if (rst = '1') then
-        chain_valid_q  <= '0';
-        chain_layer_q  <= (others => '0');
-        chain_neuron_q <= (others => '0');
-        outputs_done   <= '0';
+        picks        <= (others => '0');
+        picking      <= '0';
+        layer_q      <= (others => '0');
+        neuron_q     <= (others => '0');
+        outputs_done <= '0';
         for stage in place_at'range loop
           place_at(stage).valid <= '0';
         end loop;
       end if;
     end if;
-  end process p_chain;
+  end process p_neurons;
 
   u_activation : entity work.nc_mlp_activation
     generic map (

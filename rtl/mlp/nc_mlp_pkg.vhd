@@ -112,6 +112,12 @@ package nc_mlp_pkg is
 
   function address_w (sizes : sizes_t) return positive;
 
+  function most_neurons (sizes : sizes_t) return positive;
+
+  -- From picking the lanes to their total: a cycle to offer, the adder tree, and the last addition.
+
+  function total_latency (sizes : sizes_t) return positive;
+
 end package nc_mlp_pkg;
 
 package body nc_mlp_pkg is
@@ -121,7 +127,7 @@ package body nc_mlp_pkg is
     if (layer = sizes.layers - 1) then
       return sizes.outputs;
     end if;
-    return maximum(sizes.hidden, sizes.outputs);
+    return most_neurons(sizes);
   end function rows;
 
   function columns (sizes : sizes_t; layer : natural) return positive is
@@ -145,5 +151,15 @@ package body nc_mlp_pkg is
   begin
     return index_w(layer_start(sizes, sizes.layers));
   end function address_w;
+
+  function most_neurons (sizes : sizes_t) return positive is
+  begin
+    return maximum(sizes.hidden, sizes.outputs);
+  end function most_neurons;
+
+  function total_latency (sizes : sizes_t) return positive is
+  begin
+    return 1 + index_w(sizes.lanes) + 1;
+  end function total_latency;
 
 end package body nc_mlp_pkg;

@@ -40,6 +40,9 @@ architecture rtl of nc_mlp_regs is
   constant NEURON_AT : positive := column_t'length;
   constant LAYER_AT  : positive := NEURON_AT + neuron_t'length;
 
+  constant NEURON_W : positive := index_w(most_neurons(SIZES));
+  constant INPUTS_W : positive := count_w(SIZES.inputs);
+
   signal words_write  : std_logic;
   signal words_rdata  : word_t;
   signal bits         : std_logic_vector(WORDS * BUS_W - 1 downto 0);
@@ -81,17 +84,19 @@ begin
       for layer in 0 to MAX_LAYERS - 1 loop
         word                         := unsigned(bits((layer + 3) * BUS_W - 1 downto (layer + 2) * BUS_W));
         neurons                      := word(15 downto 0);
-        in_room                      := neurons <= SIZES.outputs when layers = layer + 1 else neurons <= SIZES.hidden;
-        layer_fits_q(layer)          <= to_logic(layers <= layer or
-                                                 (neurons /= 0 and in_room and word(18 downto 16) <= LINEAR));
-        settings.last_neurons(layer) <= neurons(neuron_t'range) - 1;
+        in_room                      := at_most(neurons, SIZES.outputs) when layers = layer + 1 else
+                                        at_most(neurons, SIZES.hidden);
+        layer_fits_q(layer)          <= to_logic(at_most(layers, layer) or layer >= SIZES.layers or
+                                                 (neurons /= 0 and in_room and at_most(word(18 downto 16), LINEAR)));
+        settings.last_neurons(layer) <= resize(neurons(NEURON_W - 1 downto 0) - 1, neuron_t'length);
         settings.activations(layer)  <= word(18 downto 16);
       end loop;
 
-      fits                := inputs /= 0 and inputs <= SIZES.inputs and layers /= 0 and layers <= SIZES.layers;
+      fits                := inputs /= 0 and at_most(inputs, SIZES.inputs) and
+                             layers /= 0 and at_most(layers, SIZES.layers);
       settings.fits       <= to_logic(fits and layer_fits_q = "1111");
-      settings.inputs     <= inputs(column_t'range) when fits else (others => '0');
-      settings.last_layer <= layers(layer_t'range) - 1;
+      settings.inputs     <= resize(inputs(INPUTS_W - 1 downto 0), column_t'length) when fits else (others => '0');
+      settings.last_layer <= resize(layers(index_w(SIZES.layers) - 1 downto 0) - 1, layer_t'length);
       settings.learning   <= bits(BUS_W);
       settings.rate       <= unsigned(bits(BUS_W + 11 downto BUS_W + 8));
     end if;
@@ -117,8 +122,8 @@ begin
       for_words_q  <= among(bus_address, SETTINGS_BASE, WORDS);
       for_weight_q <= '0';
       for layer in 0 to SIZES.layers - 1 loop
-        if (request.layer = layer and request.neuron <= rows(SIZES, layer) - 1 and
- request.column <= columns(SIZES, layer) - 1) then
+        if (request.layer = layer and at_most(request.neuron, rows(SIZES, layer) - 1) and
+            at_most(request.column, columns(SIZES, layer) - 1)) then
           for_weight_q <= bus_address(bus_address'high);
         end if;
       end loop;

@@ -48,21 +48,30 @@ architecture rtl of nc_mlp_sequencer is
   -- From a layer's last beat until its deltas and weights are written.
   constant SETTLE_CYCLES : positive := SUMMED + index_w(LANES) + 5;
 
+  -- A load has a beat for each lane, and then waits for the last value to arrive.
+  constant LOAD_WAIT : positive := MULTIPLIED - FETCHED;
+
+  -- A column, or a neuron up to the end of its group.
+  constant NEURONS : positive := LANES * ceil_div(most_neurons(SIZES), LANES);
+
+  subtype count_t is unsigned(count_w(maximum(SIZES.inputs, NEURONS)) - 1 downto 0);
+
   type state_t is (idle, forward, await, settle, load_delta, backward, load_stride, update);
 
   signal state_q     : state_t;
   signal owed_q      : std_logic; -- a result, from the end of its forward pass until it is sent
   signal finishing_q : std_logic; -- the lesson ends after this settling
-  signal wait_q      : unsigned(count_w(maximum(LANES, SETTLE_CYCLES)) - 1 downto 0);
+  signal wait_q      : unsigned(count_w(maximum(LANES + LOAD_WAIT, SETTLE_CYCLES)) - 1 downto 0);
 
   signal layer_q        : layer_t;
   signal last_neuron_q  : neuron_t;
-  signal last_column_q  : column_t;
+  signal last_column_q  : count_t;
   signal columns_q      : unsigned(address'range); -- that the build keeps for a neuron of this layer
-  signal first_neuron_q : column_t;                -- of the group
+  signal first_neuron_q : count_t;                 -- of the group
+  signal beyond_q       : count_t;                 -- the layer's neurons after first_neuron_q
   signal last_group_q   : std_logic;
   signal start_q        : unsigned(address'range); -- of the group
-  signal column_q       : column_t;
+  signal column_q       : count_t;
 
   signal at_end  : std_logic;
   signal fed     : std_logic;
@@ -77,7 +86,7 @@ begin
   fed    <= to_logic(layers_done >= layer_q or neurons_done >= column_q);
   -- A group may end when the sums of the one before have left the lanes, and the last result too.
   summing <= to_logic(state_q = forward) and fed and (not at_end or (to_logic(wait_q = 0) and not owed_q));
-  loading <= to_logic(wait_q /= 0); -- the last cycle of a load lets its last value arrive
+  loading <= to_logic(not at_most(wait_q, LOAD_WAIT - 1));
   lesson  <= settings.learning = '1' and held_label /= NO_LABEL;
   bad     <= settings.fits = '0' or held_status /= STATUS_GOOD;
 
@@ -94,7 +103,7 @@ begin
     first_group => to_logic(first_neuron_q = 0),
     last_group  => last_group_q,
     layer       => layer_q,
-    column      => column_q
+    column      => resize(column_q, column_t'length)
   );
 
   p_walk : process (clk) is
@@ -105,17 +114,18 @@ begin
     begin
       layer_q        <= layer;
       first_neuron_q <= (others => '0');
-      last_column_q  <= settings.inputs;
+      last_column_q  <= resize(settings.inputs, count_t'length);
       for each in 0 to SIZES.layers - 1 loop
         if (layer = each) then
           last_neuron_q <= settings.last_neurons(each);
-          last_group_q  <= to_logic(settings.last_neurons(each) < LANES);
+          beyond_q      <= resize(settings.last_neurons(each), count_t'length);
+          last_group_q  <= to_logic(at_most(settings.last_neurons(each), LANES - 1));
           columns_q     <= resize(to_unsigned(columns(SIZES, each), BUS_W), address'length);
           start_q       <= to_unsigned(layer_start(SIZES, each), address'length);
           address       <= to_unsigned(layer_start(SIZES, each), address'length);
         end if;
         if (each + 1 < SIZES.layers and layer = each + 1) then
-          last_column_q <= resize(settings.last_neurons(each), column_t'length) + 1;
+          last_column_q <= resize(settings.last_neurons(each), count_t'length) + 1;
         end if;
       end loop;
     end procedure enter_layer;
@@ -123,7 +133,8 @@ begin
     procedure next_group is
     begin
       first_neuron_q <= first_neuron_q + LANES;
-      last_group_q   <= to_logic(first_neuron_q + 2 * LANES > last_neuron_q);
+      last_group_q   <= to_logic(at_most(beyond_q, 2 * LANES - 1));
+      beyond_q       <= beyond_q - LANES;
       start_q        <= start_q + columns_q;
       address        <= start_q + columns_q;
     end procedure next_group;
@@ -137,12 +148,12 @@ begin
     -- The first layer passes no error back.
 
     procedure start_group (
-      first_neuron : column_t
+      first_neuron : count_t
     ) is
     begin
       state_q <= load_stride when layer_q = 0 else load_delta;
       column_q <= first_neuron;
-      wait_q   <= to_unsigned(LANES, wait_q'length);
+      wait_q   <= to_unsigned(LANES + LOAD_WAIT - 1, wait_q'length);
     end procedure start_group;
 
     procedure start_settling is
@@ -207,7 +218,7 @@ begin
       elsif (state_q = load_delta or state_q = load_stride) then
         column_q <= column_q + 1;
         address  <= start_q;
-        if (loading = '0') then
+        if (wait_q = 0) then
           column_q <= (others => '0');
           state_q  <= backward when state_q = load_delta else update;
         end if;

@@ -25,7 +25,7 @@ entity nc_mlp_weights is
 
     update         : in    std_logic;
     update_address : in    unsigned(address_w(SIZES) - 1 downto 0);
-    updated        : in    std_logic_vector(SIZES.lanes * WEIGHT_W - 1 downto 0)
+    updated        : in    std_logic_vector(SIZES.lanes * WEIGHT_W - 1 downto 0) -- zero without update
   );
 end entity nc_mlp_weights;
 
@@ -72,9 +72,11 @@ architecture rtl of nc_mlp_weights is
 
   signal row_lanes     : lanes_t;
   signal row_starts    : starts_t;
-  signal bus_lane_q    : lane_t;
+  signal bus_lanes_q   : std_logic_vector(LANES - 1 downto 0); -- one is set
+  signal bus_wdata_q   : std_logic_vector(rdata'range);        -- zero between accesses
   signal bus_address_q : unsigned(address'range);
 
+  signal bus_wdata       : std_logic_vector(weights'range); -- in every lane
   signal read_address    : unsigned(address'range);
   signal fresh           : std_logic_vector(weights'range);
   signal write_q         : std_logic_vector(LANES - 1 downto 0);
@@ -90,6 +92,7 @@ begin
         ROWS    => rows(SIZES, layer),
         COLUMNS => columns(SIZES, layer),
         LANES   => LANES,
+        BASE    => layer_start(SIZES, layer),
         START_W => address'length
       )
       port map (
@@ -105,6 +108,7 @@ begin
                   address;
 
   g_lane : for lane in 0 to LANES - 1 generate
+    bus_wdata((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W) <= bus_wdata_q;
 
     u_ram : entity work.nc_ram
       generic map (
@@ -123,27 +127,36 @@ begin
   end generate g_lane;
 
   p_ports : process (clk) is
+    variable bus_lane : lane_t;
+    variable start    : unsigned(address'range);
+    variable chosen   : std_logic_vector(rdata'range);
   begin
     if rising_edge(clk) then
       weights <= fresh;
-      for layer in 0 to SIZES.layers - 1 loop
+
+      bus_lane := row_lanes(0);
+      start    := row_starts(0);
+      for layer in 1 to SIZES.layers - 1 loop
         if (request.layer = layer) then
-          bus_lane_q    <= row_lanes(layer);
-          bus_address_q <= row_starts(layer) + resize(request.column, address'length) + layer_start(SIZES, layer);
+          bus_lane := row_lanes(layer);
+          start    := row_starts(layer);
         end if;
       end loop;
+      bus_address_q <= start + resize(request.column, address'length);
+      bus_wdata_q   <= request.wdata(rdata'range) when request.active = '1' else (others => '0');
 
       write_address_q <= update_address when update = '1' else bus_address_q;
-      write_data_q    <= updated;
+      write_data_q    <= updated or bus_wdata;
+
+      chosen := (others => '0');
       for lane in 0 to LANES - 1 loop
-        write_q(lane) <= update or (request.write and to_logic(bus_lane_q = lane));
-        if (update = '0') then
-          write_data_q((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W) <= request.wdata(rdata'range);
-        end if;
-        if (bus_lane_q = lane) then
-          rdata <= weights((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W);
+        bus_lanes_q(lane) <= to_logic(bus_lane = lane);
+        write_q(lane)     <= update or (request.write and bus_lanes_q(lane));
+        if (bus_lanes_q(lane) = '1') then
+          chosen := chosen or weights((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W);
         end if;
       end loop;
+      rdata <= chosen;
     end if;
   end process p_ports;
 

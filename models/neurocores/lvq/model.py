@@ -19,7 +19,7 @@ _RESULT = np.dtype(
 )
 _ROWS_AT_A_TIME = 4096  # bounds the table of distances
 _SEARCH_LATENCY = 10  # from the end of a scan until the next may end, less the lanes
-_MOVE_LATENCY = 10
+_MOVE_LATENCY = 12
 
 
 @dataclass(eq=False)

@@ -3,25 +3,29 @@
 from neurocores.mlp.build import MlpBuild
 from neurocores.mlp.model import MlpModel
 
-_VALUE_LATENCY = 11  # from a group's last beat until its first value can be read
-_SETTLE = 11  # after each layer of a lesson, less the levels of the adder tree
+# These two are less the levels of the adder tree.
+_VALUE_LATENCY = 12  # from a group's last beat until its first value can be read
+_SETTLE = 11  # after each layer of a lesson
+_LOAD_WAIT = 2  # for the last delta of a group to reach its lane
 _REPORT_LATENCY = 6
 
 
 def sample_cycles(model: MlpModel, build: MlpBuild, *, lesson: bool = False) -> int:
     lanes, beat_bytes = build.lanes, min(build.data_w // 8, 2)
     shapes = [(-(-len(layer) // lanes), len(layer), len(layer[0])) for layer in model.layers]
-    forward, fed = 2, _VALUE_LATENCY
+    levels = max(lanes - 1, 1).bit_length()
+    latency = _VALUE_LATENCY + levels
+    forward, fed = 2, latency
     for groups, _, columns in shapes:
         # The values of the last group before are late, unless earlier groups give enough to do.
-        forward += groups * max(columns, lanes) + max(_VALUE_LATENCY - fed, 0)
+        forward += groups * max(columns, lanes) + max(latency - fed, 0)
         fed = (groups - 1) * lanes
-    outputs = _VALUE_LATENCY + min(shapes[-1][1], lanes)
+    outputs = latency + min(shapes[-1][1], lanes)
     report = _REPORT_LATENCY + model.result_layout.itemsize
     if lesson:
-        settle = _SETTLE + max(lanes - 1, 1).bit_length()
+        settle = _SETTLE + levels
         passes = sum(
-            (2 if index else 1) * groups * (lanes + 1 + columns) + settle
+            (2 if index else 1) * groups * (lanes + _LOAD_WAIT + columns) + settle
             for index, (groups, _, columns) in enumerate(shapes)
         )
         forward, outputs = forward + outputs + settle + passes, 0
