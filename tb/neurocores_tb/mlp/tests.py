@@ -95,10 +95,12 @@ class Extremes(MlpTest):
         for start, label in [(weight.max, 0), (weight.min, 1)]:
             await self.load([[[-1 - start, start]]], ["step"], learning=True, rate=0)
             await self.run([[3 << build.value_frac - 2]], label)
-        if build.layers > 1:
-            hidden = np.full((build.hidden, 2), weight.max)
-            outputs = np.full((build.outputs, 1 + build.hidden), weight.min)
-            await self.load([hidden, outputs], ["linear"] * 2, learning=True, rate=6)
+        # An error is summed over the outputs and, a layer deeper, over the hidden neurons.
+        first = np.full((build.hidden, 2), weight.max)
+        middle = np.full((build.hidden, 1 + build.hidden), weight.min)
+        outputs = np.full((build.outputs, 1 + build.hidden), weight.min)
+        for layers in [[first, outputs], [first, middle, outputs]][: build.layers - 1]:
+            await self.load(layers, ["linear"] * len(layers), learning=True, rate=6)
             await self.run([[word.min], [word.max]], 0)
 
 
