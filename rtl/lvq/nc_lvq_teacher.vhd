@@ -64,7 +64,7 @@ architecture rtl of nc_lvq_teacher is
 
   type state_t is (idle, decide, find, read, drain);
 
-  type cells_t is array (DELTA downto DIFFERENCE) of signed(WIDTH - 1 downto 0);
+  type cells_t is array (SCALED downto DIFFERENCE) of signed(WIDTH - 1 downto 0);
 
   signal state_q   : state_t;
   signal towards_q : std_logic;
@@ -83,10 +83,11 @@ architecture rtl of nc_lvq_teacher is
   signal aligned_q    : signed(WIDTH - 1 downto 0);
   signal difference_q : signed(WIDTH downto 0);
   signal cells_at     : cells_t;
-  signal stride_q     : signed(DELTA_W - 1 downto 0); -- 2^k
+  signal rise_q       : signed(DELTA_W - 1 downto 0); -- 2^k
+  signal fall_q       : signed(DELTA_W - 1 downto 0); -- -2^k
   signal scaled_q     : signed(DELTA_W downto 0);     -- in halves
-  signal subtract_q   : std_logic;
   signal delta_q      : signed(DELTA_W downto 0);     -- in halves
+  signal delta_cell_q : signed(DELTA_W + 1 downto 0); -- in halves
   signal moved_q      : signed(DELTA_W + 1 downto 0); -- in halves
 
 begin
@@ -190,21 +191,23 @@ begin
         aligned_q <= feature_q;
 
         difference_q <= resize(aligned_q, WIDTH + 1) - cell_feature;
-        cells_at     <= cells_at(SCALED downto DIFFERENCE) & cell_feature;
+        cells_at     <= cells_at(DIFFERENCE) & cell_feature;
 
-        stride_q <= signed(shift_left(to_unsigned(1, DELTA_W), to_integer(step)));
+        rise_q <= shift_left(to_signed(1, DELTA_W), to_integer(step));
+        fall_q <= shift_left(to_signed(-1, DELTA_W), to_integer(step));
         if (margin = '0') then
           scaled_q <= resize(shift_to_halves(difference_q, step), scaled_q'length);
         elsif (unsigned(difference_q) = 0) then
           scaled_q <= (others => '0');
         else
-          scaled_q <= stride_q & '0';
+          scaled_q <= fall_q & '0' when difference_q(WIDTH) = '1' else rise_q & '0';
         end if;
-        subtract_q <= towards_q xnor (margin and difference_q(WIDTH));
 
-        -- A half below the cell rounds the delta, and completes its negation if it is flipped.
-        delta_q <= not scaled_q when subtract_q = '1' else scaled_q;
-        moved_q <= resize(cells_at(DELTA) & '1', moved_q'length) + delta_q;
+        -- Flipped, the delta is added with one half more. Either way, to drop the half then rounds it.
+        delta_q      <= not scaled_q when towards_q = '1' else scaled_q;
+        delta_cell_q <= resize(cells_at(SCALED) & '0', delta_cell_q'length);
+
+        moved_q <= delta_cell_q - delta_q;
 
         write_data <= saturate(moved_q(moved_q'high downto 1), WIDTH);
       end if;
