@@ -58,7 +58,7 @@ class Runner:
             row = core.rows[0]
             with self._step(f"{core.name}'s integer model"):
                 slot = self.store.slot(software.model_entry(row))
-                slot.fill(lambda: software.time_model(row.network()))  # noqa: B023, called at once
+                slot.fill(partial(software.time_model, row))
             for driven in Driven.all_of(core.simulated) if core.simulated else ():
                 with self._step(driven.entry.name):
                     self.store.slot(driven.entry).fill(driven.measure)
@@ -77,7 +77,7 @@ class Runner:
                 tasks.append(_Task(design.name, design.job(), routed, slot))
         if not tasks:
             return
-        workers = min(_JOBS_AT_ONCE, len(os.sched_getaffinity(0)))
+        workers = min(_JOBS_AT_ONCE, len(tasks), len(os.sched_getaffinity(0)))
         self.notify(f"synthesising {len(tasks)} designs, {workers} at a time")
         # An interrupt would not reach a thread, and its tool would run on.
         with multiprocessing.get_context("fork").Pool(workers, _end_with_parent) as pool:
@@ -85,6 +85,8 @@ class Runner:
                 self.notify(f"synthesised {count} of {len(tasks)}: {name}")
                 if failure:
                     self._fail(name, failure)
+            pool.close()
+            pool.join()
 
     @contextmanager
     def _step(self, name: str) -> Iterator[None]:
@@ -100,15 +102,20 @@ class Runner:
 
 
 def _end_with_parent() -> None:
-    """The pool ends a worker with SIGTERM. As an exit, that unwinds, and so ends its tool."""
+    """An interrupted pool ends its workers with SIGTERM."""
     for each in (signal.SIGINT, signal.SIGHUP):
         signal.signal(each, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _synthesise(task: _Task) -> tuple[str, str | None]:
+    # As an exit, the signal unwinds and so ends the tool. An idle worker must have no handler,
+    # since it waits on a lock, where Python may never run one.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     try:
         task.slot.write(Area.of(task.job, measure(task.job, route=task.route)))
-    except CheckError as error:
+    except (CheckError, OSError) as error:
         return task.name, str(error)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
     return task.name, None

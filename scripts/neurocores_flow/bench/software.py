@@ -41,7 +41,8 @@ def time_floats(network: Network) -> Rates:
     return Rates(alone, len(rows) * calls_per_second(predict, [features]), agreement)
 
 
-def time_model(network: Network) -> ModelRates:
+def time_model(row: Row) -> ModelRates:
+    network = row.network()
     answer = network.estimator.model_.answer
     samples = network.estimator.samples(_distinct(network, 10 * USUAL_ROWS))
     usual, tenfold = (

@@ -2,12 +2,14 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
+
+from neurocores.errors import CheckError
 
 T = TypeVar("T")
 
@@ -17,7 +19,7 @@ class Entry(Generic[T]):
     name: str
     kind: type[T]  # a dataclass
     facts: object  # by its repr
-    files: Iterable[Path]
+    files: Sequence[Path]
 
     def key(self) -> str:
         key = hashlib.sha256(repr(self.facts).encode())
@@ -30,18 +32,26 @@ class Entry(Generic[T]):
 class Slot(Generic[T]):
     """The place of an entry as its files are now. Take it before measuring, as they may change."""
 
-    path: Path
-    kind: type[T]
+    folder: Path
+    entry: Entry[T]
+    key: str
+
+    @property
+    def path(self) -> Path:
+        name = re.sub(r"\W+", "-", self.entry.name)
+        return self.folder / f"{name}-{self.key}.json"
 
     def read(self) -> T | None:
         try:
-            return TypeAdapter(self.kind).validate_json(self.path.read_bytes())
+            return TypeAdapter(self.entry.kind).validate_json(self.path.read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
 
     def write(self, value: T) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.path.write_bytes(TypeAdapter(self.kind).dump_json(value, indent=2))
+        if self.entry.key() != self.key:
+            raise CheckError("its sources changed while it was measured")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.path.write_bytes(TypeAdapter(self.entry.kind).dump_json(value, indent=2))
 
     def fill(self, measure: Callable[[], T]) -> None:
         if self.read() is None:
@@ -53,8 +63,7 @@ class Store:
     folder: Path
 
     def slot(self, entry: Entry[T]) -> Slot[T]:
-        name = re.sub(r"\W+", "-", entry.name)
-        return Slot(self.folder / f"{name}-{entry.key()}.json", entry.kind)
+        return Slot(self.folder, entry, entry.key())
 
     def read(self, entry: Entry[T]) -> T | None:
         return self.slot(entry).read()
