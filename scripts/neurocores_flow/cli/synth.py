@@ -13,6 +13,7 @@ import neurocores
 from neurocores.build import CoreBuild
 from neurocores_flow.cli.console import err, out, report_notes
 from neurocores_flow.cli.table_options import Decimal, Header
+from neurocores_flow.request import parse_parameters
 from neurocores_flow.synth.job import Job
 from neurocores_flow.synth.parts import TARGET_MHZ, find_part
 from neurocores_flow.synth.result import Result, measure
@@ -27,7 +28,9 @@ def synth(
     model: Annotated[Path, typer.Argument(metavar="MODEL.npz")],
     family: Annotated[str | None, typer.Option(help="ecp5 (the default), ice40 or xc7.")] = None,
     part: Annotated[str | None, typer.Option(help="For ice40: hx8k (the default) or up5k.")] = None,
-    lanes: Annotated[int | None, typer.Option(help="Instead of the model's own.")] = None,
+    params: Annotated[
+        str, typer.Option(metavar="'NAME=VALUE ...'", help="Instead of the model's, as LANES=4.")
+    ] = "",
     route: Annotated[
         bool, typer.Option(help="Place and route. Without, it only counts, in far less time.")
     ] = True,
@@ -43,8 +46,9 @@ def synth(
     from neurocores_flow.verify.checked import checked_stream
 
     device, estimator = find_part(family, part), neurocores.load(model)
-    estimator.lanes = estimator.lanes if lanes is None else lanes
-    toplevel, build = toplevel_of(estimator.model_), estimator.build()
+    toplevel = toplevel_of(estimator.model_)
+    build = estimator.build().with_values(parse_parameters(params))
+    estimator.model_.check_fit(build)
     rows = made_up_rows(estimator.scaling_, _ROWS)
     if data is not None:
         table = rows_for(estimator, data, with_target=False, header=header, decimal=decimal)
@@ -113,5 +117,5 @@ def _summary(
         yield Text("warning: a memory fell into flip-flops", "yellow")
     yield Text(f"The tools' logs are in {result.folder}", "dim")
     if over := [title for title, used, capacity in result.shares() if used > capacity]:
-        advice = "try fewer --lanes, a smaller model or a larger part"
+        advice = "try fewer LANES, a smaller model or a larger part"
         yield Text(f"It does not fit: too many {' and '.join(over)}; {advice}.", "red")

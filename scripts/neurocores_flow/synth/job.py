@@ -14,6 +14,7 @@ from neurocores.build import CoreBuild
 from neurocores.errors import CheckError
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.builds import Notify, build_folder, write_files
+from neurocores_flow.ports import ports
 from neurocores_flow.process import log_tail, run_logged
 from neurocores_flow.sources import source_files
 from neurocores_flow.synth import pins
@@ -27,7 +28,7 @@ YOSYS_LOG, MEMORIES, CELLS, NETLIST = "yosys.log", "memories.json", "cells.json"
 PACK_LOG, ROUTE_LOG, TIMING = "pack.log", "route.log", "timing.json"
 
 SEED = 1
-_TIMEOUT = 3600  # seconds in which a tool's log does not grow
+_TIMEOUT = 1200  # seconds in which a tool's log does not grow
 _LATCHES = "t:$dlatch* t:$adlatch t:$sr"
 
 
@@ -49,7 +50,9 @@ class Job:
         cls, toplevel: Toplevel, build: CoreBuild, part: Part = ECP5, rtl_dir: Path = RTL_DIR
     ) -> Self:
         sources = source_files(rtl_dir, toplevel.core_file)
-        return cls(toplevel.name, sources, build.values(), part, wrapped=part.few_pins)
+        needed = sum(port.width for port in ports(build.data_w))
+        wrapped = part.pins is not None and needed > part.pins
+        return cls(toplevel.name, sources, build.values(), part, wrapped)
 
     @property
     def is_vhdl(self) -> bool:
@@ -132,6 +135,10 @@ class Job:
                 timeout=_TIMEOUT,
                 progress=lambda: draft.stat().st_size,
             )
+            if status is None:
+                raise SynthesisError(
+                    f"{doing} stood still, as it may in a part that is nearly full"
+                )
             if status != 0:
                 raise SynthesisError(_failure(doing, draft))
             draft.replace(log)
