@@ -50,7 +50,9 @@ class Format:
         return np.asarray(codes, dtype=np.float64) / 2.0**self.frac
 
     def saturate(self, value: NDArray[Any]) -> Ints:
-        return np.asarray(np.clip(value, self.min, self.max), dtype=np.int64)
+        # np.clip spends longer on its checks than a lesson's small arrays take.
+        least, most = np.int64(self.min), np.int64(self.max)
+        return np.asarray(np.minimum(np.maximum(value, least), most), dtype=np.int64)
 
     def narrow(self, value: NDArray[Any], frac: int) -> Ints:
         """Round and saturate a value that has `frac` fraction bits."""

@@ -24,7 +24,7 @@ from neurocores_flow.bench.targets import (
     Target,
 )
 from neurocores_flow.bench.unrolled import Unrolled
-from neurocores_flow.synth.parts import HX8K, TARGET_MHZ, UP5K
+from neurocores_flow.synth.parts import HX8K, TARGET_MHZ
 
 
 @dataclass(frozen=True)
@@ -118,10 +118,11 @@ def _resnn() -> Core:
         samples=0,
         routed=False,
     )
-    build = ResnnBuild(synapses=8, neurons=12, words=64, lanes=1).with_values(PRECISION.values())
+    small = ResnnBuild(synapses=8, columns=4, neurons=11, words=16, lanes=1, serial=1)
+    build = small.with_values(PRECISION.values())  # it holds a trained 4-8-3 network
     return Core(
         [*(replace(row, samples=40) for row in narrow), wide],
-        [Small(core="resnn", build=build, part=UP5K)],
+        [Small(core="resnn", build=build, part=HX8K)],
         storage=[wide, whole],
     )
 

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Self
@@ -58,7 +59,7 @@ class Job:
     def is_vhdl(self) -> bool:
         return self.sources[0].suffix == ".vhd"
 
-    @property
+    @cached_property
     def folder(self) -> Path:
         router = self.part.router and (self.part.router, version(self.part.router[0]), SEED)
         tools = [require("yosys").version, self.is_vhdl and require("ghdl").version, router]
