@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 # The user's values travel as arguments only. Make would expand an exported one, and cocotb and
 # Verilator's own make give some of these names another meaning.
-unexport TOPLEVEL SIM SEED TEST PARAMS VECTORS WAVES CORE PYTEST_ARGS MAKEFLAGS MFLAGS MAKELEVEL
+unexport TOPLEVEL SIM SEED TEST PARAMS VECTORS WAVES CORE GATE PYTEST_ARGS MAKEFLAGS MFLAGS MAKELEVEL
 MAKEOVERRIDES :=
 
 # These take a variable's name, so that `value` can read its text unexpanded.
@@ -12,7 +12,7 @@ option = $(if $(value $2),$1 $(call quoted,$2))
 switch = $(if $(filter-out 0,$(value $2)),$1)
 
 .SILENT:
-.PHONY: help setup sim waves test bench lint clean
+.PHONY: help setup sim waves test bench signoff lint clean
 
 help:
 	echo 'make sim TOPLEVEL=nc_resnn    run a testbench, setting up what it lacks'
@@ -21,6 +21,8 @@ help:
 	echo 'make waves TOPLEVEL=nc_resnn  open the last run in GTKWave'
 	echo 'make test [PYTEST_ARGS=...]   run the regression'
 	echo 'make bench [CORE=lvq]         measure speed and area, into build/bench'
+	echo 'make signoff [CORE=lvq]       show that the tests would catch a bug, into build/signoff'
+	echo '     [GATE=mutation] [SEED=7]'
 	echo 'make lint                     check the Python and the HDL'
 	echo 'make setup                    install the command as $(BIN)/neurocores'
 	echo 'make clean                    remove build/ and the test and lint caches'
@@ -43,6 +45,10 @@ test: setup
 
 bench: setup
 	$(BIN)/neurocores bench $(if $(value CORE),$(call quoted,CORE))
+
+signoff: setup
+	$(BIN)/neurocores signoff $(call option,--gate,GATE) $(call option,--seed,SEED) \
+	    $(if $(value CORE),$(call quoted,CORE))
 
 lint: setup
 	$(BIN)/ruff check

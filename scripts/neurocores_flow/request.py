@@ -43,6 +43,16 @@ def parse_parameters(text: str) -> dict[str, int]:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Variant:
+    """Another form of the design or of its run, for sign-off. Not for GHDL."""
+
+    netlist: tuple[Path, ...] = ()  # in place of the RTL, with its parameters and init files inside
+    compile_args: tuple[str, ...] = ()
+    run_args: tuple[str, ...] = ()
+    stop_at_failure: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Request:
     toplevel: Toplevel
     simulator: str
@@ -51,6 +61,7 @@ class Request:
     test: str | None = None  # a regular expression, searched for in the tests' names
     vectors: Path | None = None
     waves: bool = False
+    variant: Variant = field(default_factory=Variant)
     timeout: float = DEFAULT_TIMEOUT
     rtl_dir: Path = RTL_DIR
     build_dir: Path = field(default_factory=lambda: Path("build").absolute())

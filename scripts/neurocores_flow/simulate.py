@@ -19,6 +19,7 @@ def simulate(request: Request, notify: Notify = lambda doing: None) -> Outcome:
     """Build unless exactly this was built before, run, and judge. `notify` hears of each step."""
     made = commands(request)
     facts = [request.build, request.seed, request.test, request.vectors, request.waves]
+    facts += [request.variant]
     key = hashlib.sha256(repr(facts).encode()).hexdigest()[:8]
     folder = request.build_dir / "run" / request.toplevel.name / f"{request.simulator}-{key}"
     with FileLock(folder.with_suffix(".lock")):
@@ -49,10 +50,11 @@ def _run(request: Request, made: Commands, folder: Path, notify: Notify) -> list
         notify(f"running {started[-1]}" if started else "starting")
         return heartbeat.stat().st_mtime_ns, len(started)
 
+    most = {"COCOTB_MAX_FAILURES": "1"} if request.variant.stop_at_failure else {}
     status = run_logged(
-        made.run,
+        [*made.run, *request.variant.run_args],
         folder=folder,
-        environment=made.recipe.environment,
+        environment=made.recipe.environment | most,
         log=log,
         timeout=request.timeout,
         progress=progress,

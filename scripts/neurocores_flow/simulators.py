@@ -41,9 +41,12 @@ def commands(request: Request) -> Commands:
         parameters["INIT"] = INIT_PREFIX if toplevel.language == "VHDL" else f'"{INIT_PREFIX}"'
         init_files = {INIT_PREFIX + k: v for k, v in toplevel.bench.init_files(request.build)}
     converts = toplevel.language == "VHDL" and request.simulator != "ghdl"
+    if request.variant.netlist:
+        sources, parameters, converts = list(request.variant.netlist), {}, False
 
     versions = [tool.version, cocotb.__version__, converts and require("ghdl").version]
     facts = [versions, cocotb.__file__, sources, parameters, init_files, request.waves]
+    facts += [request.variant.compile_args]
     name = f"{toplevel.name}-{request.simulator}"
     folder = build_folder(request.build_dir, name, facts, [*sources, Path(__file__)])
 
@@ -90,14 +93,20 @@ def _verilog(request: Request, sources: list[Path]) -> dict[str, Any]:
 
 def _icarus(request: Request, folder: Path, sources: list[Path]) -> tuple[Any, dict[str, Any]]:
     # With -N, $stop ends the run with an error and prompts no one.
-    return Icarus, _verilog(request, sources) | {"sim_args": ["-N"]}
+    options = {"compile_args": list(request.variant.compile_args), "sim_args": ["-N"]}
+    return Icarus, _verilog(request, sources) | options
 
 
 def _verilator(request: Request, folder: Path, sources: list[Path]) -> tuple[Any, dict[str, Any]]:
     refuse_spaces([folder, *sources, Path(cocotb.__file__)])
     waivers = VERILATOR_WAIVERS if request.toplevel.language == "VHDL" else ()
     return Verilator, _verilog(request, sources) | {
-        "compile_args": ["--assert", *waivers, os.fspath(folder / _EXPOSED)],
+        "compile_args": [
+            "--assert",
+            *waivers,
+            *request.variant.compile_args,
+            os.fspath(folder / _EXPOSED),
+        ],
         "make_args": [f"-j{os.cpu_count()}", "OPT_FAST=-O1"],
         "plus_args": ["--trace", "--trace-file", _trace(request)] if request.waves else [],
     }

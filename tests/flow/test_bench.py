@@ -23,10 +23,10 @@ from neurocores_flow.bench.networks import Network
 from neurocores_flow.bench.results import Results
 from neurocores_flow.bench.run import Runner
 from neurocores_flow.bench.simulators import HARNESS, Driven
-from neurocores_flow.bench.store import Store
 from neurocores_flow.bench.tables import core_tables
 from neurocores_flow.bench.targets import CYCLES, FMAX, MICROSECONDS, Target
 from neurocores_flow.cli import app
+from neurocores_flow.store import Store
 from neurocores_flow.synth.job import SynthesisError
 from neurocores_flow.synth.memories import FLIP_FLOPS, Memory
 from neurocores_flow.synth.parts import ECP5, Resources

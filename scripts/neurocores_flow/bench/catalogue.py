@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from neurocores.art1.build import Art1Build
 from neurocores.elm.build import ElmBuild
-from neurocores.errors import InputError
 from neurocores.lvq.build import LvqBuild
 from neurocores.mlp.build import MlpBuild
 from neurocores.resnn.build import ResnnBuild
@@ -24,6 +23,7 @@ from neurocores_flow.bench.targets import (
     Target,
 )
 from neurocores_flow.bench.unrolled import Unrolled
+from neurocores_flow.names import chosen
 from neurocores_flow.synth.parts import HX8K, TARGET_MHZ
 
 
@@ -131,10 +131,4 @@ CORES = {core.name: core for core in (_lvq(), _art1(), _mlp(), _elm(), _resnn())
 
 
 def find_cores(names: Sequence[str]) -> list[Core]:
-    """All of them, if none is named. One word may name several, as make's CORE= does."""
-    words = " ".join(names).replace(",", " ").split()
-    chosen = {word.lower().removeprefix("nc_"): word for word in words}
-    for name, word in chosen.items():
-        if name not in CORES:
-            raise InputError(f"no core {word!r}; choose from {', '.join(CORES)}")
-    return [CORES[name] for name in chosen or CORES]
+    return chosen("core", names, CORES)

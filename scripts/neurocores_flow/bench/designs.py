@@ -13,9 +13,9 @@ from neurocores_flow import synth
 from neurocores_flow.bench import networks
 from neurocores_flow.bench.figures import Area, Figures, Speed, Storage
 from neurocores_flow.bench.networks import Network
-from neurocores_flow.bench.store import Entry, Store, python_files
 from neurocores_flow.bench.targets import Target
 from neurocores_flow.sources import source_files
+from neurocores_flow.store import Entry, Store, python_files
 from neurocores_flow.synth.job import Job
 from neurocores_flow.synth.parts import ECP5, Part
 from neurocores_flow.tools import require

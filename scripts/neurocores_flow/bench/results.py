@@ -11,9 +11,9 @@ from neurocores_flow.bench.catalogue import Core
 from neurocores_flow.bench.clock import processor
 from neurocores_flow.bench.figures import Figures, ModelRates, Rates, Run, Simulation
 from neurocores_flow.bench.simulators import MOST_SIM_SECONDS, Driven
-from neurocores_flow.bench.store import Store
 from neurocores_flow.bench.targets import MET, MISSED, UNKNOWN
 from neurocores_flow.bench.unrolled import Unrolled
+from neurocores_flow.store import Store
 from neurocores_tb.catalogue import TOPLEVELS
 
 

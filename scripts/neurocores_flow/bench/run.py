@@ -15,8 +15,8 @@ from neurocores_flow.bench.catalogue import Core
 from neurocores_flow.bench.designs import Design
 from neurocores_flow.bench.figures import Area
 from neurocores_flow.bench.simulators import Driven
-from neurocores_flow.bench.store import Slot, Store
 from neurocores_flow.builds import Notify
+from neurocores_flow.store import Slot, Store
 from neurocores_flow.synth.job import Job
 from neurocores_flow.synth.result import measure
 from neurocores_tb.catalogue import TOPLEVELS

@@ -14,11 +14,11 @@ from neurocores.rtl import RTL_DIR
 from neurocores_flow.bench.clock import cpu_seconds, processor
 from neurocores_flow.bench.designs import Row, model_files, quiet
 from neurocores_flow.bench.figures import Run, Simulation
-from neurocores_flow.bench.store import Entry, python_files
 from neurocores_flow.builds import build_once
 from neurocores_flow.request import SIMULATORS, Request
 from neurocores_flow.simulators import commands
 from neurocores_flow.sources import source_files
+from neurocores_flow.store import Entry, python_files
 from neurocores_flow.tools import cache_folder
 from neurocores_flow.verify import harness, testbench
 from neurocores_flow.verify.checked import RtlError

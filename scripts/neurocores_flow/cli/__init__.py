@@ -13,6 +13,7 @@ from neurocores_flow.cli import (
     import_onnx,
     predict,
     reproduce,
+    signoff,
     sim,
     synth,
     train,
@@ -41,6 +42,7 @@ app.command()(reproduce.reproduce)
 app.command()(synth.synth)
 app.command()(bench.bench)
 app.command()(compress.compress)
+app.command()(signoff.signoff)
 app.command()(checkout.lint)
 app.command(hidden=True)(checkout.docs)
 

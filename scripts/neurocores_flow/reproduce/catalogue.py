@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from neurocores.errors import InputError
+from neurocores_flow.names import chosen
 from neurocores_flow.report import Findings
 from neurocores_flow.reproduce import (
     art1,
@@ -35,10 +35,4 @@ EXPERIMENTS: dict[str, tuple[Experiment, ...]] = {
 
 
 def find_cores(name: str | None) -> list[str]:
-    """All of them, if none is named."""
-    if name is None:
-        return list(EXPERIMENTS)
-    core = name.lower().removeprefix("nc_")
-    if core not in EXPERIMENTS:
-        raise InputError(f"no core {name!r}; choose from {', '.join(EXPERIMENTS)}")
-    return [core]
+    return chosen("core", [name or ""], {core: core for core in EXPERIMENTS})

@@ -1,0 +1,57 @@
+"""`neurocores signoff`."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from neurocores_flow.cli.console import err, out
+from neurocores_flow.names import chosen
+from neurocores_flow.request import DEFAULT_SEED
+from neurocores_tb.catalogue import TOPLEVELS
+
+
+def signoff(
+    cores: Annotated[
+        list[str] | None, typer.Argument(metavar="[CORE]...", help="By default, all of them.")
+    ] = None,
+    gates: Annotated[
+        list[str] | None,
+        typer.Option("--gate", metavar="NAME", help="Only this one. It may repeat."),
+    ] = None,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="For the report and the work.")
+    ] = Path("build", "signoff"),
+    seed: Annotated[int, typer.Option(min=0, help="Of the mutants and the runs.")] = DEFAULT_SEED,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="A slice of each gate, which signs nothing off.")
+    ] = False,
+) -> None:
+    """Gather the evidence that the testbenches would catch a bug, and write one report of it."""
+    from neurocores_flow.signoff.catalogue import GATES
+    from neurocores_flow.signoff.gate import Scope
+    from neurocores_flow.signoff.report import PAGE, write_report
+    from neurocores_flow.signoff.run import Standing, check, standings
+
+    scope_of = partial(Scope, output=output.absolute(), quick=quick, seed=seed)
+    scopes = [scope_of(toplevel=each) for each in TOPLEVELS.values() if each.is_core]
+    wanted = chosen("core", cores or [], {scope.core: scope for scope in scopes})
+    asked, checked = chosen("gate", gates or [], GATES), list[Standing]()
+    output.mkdir(parents=True, exist_ok=True)
+    for scope in wanted:
+        for gate in asked:
+            step = f"{scope.core:<7}{gate.name:<10}"
+            with err.status(step) as status:
+                told = replace(scope, notify=lambda doing: status.update(Text(step + doing)))  # noqa: B023
+                checked.append(standing := check(told, gate))
+            assert standing.record is not None
+            verdict = standing.record.verdict
+            style = "" if verdict.passed else "red"
+            out.print(Text(f"{standing.status}  {step}{verdict.summary}", style))
+            every = list(standings(scopes, list(GATES.values()), checked))
+            write_report(output, every, quick=quick, seed=seed)
+    err.print(f"wrote {output / PAGE}")
+    raise typer.Exit(0 if all(each.status == "pass" for each in checked) else 1)

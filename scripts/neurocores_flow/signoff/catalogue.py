@@ -1,0 +1,7 @@
+"""Every gate, in the order in which they run. A new one is a line here."""
+
+from neurocores_flow.signoff.gate import Gate
+
+_ALL: list[Gate] = []
+
+GATES = {gate.name: gate for gate in _ALL}

@@ -1,0 +1,57 @@
+"""Checks the gates whose verdicts a folder lacks, and reads them all back."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from neurocores.errors import CheckError
+from neurocores_flow.signoff.gate import Gate, Scope, Verdict
+from neurocores_flow.store import Entry, Slot
+
+
+@dataclass(frozen=True)
+class Record:
+    verdict: Verdict
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Of one core at one gate. It has no record until the present sources have been checked."""
+
+    core: str
+    gate: Gate
+    record: Record | None
+
+    @property
+    def status(self) -> str:
+        if self.record is None:
+            return "not run"
+        return "pass" if self.record.verdict.passed else "FAIL"
+
+
+def check(scope: Scope, gate: Gate) -> Standing:
+    """A tool that fails is a failed gate, but is tried again next time."""
+    slot, start = _slot(scope, gate), time.monotonic()
+    if (record := slot.read()) is None:
+        try:
+            slot.write(record := Record(gate.check(scope), time.monotonic() - start))
+        except CheckError as error:
+            record = Record(Verdict(False, str(error)), time.monotonic() - start)
+    return Standing(scope.core, gate, record)
+
+
+def standings(
+    scopes: Sequence[Scope], gates: Sequence[Gate], checked: Sequence[Standing]
+) -> Iterator[Standing]:
+    """Those just `checked`, and for the others whatever earlier runs have left."""
+    fresh = {(each.core, each.gate.name): each for each in checked}
+    for scope in scopes:
+        for gate in gates:
+            kept = Standing(scope.core, gate, _slot(scope, gate).read())
+            yield fresh.get((scope.core, gate.name), kept)
+
+
+def _slot(scope: Scope, gate: Gate) -> Slot[Record]:
+    entry = Entry(f"{scope.core} {gate.name}", Record, (scope.quick, scope.seed), gate.files(scope))
+    return scope.store.slot(entry)
