@@ -52,6 +52,7 @@ class Toplevel:
     language: Language
     core_file: str  # the FuseSoC file that lists its sources, named from rtl/
     build: Build  # the small configuration that `make sim` runs
+    small: Build | None = None  # for netlists: narrow, with every feature and few unused bits
     matrix: tuple[Configuration, ...]  # what `make test` runs besides
     bench: type[Bench[Any, Any]]
     own_tests: tuple[type[BenchTest], ...]

@@ -38,6 +38,7 @@ NC_ART1 = Toplevel(
     language="SystemVerilog",
     core_file="art1/nc_art1.core",
     build=Art1Build(),
+    small=Art1Build(data_w=32, inputs=63, categories=7, lanes=2, slice_w=32),
     matrix=(
         Configuration(
             Art1Build(data_w=8, inputs=1, categories=1, complement=0, lanes=1, slice_w=32)

@@ -43,6 +43,7 @@ NC_ELM = Toplevel(
     language="SystemVerilog",
     core_file="elm/nc_elm.core",
     build=ElmBuild(),
+    small=ElmBuild(inputs=7, neurons=7, outputs=3, lanes=2, input_w=8, hidden_w=6, weight_w=8),
     matrix=(
         Configuration(replace(_TINY, data_w=24, lanes=2, taps=1, relu=0)),
         Configuration(replace(_PAPER, lanes=16), large=True),

@@ -38,6 +38,7 @@ NC_LVQ = Toplevel(
     language="VHDL",
     core_file="lvq/nc_lvq.core",
     build=LvqBuild(),
+    small=LvqBuild(dimensions=7, prototypes=7, width=8, lanes=2),
     matrix=(
         Configuration(LvqBuild(data_w=24, dimensions=1, prototypes=1, width=2, lanes=2)),
         Configuration(LvqBuild(dimensions=64, prototypes=32, lanes=1, learn=0), large=True),

@@ -39,6 +39,7 @@ NC_MLP = Toplevel(
     language="VHDL",
     core_file="mlp/nc_mlp.core",
     build=MlpBuild(),
+    small=MlpBuild(inputs=7, hidden=7, outputs=3, lanes=2, weight_w=12, value_frac=4),
     matrix=(
         Configuration(
             MlpBuild(

@@ -74,6 +74,7 @@ NC_RESNN = Toplevel(
     language="SystemVerilog",
     core_file="resnn/nc_resnn.core",
     build=ResnnBuild(),
+    small=ResnnBuild(synapses=15, rows=3, neurons=7, words=128, lanes=2, coef_w=8, basis_frac=11),
     matrix=(
         Configuration(_SMALLEST),
         Configuration(_TRAINED),
