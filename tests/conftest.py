@@ -9,6 +9,8 @@ from coverage_gate import CoverageGate
 from neurocores_flow.process import exit_on_termination
 from planting import Copy
 
+pytest_plugins = ["neurocores_flow.regression.plugin"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

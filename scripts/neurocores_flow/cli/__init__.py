@@ -11,6 +11,7 @@ from neurocores_flow.cli import (
     compress,
     export,
     import_onnx,
+    merge,
     predict,
     reproduce,
     signoff,
@@ -43,6 +44,7 @@ app.command()(synth.synth)
 app.command()(bench.bench)
 app.command()(compress.compress)
 app.command()(signoff.signoff)
+app.command()(merge.merge)
 app.command()(checkout.lint)
 app.command(hidden=True)(checkout.docs)
 

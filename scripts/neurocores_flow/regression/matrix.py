@@ -1,0 +1,51 @@
+"""The fixed runs of the regression, and their functional coverage taken together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from neurocores_flow.regression.ledger import Hits
+from neurocores_flow.request import SIMULATORS, Request
+from neurocores_tb.catalogue import TOPLEVELS
+from neurocores_tb.toplevel import Configuration, Toplevel
+
+
+def matrix(toplevel: Toplevel) -> list[Request]:
+    """Every run of a toplevel in the regression."""
+    return [
+        Request(toplevel=toplevel, simulator=simulator, build=each.build, test=each.test)
+        for each in (Configuration(toplevel.build), *toplevel.matrix)
+        for simulator in (["verilator"] if each.large else SIMULATORS[toplevel.language])
+    ]
+
+
+@dataclass(frozen=True)
+class Coverage:
+    toplevel: str
+    planned: int
+    unhit: list[str]
+    judged: bool  # the whole matrix ran and passed
+
+    @property
+    def fails(self) -> bool:
+        return self.judged and bool(self.unhit)
+
+    def __str__(self) -> str:
+        line = f"{self.toplevel}: {self.planned - len(self.unhit)} of {self.planned} bins"
+        if not self.judged:
+            return f"{line}; not judged, as only part of its matrix ran and passed"
+        return "; NOT HIT ".join([line, *self.unhit])
+
+
+def merged_coverage(passes: Iterable[Hits]) -> Iterator[Coverage]:
+    """Of each toplevel that has a run among these."""
+    runs = Counter[str]()
+    hits = defaultdict[str, Counter[str]](Counter)
+    for name, counts in passes:
+        runs[name] += 1
+        hits[name].update(counts)
+    for name, count in sorted(runs.items()):
+        toplevel = TOPLEVELS[name]
+        planned = [each for point in toplevel.plan for each in point.names()]
+        unhit = [each for each in planned if not hits[name][each]]
+        yield Coverage(name, len(planned), unhit, judged=count >= len(matrix(toplevel)))
