@@ -12,6 +12,7 @@ from neurocores_flow.cli import (
     export,
     import_onnx,
     merge,
+    mutant,
     predict,
     reproduce,
     signoff,
@@ -44,6 +45,7 @@ app.command()(synth.synth)
 app.command()(bench.bench)
 app.command()(compress.compress)
 app.command()(signoff.signoff)
+app.command()(mutant.mutant)
 app.command()(merge.merge)
 app.command()(checkout.lint)
 app.command(hidden=True)(checkout.docs)

@@ -1,0 +1,118 @@
+"""The gate `gates`: a core's netlist of iCE40 cells passes the tests that its RTL passes."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from neurocores.errors import CheckError
+from neurocores_flow.outcome import Check
+from neurocores_flow.request import Variant
+from neurocores_flow.signoff import netlist
+from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
+from neurocores_flow.signoff.netlist import INNER, VERILATOR_ARGS, Design
+from neurocores_flow.simulate import simulate
+from neurocores_flow.store import Entry
+from neurocores_flow.synth.parts import UP5K
+from neurocores_flow.tools import require
+
+NETLIST = "mapped.v"
+
+_CELLS, _WRAPPER = "cells.json", "wrapper.v"
+_PLAIN_PORTS = "-DNO_ICE40_DEFAULT_ASSIGNMENTS"  # the models' default inputs are not portable
+
+
+@dataclass(frozen=True)
+class _Run:
+    simulator: str
+    test: str | None
+    compile_args: tuple[str, ...]
+
+
+# Icarus is too slow for every test, but only it sees an X that comes out of a block RAM or a DSP.
+_FOUR_STATE = _Run("icarus", "^Preloaded$", (_PLAIN_PORTS,))
+_WHOLE = _Run("verilator", None, (_PLAIN_PORTS, *VERILATOR_ARGS, "--no-timing"))
+
+
+@dataclass(frozen=True)
+class _Result:
+    checks: Sequence[Check]
+
+
+def synthesise(design: Design) -> Path:
+    """The folder of the mapped netlist."""
+    script = [
+        "read_rtlil ../design.il",
+        f"{UP5K.synth} -top {INNER}",
+        f"tee -q -o {_CELLS} stat -json",
+        # A simulator would wake all the readers of a vector for each of its bits.
+        "splitnets; opt_clean -purge",
+        f"write_verilog -noattr {NETLIST}",
+    ]
+    return design.derive("mapped", script, {_WRAPPER: design.wrapper()})
+
+
+def _cell_models() -> Path:
+    program = shutil.which("yosys", path=require("yosys").environment()["PATH"])
+    assert program is not None
+    path = Path(program).resolve().parents[1] / "share" / "yosys" / UP5K.family / "cells_sim.v"
+    if not path.exists():
+        raise CheckError(f"Yosys's models of the cells are not at {path}")
+    return path
+
+
+def _checks(design: Design, folder: Path, run: _Run) -> Sequence[Check]:
+    scope, files = design.scope, (folder / _WRAPPER, folder / NETLIST, _cell_models())
+    name = f"{scope.core} gates {run.simulator}"
+    slot = scope.store.slot(Entry(name, _Result, (run, scope.seed), [*_files(scope), *files]))
+    if kept := slot.read():
+        return kept.checks
+    variant = Variant(netlist=files, compile_args=run.compile_args)
+    outcome = simulate(design.request(run.simulator, variant, run.test), scope.notify)
+    if not any(check.is_test for check in outcome.checks):
+        raise CheckError(f"{run.simulator} ran no test: {outcome.checks[0].failure}")
+    if outcome.passed:
+        slot.write(_Result(outcome.checks))
+    return outcome.checks
+
+
+def _check(scope: Scope) -> Verdict:
+    design = Design(scope)
+    scope.notify("synthesising")
+    folder = synthesise(design)
+    cells = json.loads((folder / _CELLS).read_bytes())["design"]["num_cells_by_type"]
+    cells.pop("$scopeinfo", None)
+    if unmapped := [kind for kind in cells if not kind.startswith("SB_")]:
+        raise CheckError(f"synthesis left cells unmapped: {', '.join(unmapped)}")
+    runs = [_FOUR_STATE] if scope.quick else [_FOUR_STATE, _WHOLE]
+    checks = [(run.simulator, each) for run in runs for each in _checks(design, folder, run)]
+    rows = [
+        Row((simulator, each.name, each.failure or "pass"), short=bool(each.failure))
+        for simulator, each in checks
+    ]
+    passed, total = sum(not row.short for row in rows), sum(cells.values())
+    counts = [Row((kind, str(count))) for kind, count in sorted(cells.items())]
+    build = design.build.changes(scope.toplevel.build) or "the default build"
+    return Verdict(
+        passed == len(rows),
+        f"{passed} of {len(rows)} checks pass on {total:,} cells",
+        {"checks": len(rows), "passed": passed, "cells": total},
+        [
+            Section("Checks", ("simulator", "check", "result"), rows),
+            Section("Cells", ("type", "count"), counts, f"From {UP5K.synth}, for {build}."),
+        ],
+    )
+
+
+def _files(scope: Scope) -> list[Path]:
+    return [*scope.tested_files, Path(__file__), Path(netlist.__file__)]
+
+
+GATE = Gate(
+    name="gates",
+    title="Gate level",
+    target="the mapped netlist passes every test",
+    check=_check,
+    files=_files,
+)

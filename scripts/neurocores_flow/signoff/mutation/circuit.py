@@ -1,0 +1,166 @@
+"""The netlist that is mutated: its cells, where each comes from, and what tells it from others."""
+
+import hashlib
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from neurocores_flow.signoff.netlist import INNER, Design
+
+MEMORY = "$mem_v2"
+
+_SCRIPT = (
+    "read_rtlil ../design.il",
+    "proc; flatten; delete t:$scopeinfo t:$check t:$print",
+    "setattr -unset keep",
+    # Enables and resets stay multiplexers, which know their source lines.
+    "opt -nodffe -nosdff -mux_undef; wreduce; opt -nodffe -nosdff -fine; memory_collect",
+    # No X is left, on which a simulation and a proof could disagree.
+    "chtype -map $shiftx $shift; setundef -zero -undriven -params",
+    # Each register starts at zero: `mutate` would part it from any other initial value.
+    "zinit -all; setattr -unset init; opt_clean",
+    "write_rtlil circuit.il",
+    "write_json circuit.json",
+)
+_NUMBERED = re.compile(r"(?:^|[._])n\d+(?:_[a-z]+)?$")  # GHDL's names, which any edit shifts
+_PLACE = re.compile(r"([^/\s|]+):(\d+)[.:](\d+)")  # Yosys's file:line.column, or GHDL's
+_REACH = 4  # cells, through signals that have no name
+
+Bit = int | str  # the number of a net, or "0" or "1"
+
+
+@dataclass(frozen=True)
+class Cell:
+    name: str
+    kind: str
+    src: str
+    ports: Mapping[str, list[Bit]]
+    outputs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str = ""
+    line: int = 0
+    text: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.file else "made by Yosys"
+
+
+class Circuit:
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.folder = design.derive("circuit", _SCRIPT)
+        module = json.loads((self.folder / "circuit.json").read_bytes())["modules"][INNER]
+        self.cells = {
+            name: Cell(
+                name,
+                cell["type"],
+                cell["attributes"].get("src", ""),
+                cell["connections"],
+                tuple(port for port, way in cell["port_directions"].items() if way == "output"),
+            )
+            for name, cell in module["cells"].items()
+        }
+        self._names: dict[Bit, str] = {}
+        # Of a net's names, the one that is deepest in the hierarchy stays.
+        for name in sorted(module["netnames"], key=lambda name: (name.count("."), name)):
+            bits = module["netnames"][name]["bits"]
+            if "$" not in name and not _NUMBERED.search(name):
+                for index, bit in enumerate(bits):
+                    self._names[bit] = f"{name}[{index}]" if len(bits) > 1 else name
+        self._names |= {"0": "0", "1": "1"}
+        self._drivers: dict[Bit, list[tuple[Cell, str, int]]] = defaultdict(list)
+        self._readers: dict[Bit, list[tuple[Cell, str, int]]] = defaultdict(list)
+        for cell in self.cells.values():
+            for port, bits in cell.ports.items():
+                ends = self._drivers if port in cell.outputs else self._readers
+                for index, bit in enumerate(bits):
+                    ends[bit].append((cell, port, index))
+        self._shapes: dict[tuple[str, bool, int], str] = {}
+
+    @property
+    def read(self) -> str:
+        """The command that reads it, in another folder of its design."""
+        return f"read_rtlil ../{self.folder.name}/circuit.il"
+
+    def place(self, cell: Cell) -> Place:
+        """In the RTL. Before each statement, GHDL writes a comment with its place in the VHDL."""
+        found = next((each for each in _PLACE.finditer(cell.src) if each[2] != "0"), None)
+        if found and found[1] not in self._lines:
+            before = reversed(self._converted[: int(found[2])])
+            comment = next(line for line in before if line.startswith(("  /* ", "module ")))
+            found = _PLACE.search(comment)
+        if not found or found[1] not in self._lines:
+            return Place()
+        return Place(found[1], int(found[2]), self._lines[found[1]][int(found[2]) - 1].strip())
+
+    def signal(self, cell: Cell, port: str, index: int) -> str:
+        """The name of the net at a pin, or else of the nearest one that the pin feeds."""
+        bit = cell.ports[port][index]
+        if bit in self._names and not isinstance(bit, str):
+            return self._names[bit]
+        pins = self._readers[bit] if port in cell.outputs else [(cell, port, index)]
+        for _ in range(4 * _REACH):
+            bits = [
+                each.ports[output][min(at, len(each.ports[output]) - 1)]
+                for each, _, at in pins
+                for output in each.outputs
+            ]
+            if named := [self._names[each] for each in bits if each in self._names]:
+                return f"towards {min(named)}"
+            pins = [pin for each in dict.fromkeys(bits) for pin in self._readers[each]]
+        return ""
+
+    def identity(self, cell: Cell) -> str | None:
+        """From its line's text and the logic around it. None if another cell has the same."""
+        identity = self._identities[cell.name]
+        return identity if self._bearers[identity] == 1 else None
+
+    @cached_property
+    def _identities(self) -> dict[str, str]:
+        return {
+            name: digest(
+                self.place(cell).file,
+                self.place(cell).text,
+                self._shape(cell, True, _REACH),
+                self._shape(cell, False, _REACH),
+            )
+            for name, cell in self.cells.items()
+        }
+
+    @cached_property
+    def _bearers(self) -> Counter[str]:
+        return Counter(self._identities.values())
+
+    def _shape(self, cell: Cell, forwards: bool, reach: int) -> str:
+        """Of what a cell feeds, or is fed by, as far as the nets that have names."""
+        ends = self._readers if forwards else self._drivers
+
+        def net(bit: Bit) -> object:
+            if bit in self._names or not reach:
+                return self._names.get(bit)
+            return sorted((self._shape(c, forwards, reach - 1), p, i) for c, p, i in ends[bit])
+
+        if (key := (cell.name, forwards, reach)) not in self._shapes:
+            ports = sorted(port for port in cell.ports if (port in cell.outputs) == forwards)
+            nets = [(port, [net(bit) for bit in cell.ports[port]]) for port in ports]
+            self._shapes[key] = digest(cell.kind, nets)
+        return self._shapes[key]
+
+    @cached_property
+    def _lines(self) -> dict[str, list[str]]:
+        return {path.name: path.read_text().splitlines() for path in self.design.scope.sources}
+
+    @cached_property
+    def _converted(self) -> list[str]:
+        path = self.design.source / f"{self.design.scope.toplevel.name}.v"
+        return path.read_text().splitlines()
+
+
+def digest(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]

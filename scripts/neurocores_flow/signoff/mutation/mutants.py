@@ -1,0 +1,108 @@
+"""Draws mutants of a circuit, and makes the one netlist that holds them all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from neurocores.errors import CheckError
+from neurocores_flow.signoff.mutation.circuit import MEMORY, Cell, Circuit, Place, digest
+from neurocores_flow.signoff.netlist import INNER
+
+COUNT = 100
+SELECT, SELECT_W = "mutant", COUNT.bit_length()  # the port that picks one; 0 picks none
+NETLIST, WRAPPER = "mutants.v", "wrapper.v"
+CYCLES, OVERRUN = "cycles run: ", "the run is over its limit of cycles"  # what the wrapper prints
+
+_CANDIDATES = 3 * COUNT
+_MEMORY_PORTS = ("RD_ADDR", "RD_DATA", "WR_ADDR", "WR_DATA", "WR_EN")  # reads have no register
+_MODES = {
+    "const0": "stuck at 0",
+    "const1": "stuck at 1",
+    "inv": "inverted",
+    "cnot0": "inverted while bit {} is 0",
+    "cnot1": "inverted while bit {} is 1",
+}
+_CONTROL = f"""\
+  reg [{SELECT_W - 1}:0] {SELECT};
+  longint cycles = 0, limit;
+  initial if (!$value$plusargs("{SELECT}=%d", {SELECT})) $fatal(1, "no mutant is chosen");
+  initial if (!$value$plusargs("limit=%d", limit)) limit = -1;
+  always @(posedge clk) begin
+    cycles <= cycles + 1;
+    if (cycles == limit) $fatal(1, "{OVERRUN}");
+  end
+  final $display("{CYCLES}%0d", cycles);
+"""
+
+
+@dataclass(frozen=True)
+class Mutant:
+    number: int  # from 1
+    key: str | None  # the same for any seed, and after edits elsewhere; None if it is not unique
+    place: Place
+    change: str  # in words
+    options: str  # of `mutate`
+
+
+@dataclass(frozen=True)
+class Fault:
+    cell: Cell
+    port: str
+    bit: int
+    mode: str
+    other: int | None = None  # the bit of the same port on which a `cnot` depends
+
+    @property
+    def is_fair(self) -> bool:
+        """It is on no clock, which a proof cannot see, and ties no constant to its own value."""
+        if self.port == "CLK" or (self.cell.kind == MEMORY and self.port not in _MEMORY_PORTS):
+            return False
+        bits = self.cell.ports[self.port]
+        if self.other is not None:
+            return bits[self.other] != {"cnot0": "1", "cnot1": "0"}[self.mode]
+        return self.mode != f"const{bits[self.bit]}" or not isinstance(bits[self.bit], str)
+
+    def mutant(self, circuit: Circuit, number: int) -> Mutant:
+        cell, identity = self.cell, circuit.identity(self.cell)
+        facts = circuit.design.build.values(), identity, self.port, self.bit, self.mode, self.other
+        change = f"{cell.kind} {self.port}[{self.bit}] {_MODES[self.mode].format(self.other)}"
+        if signal := circuit.signal(cell, self.port, self.bit):
+            change += f" ({signal})"
+        options = f"-mode {self.mode} -cell {cell.name} -port {self.port} -portbit {self.bit}"
+        if self.other is not None:
+            options += f" -ctrlbit {self.other}"
+        return Mutant(number, identity and digest(*facts), circuit.place(cell), change, options)
+
+
+def draw(circuit: Circuit, seed: int) -> list[Mutant]:
+    random = Random(seed)
+    listing = f"mutate -list {_CANDIDATES} -seed {random.getrandbits(31)} -o list.ys"
+    folder = circuit.design.derive("list", [circuit.read, listing])
+    lines = (folder / "list.ys").read_text().splitlines()
+    faults = {}
+    for words in map(str.split, lines):
+        given = dict(zip(words[1::2], words[2::2], strict=True))
+        other = int(given["-ctrlbit"]) if "-ctrlbit" in given else None
+        facts = given["-port"], int(given["-portbit"]), given["-mode"], other
+        faults[given["-cell"], facts] = Fault(circuit.cells[given["-cell"]], *facts)
+    fair = [fault for fault in faults.values() if fault.is_fair]
+    if len(fair) < COUNT:
+        raise CheckError(f"Yosys offers only {len(fair)} mutants; {COUNT} are needed")
+    chosen = random.sample(fair, COUNT)
+    return [fault.mutant(circuit, number) for number, fault in enumerate(chosen, 1)]
+
+
+def combine(circuit: Circuit, mutants: Sequence[Mutant]) -> Path:
+    """A folder with the netlist as Verilog, to simulate, and as `mutants.il`, to prove."""
+    control = f"-ctrl {SELECT} {SELECT_W}"
+    script = [
+        circuit.read,
+        *(f"mutate {control} {each.number} -module {INNER} {each.options}" for each in mutants),
+        # A mutant may select two cases at once, for which $pmux has no defined result.
+        "pmuxtree; opt_clean -purge",
+        "write_rtlil mutants.il",
+        f"write_verilog -noattr {NETLIST}",
+    ]
+    wrapper = circuit.design.wrapper(_CONTROL, [f".{SELECT}({SELECT})"])
+    return circuit.design.derive("mutants", script, {WRAPPER: wrapper})

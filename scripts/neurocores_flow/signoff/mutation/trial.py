@@ -1,0 +1,71 @@
+"""Runs the tests on one mutant, and says whether a check caught it."""
+
+import re
+import xml.etree.ElementTree as ET
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from neurocores.errors import CheckError
+from neurocores_flow.outcome import COCOTB_FILE, LOG_FILE, Outcome
+from neurocores_flow.request import Request, Variant
+from neurocores_flow.signoff.mutation.mutants import CYCLES, NETLIST, OVERRUN, SELECT, WRAPPER
+from neurocores_flow.signoff.netlist import VERILATOR_ARGS, Design
+from neurocores_tb.env.core_tests import Preloaded, Registers
+from neurocores_tb.env.stream_tests import Stalls
+from neurocores_tb.env.test import BenchTest
+
+# They kill the most for their time. Preloaded needs the memories as the init files left them.
+_FIRST = (Preloaded, Stalls, Registers)
+_CHECKS = ("CheckError", "AssertionError")  # the testbench's, and those of its bus models
+
+
+@dataclass(frozen=True)
+class Trial:
+    result: Literal["killed", "survived", "broken"]
+    test: str = ""
+    message: str = ""
+    cycles: int = 0  # of a whole run
+
+
+class _DeadliestFirst(Request):
+    @property
+    def tests(self) -> tuple[type[BenchTest], ...]:
+        tests = super().tests
+        return tuple(dict.fromkeys([*(each for each in _FIRST if each in tests), *tests]))
+
+
+def request(
+    design: Design, folder: Path, number: int, *, limit: int | None, test: str | None
+) -> Request:
+    """`limit` is in cycles: a test that polls for ever keeps the watchdog content."""
+    variant = Variant(
+        netlist=(folder / WRAPPER, folder / NETLIST),
+        compile_args=VERILATOR_ARGS,
+        run_args=(f"+{SELECT}={number}", f"+limit={limit or -1}"),
+        stop_at_failure=True,
+    )
+    return _DeadliestFirst(**vars(design.request("verilator", variant, test)))
+
+
+def judge(outcome: Outcome) -> Trial:
+    """Only a check kills. A run that fails in any other way is broken, and proves nothing."""
+    first = next((check for check in outcome.checks if check.failure), None)
+    if first and first.name == "build":
+        raise CheckError(f"the mutants were not built: {first.failure}")
+    log = (outcome.folder / LOG_FILE).read_text(errors="replace")
+    if first is None:
+        cycles = re.search(rf"{CYCLES}(\d+)", log)
+        return Trial("survived", cycles=int(cycles[1]) if cycles else 0)
+    message = str(first.failure).splitlines()[0]
+    if OVERRUN in log:
+        return Trial("broken", first.name, OVERRUN)
+    if not first.is_test:
+        return Trial("broken", first.name, message)
+    failure = ET.parse(outcome.folder / COCOTB_FILE).find(
+        f".//testcase[@name='{first.name}']/failure"
+    )
+    kind = "" if failure is None else failure.get("type", "")
+    if kind in _CHECKS:
+        return Trial("killed", first.name, message)
+    return Trial("broken", first.name, f"{kind} {message}".strip())
