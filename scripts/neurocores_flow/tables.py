@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 
 from neurocores.registers import RegisterMap
 from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.env.core_bench import CoreBench
-from neurocores_tb.env.core_tests import CORE_TESTS
-from neurocores_tb.env.coverage import Point
-from neurocores_tb.env.plan import CORE_PLAN, STREAM_PLAN
-from neurocores_tb.env.stream_tests import STREAM_TESTS
-from neurocores_tb.env.test import BenchTest
+from neurocores_tb.testplan import Plan
 from neurocores_tb.toplevel import Toplevel
 
 Rows = Iterator[tuple[str, ...]]
 _BLOCK = re.compile(r"^<!-- (\w+) (\w+) -->\n.*?^<!-- end -->", re.MULTILINE | re.DOTALL)
 _COMMON = "common"  # in place of a toplevel: what all of them have
+_LISTED = 16  # the most bins of one point that a cell names
 _SLOW = ("reproduced", "measured")  # only `reproduce --docs` and `bench --docs` fill these kinds
 
 
@@ -54,11 +53,8 @@ def _rows(kind: str, name: str) -> Rows:
         case "registers":
             assert issubclass(toplevel.bench, CoreBench)
             return _registers(toplevel.bench.model.registers(), common)
-        case "tests":
-            replay = (toplevel.replay,) if toplevel.replay else ()
-            return _tests((*STREAM_TESTS, *CORE_TESTS) if common else toplevel.own_tests + replay)
-        case "coverage":
-            return _coverage((*STREAM_PLAN, *CORE_PLAN) if common else toplevel.own_plan)
+        case "plan":
+            return _plan(Plan.of(toplevel), common)
     raise ValueError(f"no table of {kind}")
 
 
@@ -84,13 +80,16 @@ def _registers(registers: RegisterMap, common: bool) -> Rows:
         yield f"{window.address:#x}", f"`{window.path}[]`", "", "rw", window.meaning
 
 
-def _tests(tests: tuple[type[BenchTest], ...]) -> Rows:
-    yield "test", "what it shows"
-    for test in tests:
-        yield f"`{test.__name__}`", (test.__doc__ or "").splitlines()[0]
+def _plan(plan: Plan, common: bool) -> Rows:
+    """A test says what it shows where it is first named."""
+    yield "feature", "tests", "bins"
+    shows = {test.__name__: f": {(test.__doc__ or '').splitlines()[0]}" for test in plan.tests}
+    for each in plan.common if common else plan.own:
+        tests = (f"`{name}`{shows.pop(name, '')}" for name in each.tests)
+        yield each.feature, "<br>".join(tests), "<br>".join(_bins(plan.bins_of(each)))
 
 
-def _coverage(plan: tuple[Point, ...]) -> Rows:
-    yield "point", "meaning", "bins"
-    for point in plan:
-        yield point.name, point.meaning, "; ".join(each.label for each in point.bins)
+def _bins(names: list[str]) -> Iterator[str]:
+    for point, group in groupby((name.split(": ", 1) for name in names), key=itemgetter(0)):
+        labels = [parts[-1] for parts in group]
+        yield f"*{point}*: {'; '.join(labels) if len(labels) <= _LISTED else f'{len(labels)} bins'}"

@@ -9,7 +9,10 @@ from neurocores_flow.tables import with_tables
 from neurocores_tb.catalogue import TOPLEVELS
 
 ROOT = Path(__file__).parents[2]
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {
+    path.relative_to(ROOT).as_posix().removeprefix("docs/"): path
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+}
 pages = pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
 
 
@@ -28,8 +31,7 @@ def test_links_lead_to_files(page):
 def test_every_toplevel_has_its_plan_written_down():
     text = "".join(page.read_text() for page in PAGES.values())
     for name in TOPLEVELS:
-        assert f"<!-- tests {name} -->" in text
-        assert f"<!-- coverage {name} -->" in text
+        assert f"<!-- plan {name} -->" in text
 
 
 @pytest.mark.parametrize(

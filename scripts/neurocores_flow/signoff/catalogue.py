@@ -1,10 +1,13 @@
 """Every gate, in the order in which they run. A new one is a line here."""
 
 from neurocores_flow.signoff import gate_level, soak
+from neurocores_flow.signoff.covered import code, plan
 from neurocores_flow.signoff.gate import Gate
 from neurocores_flow.signoff.mutation import verdict as mutation
 
 _ALL: list[Gate] = [
+    plan.GATE,
+    code.GATE,
     mutation.GATE,
     gate_level.GATE,
     soak.GATE,

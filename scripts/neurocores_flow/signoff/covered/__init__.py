@@ -1,0 +1,1 @@
+"""The gates `plan` and `coverage`, which judge the same simulations."""

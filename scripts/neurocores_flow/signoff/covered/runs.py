@@ -1,0 +1,128 @@
+"""A core's simulations on Verilator, with its counters on. Each is kept in the store."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from neurocores.errors import CheckError
+from neurocores_flow import simulators, vhdl
+from neurocores_flow.builds import build_folder, write_files
+from neurocores_flow.outcome import Check
+from neurocores_flow.request import Request, Variant
+from neurocores_flow.signoff.covered.converted import Converted
+from neurocores_flow.signoff.gate import Row, Scope, Section
+from neurocores_flow.simulate import simulate
+from neurocores_flow.store import Entry
+from neurocores_tb.testplan import toplevels_of, vectors_of
+
+# As one file, a model compiles in less time than its precompiled headers alone would take.
+_ONE_FILE = ("--output-split", "0", "--output-split-cfuncs", "2000")
+_COUNTING = ("--coverage-line", "--coverage-toggle", *_ONE_FILE)
+_COUNTS = "coverage.dat"  # a model writes it as it ends
+
+
+@dataclass(frozen=True)
+class Kept:
+    checks: tuple[Check, ...]
+    hits: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Run:
+    request: Request
+    checks: tuple[Check, ...]
+    hits: dict[str, int]  # by the name of the bin
+    counts: Path  # Verilator's
+    verilog: Path | None  # what they count, if it was converted from VHDL
+
+    @property
+    def passed(self) -> bool:
+        return not any(check.failure for check in self.checks)
+
+
+def requests(scope: Scope) -> Iterator[Request]:
+    """The matrix of the core and of each of its blocks, their vectors, and a second seed."""
+    for toplevel in (scope.toplevel,) if scope.quick else toplevels_of(scope.toplevel):
+        default = Request(
+            toplevel=toplevel,
+            simulator="verilator",
+            build=toplevel.build,
+            seed=scope.seed,
+            rtl_dir=scope.rtl_dir,
+            build_dir=scope.build_dir,
+        )
+        yield default
+        if scope.quick:
+            return
+        yield replace(default, seed=scope.seed + 1)
+        for each in toplevel.matrix:
+            yield replace(default, build=each.build, test=each.test)
+        if toplevel.replay:
+            vectors = vectors_of(toplevel)
+            yield replace(default, build=toplevel.replay.fit(vectors), vectors=vectors)
+
+
+def deciding_files(scope: Scope) -> list[Path]:
+    vectors = sorted(vectors_of(scope.toplevel).glob("*"))
+    return [*scope.tested_files, *vectors]
+
+
+def label(request: Request) -> str:
+    changes = request.build.changes(request.toplevel.build) or "default"
+    return (
+        f"{request.toplevel.name} {'vectors' if request.vectors else changes}, seed {request.seed}"
+    )
+
+
+def runs(scope: Scope) -> list[Run]:
+    asked = list(requests(scope))
+    return [_run(scope, each, f"run {at} of {len(asked)}") for at, each in enumerate(asked, 1)]
+
+
+def runs_section(made: Sequence[Run]) -> Section:
+    rows = []
+    for run in made:
+        tests = [check for check in run.checks if check.is_test]
+        passed = f"{sum(not check.failure for check in tests)} of {len(tests)}"
+        failures = [f"{check.name}: {check.failure}" for check in run.checks if check.failure]
+        failures += [f"replay: {run.request.command()}"] * bool(failures)
+        rows.append(Row((label(run.request), passed, "\n".join(failures)), short=not run.passed))
+    return Section("Runs on Verilator", ("run", "tests passed", "failures"), rows)
+
+
+def _run(scope: Scope, request: Request, step: str) -> Run:
+    facts = (request.build, request.seed, request.test, bool(request.vectors), _COUNTING)
+    entry = Entry(f"{request.toplevel.name} counted", Kept, facts, deciding_files(scope))
+    slot = scope.store.slot(entry)
+    counts = slot.path.with_suffix(".dat")
+    verilog = slot.path.with_suffix(".v") if request.toplevel.language == "VHDL" else None
+    if (kept := slot.read()) is None:
+        variant = _converted(request) if verilog else Variant(compile_args=_COUNTING)
+        outcome = simulate(
+            replace(request, variant=variant), lambda doing: scope.notify(f"{step}: {doing}")
+        )
+        if not (outcome.folder / _COUNTS).exists():
+            raise CheckError("\n".join([f"{label(request)} counted nothing", *outcome.failures]))
+        slot.folder.mkdir(parents=True, exist_ok=True)
+        shutil.move(outcome.folder / _COUNTS, counts)
+        if verilog:
+            shutil.copy(variant.netlist[0], verilog)
+        slot.write(kept := Kept(outcome.checks, outcome.hits))
+    return Run(request, kept.checks, kept.hits, counts, verilog)
+
+
+def _converted(request: Request) -> Variant:
+    """Most nets of the Verilog are GHDL's own, and counting their toggles would only cost time."""
+    recipe = simulators.commands(request).recipe
+    assert recipe.conversion is not None
+    folder = build_folder(request.build_dir, "converted", recipe.folder.name, [])
+    write_files(recipe.files, folder)
+    try:
+        verilog = replace(recipe.conversion, folder=folder).run()
+    except vhdl.ConversionError as error:
+        raise CheckError(str(error)) from None
+    lines = Converted.read(verilog, recipe.conversion.sources).own_nets
+    rules = "".join(f'coverage_off -file "{verilog}" -lines {line}\n' for line in lines)
+    write_files({"uncounted.vlt": f"`verilator_config\n{rules}"}, folder)
+    return Variant(netlist=(verilog,), compile_args=(*_COUNTING, str(folder / "uncounted.vlt")))

@@ -1,0 +1,33 @@
+# What the page promises, and what shows it; docs/signoff/plan.md gives the form.
+nc_mlp:
+  - feature: A build runs any model that fits, whatever `LANES`
+    tests: [Sizes]
+    bins: [size]
+  - feature: Any other is no model
+    tests: [NoModel]
+    bins: [model]
+  - feature: Five activations, and their slopes
+    tests: [Activations]
+    bins:
+      - corner
+      - "lesson: back through ramp; back through sigmoid; back through step; back through relu; back through linear"
+  - feature: Narrowing rounds ties up, at any rate
+    tests: [Rounding]
+    bins: ["sum: a positive rounding tie; a negative rounding tie", "lesson: rate 0; the longest shift"]
+  - feature: Features, sums and weights saturate, and nothing wraps
+    tests: [Extremes]
+    bins:
+      - "sum: saturates high; saturates low; the largest there is; a feature saturates"
+      - "lesson: a weight saturates high; a weight saturates low"
+  - feature: The largest pre-activation wins, the first of equals
+    tests: [Winners]
+    bins: [winner]
+  - feature: A labelled sample is a lesson, as in `partial_fit`
+    tests: [EveryUpdate, DigitsEpoch]
+    bins: ["lesson: a label beyond the outputs"]
+  - feature: It learns on the chip
+    tests: [Xor, Letters]
+  - feature: A reset in a lesson leaves the core usable
+    tests: [ResetSweep]
+  - feature: Its speed on 16 lanes
+    tests: [Speed]

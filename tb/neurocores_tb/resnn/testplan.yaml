@@ -1,0 +1,66 @@
+# What the pages promise, and what shows it; docs/signoff/plan.md gives the form.
+nc_resnn:
+  - feature: Weights and delays are restored from K coefficients, in 1-D and 2-D
+    tests: [Shapes, OneRowImage]
+    bins: [fr, shape, image]
+  - feature: Words pair two neurons' coefficients and tail means
+    tests: [WidestWords]
+    bins: [storage]
+  - feature: A build runs any network that fits, whatever `LANES` and `NEURON_UNITS`
+    tests: [Sizes, Lanes]
+    bins: [neurons, layers, lanes]
+  - feature: Any other is no model
+    tests: [NoModel]
+    bins: [model]
+  - feature: A current sums the kernels of its spikes, and the trace reports it
+    tests: [Arrivals]
+    bins: [arrival, time base, result]
+  - feature: A current takes its bias, saturates and is clamped
+    tests: [Clamps]
+    bins: [current]
+  - feature: Each layer has its own type of neuron
+    tests: [NeuronTypes]
+    bins: [neuron type]
+  - feature: A count becomes the next layer's spike time
+    tests: [Relays]
+    bins: [relay]
+  - feature: The most spikes win, the first of equals
+    tests: [Winners]
+    bins: [winner]
+  - feature: A reset in a sample leaves the core usable
+    tests: [ResetSweep]
+  - feature: It meets the thesis's results
+    tests: [Thesis841, ReplayLayers]
+
+nc_unpair:
+  - feature: Every word splits exactly
+    tests: [Corners, ReplayPairs]
+    bins: [pairing]
+
+nc_idct:
+  - feature: It restores any points of a vector or an image
+    tests: [Shapes, ReplayRestored]
+    bins: [fr, shape, image, "pass: one point; every lane; the points of the pass before"]
+  - feature: Tails and the scale apply, and nothing wraps
+    tests: [Extremes]
+    bins: ["pass: no tail; a positive tail; a negative tail; saturated high; saturated low"]
+  - feature: A reset in a pass leaves it usable
+    tests: [ResetSweep]
+
+nc_synapse:
+  - feature: The alpha kernel, at every age
+    tests: [KernelSweep]
+    bins: ["arrival: so early that it has died away; in time; at the read time; late", time base]
+  - feature: The sum skips silent synapses, and saturates
+    tests: [Extremes]
+    bins: ["arrival: some silent; all silent", sum]
+
+nc_izhikevich:
+  - feature: The neuron's constants are ports
+    tests: [NeuronTypes]
+    bins: [neuron type]
+  - feature: So are its threshold, window and steps, and v and u saturate
+    tests: [Extremes]
+    bins: [run]
+  - feature: It meets the thesis's counts
+    tests: [ThesisTables, ReplayNeurons]
