@@ -86,7 +86,8 @@ class Winners(LvqTest):
 
     async def stimulus(self) -> None:
         count = self.bench.build.prototypes
-        for winners in [*([each] for each in {0, count // 2, count - 1}), [count // 2, count - 1]]:
+        middle, last = count // 2, count - 1
+        for winners in [*([each] for each in {0, middle, last}), [middle, last], [0, last]]:
             prototypes = np.full((count, 1), -2)
             prototypes[winners] = 1
             await self.load(prototypes)

@@ -10,8 +10,8 @@ from neurocores.resnn.idct import Coefficients
 from neurocores.resnn.image import Stored
 from neurocores.resnn.network import Activity, IntegerLayer
 from neurocores_tb.env.coverage import Bin, Observation, Point, labelled
-from neurocores_tb.resnn.networks import Outline, chain, room
-from neurocores_tb.resnn.plan import ARRIVAL, NEURON_TYPE, TIME_BASE, Arrivals, shape_points
+from neurocores_tb.resnn.networks import Outline, chain, room, widest
+from neurocores_tb.resnn.plan import NEURON_TYPE, TIME_BASE, Arrivals, arrival_point, shape_points
 from neurocores_tb.resnn.stimulus import Shape
 
 
@@ -50,6 +50,7 @@ def crowd(build: ResnnBuild) -> Outline:
 WIDEST = Outline(synapses=2, neurons=2)
 RELAYING = chain(1, 2, 1)
 SHAPES = shape_points(lambda build, shape: holds(Outline.of(shape))(build))
+ARRIVAL = arrival_point(lambda build: widest(build).synapses > 1 or holds(*RELAYING)(build))
 
 
 def holds_widest(build: ResnnBuild) -> bool:

@@ -108,8 +108,9 @@ class Arrivals(ResnnTest):
     """Silent, early, timely and late spikes, in both time bases, with and without the trace."""
 
     async def stimulus(self) -> None:
-        inputs = min(self.bench.build.longest_row, 2)
-        (layer,) = self.bench.layers([Outline(inputs)])
+        choices = (Outline(2), Outline(2, rows=2), Outline())
+        (layer,) = self.bench.layers([next(each for each in choices if self.fits(each))])
+        inputs = layer.synapses
         for time_base, delay in [(MILLISECONDS, 2), (MILLISECONDS, -250), (THESIS, 452)]:
             await self.load([replace(layer, time_base=time_base, delays=delay)])
             for ms in (np.nan, 0, PEAK_MS, 98, 99, 255.9):

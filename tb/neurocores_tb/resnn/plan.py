@@ -81,22 +81,23 @@ class Arrivals:
         return integer_age(self.elapsed, decay_rate(self.time_base))
 
 
-ARRIVAL = Point(
-    "arrival",
-    "When a synapse's spike comes",
-    (
-        Bin(
-            "some silent",
-            lambda seen: 0 < (seen.times == SILENT).sum() < len(seen.times),
-            lambda build: build.synapses > 1,
+def arrival_point(several: Callable[[Any], bool]) -> Point:
+    """`several` tells whether a build has room for a sum of more than one synapse."""
+    return Point(
+        "arrival",
+        "When a synapse's spike comes",
+        (
+            Bin("some silent", lambda s: 0 < (s.times == SILENT).sum() < len(s.times), several),
+            Bin("all silent", lambda seen: (seen.times == SILENT).all()),
+            Bin("so early that it has died away", lambda seen: (seen.ages == AGE.max).any()),
+            Bin("in time", lambda seen: ((seen.ages > 0) & (seen.ages < AGE.max)).any()),
+            Bin("at the read time", lambda seen: (seen.elapsed == 0).any()),
+            Bin("late", lambda seen: (seen.elapsed < 0).any()),
         ),
-        Bin("all silent", lambda seen: (seen.times == SILENT).all()),
-        Bin("so early that it has died away", lambda seen: (seen.ages == AGE.max).any()),
-        Bin("in time", lambda seen: ((seen.ages > 0) & (seen.ages < AGE.max)).any()),
-        Bin("at the read time", lambda seen: (seen.elapsed == 0).any()),
-        Bin("late", lambda seen: (seen.elapsed < 0).any()),
-    ),
-)
+    )
+
+
+ARRIVAL = arrival_point(lambda build: build.synapses > 1)
 
 TIME_BASE = Point(
     "time base",
