@@ -43,7 +43,8 @@ def mutant(
     with err.status("") as status:
         scope = replace(scope, notify=lambda doing: status.update(Text(doing)))
         campaign = Campaign(scope, test)
-        outcome = simulate(replace(campaign.request(number), waves=waves), scope.notify)
+        request = campaign.request(number, campaign.limit)
+        outcome = simulate(replace(request, waves=waves), scope.notify)
     found, trial = campaign.mutants[number - 1], judge(outcome)
     lines = [f"{found.place}: {found.place.text}", found.change]
     lines.append(f"{trial.result}: {trial.test}: {trial.message}" if trial.test else trial.result)

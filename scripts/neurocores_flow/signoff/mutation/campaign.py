@@ -1,19 +1,19 @@
 """Tries the control and each mutant, and then tries to prove each survivor equivalent."""
 
-import multiprocessing
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
-from typing import Any, TypeVar
 
 from neurocores.errors import CheckError
+from neurocores_flow.outcome import Outcome
 from neurocores_flow.request import Request
 from neurocores_flow.signoff import netlist
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.signoff.mutation import proof, trial
+from neurocores_flow.signoff.mutation.batch import processors, run_batch
 from neurocores_flow.signoff.mutation.circuit import Circuit
 from neurocores_flow.signoff.mutation.mutants import (
     NETLIST,
@@ -25,10 +25,7 @@ from neurocores_flow.signoff.mutation.mutants import (
 )
 from neurocores_flow.signoff.mutation.trial import Trial
 from neurocores_flow.signoff.netlist import Design
-from neurocores_flow.simulate import simulate
 from neurocores_flow.store import Entry, python_files
-
-T = TypeVar("T")
 
 # A mutant's run ends at twice the control's cycles and these, well after any watchdog.
 _SPARE_CYCLES = 100_000
@@ -59,80 +56,61 @@ class Campaign:
         self.folder = combine(self.circuit, self.mutants)
 
     def run(self, mutants: Sequence[Mutant]) -> list[Fate]:
-        numbers = [each.number for each in mutants]
-        self.request(numbers[0])  # runs the control, which builds for all, before the workers start
-        trials = self._share("mutant", self.trial, numbers)
-        alive = [number for number in numbers if trials[number].result == "survived"]
-        if alive:
-            self._check_prover([number for number in numbers if trials[number].result == "killed"])
-        proofs = self._share("proof", self.is_proved, alive)
-        return [Fate(each, trials[each.number], proofs.get(each.number, False)) for each in mutants]
+        trials = self._trials([each.number for each in mutants], self.limit)
+        alive = [number for number, each in trials.items() if each.result == "survived"]
+        killed = [number for number, each in trials.items() if each.result == "killed"]
+        proved = self._proved([0, *sorted(killed)[:1], *alive]) if alive else {0}
+        if 0 not in proved:
+            raise CheckError("the prover cannot show that the control equals itself")
+        if wrong := proved.intersection(killed):
+            raise CheckError(f"the prover calls mutant {wrong.pop()} equivalent, but it is killed")
+        return [Fate(each, trials[each.number], each.number in proved) for each in mutants]
 
-    def request(self, number: int) -> Request:
-        limit = self.limit if number else None
-        return trial.request(self.design, self.folder, number, limit=limit, test=self.test)
-
-    def trial(self, number: int) -> Trial:
-        """Of a mutant, or with 0 of the control. A run that a tool may have spoilt is not kept."""
-        files = [*decisive_files(self.scope), self.folder / NETLIST, self.folder / WRAPPER]
-        facts = self.scope.seed, self.test
-        slot = self.scope.store.slot(Entry(self._name("mutant", number), Trial, facts, files))
-        if (result := slot.read()) is None:
-            result = trial.judge(simulate(self.request(number)))
-            if result.result != "broken" or result.message == OVERRUN:
-                slot.write(result)
-        return result
+    def request(self, number: int | None, limit: int | None) -> Request:
+        return trial.request(self.design, self.folder, number=number, limit=limit, test=self.test)
 
     @cached_property
     def limit(self) -> int:
         """Of a mutant's run, in cycles. There is none unless the control passes."""
         self.scope.notify("building, and running the control")
-        control = self.trial(0)
+        control = self._trials([0], None)[0]
         if control.result != "survived":
             raise CheckError(f"the unmutated control fails {control.test}: {control.message}")
         return 2 * control.cycles + _SPARE_CYCLES
 
-    def is_proved(self, number: int) -> bool:
-        files = [self.miter / "miter.aig", Path(proof.__file__)]
-        slot = self.scope.store.slot(Entry(self._name("proof", number), _Proof, None, files))
-        if (result := slot.read()) is None:
-            slot.write(result := _Proof(proof.is_equivalent(self.miter, number)))
-        return result.found
+    def _trials(self, numbers: Sequence[int], limit: int | None) -> dict[int, Trial]:
+        """A run that a tool may have spoilt is not kept."""
+        files = [*decisive_files(self.scope), self.folder / NETLIST, self.folder / WRAPPER]
+        facts = self.scope.seed, self.test
+        slots = {
+            number: self.scope.store.slot(Entry(self._name("mutant", number), Trial, facts, files))
+            for number in numbers
+        }
+        trials = {number: kept for number, slot in slots.items() if (kept := slot.read())}
 
-    @cached_property
-    def miter(self) -> Path:
-        return proof.write_miter(self.circuit, self.folder)
+        def report(number: int, outcome: Outcome) -> None:
+            trials[number] = result = trial.judge(outcome)
+            if result.result != "broken" or result.message == OVERRUN:
+                slots[number].write(result)
+            self.scope.notify(f"mutant {len(trials)} of {len(numbers)}")
 
-    def _check_prover(self, killed: Sequence[int]) -> None:
-        self.scope.notify("checking the prover")
-        if not self.is_proved(0):
-            raise CheckError("the prover cannot show that the control equals itself")
-        if killed and self.is_proved(killed[0]):
-            raise CheckError(f"the prover calls mutant {killed[0]} equivalent, but a test kills it")
+        if missing := [number for number in numbers if number not in trials]:
+            run_batch(self.request(None, limit), missing, report)
+        return trials
+
+    def _proved(self, numbers: Sequence[int]) -> set[int]:
+        self.scope.notify("proving the survivors equivalent")
+        miter = proof.write_miter(self.circuit, self.folder)
+        files = [miter / proof.MITER, Path(proof.__file__)]
+
+        def prove(number: int) -> bool:
+            slot = self.scope.store.slot(Entry(self._name("proof", number), _Proof, None, files))
+            if (result := slot.read()) is None:
+                slot.write(result := _Proof(proof.is_equivalent(miter, number)))
+            return result.found
+
+        with ThreadPoolExecutor(processors()) as pool:
+            return set(compress(numbers, pool.map(prove, numbers)))
 
     def _name(self, step: str, number: int) -> str:
         return f"{self.scope.core} {step} {number}"
-
-    def _share(self, doing: str, step: Callable[[int], T], numbers: Sequence[int]) -> dict[int, T]:
-        """Among processes, since the runner changes signals and the environment as it works."""
-        context = multiprocessing.get_context("fork")  # a toplevel cannot be pickled
-        pool = ProcessPoolExecutor(_processors(), context, _STEPS.append, (step,))
-        results = {}
-        try:
-            for number, result in zip(numbers, pool.map(_take_step, numbers), strict=True):
-                results[number] = result
-                self.scope.notify(f"{doing} {len(results)} of {len(numbers)}")
-        finally:
-            pool.shutdown(cancel_futures=True)
-        return results
-
-
-_STEPS: list[Callable[[int], object]] = []  # in a worker, the one that it was started for
-
-
-def _take_step(number: int) -> Any:
-    return _STEPS[0](number)
-
-
-def _processors() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -12,6 +12,7 @@ from neurocores_flow.signoff.netlist import INNER
 COUNT = 100
 SELECT, SELECT_W = "mutant", COUNT.bit_length()  # the port that picks one; 0 picks none
 NETLIST, WRAPPER = "mutants.v", "wrapper.v"
+CHOICE = "mutant.hex"  # picks one where no plusarg does
 CYCLES, OVERRUN = "cycles run: ", "the run is over its limit of cycles"  # what the wrapper prints
 
 _CANDIDATES = 3 * COUNT
@@ -24,9 +25,14 @@ _MODES = {
     "cnot1": "inverted while bit {} is 1",
 }
 _CONTROL = f"""\
-  reg [{SELECT_W - 1}:0] {SELECT};
+  reg [{SELECT_W - 1}:0] {SELECT}, chosen[1];
   longint cycles = 0, limit;
-  initial if (!$value$plusargs("{SELECT}=%d", {SELECT})) $fatal(1, "no mutant is chosen");
+  initial if (!$value$plusargs("{SELECT}=%d", {SELECT})) begin
+    $readmemh("{CHOICE}", chosen);
+    {SELECT} = chosen[0];
+    // This is a fork, which at its exit would wait for threads that only its parent has.
+    $c("Verilated::threadContextp()->threadPoolpOnClone();");
+  end
   initial if (!$value$plusargs("limit=%d", limit)) limit = -1;
   always @(posedge clk) begin
     cycles <= cycles + 1;

@@ -16,6 +16,7 @@ from neurocores_flow.signoff.mutation.mutants import SELECT, SELECT_W
 from neurocores_flow.signoff.netlist import INNER
 from neurocores_flow.tools import require
 
+MITER = "miter.aig"
 SECONDS = 15  # for one proof
 
 # These outputs mean something only with their channel's `valid`.
@@ -97,7 +98,7 @@ def write_miter(circuit: Circuit, mutants: Path) -> Path:
         "techmap; aigmap; opt_clean -purge",
         "read_verilog miter.v; hierarchy -check -top miter; proc; techmap; flatten; aigmap",
         "delete t:$scopeinfo; opt_clean -purge; check -assert; setundef -zero -init",
-        "write_aiger -symbols miter.aig",
+        f"write_aiger -symbols {MITER}",
     ]
     return circuit.design.derive("miter", script, {"miter.v": miter.text()})
 
@@ -106,7 +107,7 @@ def is_equivalent(miter: Path, number: int, seconds: float = SECONDS) -> bool:
     """False says only that there is no proof: the cut memories can hold what real ones cannot."""
     ties = "; ".join(f"cof {SELECT}[{bit}] {number >> bit & 1}" for bit in range(SELECT_W))
     # Registers that are always equal are merged first, which leaves only the mutant's cone.
-    script = f"read miter.aig; logic; {ties}; strash; &get; &scl; &lcorr; &scorr; &put; dprove"
+    script = f"read {MITER}; logic; {ties}; strash; &get; &scl; &lcorr; &scorr; &put; dprove"
     log = miter / f"proof-{number}.log"
     log.write_text("")
     environment = require("yosys").environment()

@@ -36,13 +36,14 @@ class _DeadliestFirst(Request):
 
 
 def request(
-    design: Design, folder: Path, number: int, *, limit: int | None, test: str | None
+    design: Design, folder: Path, *, number: int | None, limit: int | None, test: str | None
 ) -> Request:
     """`limit` is in cycles: a test that polls for ever keeps the watchdog content."""
+    chosen = [] if number is None else [f"+{SELECT}={number}"]
     variant = Variant(
         netlist=(folder / WRAPPER, folder / NETLIST),
         compile_args=VERILATOR_ARGS,
-        run_args=(f"+{SELECT}={number}", f"+limit={limit or -1}"),
+        run_args=(*chosen, f"+limit={limit or -1}"),
         stop_at_failure=True,
     )
     return _DeadliestFirst(**vars(design.request("verilator", variant, test)))
