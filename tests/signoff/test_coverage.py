@@ -34,7 +34,8 @@ def rows(verdict, title):
 
 def test_a_quick_slice_finds_dead_code_and_serves_both_gates(copy, tmp_path, monkeypatch):
     copy.append("nc_skid.sv", DEAD)
-    scope = Scope(toplevel=ELM, output=tmp_path, quick=True, rtl_dir=copy.rtl_dir)
+    smallest = replace(ELM, build=ELM.matrix[0].build)
+    scope = Scope(toplevel=smallest, output=tmp_path, quick=True, rtl_dir=copy.rtl_dir)
     assert plan.GATE.check(scope).passed
     monkeypatch.delattr(runs, "simulate")
     quick = code.GATE.check(scope)
@@ -57,7 +58,7 @@ def test_a_quick_slice_finds_dead_code_and_serves_both_gates(copy, tmp_path, mon
 
 
 class MadeUp:
-    """Runs of the ELM in which each of its own files has one line, and that line ran."""
+    """Runs of the ELM in which the processes of its own files ran, and that of the slice."""
 
     def __init__(self, folder):
         self.scope = Scope(toplevel=ELM, output=folder)
@@ -90,8 +91,18 @@ class MadeUp:
         return [(SKID, self.reset, at, "else", count) for at, count in enumerate(counts)]
 
     def judge(self, *each_run):
-        base = self.run(*((source, 1, 1, "block", 1) for source in self.own))
-        return code.judge(self.scope, [base, *(self.run(*each) for each in each_run)])
+        return code.judge(self.scope, [self.base(), *(self.run(*each) for each in each_run)])
+
+    def base(self):
+        return self.run(
+            *(
+                (source, line, 1, "block", 1)
+                for source in [SKID, *self.own]
+                for line, text in enumerate((RTL_DIR / source).read_text().splitlines(), 1)
+                if text.split()[:1] in (["always_ff"], ["always_comb"], ["always"], ["initial"])
+                or (line == 1 and source != SKID)
+            )
+        )
 
 
 @pytest.fixture
@@ -103,7 +114,7 @@ def made(tmp_path, monkeypatch):
 
 def test_each_target_is_met_at_its_edge_and_missed_below(made):
     def lines(missed):
-        return [(SKID, line, 1, "block", int(line > missed)) for line in range(1, 21)]
+        return [(SKID, line, 1, "block", int(line > missed)) for line in range(1, 20)]
 
     assert made.judge(made.bits(9, 1) + made.arms(19, 1) + lines(1)).passed
     assert not made.judge(made.bits(89, 10)).passed
@@ -131,8 +142,14 @@ def test_a_module_in_no_build_fails(made):
 
 
 def test_a_failed_run_fails(made):
-    run = made.run(*made.bits(1), *((source, 1, 1, "block", 1) for source in made.own))
-    assert not code.judge(made.scope, [replace(run, checks=(Check("Sizes", "wrong"),))]).passed
+    run = replace(made.run(*made.bits(1)), checks=(Check("Sizes", "wrong"),))
+    assert not code.judge(made.scope, [made.base(), run]).passed
+
+
+def test_a_process_in_no_build_is_an_uncovered_line(made):
+    verdict = made.judge([*made.bits(1), ("common/nc_ram.sv", 1, 1, "block", 1)])
+    assert not verdict.passed
+    assert any(row.cells[2].startswith("initial") for row in rows(verdict, "Uncovered"))
 
 
 @pytest.mark.parametrize(

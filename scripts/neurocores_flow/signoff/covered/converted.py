@@ -11,6 +11,7 @@ _PORT = re.compile(r"\s*\(?(?:input|output)\s+(?:\[.*\] )?(\w+)")
 _SIGNAL = re.compile(r"\s*(?:assign )?(\w+) = .*// \(i?signal\)")
 _NET = re.compile(r"\s*(?:wire|reg|localparam) (?:\[.*?\] )?(\w+)")
 _STATEMENT = re.compile(r"  (?:assign|always|initial|reg|localparam|\w+ \w+ \()")
+_NO_ENABLE = "if (1'b1)"  # how GHDL writes the read of a ROM, and no branch of the VHDL
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class Converted:
                 continue
             if _STATEMENT.match(text):
                 named, place = None, named or entity
-            self.statements[number] = place
+            if text.strip() != _NO_ENABLE:
+                self.statements[number] = place
             if port := _PORT.match(text):
                 self.signals[number] = _port(entity, port[1])
             elif net := _NET.match(text):

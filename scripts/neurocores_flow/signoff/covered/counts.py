@@ -14,6 +14,7 @@ Kind = Literal["line", "branch", "toggle"]
 
 _ARMS = {"cond_then": "?", "cond_else": ":"}  # the others keep Verilator's names
 _EDGE = re.compile(r"(.*?)((?:\[-?\d+\])*):(0->1|1->0)")
+_PROCESS = re.compile(r"\s*(always(_ff|_comb)?|initial) ")
 _COPY = re.compile(r"\[\d+\](?=\.)|_n\d+(?=_)")  # a generate loop's index, in either language
 
 
@@ -58,8 +59,19 @@ def merged(made: Sequence[Run], sources: Sequence[Path]) -> dict[Item, int]:
             items[item] = items.get(item, 0) + count
         for line in _lines(span):
             lines[Item(item.source, line, "line")].append(count)
+    for item in _processes(sources, {item.source for item in [*items, *lines]}):
+        lines.setdefault(item, [0])
     # A line such as `if (a) b <= c;` lies in two blocks, and needs them both.
     return dict(sorted((items | {item: min(counts) for item, counts in lines.items()}).items()))
+
+
+def _processes(sources: Sequence[Path], built: set[str]) -> Iterator[Item]:
+    """One in a generate branch that no build takes has no counter, and would not be missed."""
+    for path in sources:
+        if source_name(path) in built:
+            for line, text in enumerate(path.read_text().splitlines(), 1):
+                if _PROCESS.match(text):
+                    yield Item(source_name(path), line, "line")
 
 
 def _read(path: Path) -> tuple[Counter[_Counter], Counter[_Counter]]:
@@ -96,7 +108,8 @@ def _converted_blocks(
     """One place of the VHDL gives many multiplexers. In a module, the least used stands for all."""
     counts: dict[tuple[Item, str], list[int]] = defaultdict(list)
     for counter, count in counters.items():
-        at = converted.statements[counter.line]
+        if (at := converted.statements.get(counter.line)) is None:
+            continue
         moved = replace(counter, source=source_name(at.source), line=at.line, column=at.column)
         counts[_block(moved), counter.module].append(count)
     blocks = Counter[tuple[Item, str]]()

@@ -18,13 +18,16 @@ def tracefile(name: str, hits: Mapping[Item, int], rtl_dir: Path) -> str:
 
 
 def _record(items: list[Item], hits: Mapping[Item, int]) -> Iterator[str]:
-    lines = [item for item in items if item.kind == "line"]
     branches = [item for item in items if item.kind == "branch"]
+    lines = {item.line: hits[item] for item in items if item.kind == "line"}
+    if not lines:  # lcov would drop the file, and its branches with it
+        for item in branches:
+            lines[item.line] = lines.get(item.line, 0) + hits[item]
     for line, arms in groupby(branches, key=lambda item: item.line):
         yield from (f"BRDA:{line},0,{at},{hits[arm]}" for at, arm in enumerate(arms))
     yield f"BRF:{len(branches)}"
     yield f"BRH:{sum(bool(hits[item]) for item in branches)}"
-    yield from (f"DA:{item.line},{hits[item]}" for item in lines)
+    yield from (f"DA:{line},{count}" for line, count in lines.items())
     yield f"LF:{len(lines)}"
-    yield f"LH:{sum(bool(hits[item]) for item in lines)}"
+    yield f"LH:{sum(map(bool, lines.values()))}"
     yield "end_of_record"

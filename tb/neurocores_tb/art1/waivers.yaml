@@ -1,0 +1,8 @@
+# Code that no legal build or stimulus can cover; docs/signoff/coverage.md gives the form.
+- file: common/nc_delay.sv
+  text: [else if (enable)]
+  arm: else
+  reason: Every instance in this core has `enable` tied high.
+- file: art1/nc_art1_plane.sv
+  text: [two_digits(input, two_digits =]
+  reason: The function names the init files, and runs only at elaboration.
