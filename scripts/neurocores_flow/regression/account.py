@@ -1,11 +1,11 @@
 """A pytest plugin for the controller: each collected test is reported, or the run fails."""
 
+import json
 from collections.abc import Generator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import pytest
-from pydantic import TypeAdapter
 
 from neurocores_flow.regression.ledger import COVERAGE_PROPERTY, Hits, Ledger, Result, fingerprint
 from neurocores_flow.regression.shards import Shard
@@ -70,7 +70,7 @@ class Account:
                 session.exitstatus = status  # there are more shards than tests
             ledger = Ledger(self.shard, self.sources, suite, self.results, int(session.exitstatus))
             self.file.parent.mkdir(parents=True, exist_ok=True)
-            self.file.write_bytes(TypeAdapter(Ledger).dump_json(ledger))
+            self.file.write_text(json.dumps(asdict(ledger)))
 
     def _name(self, lost: Sequence[str]) -> None:
         """Not in the summary, which pytest leaves out after an internal error."""

@@ -39,6 +39,9 @@ class Region:
         return [value for value in range(least, most + 1) if value in legal]
 
 
+_REGIONS = TypeAdapter(list[Region])
+
+
 def regions_file(toplevel: Toplevel) -> Path:
     return Path(neurocores_tb.__file__).parent / Path(toplevel.core_file).parent / "soak.toml"
 
@@ -47,7 +50,7 @@ def regions(toplevel: Toplevel) -> list[Region]:
     path = regions_file(toplevel)
     try:
         tables = tomllib.loads(path.read_text()) if path.exists() else {}
-        found = TypeAdapter(list[Region]).validate_python(tables.get(toplevel.name, [{}]))
+        found = _REGIONS.validate_python(tables.get(toplevel.name, [{}]))
     except (tomllib.TOMLDecodeError, ValidationError) as error:
         raise InputError(f"{path}: {error}") from None
     parameters = {each.name: each for each in toplevel.build.parameters()}

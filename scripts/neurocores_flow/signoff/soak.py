@@ -8,12 +8,13 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from neurocores.errors import CheckError
 from neurocores_flow.process import exit_on_termination
 from neurocores_flow.regression import draws
 from neurocores_flow.regression.soak import Failure, soak
-from neurocores_flow.request import Request
+from neurocores_flow.request import Request, find_toplevel
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
 from neurocores_flow.store import Entry
 from neurocores_flow.tools import require
@@ -30,8 +31,8 @@ class Run:
 
 def check(scope: Scope) -> Verdict:
     seeds = range(scope.seed, scope.seed + (_QUICK_SEEDS if scope.quick else SEEDS))
-    places = {"rtl_dir": scope.rtl_dir, "build_dir": scope.build_dir}
-    requests = [replace(draws.draw(scope.toplevel, seed), **places) for seed in seeds]  # type: ignore[arg-type]
+    drawn = (draws.draw(scope.toplevel, seed) for seed in seeds)
+    requests = [replace(each, rtl_dir=scope.rtl_dir, build_dir=scope.build_dir) for each in drawn]
     runs = _runs(scope, requests)
     failures = {seed: run.failure for seed, run in sorted(runs.items()) if run.failure}
     passed = len(runs) - len(failures)
@@ -72,7 +73,9 @@ def _in_parallel(requests: Sequence[Request]) -> Iterator[tuple[int, Run]]:
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(processors, multiprocessing.get_context("spawn")) as pool:
         try:
-            for future in as_completed([pool.submit(_run_apart, each) for each in requests]):
+            # A toplevel holds lambdas, and so goes by its name.
+            sent = (vars(each) | {"toplevel": each.toplevel.name} for each in requests)
+            for future in as_completed([pool.submit(_run_apart, each) for each in sent]):
                 yield future.result()
         except BaseException as error:
             for child in set(multiprocessing.active_children()) - others:
@@ -82,10 +85,10 @@ def _in_parallel(requests: Sequence[Request]) -> Iterator[tuple[int, Run]]:
             raise
 
 
-def _run_apart(request: Request) -> tuple[int, Run]:
+def _run_apart(fields: dict[str, Any]) -> tuple[int, Run]:
     exit_on_termination()
     try:
-        return _run(request)
+        return _run(Request(**fields | {"toplevel": find_toplevel(fields["toplevel"])}))
     except KeyboardInterrupt:
         os._exit(1)  # its simulator has been ended, and the pool must not hand it another seed
 

@@ -1,0 +1,195 @@
+"""Shards and workers on loopback: every test is run once, or the run fails and names it."""
+
+import os
+import shutil
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from pydantic import TypeAdapter
+from typer.testing import CliRunner
+
+from neurocores.errors import InputError
+from neurocores_flow.cli import app
+from neurocores_flow.regression.ledger import Hits, Ledger, Result
+from neurocores_flow.regression.matrix import matrix
+from neurocores_flow.regression.merge import merge, read_ledgers
+from neurocores_flow.regression.shards import Shard
+from neurocores_tb.catalogue import TOPLEVELS
+
+ROOT = Path(__file__).parents[2]
+UNPAIR = TOPLEVELS["nc_unpair"]
+ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
+ENVIRONMENT |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "xdist.plugin"}
+TOY = """
+import os, signal, pytest
+
+@pytest.mark.parametrize("number", range(7))
+def test_it(number):
+    if number == {fatal}:
+        os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+def checkout(folder, toy=None):
+    """Of the matrix, or else of a toy suite that has the plugin and starts quickly."""
+    (folder / "tests/rtl").mkdir(parents=True)
+    shutil.copy(ROOT / "pyproject.toml", folder)
+    if toy:
+        plugins = 'pytest_plugins = ["neurocores_flow.regression.plugin"]'
+        (folder / "tests/conftest.py").write_text(plugins)
+        (folder / "tests/test_toy.py").write_text(toy)
+    else:
+        for name in ("conftest.py", "coverage_gate.py", "planting.py", "rtl/test_matrix.py"):
+            shutil.copy(ROOT / "tests" / name, folder / "tests" / name)
+    return folder
+
+
+def run_pytest(folder, *words):
+    command = [sys.executable, "-m", "pytest", *words]
+    done = subprocess.run(
+        command, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True, timeout=300
+    )
+    return done.returncode, done.stdout + done.stderr
+
+
+@contextmanager
+def workers(*folders):
+    """The options that name a server in each."""
+    command = [sys.executable, "-m", "neurocores_flow.regression.worker", "0"]
+    options = {"env": ENVIRONMENT, "stdout": subprocess.PIPE, "text": True}
+    with ExitStack() as stack:
+        servers = []
+        for folder in folders:
+            servers.append(stack.enter_context(subprocess.Popen(command, cwd=folder, **options)))
+            stack.callback(servers[-1].terminate)
+        addresses = [each.stdout.readline().strip() for each in servers]
+        assert all(each.startswith("socket=127.0.0.1:") for each in addresses)
+        yield [f"--tx={address}//chdir=." for address in addresses]
+
+
+def test_two_workers_build_in_their_own_folders_and_report_as_one(tmp_path):
+    home, *away = (checkout(tmp_path / name) for name in ("home", "a", "b"))
+    subset = ["tests/rtl/test_matrix.py", "-k", "nc_unpair-icarus-WIDTH and not 32"]
+    with workers(*away) as options:
+        status, text = run_pytest(home, *subset, *options, "--dist=load", "--shard=1/1")
+    assert status == 0, text
+    assert [len([*each.glob("build/sim/*/")]) for each in (home, *away)] == [0, 1, 1]
+    (ledger,) = read_ledgers([home / "build/shards"])
+    merged = merge([ledger])
+    assert (len(merged.tests), merged.failures) == (2, [])
+    (coverage,) = merged.coverage
+    assert len(coverage.unhit) < coverage.planned
+    assert str(coverage) in text
+
+
+def test_a_worker_that_dies_loses_no_test_silently(tmp_path):
+    home, *away = (checkout(tmp_path / name, TOY.format(fatal=0)) for name in ("home", "a", "b"))
+    with workers(*away) as options:
+        status, text = run_pytest(home, *options, "--shard=1/1")
+    assert status == 1, text
+    (ledger,) = read_ledgers([home / "build/shards"])
+    crashed = ledger.results["tests/test_toy.py::test_it[0]"]
+    assert (crashed.outcome, "crashed" in crashed.message) == ("failed", True)
+    lost = [line.removeprefix("LOST ") for line in text.splitlines() if line.startswith("LOST ")]
+    assert lost, "the tests in its queue"
+    assert sorted([*lost, *ledger.results]) == [
+        f"tests/test_toy.py::test_it[{n}]" for n in range(7)
+    ]
+
+
+def test_a_run_that_ends_early_with_status_0_fails(tmp_path):
+    toy = "import pytest\ndef test_a(): pytest.exit(returncode=0)\ndef test_b(): pass"
+    status, text = run_pytest(checkout(tmp_path, toy))
+    assert (status, "LOST tests/test_toy.py::test_b" in text) == (1, True), text
+
+
+def test_a_worker_with_other_sources_is_refused(tmp_path):
+    home, away = (checkout(tmp_path / str(n), TOY.format(fatal=n)) for n in (8, 9))
+    with workers(away) as options:
+        status, text = run_pytest(home, *options)
+    assert (status != 0, "are not the controller's" in text) == (True, True), text
+
+
+def test_shards_merge_into_one_report_only_when_all_are_there(tmp_path, monkeypatch):
+    monkeypatch.chdir(checkout(tmp_path, TOY.format(fatal=None)))
+    for shard, status, passed in [("1/2", 1, 4), ("2/2", 0, 7)]:
+        assert run_pytest(tmp_path, "--shard", shard)[0] == 0
+        done = CliRunner().invoke(app, ["merge", "build/shards"])
+        assert (done.exit_code, f"{passed} of 7 tests passed" in done.output) == (status, True)
+        cases = [*ET.parse("build/junit.xml").iter("testcase")]
+        assert (
+            sum(case.get("name").startswith("test_it") and not len(case) for case in cases)
+            == passed
+        )
+
+
+@pytest.mark.parametrize("count", [1, 3, 11])
+def test_every_test_is_in_one_shard_whatever_the_order(count):
+    tests = list("jihgfedcba")
+    shards = [Shard(number + 1, count) for number in range(count)]
+    shares = [shard.share(tests) for shard in shards]
+    assert sorted(test for share in shares for test in share) == sorted(tests)
+    assert max(map(len, shares)) - min(map(len, shares)) <= 1
+    assert shares == [shard.share(sorted(tests)) for shard in shards]
+
+
+@pytest.mark.parametrize("text", ["0/2", "3/2", "2", "1/0", "a/b"])
+def test_a_shard_that_there_cannot_be_is_refused(text):
+    with pytest.raises(InputError, match="write K/N"):
+        Shard.parse(text)
+
+
+def ledgers(missed=0):
+    """Of a whole matrix in two shards, each run of which hits other bins."""
+    bins = [name for point in UNPAIR.plan for name in point.names()][missed:]
+    suite = [f"matrix::{run}" for run in range(len(matrix(UNPAIR)))]
+    results = {
+        name: Result("passed", 1, hits=Hits(UNPAIR.name, dict.fromkeys(bins[at :: len(suite)], 1)))
+        for at, name in enumerate(suite)
+    }
+    shards = (Shard(1, 2), Shard(2, 2))
+    return [Ledger(s, "same", suite, {t: results[t] for t in s.share(suite)}, 0) for s in shards]
+
+
+def failed(*given):
+    return [case.name for case in merge(given).failures]
+
+
+def test_the_merge_fails_on_each_thing_that_is_missing():
+    first, second = ledgers()
+    assert failed(first, second) == []
+    assert failed(*ledgers(missed=1)) == ["coverage::nc_unpair"]
+    assert failed(first) == ["shards::2/2", *second.results]
+    assert failed(first, replace(second, status=1)) == ["shards::2/2"]
+    rest = dict(second.results)
+    name, result = rest.popitem()
+    assert failed(first, replace(second, results=rest)) == [name]
+    for outcome in ("failed", "skipped"):
+        results = rest | {name: replace(result, outcome=outcome)}
+        assert failed(first, replace(second, results=results)) == [name]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"shard": Shard(1, 2)}, "given 2 times"),
+        ({"shard": Shard(2, 3)}, "different splits"),
+        ({"sources": "other"}, "different sources"),
+        ({"suite": ["other::test"]}, "different tests"),
+    ],
+)
+def test_ledgers_of_different_runs_are_refused(change, message):
+    first, second = ledgers()
+    with pytest.raises(InputError, match=message):
+        merge([first, replace(second, **change)])
+
+
+def test_a_ledger_that_is_cut_short_is_refused(tmp_path):
+    (tmp_path / "1-of-2.json").write_bytes(TypeAdapter(Ledger).dump_json(ledgers()[0])[:-9])
+    with pytest.raises(InputError, match="not the ledger"):
+        list(read_ledgers([tmp_path]))
