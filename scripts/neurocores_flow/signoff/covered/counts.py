@@ -48,7 +48,7 @@ def merged(made: Sequence[Run], sources: Sequence[Path]) -> dict[Item, int]:
     """An item exists if any build has it, and is covered if any one run covered it."""
     blocks, bits = Counter[tuple[Item, str]](), Counter[Item]()
     for run in made:
-        converted = run.verilog and Converted.read(run.verilog, sources)
+        converted = Converted.read(run.verilog, sources) if run.verilog else None
         counters, toggles = _read(run.counts)
         blocks.update(_converted_blocks(counters, converted) if converted else _blocks(counters))
         bits.update(_bits(toggles, converted))

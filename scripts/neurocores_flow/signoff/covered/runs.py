@@ -19,7 +19,6 @@ from neurocores_tb.testplan import toplevels_of, vectors_of
 # As one file, a model compiles in less time than its precompiled headers alone would take.
 _ONE_FILE = ("--output-split", "0", "--output-split-cfuncs", "2000")
 _COUNTING = ("--coverage-line", "--coverage-toggle", *_ONE_FILE)
-_UNOPTIMISED = ("-CFLAGS", "-O0")  # optimising a small build costs more than it saves
 _COUNTS = "coverage.dat"  # a model writes it as it ends
 
 
@@ -99,9 +98,7 @@ def _run(scope: Scope, request: Request, step: str) -> Run:
     counts = slot.path.with_suffix(".dat")
     verilog = slot.path.with_suffix(".v") if request.toplevel.language == "VHDL" else None
     if (kept := slot.read()) is None:
-        large = any(each.large and each.build == request.build for each in request.toplevel.matrix)
-        options = (*_COUNTING, *(() if large else _UNOPTIMISED))
-        variant = _converted(request, options) if verilog else Variant(compile_args=options)
+        variant = _converted(request) if verilog else Variant(compile_args=_COUNTING)
         outcome = simulate(
             replace(request, variant=variant), lambda doing: scope.notify(f"{step}: {doing}")
         )
@@ -115,7 +112,7 @@ def _run(scope: Scope, request: Request, step: str) -> Run:
     return Run(request, kept.checks, kept.hits, counts, verilog)
 
 
-def _converted(request: Request, options: tuple[str, ...]) -> Variant:
+def _converted(request: Request) -> Variant:
     """Most nets of the Verilog are GHDL's own, and counting their toggles would only cost time."""
     recipe = simulators.commands(request).recipe
     assert recipe.conversion is not None
@@ -128,4 +125,4 @@ def _converted(request: Request, options: tuple[str, ...]) -> Variant:
     lines = Converted.read(verilog, recipe.conversion.sources).own_nets
     rules = "".join(f'coverage_off -file "{verilog}" -lines {line}\n' for line in lines)
     write_files({"uncounted.vlt": f"`verilator_config\n{rules}"}, folder)
-    return Variant(netlist=(verilog,), compile_args=(*options, str(folder / "uncounted.vlt")))
+    return Variant(netlist=(verilog,), compile_args=(*_COUNTING, str(folder / "uncounted.vlt")))
