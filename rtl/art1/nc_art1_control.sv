@@ -68,6 +68,7 @@ module nc_art1_control #(
 );
 
   localparam int FIELD_W = nc_art1_pkg::FIELD_W;
+  localparam int REACH_W = nc_pkg::count_w(CATEGORIES + LANES);
   localparam int OWED_W = nc_pkg::count_w(nc_art1_pkg::RESULTS);
 
   typedef enum logic [1:0] {
@@ -115,6 +116,7 @@ module nc_art1_control #(
   // Steps
 
   logic [OWED_W-1:0] owed_q;  // results that the queue must have room for
+  logic [REACH_W-1:0] reach_q;  // step_category + LANES, kept so that no adder precedes its use
   logic pause_q;  // rows of one slice would bring groups to the last duel too fast
 
   wire bad = ticket_status != nc_pkg::STATUS_GOOD;
@@ -126,7 +128,7 @@ module nc_art1_control #(
   assign step_learn = state_q == LEARN;
   assign step_first = SLICES == 1 || step_slice == '0;
   assign step_last = SLICES == 1 || step_slice == last_slice;
-  assign step_last_group = GROUPS == 1 || bad || 32'(step_category) + LANES >= 32'(committed);
+  assign step_last_group = GROUPS == 1 || bad || reach_q >= REACH_W'(committed);
   assign step_least = tracking_q ? raised_q : ticket_least;
 
   logic unchanged_q;
@@ -146,10 +148,13 @@ module nc_art1_control #(
       step_category      <= '0;
       step_group_address <= '0;
     end else if (group_over) begin
-      step_category      <= step_category + CATEGORY_W'(LANES);
+      step_category      <= CATEGORY_W'(reach_q);
       step_group_address <= step_group_address + ADDR_W'(SLICES);
       step_address       <= step_group_address + ADDR_W'(SLICES);
     end
+
+    if (pass_over || rst) reach_q <= REACH_W'(LANES);
+    else if (group_over) reach_q <= reach_q + REACH_W'(LANES);
 
     if (verdict) begin
       tracking_q  <= again;
@@ -169,7 +174,7 @@ module nc_art1_control #(
       AWAIT_WRITE: if (learnt) state_q <= SEARCH;
     endcase
 
-    if (ticket_done != result_left) owed_q <= ticket_done ? owed_q + 1'b1 : owed_q - 1'b1;
+    owed_q <= ticket_done ? owed_q + OWED_W'(!result_left) : owed_q - OWED_W'(result_left);
 
     if (rst) begin
       state_q <= SEARCH;
