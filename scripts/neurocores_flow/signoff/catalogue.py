@@ -2,6 +2,7 @@
 
 from neurocores_flow.signoff import gate_level, soak
 from neurocores_flow.signoff.covered import code, plan
+from neurocores_flow.signoff.formal import verdict as formal
 from neurocores_flow.signoff.gate import Gate
 from neurocores_flow.signoff.mutation import verdict as mutation
 
@@ -9,6 +10,7 @@ _ALL: list[Gate] = [
     plan.GATE,
     code.GATE,
     mutation.GATE,
+    formal.GATE,
     gate_level.GATE,
     soak.GATE,
 ]

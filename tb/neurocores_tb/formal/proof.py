@@ -1,0 +1,53 @@
+"""A proof: one block at one size, under the rules of its harness, with a bug that it must find."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+RULES_DIR, PROOFS_DIR = Path(__file__).with_name("rules"), Path(__file__).with_name("proofs")
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Made to a copy of the block's file, in which `old` must occur exactly once."""
+
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proof:
+    source: str  # of the block, from the RTL's folder
+    states: str
+    plant: Edit
+    parameters: Mapping[str, int] = field(default_factory=dict)  # of the block and the harness
+    aspect: str = ""  # the harness's ASPECT, if it has several
+    wrapper: str = ""  # a file beside the harness that gives ports to what has none
+    defaults: Edit | None = None  # for generics that GHDL's command line cannot set
+    probes: Mapping[str, str] = field(default_factory=dict)  # a harness's wire: a block's signal
+    lemmas: bool = False  # some assertions follow by one step of induction, and by no other way
+    quick: bool = False
+
+    @property
+    def is_vhdl(self) -> bool:
+        return self.source.endswith(".vhd")
+
+    @property
+    def block(self) -> str:
+        return PurePosixPath(self.wrapper or self.source).stem
+
+    @property
+    def harness(self) -> Path:
+        return PROOFS_DIR / f"{self.block}_proof.sv"
+
+    @property
+    def title(self) -> str:
+        return f"{PurePosixPath(self.source).name} {self.aspect}".strip()
+
+    @property
+    def settings(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in self.parameters.items())
+
+    @property
+    def name(self) -> str:
+        return f"{self.title} {self.settings}".strip()

@@ -1,0 +1,120 @@
+// nc_shell, between any master and any core. ASPECT chooses the rules, as they prove faster apart.
+// The VHDL shell has the framing and a gearbox inside, so its streams to the core are other ones.
+`default_nettype none
+
+module nc_shell_proof #(
+    parameter     ASPECT     = "bus",  // or "samples" or "results"
+    parameter int DATA_W     = 16,
+    parameter int MAX_LENGTH = 2,      // these two are the VHDL shell's
+    parameter int OUT_BYTES  = 2
+) (
+    input wire clk, rst, s_axis_tvalid, s_axis_tlast, m_axis_tready, bus_done, bus_error,
+    input wire s_axil_awvalid, s_axil_wvalid, s_axil_bready, s_axil_arvalid, s_axil_rready,
+    input wire [DATA_W-1:0] s_axis_tdata,
+    input wire [23:0] s_axil_awaddr, s_axil_araddr,
+    input wire [31:0] s_axil_wdata, bus_rdata,
+    input wire [3:0] s_axil_wstrb
+);
+
+  localparam int SHELL_WORDS = 64;
+  localparam int MOST_IN_FLIGHT = 129;  // the gate shuts a cycle after the 128th
+
+  wire s_axis_tready, m_axis_tvalid, m_axis_tlast, bus_start, bus_write;
+  wire s_axil_awready, s_axil_wready, s_axil_bvalid, s_axil_arready, s_axil_rvalid;
+  wire [DATA_W-1:0] m_axis_tdata;
+  wire [1:0] s_axil_bresp, s_axil_rresp;
+  wire [21:0] bus_address;
+  wire [31:0] s_axil_rdata, bus_wdata;
+
+  initial assume (rst);
+
+`ifdef VHDL
+  (* anyseq *) logic in_ready, out_valid, out_last;
+  (* anyseq *) logic [8*OUT_BYTES-1:0] out_data;
+  (* anyseq *) logic [$clog2(MAX_LENGTH + 1) - 1:0] length;
+  wire in_valid, in_last, out_ready;
+  wire [15:0] in_data;
+  wire [7:0] in_status;
+
+  if (ASPECT == "samples") begin : g_samples
+    nc_framing_rules #(
+        .BEAT_BYTES(DATA_W / 8), .WORD_BYTES(2), .MAX_LENGTH(MAX_LENGTH), .SLICES(1)
+    ) u_rules (
+        .clk, .rst, .length, .in_gated(1'b1), .out_status(in_status),
+        .in_valid(s_axis_tvalid), .in_ready(s_axis_tready),
+        .in_data(s_axis_tdata), .in_last(s_axis_tlast),
+        .out_valid(in_valid), .out_ready(in_ready), .out_data(in_data), .out_last(in_last)
+    );
+  end
+
+  if (ASPECT == "results") begin : g_results
+    nc_recut_rules #(.IN_BYTES(OUT_BYTES), .OUT_BYTES(DATA_W / 8), .SLICES(1)) u_rules (
+        .clk, .rst,
+        .in_valid(out_valid), .in_ready(out_ready), .in_data(out_data), .in_last(out_last),
+        .out_valid(m_axis_tvalid), .out_ready(m_axis_tready),
+        .out_data(m_axis_tdata), .out_last(m_axis_tlast)
+    );
+  end
+`else
+  (* anyseq *) logic core_ready, sample_ready, result_valid, result_last;
+  (* anyseq *) logic [DATA_W-1:0] result_data;
+  wire sample_valid, sample_last, result_ready;
+  wire [DATA_W-1:0] sample_data;
+
+  if (ASPECT == "samples") begin : g_samples
+    nc_stream_rules #(.WIDTH(DATA_W + 1)) u_rules (
+        .clk, .rst, .in_gated(1'b1), .full(),
+        .in_valid(s_axis_tvalid), .in_ready(s_axis_tready), .in_data({s_axis_tlast, s_axis_tdata}),
+        .out_valid(sample_valid), .out_ready(sample_ready), .out_data({sample_last, sample_data})
+    );
+  end
+
+  if (ASPECT == "results") begin : g_results
+    nc_stream_rules #(.WIDTH(DATA_W + 1)) u_rules (
+        .clk, .rst, .in_gated(1'b0), .full(),
+        .in_valid(result_valid), .in_ready(result_ready), .in_data({result_last, result_data}),
+        .out_valid(m_axis_tvalid), .out_ready(m_axis_tready),
+        .out_data({m_axis_tlast, m_axis_tdata})
+    );
+  end
+`endif
+
+  nc_shell u_block (.*);
+
+  if (ASPECT == "bus") begin : g_bus
+    logic [7:0] in_flight_q;  // samples that have started, and whose results have not wholly left
+    wire [7:0] counted;  // joined to the block's own count
+    logic mid_sample_q, accessing;
+
+    wire beat = s_axis_tvalid && s_axis_tready;
+    wire entered = beat && !mid_sample_q;
+    wire left = m_axis_tvalid && m_axis_tready && m_axis_tlast;
+    wire read_fails = s_axil_rvalid && s_axil_rresp != 0;
+    wire busy = in_flight_q != 0;
+
+    always_ff @(posedge clk) begin
+      in_flight_q <= in_flight_q + entered - left;
+      if (beat) mid_sample_q <= !s_axis_tlast;
+      if (rst) {in_flight_q, mid_sample_q} <= '0;
+    end
+
+    nc_axil_rules #(.OWN_WORDS(SHELL_WORDS), .PATIENCE(12)) u_rules (
+        .start(bus_start), .write(bus_write), .address(bus_address), .wdata(bus_wdata),
+        .done(bus_done), .error(bus_error), .rdata(bus_rdata), .*
+    );
+
+    always_comb begin
+      if (!rst) begin
+        assume (!left || busy);  // the core gives no result without a sample
+        access_meets_no_sample : assert (!(accessing && (busy || entered)));
+        count_is_right : assert (counted == in_flight_q);
+        count_never_wraps : assert (in_flight_q <= MOST_IN_FLIGHT);
+        refused_while_busy : cover (busy && read_fails && bus_address >= SHELL_WORDS);
+        result_leaves : cover (left);
+      end
+    end
+  end
+
+endmodule
+
+`default_nettype wire
