@@ -58,7 +58,7 @@ def prove(proof: Proof, design: Mapping[str, str], folder: Path) -> Answer:
     """`design` is the text of each of the block's files, in the order of compilation."""
     start = time.monotonic()
     status, log = _run(proof, design, folder, covers=False)
-    broken = _names(r"failed assertion (\S+) at", log)
+    broken = _names(r"failed assertion (.+?) at ", log)
     if (status == "FAIL") != bool(broken):
         raise CheckError(f"the counterexample does not replay; {log_tail(folder / LOG)}")
     return Answer(broken, time.monotonic() - start)
@@ -83,7 +83,9 @@ def _names(pattern: str, log: str) -> tuple[str, ...]:
 
 
 def _short(name: str) -> str:
-    return re.sub(r"\\|\w+_proof\.|u_rules\.|g_proved\.", "", name)
+    """Without Verilog's escapes, and the levels that every name has."""
+    plain = re.sub(r"[\\ ]", "", name)
+    return re.sub(r"\w+_proof\.|u_rules\.|g_proved\.", "", plain)
 
 
 def _run(proof: Proof, design: Mapping[str, str], folder: Path, *, covers: bool) -> tuple[str, str]:
