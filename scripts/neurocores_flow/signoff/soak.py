@@ -88,7 +88,7 @@ def _in_parallel(requests: Sequence[Request]) -> Iterator[tuple[int, Run]]:
 def _run_apart(fields: dict[str, Any]) -> tuple[int, Run]:
     exit_on_termination()
     try:
-        return _run(Request(**fields | {"toplevel": find_toplevel(fields["toplevel"])}))
+        return _run(Request(toplevel=find_toplevel(fields.pop("toplevel")), **fields))
     except KeyboardInterrupt:
         os._exit(1)  # its simulator has been ended, and the pool must not hand it another seed
 
