@@ -106,7 +106,9 @@ class Campaign:
         def prove(number: int) -> bool:
             slot = self.scope.store.slot(Entry(self._name("proof", number), _Proof, None, files))
             if (result := slot.read()) is None:
-                slot.write(result := _Proof(proof.is_equivalent(miter, number)))
+                result = _Proof(proof.is_equivalent(miter, number))
+                if number or result.found:  # a busy machine may be why the control's failed
+                    slot.write(result)
             return result.found
 
         with ThreadPoolExecutor(processors()) as pool:

@@ -107,7 +107,7 @@ def is_equivalent(miter: Path, number: int, seconds: float = SECONDS) -> bool:
     """False says only that there is no proof: the cut memories can hold what real ones cannot."""
     ties = "; ".join(f"cof {SELECT}[{bit}] {number >> bit & 1}" for bit in range(SELECT_W))
     # Registers that are always equal are merged first, which leaves only the mutant's cone.
-    script = f"read {MITER}; logic; {ties}; strash; &get; &scl; &lcorr; &scorr; &put; dprove"
+    script = f"read {MITER}; logic; {ties}; strash; scleanup; lcorr; dprove"
     log = miter / f"proof-{number}.log"
     log.write_text("")
     environment = require("yosys").environment()
