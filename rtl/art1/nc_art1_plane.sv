@@ -25,7 +25,7 @@ module nc_art1_plane #(
   localparam int BUS_W = nc_pkg::BUS_W;
 
   function automatic logic [15:0] two_digits(input int number);
-    two_digits = {"0" + 8'(number / 10), "0" + 8'(number % 10)};
+    two_digits = "00" + 16'(number / 10 << 8 | number % 10);
   endfunction
 
   logic [SLICE_W-1:0] stored;

@@ -63,3 +63,19 @@ def test_no_latch_no_asynchronous_memory_and_no_combinational_path(toplevel, tmp
 def test_each_of_those_is_found(copy, file, old, new, message):
     copy.edit(file, old, new)
     assert message in objections(CORES["nc_resnn"], copy.rtl_dir, None)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, each in CORES.items() if each.language == "SystemVerilog"]
+)
+def test_yosys_finds_the_init_files(name, tmp_path):
+    toplevel = CORES[name]
+    for file, text in toplevel.bench.init_files(toplevel.build):
+        (tmp_path / f"my_{file}").write_text(text)
+    (tmp_path / "top.sv").write_text(f'module top; {name} #(.INIT("my_")) u_core (); endmodule')
+    sources = " ".join(f'"{path}"' for path in source_files(RTL_DIR, toplevel.core_file))
+    command = ["yosys", "-q", "-p", f"read_verilog -sv -defer {sources} top.sv; hierarchy -top top"]
+    done = subprocess.run(
+        command, cwd=tmp_path, env=require("yosys").environment(), capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
