@@ -2,10 +2,8 @@
 
 import pytest
 
-from neurocores_flow.regression.ledger import COVERAGE_PROPERTY as PROPERTY
-from neurocores_flow.regression.matrix import matrix, merged_coverage
-
-__all__ = ["PROPERTY", "CoverageGate", "matrix"]
+from neurocores_flow.regression.ledger import COVERAGE_PROPERTY
+from neurocores_flow.regression.matrix import merged_coverage
 
 
 class CoverageGate:
@@ -13,7 +11,7 @@ class CoverageGate:
         self.passes = []
 
     def pytest_runtest_logreport(self, report):
-        found = dict(report.user_properties).get(PROPERTY)
+        found = dict(report.user_properties).get(COVERAGE_PROPERTY)
         if found and report.when == "call" and report.passed:
             self.passes.append(found)
 

@@ -9,7 +9,9 @@ from types import SimpleNamespace
 import pytest
 
 import faulty_tests
-from coverage_gate import PROPERTY, CoverageGate, matrix
+from coverage_gate import CoverageGate
+from neurocores_flow.regression.ledger import COVERAGE_PROPERTY
+from neurocores_flow.regression.matrix import matrix
 from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.env.coverage import Bin, Point
 
@@ -167,8 +169,21 @@ def test_an_unhit_bin_of_the_merged_plan_fails_the_regression(missed, status):
     names = [name for point in UNPAIR.plan for name in point.names()][missed:]
     runs = len(matrix(UNPAIR))
     for run in range(runs):
-        properties = [(PROPERTY, (UNPAIR.name, dict.fromkeys(names[run::runs], 1)))]
+        properties = [(COVERAGE_PROPERTY, (UNPAIR.name, dict.fromkeys(names[run::runs], 1)))]
         report = SimpleNamespace(user_properties=properties, when="call", passed=True)
         gate.pytest_runtest_logreport(report)
     gate.pytest_sessionfinish(session)
     assert session.exitstatus == status
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "old", "new", "test", "message"),
+    [
+        ("nc_unpair", "nc_skid.sv", "in_ready <= 1'b0;", "", "Blocked", "without end"),
+        ("nc_elm", "nc_shell_regs.sv", "BUS_W'(busy)", "'0", "BusDuring", "never says"),
+    ],
+    ids=["always ready", "never busy"],
+)
+def test_a_wait_that_keeps_the_watchdog_quiet_still_ends(copy, name, file, old, new, test, message):
+    copy.edit(file, old, new)
+    assert message in copy.simulate(name, test=test).failures[0]

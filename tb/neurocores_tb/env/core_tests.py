@@ -1,6 +1,7 @@
 """The tests that every core inherits besides: its frames, its bus and its init files."""
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any
 
 import cocotb
@@ -18,6 +19,7 @@ from neurocores_tb.env.ports import Frame
 from neurocores_tb.env.test import BenchTest
 
 _ADDRESS_BITS = 24
+_MOST_POLLS = 1000
 
 
 class CoreTest(BenchTest):
@@ -217,8 +219,11 @@ class BusDuringSample(CoreTest):
         await env.load(self.bench.random_setup())
         env.stall(sink=1)
         await env.send(self.bench.random_frames(1))
-        while not await self.read("shell.status"):
-            pass
+        for polls in count():  # they keep the watchdog quiet
+            if await self.read("shell.status"):
+                break
+            if polls == _MOST_POLLS:
+                fail("the core never says that it is busy")
         for memory in self.bench.memories:
             expect("a busy core takes a write", await bus.try_write(memory.address, 0x5A), False)
             expect("a read of a busy core", await bus.try_read(memory.address), None)

@@ -4,6 +4,8 @@ from neurocores_tb.env.clock import fail, now
 from neurocores_tb.env.env import MOST_STALL
 from neurocores_tb.env.test import BenchTest
 
+_MOST_INSIDE = 1000  # samples; far more than any design holds
+
 
 class FullRate(BenchTest):
     """With no stalls, random samples take no more cycles than the model says."""
@@ -40,6 +42,8 @@ class Blocked(BenchTest):
         source = self.env.source
         # It is full once it has a result on offer, and has taken nothing for a while.
         while not (self.env.sink.port.valid.value and now() - source.monitor.last_beat > 100):
+            if self.env.scoreboard.owed > _MOST_INSIDE:
+                fail("the design takes samples without end, though its output is blocked")
             if source.driver.source.empty():
                 await self.env.send(self.bench.random_frames(self.bench.burst))
             await self.env.wait(10)
