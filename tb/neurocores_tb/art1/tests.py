@@ -11,6 +11,7 @@ from neurocores_tb.art1.plan import LEARNT, holds
 from neurocores_tb.env.clock import expect, now
 from neurocores_tb.env.coverage import sample
 from neurocores_tb.env.resets import sweep_resets
+from neurocores_tb.env.stimulus import wrong_sizes
 
 MATCHED, NEW, NONE, FULL = Outcome
 
@@ -206,9 +207,9 @@ class NoModel(Art1Test):
         build, image = self.bench.build, self.bench.registers.image
         await self.load(np.ones((1, build.inputs)), 0.5, learning=True)
         damages = [
-            *(image("settings.inputs", count=n) for n in (0, build.inputs + 1, 0x8001)),
-            *(image("settings.categories", count=n) for n in (0, build.categories + 1)),
-            *(image("settings.committed", count=n) for n in (build.categories + 1, 0x8000)),
+            *(image("settings.inputs", count=n) for n in wrong_sizes(build.inputs)),
+            *(image("settings.categories", count=n) for n in wrong_sizes(build.categories)),
+            *(image("settings.committed", count=n) for n in wrong_sizes(build.categories)[1:]),
             image("settings.vigilance", share=FULL_VIGILANCE + 1),
             dict.fromkeys(self.bench.memories[0].addresses, 0),
         ]

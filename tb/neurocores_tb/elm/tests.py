@@ -17,6 +17,7 @@ from neurocores_tb.elm.bench import ElmBench
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_tests import CoreTest
 from neurocores_tb.env.resets import sweep_resets
+from neurocores_tb.env.stimulus import wrong_sizes
 
 if TYPE_CHECKING:
     from neurocores.estimator import CoreEstimator
@@ -227,8 +228,9 @@ class NoModel(ElmTest):
     async def stimulus(self) -> None:
         build, image = self.bench.build, self.bench.registers.image
         await self.env.load(self.bench.widest_setup())
-        sizes = [(0, 1), (1, 0), (build.inputs + 1, 1), (1, build.neurons + 1)]
+        sizes = [(each, 1) for each in wrong_sizes(build.inputs)]
+        sizes += [(1, each) for each in wrong_sizes(build.neurons)]
         await self.expect_no_model(
             [image("hidden", inputs=inputs, neurons=neurons) for inputs, neurons in sizes]
-            + [image("readout", outputs=outputs) for outputs in (0, build.outputs + 1)]
+            + [image("readout", outputs=outputs) for outputs in wrong_sizes(build.outputs)]
         )

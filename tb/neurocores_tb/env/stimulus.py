@@ -16,3 +16,8 @@ def any_codes(rng: Generator, form: Format, count: int) -> Ints:
     codes = rng.integers(form.min, form.max, count, endpoint=True)
     codes >>= rng.integers(0, form.width, count)
     return np.where(rng.random(count) < 0.1, rng.choice([form.min, form.max], count), codes)
+
+
+def wrong_sizes(most: int, bits: int = 16) -> list[int]:
+    """Zero, one too many, and a right size with each of a field's higher bits set in turn."""
+    return [0, most + 1, *(1 << bit | 1 for bit in range(most.bit_length(), bits))]

@@ -14,6 +14,7 @@ from neurocores_tb.datasets import split
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_tests import CoreTest
 from neurocores_tb.env.resets import sweep_resets
+from neurocores_tb.env.stimulus import wrong_sizes
 from neurocores_tb.lvq.bench import LvqBench
 
 
@@ -182,6 +183,7 @@ class NoModel(LvqTest):
     async def stimulus(self) -> None:
         build, image = self.bench.build, self.bench.registers.image
         await self.env.load(self.bench.sized(1, 1, learning=True))
-        sizes = [(0, 1), (1, 0), (build.dimensions + 1, 1), (1, build.prototypes + 1)]
+        sizes = [(each, 1) for each in wrong_sizes(build.dimensions)]
+        sizes += [(1, each) for each in wrong_sizes(build.prototypes)]
         damages = [image("shape", dimensions=d, prototypes=p) for d, p in sizes]
         await self.expect_no_model(damages + ([] if build.learn else [image("learning", enable=1)]))

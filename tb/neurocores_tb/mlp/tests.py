@@ -15,6 +15,7 @@ from neurocores.mlp.model import MAX_RATE
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_tests import CoreTest
 from neurocores_tb.env.resets import sweep_resets
+from neurocores_tb.env.stimulus import wrong_sizes
 from neurocores_tb.mlp.bench import MlpBench
 from neurocores_tb.mlp.plan import CORNERS
 
@@ -138,10 +139,11 @@ class NoModel(MlpTest):
         build, image = self.bench.build, self.bench.registers.image
         layers = min(build.layers, 2)
         await self.env.load(self.bench.sized([1] * (layers + 1), learning=True))
-        shapes = [(0, layers), (build.inputs + 1, layers), (1, 0), (1, build.layers + 1)]
+        shapes = [(each, layers) for each in wrong_sizes(build.inputs)]
+        shapes += [(1, each) for each in wrong_sizes(build.layers, bits=3)]
         damages = [image("shape", inputs=inputs, layers=depth) for inputs, depth in shapes]
         for layer, most in enumerate([build.hidden, build.outputs][-layers:]):
-            damages += [image(f"layer[{layer}]", neurons=neurons) for neurons in (0, most + 1)]
+            damages += [image(f"layer[{layer}]", neurons=neurons) for neurons in wrong_sizes(most)]
             damages.append(image(f"layer[{layer}]", neurons=1, activation=len(ACTIVATIONS)))
         await self.expect_no_model(damages)
 
