@@ -1,5 +1,6 @@
 """How GHDL runs the VHDL cores, and converts them to Verilog for every other tool."""
 
+import re
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,9 @@ RUN_OPTIONS = (
 )
 # How GHDL writes its Verilog, and no fault of a core.
 VERILATOR_WAIVERS = ("-Wno-MULTIDRIVEN", "-Wno-COMBDLY", "-Wno-INITIALDLY", "-Wno-UNOPTFLAT")
+
+# GHDL 2.0 writes some wide constants as text, which Yosys would take for their ASCII codes.
+_BITS_AS_TEXT = re.compile(rb'"[01XZ]{33,}"')
 
 _TIMEOUT = 900  # seconds
 
@@ -50,5 +54,7 @@ class Conversion:
         if done.returncode:
             lines = done.stderr.decode(errors="replace").splitlines()[-12:]
             raise ConversionError("\n  ".join(["ghdl --synth failed:", *lines]))
+        if text := _BITS_AS_TEXT.search(done.stdout):
+            raise ConversionError(f"ghdl --synth wrote a constant as the string {text[0].decode()}")
         self.verilog.write_bytes(done.stdout)
         return self.verilog

@@ -2,6 +2,7 @@
 
 import re
 import xml.etree.ElementTree as ET
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,6 +13,7 @@ import faulty_tests
 from coverage_gate import CoverageGate
 from neurocores_flow.regression.ledger import COVERAGE_PROPERTY
 from neurocores_flow.regression.matrix import matrix
+from neurocores_flow.vhdl import Conversion, ConversionError
 from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.env.coverage import Bin, Point
 
@@ -187,3 +189,16 @@ def test_an_unhit_bin_of_the_merged_plan_fails_the_regression(missed, status):
 def test_a_wait_that_keeps_the_watchdog_quiet_still_ends(copy, name, file, old, new, test, message):
     copy.edit(file, old, new)
     assert message in copy.simulate(name, test=test).failures[0]
+
+
+def test_a_constant_that_ghdl_writes_as_text_never_reaches_a_tool(tmp_path):
+    (tmp_path / "wide.vhd").write_text(
+        """library ieee; use ieee.std_logic_1164.all; use ieee.numeric_std.all;
+        entity wide is port (a : in unsigned(35 downto 0); b : out unsigned(35 downto 0)); end;
+        architecture rtl of wide is
+          constant HALF : unsigned(35 downto 0) := (5 => '1', others => '0');
+        begin b <= a + HALF; end;"""
+    )
+    conversion = Conversion("wide", [tmp_path / "wide.vhd"], {}, tmp_path)
+    with suppress(ConversionError):  # a later GHDL may write it rightly
+        assert '"0' not in conversion.run().read_text()

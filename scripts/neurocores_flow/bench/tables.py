@@ -136,7 +136,9 @@ def _floats(cores: Sequence[Core], results: Results) -> Table:
         widest, rates = core.rows[-1], results.floats[core.name]
         rate = results.designs[widest.name].samples_per_second
         alone, batched, agreement = astuple(rates) if rates else [None] * 3
-        ratios = (shown(rate and each and rate / each, ",.2f") for each in (alone, batched))
+        ratios = (
+            shown(rate and each and float(f"{rate / each:.2g}"), ",g") for each in (alone, batched)
+        )
         speeds = map(_rough, (rate, alone, batched))
         rows.append((widest.name, *speeds, *ratios, shown(agreement, ".1%")))
     return Table(
