@@ -77,7 +77,9 @@ module nc_elm_products #(
     logic signed [PRODUCT_W-1:0] product;
 
     if (RELU != 0) begin : g_multiply
-      assign product = weight * $signed({1'b0, activation});
+      // Without `keep`, Yosys 0.69 packs one lane's register into two iCE40 DSPs, and loses it.
+      (* keep *) wire signed [PRODUCT_W-1:0] multiplied = weight * $signed({1'b0, activation});
+      assign product = multiplied;
     end else begin : g_gate
       assign product = activation ? weight : '0;
     end
