@@ -87,16 +87,20 @@ def test_two_workers_build_in_their_own_folders_and_report_as_one(tmp_path):
     assert str(coverage) in text
 
 
-def test_a_worker_that_dies_loses_no_test_silently(tmp_path):
-    home, *away = (checkout(tmp_path / name, TOY.format(fatal=0)) for name in ("home", "a", "b"))
+@pytest.mark.parametrize("fatal", [0, "number"], ids=["one dies", "both die"])
+def test_a_worker_that_dies_loses_no_test_silently(tmp_path, fatal):
+    """Whether a survivor takes over the dead worker's queue is a race, so either is right."""
+    toy = TOY.format(fatal=fatal)
+    home, *away = (checkout(tmp_path / name, toy) for name in ("home", "a", "b"))
     with workers(*away) as options:
         status, text = run_pytest(home, *options, "--shard=1/1")
     assert status == 1, text
     (ledger,) = read_ledgers([home / "build/shards"])
-    crashed = ledger.results["tests/test_toy.py::test_it[0]"]
-    assert (crashed.outcome, "crashed" in crashed.message) == ("failed", True)
+    failed = [each for each in ledger.results.values() if each.outcome == "failed"]
+    assert failed
+    assert all("crashed" in each.message for each in failed)
     lost = [line.removeprefix("LOST ") for line in text.splitlines() if line.startswith("LOST ")]
-    assert lost, "the tests in its queue"
+    assert fatal == 0 or len(lost) >= 5
     assert sorted([*lost, *ledger.results]) == [
         f"tests/test_toy.py::test_it[{n}]" for n in range(7)
     ]

@@ -25,7 +25,7 @@ _LESSON = WaveGroup(
     "lesson",
     (
         Wave("held_label"),
-        Wave("u_deltas.error_valid_q"),
+        Wave("u_deltas.valid_at", "hex"),
         Wave("u_deltas.error_q", "signed", MlpBuild.weight_w - 4, analog=True),
         Wave("u_deltas.delta_q", "signed", MlpBuild.weight_w - 4),
         Wave("u_weights.update"),
