@@ -1,6 +1,7 @@
 """The parameters of `nc_resnn` and of its blocks."""
 
 from dataclasses import dataclass
+from math import prod
 
 from neurocores.build import Build, CoreBuild, parameter
 from neurocores.fixed import Format
@@ -93,7 +94,13 @@ class ResnnBuild(CoreBuild, IdctBuild):
 
     @property
     def sample_bytes(self) -> int:
-        return self.synapses * TIME.width // 8
+        return prod(self.largest_sample) * TIME.width // 8
+
+    @property
+    def largest_sample(self) -> tuple[int, int]:
+        """Its rows and columns."""
+        rows = range(1, self.rows + 1)
+        return max(((each, min(self.columns, self.synapses // each)) for each in rows), key=prod)
 
     @property
     def slots(self) -> int:

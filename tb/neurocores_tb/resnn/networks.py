@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from math import prod
 
 import numpy as np
 from numpy.random import Generator
@@ -46,8 +45,7 @@ def room(build: ResnnBuild, outlines: Sequence[Outline]) -> int:
 
 def widest(build: ResnnBuild) -> Outline:
     """One neuron with the most inputs that the build takes."""
-    shapes = [(min(build.longest_row, build.synapses // r), r) for r in range(1, build.rows + 1)]
-    columns, rows = max(shapes, key=prod)
+    rows, columns = build.largest_sample
     return Outline(rows * columns, rows=rows)
 
 
