@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
@@ -74,13 +74,7 @@ def load(path: PathLike) -> CoreEstimator[Any]:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     with file:
         try:
-            archive = zipfile.ZipFile(file)
-            if sum(each.file_size for each in archive.infolist()) > MAX_BYTES:
-                raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MiB")
-            if broken := archive.testzip():  # numpy may stop reading short of the checksum
-                raise ValueError(f"{broken} fails its checksum")
-            file.seek(0)
-            arrays = dict(np.load(file, allow_pickle=False))
+            arrays = read_npz(file)
             header = json.loads(str(arrays["header"]))
             if header["format"] != FORMAT or header["version"] < 1:
                 raise ValueError("its header is not ours")
@@ -93,6 +87,17 @@ def load(path: PathLike) -> CoreEstimator[Any]:
         f"{path} has format version {header['version']}, and this neurocores reads up to "
         f"{VERSION}; upgrade neurocores"
     )
+
+
+def read_npz(file: BinaryIO) -> dict[str, Any]:
+    """With no pickle, and of bounded size. A bad file raises whatever its library does."""
+    archive = zipfile.ZipFile(file)
+    if sum(each.file_size for each in archive.infolist()) > MAX_BYTES:
+        raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MiB")
+    if broken := archive.testzip():  # numpy may stop reading short of the checksum
+        raise ValueError(f"{broken} fails its checksum")
+    file.seek(0)
+    return dict(np.load(file, allow_pickle=False))
 
 
 def _estimator(header: Any, arrays: dict[str, Any]) -> CoreEstimator[Any]:

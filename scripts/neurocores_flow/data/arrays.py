@@ -1,7 +1,6 @@
 """A spiking network's arrays, from a file that `numpy.savez` wrote."""
 
 import re
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurocores.errors import InputError
-from neurocores.modelfile import MAX_BYTES
+from neurocores.modelfile import read_npz
 from neurocores_flow.data.cells import quoted
 
 _NAME = re.compile(r"(weight|delay|bias)(?:e?s)?[ _.-]?(\d{0,6})", re.IGNORECASE)
@@ -48,9 +47,6 @@ def read_arrays(path: Path) -> Arrays:
 def _load(path: Path) -> dict[str, np.ndarray]:
     with path.open("rb") as file:
         try:
-            if sum(each.file_size for each in zipfile.ZipFile(file).infolist()) > MAX_BYTES:
-                raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MiB")
-            file.seek(0)
-            return {k: np.asarray(v) for k, v in np.load(file, allow_pickle=False).items()}
+            return {name: np.asarray(values) for name, values in read_npz(file).items()}
         except Exception as error:  # zipfile, zlib and numpy each have their own
             raise InputError(f"{path} is no file of numpy.savez: {error}") from None
