@@ -65,6 +65,7 @@ class CoreBuild(Build):
     """What every core has."""
 
     data_w: int = parameter(16, 8, 2048, "width of `tdata` on both streams", step=8)
+    counter_w: int = parameter(32, 4, 32, "bits of the shell's three counters")
 
     @property
     def sample_bytes(self) -> int:

@@ -10,7 +10,8 @@ module nc_art1 #(
     parameter int COMPLEMENT = 1,   // 1: templates have a second half, for complement coding
     parameter int LANES      = 10,  // templates compared at once
     parameter int SLICE_W    = 64,  // bits of each that are compared in a cycle
-    parameter     INIT       = ""   // what the names of the init files start with; "": none
+    parameter     INIT       = "",  // what the names of the init files start with; "": none
+    parameter int COUNTER_W  = 32   // bits of the shell's three counters
 ) (
     input wire clk,
     input wire rst,  // synchronous; the loaded model outlasts it
@@ -58,6 +59,7 @@ module nc_art1 #(
 
   nc_shell #(
       .DATA_W(DATA_W),
+      .COUNTER_W(COUNTER_W),
       .ID("ART1"),
       .SIZES(6),
       .BUILT({

@@ -8,6 +8,7 @@
 
 module nc_shell #(
     parameter int DATA_W = 16,
+    parameter int COUNTER_W = nc_pkg::BUS_W,
     parameter logic [nc_pkg::BUS_W-1:0] ID = '0,  // four ASCII letters
     parameter int SIZES = 1,
     parameter logic [SIZES*nc_pkg::BUS_W-1:0] BUILT = '0  // the core's parameters, first highest
@@ -69,6 +70,9 @@ module nc_shell #(
 
   if (DATA_W < 8 || DATA_W > nc_pkg::MAX_DATA_W || DATA_W % 8 != 0) begin : g_bad_data_w
     $fatal(1, "DATA_W must be 8 to 2048 in steps of 8");
+  end
+  if (COUNTER_W < 4 || COUNTER_W > nc_pkg::BUS_W) begin : g_bad_count_w
+    $fatal(1, "COUNTER_W must be 4 to 32");
   end
 
   // Streams
@@ -134,9 +138,10 @@ module nc_shell #(
   );
 
   nc_shell_regs #(
-      .ID   (ID),
-      .SIZES(SIZES),
-      .BUILT(BUILT)
+      .COUNTER_W(COUNTER_W),
+      .ID       (ID),
+      .SIZES    (SIZES),
+      .BUILT    (BUILT)
   ) u_regs (
       .clk,
       .rst,

@@ -13,6 +13,7 @@ library ieee;
 entity nc_shell is
   generic (
     DATA_W     : positive;
+    COUNTER_W  : positive;      -- of the counters
     MAX_LENGTH : positive;      -- of a sample, in 16-bit words
     OUT_BYTES  : positive;      -- of a beat of the engine's results
     ID         : word_t;        -- four ASCII letters
@@ -238,8 +239,9 @@ begin
 
   u_regs : entity work.nc_shell_regs
     generic map (
-      ID    => ID,
-      BUILT => BUILT
+      COUNTER_W => COUNTER_W,
+      ID        => ID,
+      BUILT     => BUILT
     )
     port map (
       clk           => clk,

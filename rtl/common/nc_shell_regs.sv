@@ -3,6 +3,7 @@
 `default_nettype none
 
 module nc_shell_regs #(
+    parameter int COUNTER_W = nc_pkg::BUS_W,
     parameter logic [nc_pkg::BUS_W-1:0] ID = '0,
     parameter int SIZES = 1,  // at most 16
     parameter logic [SIZES*nc_pkg::BUS_W-1:0] BUILT = '0,  // the first is the highest word
@@ -42,7 +43,7 @@ module nc_shell_regs #(
   localparam logic [ADDR_W-1:0] REG_BUILT = 16;
 
   logic [FLAGS-1:0] flags_q;
-  logic [BUS_W-1:0] results_q, bad_results_q, busy_cycles_q;
+  logic [COUNTER_W-1:0] results_q, bad_results_q, busy_cycles_q;
 
   wire writable = address == REG_CONTROL || address == REG_ERRORS;
   wire built = address >= REG_BUILT && address < REG_BUILT + ADDR_W'(SIZES);
@@ -64,9 +65,9 @@ module nc_shell_regs #(
       REG_CONTROL:     addressed = BUS_W'(hold);
       REG_STATUS:      addressed = BUS_W'(busy);
       REG_ERRORS:      addressed = BUS_W'(flags_q);
-      REG_RESULTS:     addressed = results_q;
-      REG_BAD_RESULTS: addressed = bad_results_q;
-      REG_BUSY_CYCLES: addressed = busy_cycles_q;
+      REG_RESULTS:     addressed = BUS_W'(results_q);
+      REG_BAD_RESULTS: addressed = BUS_W'(bad_results_q);
+      REG_BUSY_CYCLES: addressed = BUS_W'(busy_cycles_q);
       default:         addressed = built_word;
     endcase
   end

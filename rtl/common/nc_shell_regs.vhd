@@ -8,8 +8,9 @@ library ieee;
 
 entity nc_shell_regs is
   generic (
-    ID    : word_t;
-    BUILT : integer_vector -- at most 16
+    COUNTER_W : positive;
+    ID        : word_t;
+    BUILT     : integer_vector -- at most 16
   );
   port (
     clk : in    std_logic;
@@ -43,9 +44,9 @@ architecture rtl of nc_shell_regs is
   constant REG_BUILT       : natural := 16;
 
   signal flags_q       : std_logic_vector(STATUS_ERRORS downto 0);
-  signal results_q     : unsigned(BUS_W - 1 downto 0);
-  signal bad_results_q : unsigned(BUS_W - 1 downto 0);
-  signal busy_cycles_q : unsigned(BUS_W - 1 downto 0);
+  signal results_q     : unsigned(COUNTER_W - 1 downto 0);
+  signal bad_results_q : unsigned(COUNTER_W - 1 downto 0);
+  signal busy_cycles_q : unsigned(COUNTER_W - 1 downto 0);
 
 begin
 
@@ -65,11 +66,11 @@ begin
         elsif (address = REG_ERRORS) then
           rdata(flags_q'range) <= flags_q;
         elsif (address = REG_RESULTS) then
-          rdata <= std_logic_vector(results_q);
+          rdata <= std_logic_vector(resize(results_q, BUS_W));
         elsif (address = REG_BAD_RESULTS) then
-          rdata <= std_logic_vector(bad_results_q);
+          rdata <= std_logic_vector(resize(bad_results_q, BUS_W));
         elsif (address = REG_BUSY_CYCLES) then
-          rdata <= std_logic_vector(busy_cycles_q);
+          rdata <= std_logic_vector(resize(busy_cycles_q, BUS_W));
         end if;
         for i in 0 to BUILT'length - 1 loop
           if (address = REG_BUILT + i) then

@@ -4,17 +4,18 @@
 `default_nettype none
 
 module nc_elm #(
-    parameter int DATA_W   = 16,  // tdata, in whole bytes
-    parameter int INPUTS   = 5,   // most features in a sample
-    parameter int NEURONS  = 10,  // most hidden neurons
-    parameter int OUTPUTS  = 5,   // most outputs
-    parameter int LANES    = 3,   // neurons worked on at a time
-    parameter int TAPS     = 2,   // inputs that each of them takes a cycle
-    parameter int RELU     = 1,   // 0: the step, and no multiplier
-    parameter int INPUT_W  = 12,  // bits of a feature
-    parameter int HIDDEN_W = 12,  // bits of ReLU's result
-    parameter int WEIGHT_W = 16,  // bits of an output weight
-    parameter     INIT     = ""   // what the names of the init files start with; "": none
+    parameter int DATA_W    = 16,  // tdata, in whole bytes
+    parameter int INPUTS    = 5,   // most features in a sample
+    parameter int NEURONS   = 10,  // most hidden neurons
+    parameter int OUTPUTS   = 5,   // most outputs
+    parameter int LANES     = 3,   // neurons worked on at a time
+    parameter int TAPS      = 2,   // inputs that each of them takes a cycle
+    parameter int RELU      = 1,   // 0: the step, and no multiplier
+    parameter int INPUT_W   = 12,  // bits of a feature
+    parameter int HIDDEN_W  = 12,  // bits of ReLU's result
+    parameter int WEIGHT_W  = 16,  // bits of an output weight
+    parameter     INIT      = "",  // what the names of the init files start with; "": none
+    parameter int COUNTER_W = 32   // bits of the shell's three counters
 ) (
     input wire clk,
     input wire rst,  // synchronous; the loaded model outlasts it
@@ -59,6 +60,7 @@ module nc_elm #(
 
   nc_shell #(
       .DATA_W(DATA_W),
+      .COUNTER_W(COUNTER_W),
       .ID("ELM "),
       .SIZES(10),
       .BUILT({

@@ -15,7 +15,8 @@ entity nc_lvq is
     WIDTH      : integer := 16; -- bits of a feature
     LANES      : integer := 3;  -- prototypes compared at a time
     LEARN      : integer := 1;  -- 0 leaves learning out
-    INIT       : string  := ""  -- what the names of the init files start with; "": none
+    INIT       : string  := ""; -- what the names of the init files start with; "": none
+    COUNTER_W  : integer := 32  -- bits of the shell's three counters
   );
   port (
     clk : in    std_logic;
@@ -54,6 +55,7 @@ end entity nc_lvq;
 architecture rtl of nc_lvq is
 
   constant LEGAL : boolean := checked("DATA_W", DATA_W, 8, MAX_DATA_W, 8) and
+                              checked("COUNTER_W", COUNTER_W, 4, BUS_W) and
                               checked("DIMENSIONS", DIMENSIONS, 1, MAX_SIZE) and
                               checked("PROTOTYPES", PROTOTYPES, 1, MAX_SIZE) and
                               checked("WIDTH", WIDTH, 2, FIELD_W) and
@@ -98,6 +100,7 @@ begin
   u_shell : entity work.nc_shell
     generic map (
       DATA_W     => DATA_W,
+      COUNTER_W  => COUNTER_W,
       MAX_LENGTH => DIMENSIONS + 1,
       OUT_BYTES  => RESULT_BYTES,
       ID         => x"4C565120",

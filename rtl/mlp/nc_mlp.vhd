@@ -17,7 +17,8 @@ entity nc_mlp is
     LANES      : integer := 4;  -- multipliers
     WEIGHT_W   : integer := 16; -- bits of a weight, which spans -8 to 8
     VALUE_FRAC : integer := 7;  -- fraction bits of a feature or a neuron's value
-    INIT       : string  := ""  -- what the names of the init files start with; "": none
+    INIT       : string  := ""; -- what the names of the init files start with; "": none
+    COUNTER_W  : integer := 32  -- bits of the shell's three counters
   );
   port (
     clk : in    std_logic;
@@ -56,6 +57,7 @@ end entity nc_mlp;
 architecture rtl of nc_mlp is
 
   constant LEGAL : boolean := checked("DATA_W", DATA_W, 8, MAX_DATA_W, 8) and
+                              checked("COUNTER_W", COUNTER_W, 4, BUS_W) and
                               checked("INPUTS", INPUTS, 1, MAX_COLUMNS - 1) and
                               checked("HIDDEN", HIDDEN, 1, MAX_NEURONS) and
                               checked("OUTPUTS", OUTPUTS, 1, MAX_NEURONS) and
@@ -97,6 +99,7 @@ begin
   u_shell : entity work.nc_shell
     generic map (
       DATA_W     => DATA_W,
+      COUNTER_W  => COUNTER_W,
       MAX_LENGTH => INPUTS + 1,
       OUT_BYTES  => FIELD_W / 8,
       ID         => x"4D4C5020",

@@ -18,7 +18,8 @@ module nc_resnn #(
     parameter int ROWS         = 1,    // most rows of an image; 1 leaves the 2-D transform out
     parameter int COLUMNS      = 1024, // most inputs in one row of the first layer
     parameter int SERIAL       = 0,    // 1: no DSP and fewer registers, at 1/33 of the speed
-    parameter     INIT         = ""    // what the names of the init files start with; "": none
+    parameter     INIT         = "",   // what the names of the init files start with; "": none
+    parameter int COUNTER_W    = 32    // bits of the shell's three counters
 ) (
     input wire clk,
     input wire rst,  // synchronous; the loaded model outlasts it
@@ -64,6 +65,7 @@ module nc_resnn #(
 
   nc_shell #(
       .DATA_W(DATA_W),
+      .COUNTER_W(COUNTER_W),
       .ID("RSNN"),
       .SIZES(14),
       .BUILT({

@@ -112,7 +112,16 @@ class Request:
             pattern = re.compile(self.test or "", re.IGNORECASE)
         except re.error as error:
             raise InputError(f"TEST={self.test} is not a regular expression: {error}") from None
-        return tuple(each for each in self._offered if pattern.search(each.__name__))
+        usual, blank = (
+            tuple(each for each in offered if pattern.search(each.__name__))
+            for offered in (self._offered, () if self.vectors else self.toplevel.blank_tests)
+        )
+        return usual or blank
+
+    @property
+    def has_init_files(self) -> bool:
+        toplevel = self.toplevel
+        return toplevel.is_core and self.vectors is None and self.tests != toplevel.blank_tests
 
     @property
     def is_whole(self) -> bool:

@@ -37,7 +37,8 @@ def commands(request: Request) -> Commands:
     sources = source_files(request.rtl_dir, toplevel.core_file)
     parameters: dict[str, object] = dict(request.build.values())
     init_files = {}
-    if issubclass(toplevel.bench, CoreBench) and request.vectors is None:
+    if request.has_init_files:
+        assert issubclass(toplevel.bench, CoreBench)
         parameters["INIT"] = INIT_PREFIX if toplevel.language == "VHDL" else f'"{INIT_PREFIX}"'
         init_files = {INIT_PREFIX + k: v for k, v in toplevel.bench.init_files(request.build)}
     converts = toplevel.language == "VHDL" and request.simulator != "ghdl"

@@ -49,7 +49,8 @@ class Plan:
 
     @property
     def tests(self) -> list[type[BenchTest]]:
-        return [*self.toplevel.tests, *filter(None, [self.toplevel.replay])]
+        top = self.toplevel
+        return [*top.tests, *top.blank_tests, *filter(None, [top.replay])]
 
     @property
     def bins(self) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from neurocores.build import Build
 from neurocores_tb.env.bench import Bench
 from neurocores_tb.env.core_bench import CoreBench
-from neurocores_tb.env.core_tests import CORE_TESTS
+from neurocores_tb.env.core_tests import CORE_TESTS, Blank
 from neurocores_tb.env.coverage import Point
 from neurocores_tb.env.plan import CORE_PLAN, STREAM_PLAN
 from neurocores_tb.env.stream_tests import STREAM_TESTS
@@ -67,6 +67,11 @@ class Toplevel:
     @property
     def tests(self) -> tuple[type[BenchTest], ...]:
         return (*(CORE_TESTS if self.is_core else ()), *STREAM_TESTS, *self.own_tests)
+
+    @property
+    def blank_tests(self) -> tuple[type[BenchTest], ...]:
+        """They need a build with no init files, and so run only when `TEST` matches no other."""
+        return (Blank,) if self.is_core else ()
 
     @property
     def plan(self) -> tuple[Point, ...]:

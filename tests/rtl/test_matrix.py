@@ -13,7 +13,7 @@ from neurocores_tb.catalogue import TOPLEVELS
 
 def label(run):
     changes = run.build.changes(run.toplevel.build).replace(" ", ",")
-    return f"{run.toplevel.name}-{run.simulator}-{changes or 'default'}"
+    return f"{run.toplevel.name}-{run.simulator}-{changes or run.test or 'default'}"
 
 
 def pytest_generate_tests(metafunc):

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from neurocores_flow.regression.ledger import Hits
 from neurocores_flow.request import SIMULATORS, Request
@@ -12,11 +13,13 @@ from neurocores_tb.toplevel import Configuration, Toplevel
 
 def matrix(toplevel: Toplevel) -> list[Request]:
     """Every run of a toplevel in the regression."""
-    return [
-        Request(toplevel=toplevel, simulator=simulator, build=each.build, test=each.test)
+    simulators, request = SIMULATORS[toplevel.language], partial(Request, toplevel=toplevel)
+    runs = [
+        request(simulator=simulator, build=each.build, test=each.test)
         for each in (Configuration(toplevel.build), *toplevel.matrix)
-        for simulator in (["verilator"] if each.large else SIMULATORS[toplevel.language])
+        for simulator in (["verilator"] if each.large else simulators)
     ]
+    return runs + [replace(runs[0], test=each.__name__) for each in toplevel.blank_tests]
 
 
 @dataclass(frozen=True)

@@ -38,10 +38,12 @@ NC_ART1 = Toplevel(
     language="SystemVerilog",
     core_file="art1/nc_art1.core",
     build=Art1Build(),
-    small=Art1Build(data_w=32, inputs=63, categories=7, lanes=2, slice_w=32),
+    small=Art1Build(data_w=32, counter_w=5, inputs=63, categories=7, lanes=2, slice_w=32),
     matrix=(
         Configuration(
-            Art1Build(data_w=8, inputs=1, categories=1, complement=0, lanes=1, slice_w=32)
+            Art1Build(
+                data_w=8, counter_w=4, inputs=1, categories=1, complement=0, lanes=1, slice_w=32
+            )
         ),
         Configuration(Art1Build(data_w=24, inputs=70, categories=11, lanes=3, slice_w=32)),
         Configuration(Art1Build(inputs=784, categories=1024, lanes=5, slice_w=96), large=True),

@@ -9,7 +9,7 @@ from neurocores.art1 import Art1Model, vigilance_code
 from neurocores.frames import NO_LABEL
 from neurocores_tb.art1.bench import Art1Bench
 from neurocores_tb.env.clock import expect
-from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.env.core_test import CoreTest
 
 
 def bits(*rows: str) -> list[list[int]]:

@@ -43,9 +43,11 @@ NC_ELM = Toplevel(
     language="SystemVerilog",
     core_file="elm/nc_elm.core",
     build=ElmBuild(),
-    small=ElmBuild(inputs=7, neurons=7, outputs=3, lanes=2, input_w=8, hidden_w=6, weight_w=8),
+    small=ElmBuild(
+        counter_w=5, inputs=7, neurons=7, outputs=3, lanes=2, input_w=8, hidden_w=6, weight_w=8
+    ),
     matrix=(
-        Configuration(replace(_TINY, data_w=24, lanes=2, taps=1, relu=0)),
+        Configuration(replace(_TINY, data_w=24, counter_w=4, lanes=2, taps=1, relu=0)),
         Configuration(replace(_PAPER, lanes=16), large=True),
         Configuration(replace(_PAPER, lanes=1, relu=1), large=True),
         Configuration(replace(_WIDE, data_w=40, lanes=7, taps=3), large=True),

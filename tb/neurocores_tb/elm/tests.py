@@ -15,7 +15,7 @@ from neurocores.fixed import Format, Reals
 from neurocores_tb.datasets import split
 from neurocores_tb.elm.bench import ElmBench
 from neurocores_tb.env.clock import expect
-from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.resets import sweep_resets
 from neurocores_tb.env.stimulus import wrong_sizes
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from neurocores.build import CoreBuild
 from neurocores.core import CoreModel, Records
 from neurocores.registers import Image
-from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.test import ReplayTest
 
 BATCH_FILE = "batch.pickle"

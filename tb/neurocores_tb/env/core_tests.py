@@ -1,83 +1,17 @@
 """The tests that every core inherits besides: its frames, its bus and its init files."""
 
-from collections.abc import Iterable, Sequence
 from itertools import count
-from typing import Any
 
 import cocotb
-import numpy as np
-from numpy.typing import ArrayLike
 
-from neurocores.core import Records
-from neurocores.frames import Status, unpack
+from neurocores.frames import Status
 from neurocores.registers import WORD_BYTES, WORD_MASK, Image, Register
 from neurocores_tb.env.clock import expect, fail, now
-from neurocores_tb.env.core_bench import CoreBench
+from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.coverage import sample
-from neurocores_tb.env.plan import BUS
-from neurocores_tb.env.ports import Frame
-from neurocores_tb.env.test import BenchTest
+from neurocores_tb.env.plan import BUS, wraps_soon
 
 _ADDRESS_BITS = 24
-_MOST_POLLS = 1000
-
-
-class CoreTest(BenchTest):
-    bench: CoreBench[Any, Any]
-
-    async def read(self, path: str) -> int:
-        return await self.env.bus.read(self.bench.registers[path].address)
-
-    async def write(self, path: str, **fields: int) -> None:
-        await self.env.bus.write(self.bench.registers.image(path, **fields))
-
-    def samples(self, rows: ArrayLike, **fields: ArrayLike) -> Records:
-        """For the loaded model: a sample with each row as its `features`."""
-        samples = np.zeros(len(np.asarray(rows)), self.bench.setup.sample_layout)
-        for name, values in {"features": rows, **fields}.items():
-            samples[name] = values
-        return samples
-
-    async def exchange(self, samples: Records) -> Records:
-        """Run these samples, and return the core's results once the scoreboard has passed them."""
-        results = await self.env.run([self.bench.frame(each.tobytes()) for each in samples])
-        layout = self.bench.setup.result_layout
-        return np.array([unpack(layout, self.bench.data(each)) for each in results])
-
-    async def expect_rate(self, frames: Sequence[Frame], most: int) -> None:
-        """In a stream with no stalls, one result follows another within so many cycles."""
-        await self.env.run(frames)
-        ends = [exchange.result.end for exchange, _ in self.env.scoreboard.checked[-len(frames) :]]
-        cycles = int(np.diff(ends).max())
-        self.logger.info(f"{cycles} cycles a sample")
-        if cycles > most:
-            fail(f"a sample takes {cycles} cycles; the target is {most}")
-
-    async def expect_errors(self, **flags: int) -> None:
-        """Exactly these flags are set; they stay until each is cleared, and then are gone."""
-        register = self.bench.registers["shell.errors"]
-        while flags:
-            expect("the error flags", await self.read(register.path), register.word(**flags))
-            await self.write(register.path, **dict([flags.popitem()]))
-        expect("the error flags", await self.read(register.path), 0)
-
-    async def check_model(self) -> None:
-        await self.env.bus.check(self.bench.held())
-
-    async def expect_no_model(self, damages: Iterable[Image]) -> None:
-        """With each of these written over the loaded model, a sample is answered "no model"."""
-        held = self.bench.held()
-        for damage in damages:
-            await self.env.bus.write(damage)
-            self.bench.damage = damage
-            await self.env.run(self.bench.random_frames(1))
-            self.bench.damage = None
-            await self.env.bus.write({address: held[address] for address in damage})
-        await self.expect_errors(no_model=1)
-        await self.env.run(self.bench.random_frames(1))
-
-    def stretched(self, frame: Frame, beats: int) -> Frame:
-        return (frame * beats)[:beats]
 
 
 class Preloaded(CoreTest):
@@ -89,6 +23,19 @@ class Preloaded(CoreTest):
         await self.env.run(self.bench.random_frames(2))
         await self.check_model()
         sample(BUS, "init file")
+
+
+class Blank(CoreTest):
+    """With no init files the memories hold zeros, which are no model."""
+
+    async def stimulus(self) -> None:
+        self.bench.setup, self.bench.damage = self.bench.random_setup(), {}
+        await self.env.run(self.bench.random_frames(1))
+        await self.expect_errors(no_model=1)
+        await self.env.bus.check(dict.fromkeys(self.bench.held(), 0))
+        await self.env.bus.write(self.bench.held())
+        self.bench.damage = None
+        await self.env.run(self.bench.random_frames(1))
 
 
 class Registers(CoreTest):
@@ -177,11 +124,42 @@ class BadFrames(CoreTest):
             frames = [self.stretched(good, beats) for beats in sorted(lengths)]
             frames[1:1] = self.bench.random_frames(1)
             sent += await self.env.run([*frames, *self.bench.random_frames(1)])
-        statuses = [Status(self.bench.data(result)[0] & sum(Status)) for result in sent]
-        expect("results", await self.read("shell.results"), len(sent))
-        expect("bad results", await self.read("shell.bad_results"), 2 * len(lengths))
-        await self.expect_errors(long_frame=1, short_frame=Status.SHORT in statuses)
+        await self.expect_counts()
+        await self.expect_errors(long_frame=1, short_frame=Status.SHORT in map(self.status, sent))
         await self.check_model()
+
+
+class Counters(CoreTest):
+    """The counters agree with the monitors after each burst, until they have wrapped if narrow."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.random_setup())
+        most = 1 << self.bench.build.counter_w if wraps_soon(self.bench.build) else 2
+        for burst in count(1):
+            (good,) = self.bench.random_frames(1)
+            await self.env.run([*[self.stretched(good, len(good) + 1)] * burst, good])
+            await self.expect_counts()
+            if sum(range(burst + 1)) > most:
+                break
+
+
+class ErrorFlags(CoreTest):
+    """With every flag set, each is cleared only by its own bit of its own register."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.widest_setup())
+        (good,) = self.bench.random_frames(1)
+        flags = {"short_frame": int(len(good) > 1), "long_frame": 1, "no_model": 1, "refused": 1}
+        for order in (flags, dict(reversed(flags.items()))):
+            await self.env.run([good[:1], self.stretched(good, len(good) + 1)])
+            await self.run_damaged(dict.fromkeys(self.bench.memories[0].addresses[:1], 0))
+            await self.start_blocked_sample()
+            await self.env.bus.try_read(self.bench.memories[0].address)
+            self.env.stall()
+            await self.env.drain()
+            await self.env.bus.write({self.bench.registers["shell.control"].address: WORD_MASK - 1})
+            await self.env.bus.try_write(self.bench.registers["shell.status"].address, WORD_MASK)
+            await self.expect_errors(**order)
 
 
 class ResetInFrame(CoreTest):
@@ -217,21 +195,13 @@ class BusDuringSample(CoreTest):
     async def stimulus(self) -> None:
         env, bus = self.env, self.env.bus
         await env.load(self.bench.random_setup())
-        env.stall(sink=1)
-        await env.send(self.bench.random_frames(1))
-        for polls in count():  # they keep the watchdog quiet
-            if await self.read("shell.status"):
-                break
-            if polls == _MOST_POLLS:
-                fail("the core never says that it is busy")
+        await self.start_blocked_sample()
         for memory in self.bench.memories:
             expect("a busy core takes a write", await bus.try_write(memory.address, 0x5A), False)
             expect("a read of a busy core", await bus.try_read(memory.address), None)
         env.stall()
         await env.drain()
-        exchange, _ = env.scoreboard.checked[-1]
-        busy = exchange.result.end - exchange.sample.start
-        expect("busy cycles", await self.read("shell.busy_cycles"), busy)
+        await self.expect_counts()
         await self.expect_errors(refused=1)
         await self.check_model()
         sample(BUS, "refused while busy")
@@ -278,4 +248,13 @@ class Reload(CoreTest):
 
 
 # Preloaded comes first, while the memories still hold what the init files gave them.
-CORE_TESTS = (Preloaded, Registers, BadFrames, ResetInFrame, BusDuringSample, Reload)
+CORE_TESTS = (
+    Preloaded,
+    Registers,
+    BadFrames,
+    Counters,
+    ErrorFlags,
+    ResetInFrame,
+    BusDuringSample,
+    Reload,
+)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from neurocores.build import CoreBuild
 from neurocores_tb.env.coverage import Bin, Point, labelled
 from neurocores_tb.env.monitor import Transfer
 
@@ -20,6 +21,11 @@ class Exchange:
 class Framing:
     surplus: int  # beats more than a right frame has
     after_bad: bool
+
+
+def wraps_soon(build: CoreBuild) -> bool:
+    """Its counters are narrow enough for a test to take them past their end."""
+    return build.counter_w <= 5
 
 
 HANDSHAKE = Point(
@@ -72,7 +78,16 @@ BUS = Point(
     ),
 )
 
+COUNTERS = Point(
+    "counters",
+    "The least of the shell's three counts, when they were checked",
+    (
+        Bin("within its width", lambda wraps: not wraps),
+        Bin("wrapped", lambda wraps: wraps, wraps_soon),
+    ),
+)
+
 MODEL = Point("model", "What the core held", labelled("none that fits"))
 
 STREAM_PLAN = (HANDSHAKE,)
-CORE_PLAN = (PACING, FRAMING, BUS, MODEL)
+CORE_PLAN = (PACING, FRAMING, BUS, COUNTERS, MODEL)

@@ -23,8 +23,11 @@ every core:
   - feature: A wrong access answers SLVERR and changes nothing
     tests: [Registers]
     bins: ["bus: read-only; unmapped; part of a word"]
-  - feature: Error flags stay until cleared, and the counters count
-    tests: [BadFrames, BusDuringSample]
+  - feature: An error flag stays until it is cleared
+    tests: [ErrorFlags]
+  - feature: The counters count, modulo 2^`COUNTER_W`
+    tests: [Counters]
+    bins: [counters]
   - feature: An access never disturbs a sample
     tests: [BusDuringSample]
     bins: ["bus: refused while busy; racing a sample"]
@@ -36,3 +39,5 @@ every core:
   - feature: The core runs from init files, with no bus access
     tests: [Preloaded]
     bins: ["bus: init file"]
+  - feature: With no init files it starts with no model
+    tests: [Blank]

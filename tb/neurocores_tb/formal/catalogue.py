@@ -72,7 +72,7 @@ def _shell() -> Iterator[Proof]:
     proof = partial(
         Proof,
         source="common/nc_shell.vhd",
-        parameters={"DATA_W": 16, "MAX_LENGTH": 2, "OUT_BYTES": 2},
+        parameters={"DATA_W": 16, "COUNTER_W": 32, "MAX_LENGTH": 2, "OUT_BYTES": 2},
         defaults=Edit(generics, 'word_t := x"54455354"; BUILT : integer_vector := (1, 2)'),
     )
     yield proof(aspect="samples", states=_FRAMING, plant=Edit("tvalid and admit", "tvalid"))

@@ -38,9 +38,11 @@ NC_LVQ = Toplevel(
     language="VHDL",
     core_file="lvq/nc_lvq.core",
     build=LvqBuild(),
-    small=LvqBuild(dimensions=7, prototypes=7, width=8, lanes=2),
+    small=LvqBuild(counter_w=5, dimensions=7, prototypes=7, width=8, lanes=2),
     matrix=(
-        Configuration(LvqBuild(data_w=24, dimensions=1, prototypes=1, width=2, lanes=2)),
+        Configuration(
+            LvqBuild(data_w=24, counter_w=4, dimensions=1, prototypes=1, width=2, lanes=2)
+        ),
         Configuration(LvqBuild(dimensions=64, prototypes=32, lanes=1, learn=0), large=True),
         Configuration(LvqBuild(data_w=40, dimensions=64, prototypes=40, lanes=16), large=True),
     ),

@@ -12,7 +12,7 @@ from neurocores.frames import NO_LABEL
 from neurocores.lvq import LvqBuild, LvqModel
 from neurocores_tb.datasets import split
 from neurocores_tb.env.clock import expect
-from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.resets import sweep_resets
 from neurocores_tb.env.stimulus import wrong_sizes
 from neurocores_tb.lvq.bench import LvqBench

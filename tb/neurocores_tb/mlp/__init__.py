@@ -39,11 +39,12 @@ NC_MLP = Toplevel(
     language="VHDL",
     core_file="mlp/nc_mlp.core",
     build=MlpBuild(),
-    small=MlpBuild(inputs=7, hidden=7, outputs=3, lanes=2, weight_w=12, value_frac=4),
+    small=MlpBuild(counter_w=5, inputs=7, hidden=7, outputs=3, lanes=2, weight_w=12, value_frac=4),
     matrix=(
         Configuration(
             MlpBuild(
                 data_w=24,
+                counter_w=4,
                 inputs=1,
                 hidden=1,
                 outputs=1,

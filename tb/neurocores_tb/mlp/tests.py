@@ -13,7 +13,7 @@ from neurocores.frames import NO_LABEL
 from neurocores.mlp import ACTIVATIONS, MlpBuild
 from neurocores.mlp.model import MAX_RATE
 from neurocores_tb.env.clock import expect
-from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.resets import sweep_resets
 from neurocores_tb.env.stimulus import wrong_sizes
 from neurocores_tb.mlp.bench import MlpBench

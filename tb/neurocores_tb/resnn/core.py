@@ -10,6 +10,7 @@ from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
 
 _SMALLEST = ResnnBuild(
     data_w=8,
+    counter_w=4,
     synapses=1,
     neurons=1,
     layers=1,
@@ -74,7 +75,9 @@ NC_RESNN = Toplevel(
     language="SystemVerilog",
     core_file="resnn/nc_resnn.core",
     build=ResnnBuild(),
-    small=ResnnBuild(synapses=15, rows=3, neurons=7, words=128, lanes=2, coef_w=8, basis_frac=11),
+    small=ResnnBuild(
+        counter_w=5, synapses=15, rows=3, neurons=7, words=128, lanes=2, coef_w=8, basis_frac=11
+    ),
     matrix=(
         Configuration(_SMALLEST),
         Configuration(_TRAINED),

@@ -22,7 +22,7 @@ from neurocores.resnn import (
     spike_times,
 )
 from neurocores.resnn.layer import OPEN_CLAMP
-from neurocores_tb.env.core_tests import CoreTest
+from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.resets import sweep_resets
 from neurocores_tb.resnn.core_bench import ResnnBench
 from neurocores_tb.resnn.core_plan import RELAYING, WIDEST, crowd, holds, holds_widest

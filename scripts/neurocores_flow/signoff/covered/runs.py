@@ -58,6 +58,8 @@ def requests(scope: Scope) -> Iterator[Request]:
         yield replace(default, seed=scope.seed + 1)
         for each in toplevel.matrix:
             yield replace(default, build=each.build, test=each.test)
+        for test in toplevel.blank_tests:
+            yield replace(default, test=test.__name__)
         if toplevel.replay:
             vectors = vectors_of(toplevel)
             yield replace(default, build=toplevel.replay.fit(vectors), vectors=vectors)
@@ -69,7 +71,7 @@ def deciding_files(scope: Scope) -> list[Path]:
 
 
 def label(request: Request) -> str:
-    changes = request.build.changes(request.toplevel.build) or "default"
+    changes = request.build.changes(request.toplevel.build) or request.test or "default"
     return (
         f"{request.toplevel.name} {'vectors' if request.vectors else changes}, seed {request.seed}"
     )
