@@ -76,7 +76,7 @@ class Request:
         if self.seed < 0:
             raise InputError(f"SEED is {self.seed}; choose 0 or more")
         if not self.tests:
-            names = ", ".join(each.__name__ for each in self._offered)
+            names = ", ".join(each.__name__ for each in (*self._offered, *self._blank))
             raise InputError(f"TEST={self.test} matches no test; choose from {names}")
 
     @classmethod
@@ -114,7 +114,7 @@ class Request:
             raise InputError(f"TEST={self.test} is not a regular expression: {error}") from None
         usual, blank = (
             tuple(each for each in offered if pattern.search(each.__name__))
-            for offered in (self._offered, () if self.vectors else self.toplevel.blank_tests)
+            for offered in (self._offered, self._blank)
         )
         return usual or blank
 
@@ -152,3 +152,7 @@ class Request:
         if self.vectors and self.toplevel.replay:
             return (self.toplevel.replay,)
         return tuple(each for each in self.toplevel.tests if each.applies(self.build))
+
+    @property
+    def _blank(self) -> tuple[type[BenchTest], ...]:
+        return () if self.vectors else self.toplevel.blank_tests

@@ -41,7 +41,7 @@ class CoreTest(BenchTest):
         layout = self.bench.setup.result_layout
         return np.array([unpack(layout, self.bench.data(each)) for each in results])
 
-    async def expect_rate(self, frames: Sequence[Frame], most: int) -> None:
+    async def expect_rate(self, frames: Sequence[Frame], most: int) -> int:
         """In a stream with no stalls, one result follows another within so many cycles."""
         await self.env.run(frames)
         ends = [exchange.result.end for exchange, _ in self.env.scoreboard.checked[-len(frames) :]]
@@ -49,6 +49,7 @@ class CoreTest(BenchTest):
         self.logger.info(f"{cycles} cycles a sample")
         if cycles > most:
             fail(f"a sample takes {cycles} cycles; the target is {most}")
+        return cycles
 
     async def expect_errors(self, **flags: int) -> None:
         """Exactly these flags are set; they stay until each is cleared, and then are gone."""

@@ -12,7 +12,7 @@ nc_mlp:
       - corner
       - "lesson: back through ramp; back through sigmoid; back through step; back through relu; back through linear"
   - feature: Narrowing rounds ties up, at any rate
-    tests: [Rounding]
+    tests: [Rounding, Ties]
     bins: ["sum: a positive rounding tie; a negative rounding tie", "lesson: rate 0; the longest shift"]
   - feature: Features, sums and weights saturate, and nothing wraps
     tests: [Extremes]
@@ -29,5 +29,5 @@ nc_mlp:
     tests: [Xor, Letters]
   - feature: A reset in a lesson leaves the core usable
     tests: [ResetSweep]
-  - feature: Its speed on 16 lanes
-    tests: [Speed]
+  - feature: Its speed
+    tests: [Overlap, Speed]

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurocores.core import Records
-from neurocores.fixed import Format
+from neurocores.fixed import Format, Ints
 from neurocores.frames import NO_LABEL
 from neurocores.mlp import ACTIVATIONS, MlpBuild
 from neurocores.mlp.model import MAX_RATE
+from neurocores.mlp.timing import sample_cycles
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.resets import sweep_resets
@@ -84,6 +85,49 @@ class Rounding(MlpTest):
             await self.run([[1], [-64], [Format(16).max]], [0, 1, 7])
 
 
+class Ties(MlpTest):
+    """Full sums of random terms lie on a rounding tie or just below, so that every bit counts."""
+
+    rounds = 5
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        inputs, outputs = min(build.inputs, 4), min(build.outputs, 2 * build.lanes)
+        for turn in range(self.rounds):
+            layer = self.weights(outputs, inputs)
+            row = np.r_[1, self.bench.rng.integers(-15, 15, inputs - 1)]
+            sums = layer @ np.r_[1 << build.value_frac, row]
+            layer[:, 1] += self.to_tie(sums, turn)
+            await self.load([layer], ["linear"])
+            await self.run([row])
+        for turn in range(self.rounds if build.layers > 2 else 0):
+            await self.backward(turn)
+
+    async def backward(self, turn: int) -> None:
+        """Only a hidden layer's deltas have low bits. At rate 0 a bias moves by its own delta."""
+        hidden = min(self.bench.build.hidden, self.bench.build.lanes + 1)
+        deltas = np.zeros(1, dtype=np.int64)
+        while not (deltas % 2).any():
+            layers = [
+                self.weights(*shape) for shape in [(hidden, 1), (hidden, hidden), (1, hidden)]
+            ]
+            layers[0][:] = 0  # so that the weights which are tuned below change no value
+            model = self.bench.made(layers, ["linear"] * 3, learning=True, rate=0)
+            deltas = (model.moved(model.forward(np.zeros((1, 1), int)), 0)[1] - layers[1])[:, 0]
+        odd = int(np.flatnonzero(deltas % 2)[0])
+        lacking = self.to_tie(deltas @ layers[1][:, 1:], turn)
+        layers[1][odd, 1:] += lacking * pow(int(deltas[odd]), -1, self.one) % self.one
+        await self.load(layers, ["linear"] * 3, learning=True, rate=0)
+        await self.run([[0]], 0)
+
+    def weights(self, neurons: int, inputs: int) -> Ints:
+        return self.bench.rng.integers(-self.one // 2, self.one // 2, (neurons, 1 + inputs))
+
+    def to_tie(self, sums: Ints, turn: int) -> Ints:
+        """What each sum lacks of a tie, or in turn of one less."""
+        return (self.one // 2 - (turn + np.arange(len(sums))) % 2 - sums) % self.one
+
+
 class Extremes(MlpTest):
     """The largest features and weights at the largest fan-in, forward and back: nothing wraps."""
 
@@ -146,6 +190,23 @@ class NoModel(MlpTest):
             damages += [image(f"layer[{layer}]", neurons=neurons) for neurons in wrong_sizes(most)]
             damages.append(image(f"layer[{layer}]", neurons=1, activation=len(ACTIVATIONS)))
         await self.expect_no_model(damages)
+
+
+class Overlap(MlpTest):
+    """A layer starts on the first values of the one before, and adds only what the model says."""
+
+    @classmethod
+    def applies(cls, build: MlpBuild) -> bool:
+        return build.layers > 2
+
+    async def stimulus(self) -> None:
+        build, width = self.bench.build, min(self.bench.build.hidden, 8)
+        spare = 0  # of the model's bound, with a layer less
+        for depth in (1, 2):
+            model = self.bench.sized([1, *[width] * depth, 1], learning=False)
+            await self.env.load(model)
+            most = sample_cycles(model, build) - spare
+            spare = most - await self.expect_rate(self.bench.random_frames(3), most)
 
 
 class Speed(MlpTest):

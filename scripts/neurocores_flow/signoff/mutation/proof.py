@@ -1,6 +1,6 @@
 """Proves that a mutant behaves as the original does, for all inputs and for ever.
 
-The two run side by side from a reset. Their memories are cut out: the proof shows that both
+The two run side by side from a reset. Their RAMs are cut out: the proof shows that both
 write the same, and so may assume that both read the same from the same address.
 """
 
@@ -47,12 +47,12 @@ class _Miter:
     def memory(self, name: str, cell: Cell) -> None:
         widths = {port: len(bits) for port, bits in cell.ports.items()}
         reads, writes = widths["RD_EN"], widths["WR_CLK"]
-        for port in ("RD_ADDR", "RD_DATA", *("WR_ADDR", "WR_DATA", "WR_EN") * bool(writes)):
+        for port in ("RD_ADDR", "RD_DATA", "WR_ADDR", "WR_DATA", "WR_EN"):
             self.apart(f"{name}_{port}", widths[port])
         self.inputs += [f"input [{widths['RD_DATA'] - 1}:0] {side}_{name}" for side in _SIDES]
 
         def parts(count: int, *names: str) -> Iterator[list[str]]:
-            sizes = [widths[each] // max(count, 1) for each in names]
+            sizes = [widths[each] // count for each in names]
             return ([f"[{index * size}+:{size}]" for size in sizes] for index in range(count))
 
         a, b = (f"{side}_{name}" for side in _SIDES)
@@ -89,8 +89,9 @@ def write_miter(circuit: Circuit, mutants: Path) -> Path:
         miter.apart(name, port.width)
         valid = next((f"a_{name.removesuffix(e)}valid" for e in _PAYLOADS if name.endswith(e)), "1")
         miter.differences.append(f"{valid} && a_{name} != b_{name}")
-    script = [f"read_rtlil ../{mutants.name}/mutants.il", f"cd {INNER}"]
-    for index, cell in enumerate(each for each in circuit.cells.values() if each.kind == MEMORY):
+    script = [f"read_rtlil ../{mutants.name}/mutants.il", f"cd {INNER}", "memory_map -rom-only"]
+    rams = (each for each in circuit.cells.values() if each.kind == MEMORY and each.ports["WR_EN"])
+    for index, cell in enumerate(rams):
         miter.memory(f"memory{index}", cell)
         script.append(f"rename {cell.name} memory{index}")
     script += [
@@ -104,7 +105,7 @@ def write_miter(circuit: Circuit, mutants: Path) -> Path:
 
 
 def is_equivalent(miter: Path, number: int, seconds: float = SECONDS) -> bool:
-    """False says only that there is no proof: the cut memories can hold what real ones cannot."""
+    """False says only that there is no proof: the cut RAMs can hold what real ones cannot."""
     ties = "; ".join(f"cof {SELECT}[{bit}] {number >> bit & 1}" for bit in range(SELECT_W))
     # Registers that are always equal are merged first, which leaves only the mutant's cone.
     script = f"read {MITER}; logic; {ties}; strash; scleanup; lcorr; dprove"
