@@ -59,6 +59,10 @@ class CoreModel(Storable, ABC):
         """The result of a bad frame."""
         return pack(self.result_layout, status=status)
 
+    def most_cycles(self, build: Any) -> int:
+        """That any one sample takes, where that depends on what the sample holds; else 0."""
+        return 0
+
     def stored_bits(self, build: CoreBuild) -> int:
         """Of the image as written: each word counts with every bit that its memory keeps."""
         image = self.image(build)

@@ -17,6 +17,8 @@ from sklearn.datasets import load_digits, load_iris
 
 import neurocores as package
 from neurocores.errors import InputError
+from neurocores.resnn import compress_network
+from neurocores.resnn.timing import sample_cycles
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.export import (
     Design,
@@ -446,3 +448,12 @@ def test_bad_input_is_one_line(words, message, neurocores, tmp_path):
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert message in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_the_testbench_waits_for_its_slowest_vector_though_the_first_is_quick():
+    network = compress_network([np.ones((2, 200))], fr=1).network
+    design = Design("slow", package.ReSNNClassifier.of_network(network, lanes=1))
+    silent, spiking = np.full(200, -1.0), np.full(200, 90.0)
+    vectors = Vectors.of(design, np.array([silent, spiking]))
+    activities = network.run(vectors.samples["times"][1])
+    assert vectors.patience > sample_cycles(design.model, activities, design.build)

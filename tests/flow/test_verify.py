@@ -9,10 +9,13 @@ from typer.testing import CliRunner
 
 import neurocores as nc
 from neurocores.errors import InputError
+from neurocores.resnn.timing import sample_cycles
 from neurocores_flow.cli import app
 from neurocores_flow.data import rows_for
+from neurocores_flow.verify import harness
 from neurocores_flow.verify.run import Verification
 from neurocores_tb.datasets import split
+from neurocores_tb.env.batch import Batch
 
 SMALL = {
     "LVQClassifier": {},
@@ -124,6 +127,14 @@ def test_the_harness_ends_a_core_that_hangs_or_babbles(copy, table, old, new, fa
     verdict = planted(copy, table, "LVQClassifier").run()
     assert fault in verdict.fault
     assert len(verdict.mismatches) > 40
+
+
+def test_the_harness_waits_for_a_slow_core_with_a_small_model(tmp_path):
+    slow = nc.ReSNNClassifier(fr=1, epochs=1, serial=True).fit(IRIS.X_train, IRIS.y_train)
+    model, build, samples = slow.model_, slow.build(), slow.samples(IRIS.X_test[:1])
+    harness._write_job(tmp_path / "job", Batch(model, build, samples, []), result_beats=1)
+    *_, patience = np.fromfile(tmp_path / "job", "<u8", count=7)
+    assert patience > sample_cycles(model, model.network.run(samples["times"][0]), build)
 
 
 def test_a_wrong_lesson_shows_in_the_memory(copy, table):

@@ -10,6 +10,7 @@ from neurocores.registers import WORD_BITS, WORD_BYTES, Image, Memory
 from neurocores.resnn.build import ResnnBuild
 from neurocores.resnn.image import network_image, packed_words
 from neurocores.resnn.network import Activity, Network
+from neurocores.resnn.timing import cycles_for
 
 _HEADER = [("status", "u1"), ("reserved", "u1")]
 _TRACE = np.dtype([("current", "<i4"), ("count", "<u2")])
@@ -82,6 +83,9 @@ class ResnnModel(CoreModel):
             results["trace"]["current"] = np.hstack([each.currents for each in activities])
             results["trace"]["count"] = np.hstack([each.counts for each in activities])
         return results
+
+    def most_cycles(self, build: ResnnBuild) -> int:
+        return cycles_for(self, [layer.source.synapses for layer in self.network.layers], build)
 
     def refusal(self, status: Status) -> bytes:
         return pack(np.dtype(_HEADER), status=status)

@@ -1,10 +1,14 @@
 """How many cycles `nc_resnn` takes for a sample, with no stalls."""
 
+from typing import TYPE_CHECKING
+
 from neurocores.resnn.build import ResnnBuild
 from neurocores.resnn.formats import SILENT
 from neurocores.resnn.idct import Coefficients
-from neurocores.resnn.model import ResnnModel
 from neurocores.resnn.network import Activity, IntegerLayer
+
+if TYPE_CHECKING:  # it imports this module
+    from neurocores.resnn.model import ResnnModel
 
 _LAYER_LATENCY = 93  # loading a descriptor and filling the pipeline, less the unpairing
 _CYCLES_PER_RELAY = 2
@@ -22,14 +26,19 @@ def restore_cycles(layer: IntegerLayer, spikes: int, lanes: int) -> int:
     return groups * (width + first + sum(max(terms, width) for terms in others))
 
 
-def sample_cycles(model: ResnnModel, activities: list[Activity], build: ResnnBuild) -> int:
+def sample_cycles(model: "ResnnModel", activities: list[Activity], build: ResnnBuild) -> int:
     """An upper bound, from the first beat of a sample to the last of its result."""
+    return cycles_for(model, [int((each.times != SILENT).sum()) for each in activities], build)
+
+
+def cycles_for(model: "ResnnModel", spikes: list[int], build: ResnnBuild) -> int:
+    """The same, from how many inputs of each layer are not silent."""
     word_bytes = min(build.data_w // 8, 2)
     cycles = model.sample_layout.itemsize // word_bytes
     cycles += model.result_layout.itemsize // 2 * _CYCLES_PER_RESULT_WORD
-    for layer, activity in zip(model.network.layers, activities, strict=True):
+    for layer, count in zip(model.network.layers, spikes, strict=True):
         neurons = layer.source.neurons
-        restore = restore_cycles(layer, int((activity.times != SILENT).sum()), build.lanes)
+        restore = restore_cycles(layer, count, build.lanes)
         restore += build.slots  # the wait for a free slot to come round
         run = build.slots * layer.neuron.steps
         rounds, rest = divmod(neurons - 1, build.slots * build.neuron_units)

@@ -43,7 +43,8 @@ class Vectors:
             seen[key] += 1
             turns.append(seen[key])
         chosen = np.sort(np.argsort(turns, kind="stable")[:count])
-        return cls(samples[chosen], results[chosen], 2 * cycles + _MARGIN, rows is not None)
+        patience = 2 * max(cycles, design.model.most_cycles(design.build)) + _MARGIN
+        return cls(samples[chosen], results[chosen], patience, rows is not None)
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -56,7 +57,7 @@ def hex_beats(frames: Records, data_w: int) -> str:
 
 
 def _cycles(design: Design, sample: np.void) -> int:
-    """The most that one sample takes alone, with no stalls."""
+    """The most that this sample takes alone, with no stalls."""
     assert issubclass(design.toplevel.bench, CoreBench)
     bench = design.toplevel.bench(design.build, np.random.default_rng(0))
     bench.setup = design.model

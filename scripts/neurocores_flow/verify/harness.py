@@ -21,7 +21,8 @@ from neurocores_tb.env.batch import Batch, Streamed
 _SOURCE = Path(__file__).with_suffix(".cpp")
 _TIMEOUT = 600  # seconds with no new result; the harness itself ends a core that hangs
 
-# Cycles with no transfer. No core passes over its model a thousand times for one sample.
+# Cycles with no transfer. A core that may pass over its model a thousand times for one sample
+# says so with `most_cycles`.
 _PATIENCE = 1_000_000
 _PATIENCE_PER_WORD = 1000
 
@@ -75,7 +76,9 @@ def _write_job(path: Path, batch: Batch, result_beats: int) -> None:
     samples = np.pad(samples, ((0, 0), (0, -samples.shape[1] % beat_bytes)))
     header = [len(image), len(batch.read_back), len(samples), beat_bytes]
     header += [samples.shape[1] // beat_bytes, result_beats]
-    header += [_PATIENCE + _PATIENCE_PER_WORD * len(image)]
+    header += [
+        _PATIENCE + _PATIENCE_PER_WORD * len(image) + 2 * batch.model.most_cycles(batch.build)
+    ]
     with path.open("wb") as file:
         np.array(header, "<u8").tofile(file)
         np.array(list(image.items()), "<u4").tofile(file)
