@@ -428,6 +428,12 @@ def test_the_saved_model_carries_the_tables_names(files, command, tmp_path):
     assert "never varies in the table: 'x4'" in err
 
 
+def test_the_next_command_takes_no_path_for_an_option(files, command):
+    files(from_pytorch(iris_net()))
+    status, out, _ = command("-o", "./-net.npz")
+    assert (status, out.split("Next: ")[1]) == (0, "neurocores verify ./-net.npz rows.csv\n")
+
+
 def test_the_table_options_reach_the_reader(files, command, tmp_path):
     _, path = files(from_pytorch(iris_net(), first=[step("Sub", 1.0)]))
     table = pd.DataFrame(IRIS + 1).assign(kind=SPECIES)  # 1,200 could be a thousand and more

@@ -1,6 +1,5 @@
 """`neurocores import`."""
 
-import shlex
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import neurocores
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes
-from neurocores_flow.cli.table_options import Decimal, Header, as_words
+from neurocores_flow.cli.table_options import Decimal, Header, verify_command
 
 if TYPE_CHECKING:
     from neurocores_flow.onnx_import.convert import Conversion
@@ -41,13 +39,13 @@ def import_onnx(
     if find_spec("onnx") is None:
         raise InputError("import needs the onnx extra: pip install 'neurocores[onnx]'")
     from neurocores.mlp import MlpBuild
+    from neurocores.modelfile import check_writable, save
     from neurocores_flow.onnx_import.convert import convert
 
     MlpBuild(lanes=lanes)
     if not 0 <= max_loss <= 100:
         raise InputError(f"--max-loss is {max_loss:g}; it must be 0 to 100")
-    if output.is_dir() or not output.parent.is_dir():
-        raise InputError(f"cannot write {output}: name a file in a folder that exists")
+    check_writable(output)
     if output.resolve() in (model.resolve(), calibrate.resolve()):
         raise InputError(f"-o {output} would overwrite an input")
 
@@ -63,9 +61,8 @@ def import_onnx(
         out.print(f"FAIL: the integer model {fault}, so {output} was not written.", style="red")
         out.print("Retrain with ReLU, scaled features or weight decay, or raise --max-loss.")
         raise typer.Exit(1)
-    neurocores.save(done.estimator, output)
-    words = ["neurocores", "verify", str(output), str(calibrate), *as_words(header, decimal)]
-    out.print(f"Saved {output}. Next: {shlex.join(words)}")
+    save(done.estimator, output)
+    out.print(f"Saved {output}. Next: {verify_command(output, calibrate, header, decimal)}")
 
 
 def _summary(done: "Conversion") -> Iterator[str]:

@@ -1,5 +1,7 @@
 """The options of every command that reads a table. They settle what its cells leave in doubt."""
 
+import shlex
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,7 +20,13 @@ Decimal = Annotated[
 ]
 
 
-def as_words(header: bool | None, decimal: str | None) -> list[str]:
-    """The same options, for another command line."""
-    words = [] if header is None else ["--header" if header else "--no-header"]
-    return words + (["--decimal", decimal] if decimal else [])
+def verify_command(
+    model: Path, table: Path, header: bool | None, decimal: str | None, *more: str
+) -> str:
+    """A line to paste, which reads the table with the same options."""
+    words = [f"./{path}" if str(path).startswith("-") else str(path) for path in (model, table)]
+    if header is not None:
+        words.append("--header" if header else "--no-header")
+    if decimal:
+        words += ["--decimal", decimal]
+    return shlex.join(["neurocores", "verify", *words, *more])

@@ -1,6 +1,5 @@
 """`neurocores train`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,7 +7,7 @@ import typer
 
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes
-from neurocores_flow.cli.table_options import Decimal, Header, as_words
+from neurocores_flow.cli.table_options import Decimal, Header, verify_command
 
 _MAX_SEED = 2**32 - 1  # numpy's
 
@@ -91,12 +90,7 @@ def train(
     report_notes(tuple(report.notes(trained, rows)))
     for warning in report.warnings(trained):
         err.print(f"warning: {warning}", style="yellow")
-    verify = ["neurocores", "verify", _word(output), _word(table), *as_words(header, decimal)]
-    lines += [("saved", f"{output}, fitted on all rows"), ("next", shlex.join(verify))]
+    verify = verify_command(output, table, header, decimal)
+    lines += [("saved", f"{output}, fitted on all rows"), ("next", verify)]
     for heading, line in lines:
         out.print(f"{heading:<13}{line}")
-
-
-def _word(path: Path) -> str:
-    """So that no path is taken for an option."""
-    return f"./{path}" if str(path).startswith("-") else str(path)

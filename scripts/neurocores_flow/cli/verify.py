@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,7 +12,7 @@ from rich.text import Text
 import neurocores
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes, report_outside
-from neurocores_flow.cli.table_options import Decimal, Header, as_words
+from neurocores_flow.cli.table_options import Decimal, Header, verify_command
 from neurocores_flow.last_run import remember
 from neurocores_flow.tools import require
 from neurocores_tb.catalogue import toplevel_of
@@ -73,10 +72,10 @@ def verify(
     for line in _summary(job, verdict):
         (err if as_json else out).print(line)
     if verdict.mismatches and waves is None:
-        words = ["neurocores", "verify", str(model), str(data), "--sim", job.simulator]
-        words += as_words(header, decimal)
-        words += [*["--learn"] * learn, "--waves", str(verdict.mismatches[0].row + 1)]
-        (err if as_json else out).print(f"For the waveform of the first: {shlex.join(words)}")
+        row = str(verdict.mismatches[0].row + 1)
+        more = ["--sim", job.simulator, *["--learn"] * learn, "--waves", row]
+        again = verify_command(model, data, header, decimal, *more)
+        (err if as_json else out).print(f"For the waveform of the first: {again}")
     if save_file:
         remember(job.request(Path()), save_file)
         err.print(
