@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from neurocores_flow.junit import Case, write_suite
 from neurocores_flow.process import log_tail
 from neurocores_flow.request import Request
 from neurocores_tb.env.job import COVERAGE_FILE
@@ -54,18 +55,12 @@ class Outcome:
         return f"{check.name}: {check.failure}\n  replay: {replay}"
 
     def write_junit(self) -> None:
-        request = self.request
-        name = f"{request.toplevel.name}.{request.simulator}"
-        counts = {"tests": str(len(self.checks)), "failures": str(len(self.failures))}
-        root = ET.Element("testsuites")
-        suite = ET.SubElement(root, "testsuite", counts, name=name, errors="0", skipped="0")
-        for check in self.checks:
-            time = f"{check.seconds:.3f}"
-            case = ET.SubElement(suite, "testcase", classname=name, name=check.name, time=time)
-            if check.failure:
-                text = re.sub(r"[\x00-\x08\x0b-\x1f]", "", self.explain(check))  # not legal in XML
-                ET.SubElement(case, "failure", message=text.splitlines()[0]).text = text
-        ET.ElementTree(root).write(self.folder / JUNIT_FILE, encoding="utf-8", xml_declaration=True)
+        title = f"{self.request.toplevel.name}.{self.request.simulator}"
+        cases = [
+            Case(f"{title}::{each.name}", each.failure and self.explain(each), each.seconds)
+            for each in self.checks
+        ]
+        write_suite(self.folder / JUNIT_FILE, title, cases)
 
 
 def read_hits(folder: Path) -> dict[str, int]:

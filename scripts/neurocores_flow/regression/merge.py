@@ -1,7 +1,5 @@
 """The shards' ledgers, as one report."""
 
-import re
-import xml.etree.ElementTree as ET
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,16 +8,10 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from neurocores.errors import InputError
+from neurocores_flow.junit import Case, write_suite
 from neurocores_flow.regression.ledger import Ledger, Result
 from neurocores_flow.regression.matrix import Coverage, merged_coverage
 from neurocores_flow.regression.shards import Shard
-
-
-@dataclass(frozen=True)
-class Case:
-    name: str  # as pytest's, with the group before the first `::`
-    failure: str | None = None
-    seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -42,19 +34,7 @@ class Merged:
         return [each for each in self.cases if each.failure]
 
     def write_junit(self, path: Path) -> None:
-        counts = {"tests": str(len(self.cases)), "failures": str(len(self.failures))}
-        root = ET.Element("testsuites")
-        suite = ET.SubElement(root, "testsuite", counts, name="regression", errors="0", skipped="0")
-        for each in self.cases:
-            group, _, name = each.name.partition("::")
-            time = f"{each.seconds:.3f}"
-            case = ET.SubElement(suite, "testcase", classname=group, name=name, time=time)
-            if each.failure:
-                text = re.sub(r"[\x00-\x08\x0b-\x1f]", "", each.failure)  # not legal in XML
-                ET.SubElement(case, "failure", message=text.partition("\n")[0]).text = text
-        ET.SubElement(suite, "system-out").text = "\n".join(map(str, self.coverage))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        ET.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
+        write_suite(path, "regression", self.cases, "\n".join(map(str, self.coverage)))
 
 
 def read_ledgers(paths: Sequence[Path]) -> Iterator[Ledger]:
