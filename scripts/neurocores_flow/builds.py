@@ -19,6 +19,10 @@ _BUILT = "built"  # marks a build that finished
 Notify = Callable[[str], None]
 
 
+def quiet(doing: str) -> None:
+    """The `Notify` that tells no one."""
+
+
 @dataclass(frozen=True)
 class Recipe:
     """The files are written, any VHDL is converted, and the commands run, all in the folder."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from neurocores_flow.builds import Notify, build_once, write_files
+from neurocores_flow.builds import Notify, build_once, quiet, write_files
 from neurocores_flow.outcome import LOG_FILE, Check, Outcome, judge, read_hits
 from neurocores_flow.process import run_logged
 from neurocores_flow.request import Request
@@ -15,7 +15,7 @@ from neurocores_flow.simulators import Commands, commands
 from neurocores_tb.env.job import HEARTBEAT_FILE, Job
 
 
-def simulate(request: Request, notify: Notify = lambda doing: None) -> Outcome:
+def simulate(request: Request, notify: Notify = quiet) -> Outcome:
     """Build unless exactly this was built before, run, and judge. `notify` hears of each step."""
     made = commands(request)
     facts = [request.build, request.seed, request.test, request.vectors, request.waves]

@@ -14,6 +14,7 @@ from neurocores_flow.bench import networks
 from neurocores_flow.bench.figures import Area, Figures, Speed, Storage
 from neurocores_flow.bench.networks import Network
 from neurocores_flow.bench.targets import Target
+from neurocores_flow.builds import quiet
 from neurocores_flow.sources import source_files
 from neurocores_flow.store import Entry, Store, python_files
 from neurocores_flow.synth.job import Job
@@ -23,10 +24,6 @@ from neurocores_flow.verify.checked import checked_stream
 from neurocores_tb.catalogue import TOPLEVELS
 
 _LESSONS = 200
-
-
-def quiet(doing: str) -> None:
-    pass
 
 
 def model_files(core: str) -> list[Path]:

@@ -15,7 +15,7 @@ from neurocores_flow.bench.catalogue import Core
 from neurocores_flow.bench.designs import Design
 from neurocores_flow.bench.figures import Area
 from neurocores_flow.bench.simulators import Driven
-from neurocores_flow.builds import Notify
+from neurocores_flow.builds import Notify, quiet
 from neurocores_flow.store import Slot, Store
 from neurocores_flow.synth.job import Job
 from neurocores_flow.synth.result import measure
@@ -35,7 +35,7 @@ class _Task:
 @dataclass(frozen=True)
 class Runner:
     store: Store
-    notify: Notify = lambda doing: None
+    notify: Notify = quiet
     failures: list[str] = field(default_factory=list)
 
     def cores(self, cores: Sequence[Core], *, route: bool = True) -> None:

@@ -12,17 +12,16 @@ import neurocores_tb
 from neurocores.errors import CheckError
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.bench.clock import cpu_seconds, processor
-from neurocores_flow.bench.designs import Row, model_files, quiet
+from neurocores_flow.bench.designs import Row, model_files
 from neurocores_flow.bench.figures import Run, Simulation
-from neurocores_flow.builds import build_once
+from neurocores_flow.builds import build_once, quiet
 from neurocores_flow.request import SIMULATORS, Request
 from neurocores_flow.simulators import commands
 from neurocores_flow.sources import source_files
 from neurocores_flow.store import Entry, python_files
 from neurocores_flow.tools import cache_folder
 from neurocores_flow.verify import harness, testbench
-from neurocores_flow.verify.checked import RtlError
-from neurocores_flow.verify.verdict import judge
+from neurocores_flow.verify.checked import checked
 from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.env.batch import Batch, Streamed
 from neurocores_tb.toplevel import Toplevel
@@ -74,9 +73,7 @@ class Driven:
         before = cpu_seconds()
         streamed = self._stream(batch, folder)
         seconds = cpu_seconds() - before
-        verdict = judge(network.estimator, batch, streamed, None)
-        if not verdict.passed:
-            raise RtlError(verdict.fault or verdict.mismatches[0].difference)
+        checked(network.estimator, batch, streamed)
         return seconds, streamed.ends[-1] - streamed.ends[0]
 
     def _stream(self, batch: Batch, folder: Path) -> Streamed:

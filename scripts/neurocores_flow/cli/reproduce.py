@@ -7,6 +7,7 @@ import typer
 from rich.text import Text
 
 from neurocores_flow.cli.console import err, out
+from neurocores_flow.cli.waiting import spinner
 
 if TYPE_CHECKING:
     from neurocores_flow.report import Finding
@@ -62,5 +63,5 @@ def _run(core: str, experiment: "Experiment") -> list["Finding"]:
     from neurocores_flow.reproduce.lab import Lab
 
     err.print(f"running {core}: {experiment.__name__.replace('_', ' ')}")
-    with err.status("") as status:
-        return list(experiment(Lab(lambda doing: status.update(Text(doing)))))
+    with spinner() as notify:
+        return list(experiment(Lab(notify)))

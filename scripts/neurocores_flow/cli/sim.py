@@ -10,6 +10,7 @@ from rich.text import Text
 
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
+from neurocores_flow.cli.waiting import install, spinner
 from neurocores_flow.last_run import recall, remember
 from neurocores_flow.request import (
     DEFAULT_SEED,
@@ -80,9 +81,9 @@ def waves(toplevel: ToplevelName = "") -> None:
 
 
 def _simulate(request: Request) -> bool:
-    require(request.simulator)  # an installation prints its own progress
-    with err.status("") as status:
-        outcome = simulate(request, lambda doing: status.update(Text(doing)))
+    install(request.toplevel, request.simulator)
+    with spinner() as notify:
+        outcome = simulate(request, notify)
     save_file = write_save_file(outcome) if outcome.trace else None
     remember(request, save_file)
     if save_file:

@@ -13,13 +13,12 @@ import neurocores
 from neurocores.build import CoreBuild
 from neurocores_flow.cli.console import err, out, report_notes
 from neurocores_flow.cli.table_options import Decimal, Header
+from neurocores_flow.cli.waiting import install, spinner
 from neurocores_flow.request import parse_parameters
 from neurocores_flow.synth.job import Job
 from neurocores_flow.synth.parts import TARGET_MHZ, find_part
 from neurocores_flow.synth.result import Result, measure
-from neurocores_flow.tools import require
 from neurocores_tb.catalogue import toplevel_of
-from neurocores_tb.env.batch import Batch
 
 _ROWS = 32  # on which the cycles are counted
 
@@ -43,7 +42,7 @@ def synth(
 ) -> None:
     """Synthesise, place and route a model's core, and report its size and its speed."""
     from neurocores_flow.data import made_up_rows, rows_for
-    from neurocores_flow.verify.checked import checked_stream
+    from neurocores_flow.verify.checked import checked_rows
 
     device, estimator = find_part(family, part), neurocores.load(model)
     toplevel = toplevel_of(estimator.model_)
@@ -54,17 +53,10 @@ def synth(
         table = rows_for(estimator, data, with_target=False, header=header, decimal=decimal)
         report_notes(table.notes)
         rows = table.features[:_ROWS]
-    for tool in ("yosys", "verilator", *["ghdl"] * (toplevel.language == "VHDL")):
-        require(tool)  # an installation prints its own progress
-
-    with err.status("") as status:
-
-        def notify(doing: str) -> None:
-            status.update(Text(doing))
-
+    install(toplevel, "yosys", "verilator")
+    with spinner() as notify:
         result = measure(Job.of(toplevel, build, device), notify, route=route)
-        batch = Batch(estimator.model_, build, estimator.frames(estimator.scaling_.codes(rows)), [])
-        cycles = checked_stream(estimator, batch, notify).cycles_per_sample
+        cycles = checked_rows(estimator, build, rows, notify).cycles_per_sample
     assert cycles is not None
 
     if as_json:

@@ -13,8 +13,8 @@ import neurocores
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes, report_outside
 from neurocores_flow.cli.table_options import Decimal, Header, verify_command
+from neurocores_flow.cli.waiting import install, spinner
 from neurocores_flow.last_run import remember
-from neurocores_flow.tools import require
 from neurocores_tb.catalogue import toplevel_of
 
 if TYPE_CHECKING:
@@ -58,15 +58,12 @@ def verify(
     report_notes(rows.notes)
     report_outside(estimator, rows)
     toplevel = toplevel_of(estimator.model_)
-    for tool in {job.simulator, *(["ghdl"] if toplevel.language == "VHDL" else [])}:
-        require(tool)  # an installation prints its own progress
-
-    with err.status("") as status:
+    install(toplevel, job.simulator)
+    with spinner() as notify:
         if waves is None:
-            verdict, save_file = job.run(lambda doing: status.update(Text(doing))), None
+            verdict, save_file = job.run(notify), None
         else:
-            verdict, save_file = job.waves(waves - 1, lambda doing: status.update(Text(doing)))
-
+            verdict, save_file = job.waves(waves - 1, notify)
     if as_json:
         print(json.dumps(_facts(job, verdict), indent=2))
     for line in _summary(job, verdict):

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
-from neurocores_flow.builds import Notify
+from neurocores_flow.builds import Notify, quiet
 from neurocores_flow.synth.job import CELLS, PACK_LOG, Job
 from neurocores_flow.synth.memories import Memory, read_memories
 from neurocores_flow.synth.parts import Part, Resources
@@ -40,7 +40,7 @@ class Result:
         return all(used <= capacity for _, used, capacity in self.shares())
 
 
-def measure(job: Job, notify: Notify = lambda doing: None, *, route: bool = True) -> Result:
+def measure(job: Job, notify: Notify = quiet, *, route: bool = True) -> Result:
     """A design that does not fit is not routed."""
     part, folder = job.part, job.folder
     job.synthesise(notify)

@@ -1,8 +1,11 @@
-"""A run of the C++ harness for the sake of its figures, which count only if the RTL was right."""
+"""A run of the RTL for the sake of its figures, which count only if the RTL was right."""
 
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import ArrayLike
+
+from neurocores.build import CoreBuild
 from neurocores.errors import CheckError
 from neurocores.estimator import CoreEstimator
 from neurocores.rtl import RTL_DIR
@@ -11,17 +14,32 @@ from neurocores_flow.tools import cache_folder
 from neurocores_flow.verify import harness
 from neurocores_flow.verify.verdict import Verdict, judge
 from neurocores_tb.catalogue import toplevel_of
-from neurocores_tb.env.batch import Batch
+from neurocores_tb.env.batch import Batch, Streamed
 
 
 class RtlError(CheckError):
     """The RTL did not do what its integer model does, so its figures mean nothing."""
 
 
+def checked_rows(
+    estimator: CoreEstimator[Any],
+    build: CoreBuild,
+    X: ArrayLike,
+    notify: Notify,
+    rtl_dir: Path = RTL_DIR,
+) -> Verdict:
+    batch = Batch(estimator.model_, build, estimator.samples(X), [])
+    return checked_stream(estimator, batch, notify, rtl_dir)
+
+
 def checked_stream(
     estimator: CoreEstimator[Any], batch: Batch, notify: Notify, rtl_dir: Path = RTL_DIR
 ) -> Verdict:
     streamed = harness.stream(batch, rtl_dir, cache_folder() / "build", notify)
+    return checked(estimator, batch, streamed)
+
+
+def checked(estimator: CoreEstimator[Any], batch: Batch, streamed: Streamed) -> Verdict:
     verdict = judge(estimator, batch, streamed, None)
     if not verdict.passed:
         reason = verdict.fault or verdict.mismatches[0].difference

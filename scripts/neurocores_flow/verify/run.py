@@ -12,7 +12,7 @@ from neurocores.errors import InputError
 from neurocores.estimator import CoreClassifier, CoreEstimator
 from neurocores.frames import NO_LABEL
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.builds import Notify
+from neurocores_flow.builds import Notify, quiet
 from neurocores_flow.data import Rows
 from neurocores_flow.request import Request
 from neurocores_flow.tools import cache_folder
@@ -66,7 +66,7 @@ class Verification:
         learnt.answer(samples)
         return Batch(model, build, samples, list(learnt.image(build)))
 
-    def run(self, notify: Notify = lambda doing: None) -> Verdict:
+    def run(self, notify: Notify = quiet) -> Verdict:
         batch = self.batch()
         if self.simulator == HARNESS:
             streamed = harness.stream(batch, self.rtl_dir, cache_folder() / "build", notify)
@@ -75,7 +75,7 @@ class Verification:
                 streamed, _ = testbench.stream(batch, self.request(Path(name)), Path(name), notify)
         return judge(self.estimator, batch, streamed, self.rows.target)
 
-    def waves(self, row: int, notify: Notify = lambda doing: None) -> tuple[Verdict, Path | None]:
+    def waves(self, row: int, notify: Notify = quiet) -> tuple[Verdict, Path | None]:
         """Of one row, counted from 0, and the one before it. Returns GTKWave's save file too."""
         batch, first = self.batch(), max(row - 1, 0)
         if self.learn:

@@ -1,0 +1,23 @@
+"""What a command shows while its tools are installed, and while they work."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.text import Text
+
+from neurocores_flow.builds import Notify
+from neurocores_flow.cli.console import err
+from neurocores_flow.tools import require
+from neurocores_tb.toplevel import Toplevel
+
+
+def install(toplevel: Toplevel, *tools: str) -> None:
+    """These, and GHDL for VHDL. An installation prints its progress, so it precedes `spinner`."""
+    for tool in (*tools, *["ghdl"] * (toplevel.language == "VHDL")):
+        require(tool)
+
+
+@contextmanager
+def spinner() -> Iterator[Notify]:
+    with err.status("") as status:
+        yield lambda doing: status.update(Text(doing))
