@@ -49,6 +49,10 @@ class Build:
     def values(self) -> dict[str, int]:
         return {each.name.upper(): getattr(self, each.name) for each in fields(self)}
 
+    def text(self) -> str:
+        """Every value, as `NAME=VALUE ...`."""
+        return " ".join(f"{name}={value}" for name, value in self.values().items())
+
     def changes(self, base: "Build") -> str:
         """The values that differ from those of `base`, as `NAME=VALUE ...`."""
         return " ".join(f"{k}={v}" for k, v in self.values().items() if v != base.values()[k])

@@ -121,12 +121,16 @@ class RegisterMap:
         return {self[path].address: self[path].word(**values)}
 
 
-@cache
-def register_map(rdl: str) -> RegisterMap:
-    """Compile a SystemRDL file, named from rtl/."""
+def compile_rdl(rdl: str, name: str | None = None) -> AddrmapNode:
+    """The map in a SystemRDL file, named from rtl/. `name` replaces the map's own."""
     compiler = RDLCompiler()
     compiler.compile_file(str(RTL_DIR / rdl), incl_search_paths=[str(RTL_DIR / "common")])
-    top: AddrmapNode = compiler.elaborate().top
+    return compiler.elaborate(inst_name=name).top
+
+
+@cache
+def register_map(rdl: str) -> RegisterMap:
+    top = compile_rdl(rdl)
     registers, windows = {}, {}
     for node in top.descendants(unroll=True):
         path = node.get_rel_path(top)

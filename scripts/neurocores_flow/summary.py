@@ -10,9 +10,8 @@ from neurocores_flow.outcome import JUNIT_FILE, LOG_FILE, Outcome
 
 def summary(outcome: Outcome) -> Iterator[Text]:
     request = outcome.request
-    values = " ".join(f"{name}={value}" for name, value in request.build.values().items())
     yield Text(f"{request.toplevel.name} on {request.simulator}, seed {request.seed}", "bold")
-    yield Text(values + "\n", "dim")
+    yield Text(request.build.text() + "\n", "dim")
     for check in outcome.checks:
         verdict = ("FAIL", "red") if check.failure else ("pass", "green")
         time = f"{check.seconds:6.1f} s" if check.is_test else ""

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from neurocores.errors import CheckError
 from neurocores_flow.tools import require
 
 STANDARD = "--std=08"
@@ -23,7 +24,7 @@ _BITS_AS_TEXT = re.compile(rb'"[01XZ]{33,}"')
 _TIMEOUT = 900  # seconds
 
 
-class ConversionError(RuntimeError):
+class ConversionError(CheckError):
     """GHDL refused the sources."""
 
 

@@ -1,7 +1,7 @@
 """The results as tables. A figure that is not measured is a dash."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from neurocores_flow.bench import targets as t
 from neurocores_flow.bench.catalogue import Core
@@ -127,7 +127,7 @@ def _storage(cores: Sequence[Core], results: Results) -> Table:
         (f"dense {_DENSE_BITS}-bit weights", BLANK, shown(weights * _DENSE_BITS), *[BLANK] * 5)
         for weights in sorted({each.weights for each in stored if each})
     ]
-    return Table(table.name, table.title, table.header, [*table.rows, *dense])
+    return replace(table, rows=[*table.rows, *dense])
 
 
 def _floats(cores: Sequence[Core], results: Results) -> Table:

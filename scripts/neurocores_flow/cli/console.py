@@ -24,6 +24,7 @@ def report_outside(estimator: "CoreEstimator[Any]", rows: "Rows") -> None:
     if counts.any():
         err.print("note: values outside the trained range saturate, as in the core:")
     for at in counts.nonzero()[0]:
-        name = rows.names[at] if rows.names else f"feature {at + 1}"
         trained = f"trained on {low[at]:g} to {high[at]:g}"
-        err.print(f"  {name}: {counts[at]:,} of {len(rows.features):,} ({trained})")
+        err.print(
+            f"  {rows.feature_name(at)}: {counts[at]:,} of {len(rows.features):,} ({trained})"
+        )

@@ -91,7 +91,7 @@ def _summary(
     name: str, build: CoreBuild, result: Result, cycles: float, counted_on: str
 ) -> Iterator[Text]:
     yield Text(f"{name} on {result.part.title}", "bold")
-    yield Text(" ".join(f"{key}={value}" for key, value in build.values().items()), "dim")
+    yield Text(build.text(), "dim")
     for title, used, capacity in result.shares():
         share = f"{used / capacity:5.0%}" if capacity else ""
         yield Text(f"  {title:<18}{used:>7,} of {capacity:>7,} {share}", "red" * (used > capacity))

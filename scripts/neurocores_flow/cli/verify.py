@@ -115,7 +115,7 @@ def _score(job: "Verification", verdict: "Verdict") -> Iterator[str]:
 def _summary(job: "Verification", verdict: "Verdict") -> Iterator[Text]:
     model, build = job.estimator.model_, job.estimator.build()
     yield Text(f"{toplevel_of(model).name} on {job.simulator}{', learning' * job.learn}", "bold")
-    yield Text(" ".join(f"{name}={value}" for name, value in build.values().items()), "dim")
+    yield Text(build.text(), "dim")
     yield Text(f"  rows             {verdict.samples}")
     yield Text(f"  mismatches       {len(verdict.mismatches)}")
     if job.learn:

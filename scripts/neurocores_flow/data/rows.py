@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import is_classifier, is_regressor
 
@@ -27,6 +28,18 @@ class Rows:
     target_name: str | None
     target_at: int | None = None  # how many features stand before the target in the file
     notes: tuple[str, ...] = ()  # what the reader skipped or assumed, for the user
+
+    def feature_name(self, at: int) -> str:
+        return self.names[at] if self.names else f"feature {at + 1}"
+
+    def name_columns(self, estimator: CoreEstimator[Any]) -> None:
+        """Leave in an estimator what `rows_for` needs to match another table's columns."""
+        if self.names:
+            estimator.feature_names_in_ = np.array(self.names, dtype=object)
+        if self.target_name:
+            estimator.target_name_ = self.target_name
+        if self.target_at is not None:
+            estimator.target_at_ = self.target_at
 
 
 def training_rows(

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from peakrdl_cheader.c_standards import CStandard
 from peakrdl_cheader.exporter import CHeaderExporter
-from systemrdl.compiler import RDLCompiler
 
-from neurocores.rtl import RTL_DIR
+from neurocores.registers import compile_rdl
 
 # PeakRDL renames the keywords of C, but not those that only C++ has.
 _CPP_KEYWORDS = """
@@ -19,9 +18,7 @@ _CPP_KEYWORDS = """
 
 def register_header(rdl: str, prefix: str) -> str:
     """Every name in it starts with the prefix, so that those of two exports never meet."""
-    compiler = RDLCompiler()
-    compiler.compile_file(str(RTL_DIR / rdl), incl_search_paths=[str(RTL_DIR / "common")])
-    top = compiler.elaborate(inst_name=prefix).top
+    top = compile_rdl(rdl, prefix)
     for node in top.descendants():
         if node.inst_name in _CPP_KEYWORDS.split():
             node.inst.inst_name = f"{node.inst_name}_"

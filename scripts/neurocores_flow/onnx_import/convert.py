@@ -68,13 +68,9 @@ def convert(
     estimator = quantise(network.layers, rows.features, classes.labels)
     wanted, got = classes.labels[winners], estimator.predict(rows.features)
 
-    if rows.names:
-        estimator.feature_names_in_ = np.array(rows.names, dtype=object)
-    if rows.target_name:
-        estimator.target_name_ = rows.target_name
+    rows.name_columns(estimator)
     right = []
     if rows.target_at is not None:
-        estimator.target_at_ = rows.target_at
         # Read again, so that the labels are spelt as the model's classes are.
         truth = rows_for(estimator, table, header=header, decimal=decimal).target
         assert truth is not None
@@ -121,7 +117,7 @@ def _notes(rows: Rows) -> tuple[str, ...]:
     notes = list(rows.notes)
     constant = np.flatnonzero(np.ptp(rows.features, axis=0) == 0)
     if constant.size:
-        names = [rows.names[at] if rows.names else f"feature {at + 1}" for at in constant]
+        names = [rows.feature_name(at) for at in constant]
         notes.append(f"the model ignores what never varies in the table: {listed(names)}")
     if len(rows.features) < _FEW_ROWS:
         notes.append(f"calibrate on {_FEW_ROWS} rows or more; fewer can hide a loss")

@@ -21,7 +21,7 @@ from neurocores_flow.sources import source_files
 from neurocores_flow.synth import pins
 from neurocores_flow.synth.parts import ECP5, TARGET_MHZ, Part
 from neurocores_flow.tools import cache_folder, require
-from neurocores_flow.vhdl import Conversion, ConversionError
+from neurocores_flow.vhdl import Conversion
 from neurocores_tb.toplevel import Toplevel
 
 # What a job leaves in its folder.
@@ -107,13 +107,10 @@ class Job:
 
     def _prepare(self, folder: Path) -> None:
         write_files(self._files(), folder)
-        if not self.is_vhdl:
-            write_files({path.name: path.read_text() for path in self.sources}, folder)
-            return
-        try:
+        if self.is_vhdl:
             Conversion(self.top, self.sources, self.parameters, folder).run()
-        except ConversionError as error:
-            raise SynthesisError(str(error)) from None
+        else:
+            write_files({path.name: path.read_text() for path in self.sources}, folder)
 
     def _once(self, doing: str, command: list[str], name: str, notify: Notify) -> None:
         """The log gets its name only when the tool has ended well."""

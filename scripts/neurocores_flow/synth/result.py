@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -65,4 +65,4 @@ def measure(job: Job, notify: Notify = quiet, *, route: bool = True) -> Result:
     if not (route and part.router and result.fits):
         return result
     job.route(notify)
-    return Result(part, used, ram_bits, result.memories, read_timing(folder), folder)
+    return replace(result, timing=read_timing(folder))

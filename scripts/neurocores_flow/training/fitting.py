@@ -70,7 +70,7 @@ def train(
             saturate = holdout.score(answers[-1]) > holdout.score(answers[0]) + _WORTH_SATURATING
             trial = Trial(holdout, answers[saturate], holdout.baseline())
         estimator = fit(rows.features, rows.target, saturate=saturate)
-    _name_columns(estimator, rows)
+    rows.name_columns(estimator)
     return Trained(estimator, trial, heavy & saturate)
 
 
@@ -85,12 +85,3 @@ def _check(rows: Rows) -> None:
         )
     if (rows.features == rows.features[0]).all():
         raise InputError("every feature is constant, so there is nothing to learn from")
-
-
-def _name_columns(estimator: CoreEstimator[Any], rows: Rows) -> None:
-    if rows.names:
-        estimator.feature_names_in_ = np.array(rows.names, dtype=object)
-    if rows.target_name:
-        estimator.target_name_ = rows.target_name
-    if rows.target_at is not None:
-        estimator.target_at_ = rows.target_at

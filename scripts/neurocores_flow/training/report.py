@@ -29,7 +29,7 @@ def summary(core: str, trained: Trained, rows: Rows) -> Iterator[tuple[str, str]
         yield from _scores(trained.trial)
     elif rows.target is not None:
         yield "held out", "no score: too few rows to hold any out"
-    yield "core", " ".join([f"nc_{core}", *(f"{k}={v}" for k, v in build.values().items())])
+    yield "core", f"nc_{core} {build.text()}"
     yield "stored bits", f"{estimator.model_.stored_bits(build):,}"
 
 
@@ -107,6 +107,4 @@ def _scores(trial: Trial) -> Iterator[tuple[str, str]]:
 
 
 def _features(rows: Rows, chosen: NDArray[np.bool_]) -> str:
-    return listed(
-        [rows.names[at] if rows.names else f"feature {at + 1}" for at in chosen.nonzero()[0]]
-    )
+    return listed([rows.feature_name(at) for at in chosen.nonzero()[0]])
