@@ -102,6 +102,12 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
             kind = "a whole number" if whole else "a number"
             raise InputError(f"{name} is {value!r}; it must be {kind} from {low} to {high}")
 
+    def _check_as(self, build: type[CoreBuild], *names: str) -> None:
+        """These parameters have the limits of the HDL's parameters of the same names."""
+        legal = {each.name.lower(): each.legal for each in build.parameters()}
+        for name in names:
+            self._check_range(name, legal[name][0], legal[name][-1])
+
     def _check_choice(self, name: str, choices: tuple[str, ...]) -> None:
         if getattr(self, name) not in choices:
             raise InputError(f"{name} is {getattr(self, name)!r}; choose from {', '.join(choices)}")

@@ -17,6 +17,7 @@ class Status(IntFlag):
 
 
 NO_LABEL = 0xFFFF  # in the label of a sample: it has no class
+HEADER = [("status", "u1"), ("reserved", "u1")]  # of a result with no use for its second byte
 
 
 def pack(layout: np.dtype[np.void], **values: Any) -> bytes:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from neurocores.errors import InputError
 from neurocores.resnn import MILLISECONDS, Layer, Neuron, compress, pair, restore, unpair
-from neurocores.resnn.experiment import Experiment, respond
+from neurocores.resnn.experiment import TABLE_5_2_DELAYS, TABLE_5_2_WEIGHTS, Experiment, respond
 from neurocores.resnn.neuron import STEP_MS, reference_spikes, thesis_frequency
 from neurocores.resnn.synapse import reference_currents
 from neurocores_tb.resnn.reference import BUNDLED, read_pairs
@@ -67,15 +67,9 @@ def test_rounding_ties_go_away_from_zero():
 
 
 def test_table_5_3():
-    weights = [
-        [13, 10, 15, 10, 4, 12, 17, 8],
-        [4, 12, 17, 8, 13, 10, 15, 10],
-        [20, 7, 11, 12, 6, 12, 6, 12],
-        [6, 12, 6, 12, 20, 7, 11, 12],
-    ]
-    delays = [[60, 80, 70, 90, 60, 80, 70, 90]] * 4
-    assert compress(weights, 4).words.tolist() == [[39627024, 297217], [37002888, 866545]]
-    assert compress(delays, 4).words.tolist() == [[1800050328, 4334723]] * 2
+    weights, delays = compress(TABLE_5_2_WEIGHTS, 4), compress(TABLE_5_2_DELAYS, 4)
+    assert weights.words.tolist() == [[39627024, 297217], [37002888, 866545]]
+    assert delays.words.tolist() == [[1800050328, 4334723]] * 2
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import validate_data
 
 from neurocores import progress
-from neurocores.art1.build import MAX_CATEGORIES, MAX_INPUTS, MAX_LANES
+from neurocores.art1.build import MAX_CATEGORIES, MAX_INPUTS, Art1Build
 from neurocores.art1.model import Art1Model
 from neurocores.art1.search import NO_CATEGORY, Outcome, vigilance_code
 from neurocores.core import Records
@@ -38,7 +38,7 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
     def _start(self, features: Reals, *, complement: bool, supervised: bool) -> None:
         self._check_range("vigilance", 0, 1, whole=False)
         self._check_range("epochs", 1, _MAX_EPOCHS)
-        self._check_range("lanes", 1, MAX_LANES)
+        self._check_as(Art1Build, "lanes")
         if self.categories is not None:
             self._check_range("categories", 1, MAX_CATEGORIES)
         self.scaling_ = self._scaling(features)

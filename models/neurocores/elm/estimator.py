@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from neurocores.core import Records
 from neurocores.elm import recipes, training
-from neurocores.elm.build import MAX_INPUTS, MAX_NEURONS, MAX_OUTPUTS, OUTPUT, ElmBuild
+from neurocores.elm.build import MAX_INPUTS, MAX_OUTPUTS, OUTPUT, ElmBuild
 from neurocores.elm.model import ElmModel
 from neurocores.errors import InputError
 from neurocores.estimator import CoreClassifier, CoreEstimator
@@ -101,14 +101,12 @@ class _Elm(CoreEstimator[ElmModel]):
         return fit.gains
 
     def _check_parameters(self) -> None:
-        self._check_range("neurons", 1, MAX_NEURONS)
+        self._check_as(ElmBuild, "neurons", "lanes", "taps")
         self._check_choice("activation", ("relu", "step"))
         self._check_choice("recipe", ("data-aware", "paper"))
         if self.ridge is not None:
             self._check_range("ridge", 0, _MOST_RIDGE, whole=False)
         self._check_range("width", 2, 16)
-        self._check_range("lanes", 1, 64)
-        self._check_range("taps", 1, 16)
 
 
 class ELMClassifier(CoreClassifier[ElmModel], _Elm):

@@ -17,14 +17,14 @@ from neurocores.elm.build import (
 from neurocores.elm.tiles import TiledMemory
 from neurocores.errors import InputError
 from neurocores.fixed import Format, Ints
-from neurocores.frames import Status
+from neurocores.frames import HEADER, Status
 from neurocores.registers import Image, Memory
 
 ROWS_AT_A_TIME = 1024  # bounds the table of activations
 POWERS = 1 << np.arange(MAX_POWER + 1)
 
 _NEGATIVE = MAX_POWER + 1  # the sign bit of an input weight's code
-_HEAD = np.dtype([("status", "u1"), ("reserved", "u1"), ("label", "<u2")])
+_HEAD = np.dtype([*HEADER, ("label", "<u2")])
 _SLOTS = 4  # samples between the start of a scan and the end of a result
 _PIPELINE = 20  # cycles from the end of a scan to the start of its result, less the adder trees
 

@@ -13,7 +13,7 @@ from neurocores.build import CoreBuild
 from neurocores.errors import InputError
 from neurocores.estimator import LearningClassifier
 from neurocores.fixed import Format, Ints, Reals
-from neurocores.lvq.build import MAX_SIZE
+from neurocores.lvq.build import MAX_SIZE, LvqBuild
 from neurocores.lvq.model import LvqModel
 from neurocores.scaling import Scaling
 
@@ -71,8 +71,7 @@ class LVQClassifier(LearningClassifier[LvqModel]):
     def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
         self._check_range("prototypes", 1, MAX_SIZE)
         self._check_choice("rule", ("margin", "lvq1"))
-        self._check_range("width", 2, 16)
-        self._check_range("lanes", 1, 64)
+        self._check_as(LvqBuild, "width", "lanes")
         rows = np.bincount(labels, minlength=len(self.classes_))
         counts = rows.clip(1, min(self.prototypes, max(MAX_SIZE // len(rows), 1)))
         if features.shape[1] > MAX_SIZE or counts.sum() > MAX_SIZE:

@@ -3,10 +3,21 @@
 from dataclasses import dataclass
 
 from neurocores.build import CoreBuild, parameter
+from neurocores.fixed import Format
 
 MAX_LAYERS = 4
 MAX_NEURONS = 512  # in a layer
 MAX_COLUMNS = 1024  # of a neuron: its bias, then its weights
+
+
+def weight_format(weight_w: int) -> Format:
+    """It spans ±8."""
+    return Format(weight_w, weight_w - 4)
+
+
+def value_format(value_frac: int) -> Format:
+    """It spans ±16."""
+    return Format(5 + value_frac, value_frac)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from neurocores.errors import InputError
 from neurocores.estimator import LearningClassifier
 from neurocores.fixed import Ints, Reals
 from neurocores.mlp.activation import ACTIVATIONS
-from neurocores.mlp.build import MAX_COLUMNS, MAX_LAYERS, MAX_NEURONS
+from neurocores.mlp.build import MAX_COLUMNS, MAX_LAYERS, MAX_NEURONS, MlpBuild
 from neurocores.mlp.model import MAX_RATE, MlpModel
 from neurocores.mlp.problems import random_layer
 from neurocores.scaling import Scaling
@@ -68,9 +68,7 @@ class MLPClassifier(LearningClassifier[MlpModel]):
     def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
         self._check_choice("activation", ACTIVATIONS)
         self._check_range("rate", 0, MAX_RATE - _FALL)
-        self._check_range("weight_w", 12, 20)
-        self._check_range("value_frac", 4, 8)
-        self._check_range("lanes", 1, 64)
+        self._check_as(MlpBuild, "weight_w", "value_frac", "lanes")
         hidden = np.ravel(self.hidden).tolist()
         if len(hidden) >= MAX_LAYERS or not all(
             size in range(1, MAX_NEURONS + 1) for size in hidden

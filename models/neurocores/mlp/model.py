@@ -8,14 +8,20 @@ import numpy as np
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
 from neurocores.fixed import Format, Ints, round_shift
-from neurocores.frames import NO_LABEL, Status, pack
+from neurocores.frames import HEADER, NO_LABEL, Status, pack
 from neurocores.mlp.activation import ACTIVATIONS, table
-from neurocores.mlp.build import MAX_COLUMNS, MAX_LAYERS, MAX_NEURONS, MlpBuild
+from neurocores.mlp.build import (
+    MAX_COLUMNS,
+    MAX_LAYERS,
+    MAX_NEURONS,
+    MlpBuild,
+    value_format,
+    weight_format,
+)
 from neurocores.registers import WORD_BYTES, Image, Memory
 
 MAX_RATE = 15
 
-_HEADER = [("status", "u1"), ("reserved", "u1")]
 _STRIDE_EXTRA = 4  # fraction bits that a stride has beyond a weight's
 _SLOPE_FRAC = 4
 _ROWS_AT_A_TIME = 4096
@@ -61,12 +67,12 @@ class MlpModel(CoreModel):
     @property
     def weight(self) -> Format:
         """Also of an error and a delta."""
-        return Format(self.weight_w, self.weight_w - 4)
+        return weight_format(self.weight_w)
 
     @property
     def value(self) -> Format:
         """Of a feature, a pre-activation and a neuron's value."""
-        return Format(5 + self.value_frac, self.value_frac)
+        return value_format(self.value_frac)
 
     @property
     def stride(self) -> Format:
@@ -118,10 +124,10 @@ class MlpModel(CoreModel):
 
     @property
     def result_layout(self) -> np.dtype[np.void]:
-        return np.dtype([*_HEADER, ("label", "<u2"), ("outputs", "<i2", (len(self.layers[-1]),))])
+        return np.dtype([*HEADER, ("label", "<u2"), ("outputs", "<i2", (len(self.layers[-1]),))])
 
     def refusal(self, status: Status) -> bytes:
-        return pack(np.dtype(_HEADER), status=status)
+        return pack(np.dtype(HEADER), status=status)
 
     def answer(self, samples: Records) -> Records:
         """A result is that of the forward pass, before the sample's own lesson."""

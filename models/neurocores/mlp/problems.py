@@ -3,6 +3,7 @@
 import numpy as np
 
 from neurocores.fixed import Ints
+from neurocores.mlp.build import weight_format
 
 XOR = np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
 
@@ -20,4 +21,4 @@ def random_layer(random: np.random.RandomState, inputs: int, neurons: int, weigh
     """Glorot's uniform range, doubled since the sigmoid's slope at zero is a half."""
     limit = 2 * np.sqrt(6 / (inputs + neurons))
     weights = random.uniform(-limit, limit, (neurons, 1 + inputs))
-    return np.asarray(np.round(np.ldexp(weights, weight_w - 4)), dtype=np.int64)
+    return np.asarray(np.round(np.ldexp(weights, weight_format(weight_w).frac)), dtype=np.int64)

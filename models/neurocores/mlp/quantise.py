@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neurocores.errors import InputError
-from neurocores.fixed import Format, Reals
+from neurocores.fixed import Reals
 from neurocores.mlp.activation import activate
+from neurocores.mlp.build import value_format, weight_format
 from neurocores.mlp.dense import Dense, check_fit, outputs, sizes
 from neurocores.mlp.estimator import MLPClassifier
 from neurocores.mlp.model import MlpModel
@@ -40,13 +41,13 @@ class _Plan:
 
     def rounded(self, low: Reals, high: Reals, widths: tuple[int, int]) -> tuple[Scaling, MlpModel]:
         weight_w, value_frac = widths
-        weight = Format(weight_w, weight_w - 4)
+        weight = weight_format(weight_w)
         codes = tuple(
             weight.encode(np.column_stack([each.bias, each.weights]), "a weight")
             for each in self.layers
         )
         names = tuple(_core_activation(each) for each in self.layers)
-        most = min(self.reach << value_frac, Format(5 + value_frac).max)
+        most = min(self.reach << value_frac, value_format(value_frac).max)
         # The code of +16 does not exist, so the range gives up that step at both ends.
         trim = (high - low) / 2 * (1 - most / (self.reach << value_frac))
         scaling = Scaling(low + trim, high - trim, -most, most)

@@ -14,6 +14,7 @@ from neurocores.core import Records
 from neurocores.errors import InputError
 from neurocores.estimator import CoreClassifier
 from neurocores.fixed import Ints, Reals
+from neurocores.resnn.build import ResnnBuild
 from neurocores.resnn.compression import kept_of
 from neurocores.resnn.formats import MAX_SYNAPSES, SILENT, TIME
 from neurocores.resnn.inputs import LEVELS, STRENGTHS, TIMES, SpikeCode
@@ -127,8 +128,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
     def _check(self, size: int) -> None:
         self._check_range("hidden", 1, MAX_SYNAPSES)
         self._check_range("bits", 2, PRECISION.coef_w)
-        self._check_range("lanes", 1, 64)
-        self._check_range("serial", 0, 1)
+        self._check_as(ResnnBuild, "lanes", "serial")
         if size > MAX_SYNAPSES or len(self.classes_) > _MAX_CLASSES:
             raise InputError(
                 f"nc_resnn holds {MAX_SYNAPSES} features and {_MAX_CLASSES} classes, "

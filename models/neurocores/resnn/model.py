@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from neurocores.core import CoreModel, Records
-from neurocores.frames import Status, pack
+from neurocores.frames import HEADER, Status, pack
 from neurocores.registers import WORD_BITS, WORD_BYTES, Image, Memory
 from neurocores.resnn.build import ResnnBuild
 from neurocores.resnn.image import network_image, packed_words
 from neurocores.resnn.network import Activity, Network
 from neurocores.resnn.timing import cycles_for
 
-_HEADER = [("status", "u1"), ("reserved", "u1")]
 _TRACE = np.dtype([("current", "<i4"), ("count", "<u2")])
 
 
@@ -71,7 +70,7 @@ class ResnnModel(CoreModel):
     def result_layout(self) -> np.dtype[np.void]:
         counts = ("counts", "<u2", (self.network.outputs,))
         traced = [("trace", _TRACE, (self.network.neurons,))] if self.trace else []
-        return np.dtype([*_HEADER, ("label", "<u2"), counts, *traced])
+        return np.dtype([*HEADER, ("label", "<u2"), counts, *traced])
 
     def answer(self, samples: Records) -> Records:
         return self.results(self.network.run(samples["times"]))
@@ -88,4 +87,4 @@ class ResnnModel(CoreModel):
         return cycles_for(self, [layer.source.synapses for layer in self.network.layers], build)
 
     def refusal(self, status: Status) -> bytes:
-        return pack(np.dtype(_HEADER), status=status)
+        return pack(np.dtype(HEADER), status=status)
