@@ -29,7 +29,7 @@ class Rows:
     target_at: int | None = None  # how many features stand before the target in the file
     notes: tuple[str, ...] = ()  # what the reader skipped or assumed, for the user
 
-    def feature_name(self, at: int) -> str:
+    def feature_name(self, at: int | np.intp) -> str:
         return self.names[at] if self.names else f"feature {at + 1}"
 
     def name_columns(self, estimator: CoreEstimator[Any]) -> None:
