@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,9 +12,9 @@ from rich.text import Text
 import neurocores
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes, report_outside
-from neurocores_flow.cli.table_options import Decimal, Header, as_words
+from neurocores_flow.cli.table_options import Decimal, Header, verify_command
+from neurocores_flow.cli.waiting import install, spinner
 from neurocores_flow.last_run import remember
-from neurocores_flow.tools import require
 from neurocores_tb.catalogue import toplevel_of
 
 if TYPE_CHECKING:
@@ -59,24 +58,21 @@ def verify(
     report_notes(rows.notes)
     report_outside(estimator, rows)
     toplevel = toplevel_of(estimator.model_)
-    for tool in {job.simulator, *(["ghdl"] if toplevel.language == "VHDL" else [])}:
-        require(tool)  # an installation prints its own progress
-
-    with err.status("") as status:
+    install(toplevel, job.simulator)
+    with spinner() as notify:
         if waves is None:
-            verdict, save_file = job.run(lambda doing: status.update(Text(doing))), None
+            verdict, save_file = job.run(notify), None
         else:
-            verdict, save_file = job.waves(waves - 1, lambda doing: status.update(Text(doing)))
-
+            verdict, save_file = job.waves(waves - 1, notify)
     if as_json:
         print(json.dumps(_facts(job, verdict), indent=2))
     for line in _summary(job, verdict):
         (err if as_json else out).print(line)
     if verdict.mismatches and waves is None:
-        words = ["neurocores", "verify", str(model), str(data), "--sim", job.simulator]
-        words += as_words(header, decimal)
-        words += [*["--learn"] * learn, "--waves", str(verdict.mismatches[0].row + 1)]
-        (err if as_json else out).print(f"For the waveform of the first: {shlex.join(words)}")
+        row = str(verdict.mismatches[0].row + 1)
+        more = ["--sim", job.simulator, *["--learn"] * learn, "--waves", row]
+        again = verify_command(model, data, header, decimal, *more)
+        (err if as_json else out).print(f"For the waveform of the first: {again}")
     if save_file:
         remember(job.request(Path()), save_file)
         err.print(
@@ -119,7 +115,7 @@ def _score(job: "Verification", verdict: "Verdict") -> Iterator[str]:
 def _summary(job: "Verification", verdict: "Verdict") -> Iterator[Text]:
     model, build = job.estimator.model_, job.estimator.build()
     yield Text(f"{toplevel_of(model).name} on {job.simulator}{', learning' * job.learn}", "bold")
-    yield Text(" ".join(f"{name}={value}" for name, value in build.values().items()), "dim")
+    yield Text(build.text(), "dim")
     yield Text(f"  rows             {verdict.samples}")
     yield Text(f"  mismatches       {len(verdict.mismatches)}")
     if job.learn:
