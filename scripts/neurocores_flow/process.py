@@ -54,3 +54,8 @@ def run_logged(
 def log_tail(log: Path, lines: int = 12) -> str:
     tail = log.read_text(errors="replace").strip().splitlines()[-lines:]
     return "\n  ".join([f"{log} ends with:", *tail])
+
+
+def processors() -> int:
+    """That this process may use."""
+    return len(os.sched_getaffinity(0))

@@ -90,7 +90,7 @@ class Plan:
 
 def folder_of(toplevel: Toplevel) -> Path:
     """That of its core's testbench."""
-    return COMMON_FOLDER.with_name(Path(toplevel.core_file).parent.name)
+    return COMMON_FOLDER.with_name(toplevel.core)
 
 
 def plan_files(toplevel: Toplevel) -> tuple[Path, Path]:

@@ -61,6 +61,11 @@ class Toplevel:
     replay: type[ReplayTest] | None = None  # runs instead of all other tests with VECTORS=
 
     @property
+    def core(self) -> str:
+        """The name of its folder in rtl/, in models/ and here."""
+        return self.core_file.partition("/")[0]
+
+    @property
     def is_core(self) -> bool:
         return issubclass(self.bench, CoreBench)
 

@@ -216,7 +216,7 @@ def test_an_interruption_ends_the_tools(store, monkeypatch, tmp_path):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(run, "measure", measure)
-    monkeypatch.setattr(run.os, "sched_getaffinity", lambda pid: {0, 1})
+    monkeypatch.setattr(run, "processors", lambda: 2)
     rows = [replace(ROW, lanes=lanes, samples=0) for lanes in (1, 2)]
     with pytest.raises(KeyboardInterrupt):
         Runner(store, notify).cores([Core(rows)])

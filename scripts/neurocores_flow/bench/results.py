@@ -42,7 +42,7 @@ class Results:
             {
                 name: store.read(simulators.sim_entry(toplevel))
                 for name, toplevel in TOPLEVELS.items()
-                if simulators.core_of(toplevel) in names
+                if toplevel.core in names
             },
         )
 

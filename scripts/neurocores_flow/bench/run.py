@@ -1,7 +1,6 @@
 """Takes the measurements that a store lacks. One that fails does not stop the others."""
 
 import multiprocessing
-import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -16,6 +15,7 @@ from neurocores_flow.bench.designs import Design
 from neurocores_flow.bench.figures import Area
 from neurocores_flow.bench.simulators import Driven
 from neurocores_flow.builds import Notify, quiet
+from neurocores_flow.process import processors
 from neurocores_flow.store import Slot, Store
 from neurocores_flow.synth.job import Job
 from neurocores_flow.synth.result import measure
@@ -63,7 +63,7 @@ class Runner:
                 with self._step(driven.entry.name):
                     self.store.slot(driven.entry).fill(driven.measure)
             for toplevel in TOPLEVELS.values():
-                if simulators.core_of(toplevel) == core.name:
+                if toplevel.core == core.name:
                     with self._step(f"neurocores sim {toplevel.name}"):
                         run = self.store.slot(simulators.sim_entry(toplevel))
                         run.fill(partial(simulators.time_sim, toplevel))
@@ -77,7 +77,7 @@ class Runner:
                 tasks.append(_Task(design.name, design.job(), routed, slot))
         if not tasks:
             return
-        workers = min(_JOBS_AT_ONCE, len(tasks), len(os.sched_getaffinity(0)))
+        workers = min(_JOBS_AT_ONCE, len(tasks), processors())
         self.notify(f"synthesising {len(tasks)} designs, {workers} at a time")
         # An interrupt would not reach a thread, and its tool would run on.
         with multiprocessing.get_context("fork").Pool(workers, _end_with_parent) as pool:

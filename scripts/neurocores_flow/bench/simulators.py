@@ -89,12 +89,8 @@ class Driven:
         return testbench.stream(batch, request, folder, quiet)[0]
 
 
-def core_of(toplevel: Toplevel) -> str:
-    return Path(toplevel.core_file).parent.name
-
-
 def sim_entry(toplevel: Toplevel) -> Entry[Run]:
-    core = core_of(toplevel)
+    core = toplevel.core
     files = source_files(RTL_DIR, toplevel.core_file)
     files += python_files(_MODELS, _MODELS / core, _TB / "env", _TB / core)
     return Entry(f"{toplevel.name} sim", Run, processor(), files)

@@ -10,7 +10,7 @@ from neurocores_flow.tables import with_tables
 
 
 def lint() -> None:
-    """Lint the HDL of every toplevel, in every configuration of the regression."""
+    """Lint the SystemVerilog in every configuration of the regression, and the VHDL's style."""
     clean = True
     for name, objections in lint_all():
         out.print(f"{'FAIL' if objections else 'pass'}  {name}\n{objections}".rstrip())
@@ -20,5 +20,5 @@ def lint() -> None:
 
 def docs() -> None:
     """Rewrite the generated tables in a checkout's docs/."""
-    for page in Path("docs").glob("*.md"):
+    for page in Path("docs").rglob("*.md"):
         page.write_text(with_tables(page.read_text(encoding="utf-8")), encoding="utf-8")

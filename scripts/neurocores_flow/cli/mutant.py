@@ -9,6 +9,7 @@ from rich.text import Text
 
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
+from neurocores_flow.cli.waiting import spinner
 from neurocores_flow.names import chosen
 from neurocores_flow.request import DEFAULT_SEED
 from neurocores_tb.catalogue import TOPLEVELS
@@ -40,8 +41,8 @@ def mutant(
     scope, *others = chosen("core", [core], {each.core: each for each in scopes})
     if others:
         raise InputError("name one core")
-    with err.status("") as status:
-        scope = replace(scope, notify=lambda doing: status.update(Text(doing)))
+    with spinner() as notify:
+        scope = replace(scope, notify=notify)
         campaign = Campaign(scope, test)
         request = campaign.request(number, campaign.limit)
         outcome = simulate(replace(request, waves=waves), scope.notify)

@@ -37,7 +37,7 @@ def verify(
         Path | None, typer.Option(metavar="FILE", help="Draw the confusion matrix, or the fit.")
     ] = None,
     waves: Annotated[
-        int | None, typer.Option(metavar="ROW", help="Run only up to this row, with a trace.")
+        int | None, typer.Option(metavar="ROW", help="Trace only this row and the one before.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
     header: Header = None,

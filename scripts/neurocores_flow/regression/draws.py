@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-import neurocores_tb
 from neurocores.build import Parameter
 from neurocores.errors import InputError
 from neurocores_flow.request import SIMULATORS, Request
+from neurocores_tb.testplan import folder_of
 from neurocores_tb.toplevel import Toplevel
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ _REGIONS = TypeAdapter(list[Region])
 
 
 def regions_file(toplevel: Toplevel) -> Path:
-    return Path(neurocores_tb.__file__).parent / Path(toplevel.core_file).parent / "soak.toml"
+    return folder_of(toplevel) / "soak.toml"
 
 
 def regions(toplevel: Toplevel) -> list[Region]:

@@ -7,13 +7,17 @@ from pathlib import Path
 import neurocores
 import neurocores_tb
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.builds import Notify
+from neurocores_flow.builds import Notify, quiet
 from neurocores_flow.request import DEFAULT_SEED
 from neurocores_flow.sources import source_files
 from neurocores_flow.store import Store, python_files
 from neurocores_tb.toplevel import Toplevel
 
 _MODELS, _TB = Path(neurocores.__file__).parent, Path(neurocores_tb.__file__).parent
+_RUNNER = [
+    Path(__file__).parents[1] / f"{name}.py"
+    for name in ("request", "simulators", "simulate", "outcome", "vhdl")
+]
 
 
 @dataclass(frozen=True)
@@ -50,11 +54,11 @@ class Scope:
     quick: bool = False  # a slice of each gate, which shows that it works and signs nothing off
     seed: int = DEFAULT_SEED
     rtl_dir: Path = RTL_DIR
-    notify: Notify = lambda doing: None
+    notify: Notify = quiet
 
     @property
     def core(self) -> str:
-        return Path(self.toplevel.core_file).parent.name
+        return self.toplevel.core
 
     @property
     def build_dir(self) -> Path:
@@ -71,10 +75,10 @@ class Scope:
 
     @property
     def tested_files(self) -> list[Path]:
-        """All that decides a simulation of the core: its RTL, its models and its testbench."""
+        """All that decides a simulation of the core: its RTL, models, testbench and runner."""
         code = python_files(_MODELS, _MODELS / self.core, _TB, _TB / "env", _TB / self.core)
         maps = [sorted((self.rtl_dir / each).glob("*.rdl")) for each in ("common", self.core)]
-        return [*self.sources, *maps[0], *maps[1], *code]
+        return [*self.sources, *maps[0], *maps[1], *code, *_RUNNER]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,7 @@ from neurocores_flow.process import log_tail, run_logged
 from neurocores_flow.request import Request, Variant
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.tools import require
-from neurocores_flow.vhdl import Conversion, ConversionError
+from neurocores_flow.vhdl import Conversion
 from neurocores_tb.env.core_bench import CoreBench
 from neurocores_tb.env.job import INIT_PREFIX
 
@@ -106,11 +106,8 @@ def _run(
         if done.exists():
             return folder
         write_files({**files, "script.ys": "\n".join(script) + "\n", log.name: ""}, folder)
-        try:
-            if conversion:
-                conversion.run()
-        except ConversionError as error:
-            raise CheckError(str(error)) from None
+        if conversion:
+            conversion.run()
         status = run_logged(
             ["yosys", os.fspath(folder / "script.ys")],
             folder=folder,

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from neurocores.errors import CheckError
-from neurocores_flow.process import exit_on_termination
+from neurocores_flow.process import exit_on_termination, processors
 from neurocores_flow.regression import draws
 from neurocores_flow.regression.soak import Failure, soak
 from neurocores_flow.request import Request, find_toplevel
@@ -66,12 +66,11 @@ def _runs(scope: Scope, requests: Sequence[Request]) -> dict[int, Run]:
 
 def _in_parallel(requests: Sequence[Request]) -> Iterator[tuple[int, Run]]:
     """In processes, since the runner sets signal handlers and the environment."""
-    processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 2
-    if min(processors, len(requests)) < 2:
+    if min(processors(), len(requests)) < 2:
         yield from map(_run, requests)
         return
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(processors, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(processors(), multiprocessing.get_context("spawn")) as pool:
         try:
             # A toplevel holds lambdas, and so goes by its name.
             sent = (vars(each) | {"toplevel": each.toplevel.name} for each in requests)
@@ -102,9 +101,8 @@ def _seeds(requests: Sequence[Request], runs: Mapping[int, Run]) -> Section:
     rows = []
     for each in requests:
         run = runs[each.seed]
-        values = " ".join(f"{name}={value}" for name, value in each.build.values().items())
         result = str(run.failure or (f"pass, of TEST={each.test}" if each.test else "pass"))
-        cells = (str(each.seed), each.simulator, values, f"{run.seconds:.0f}", result)
+        cells = (str(each.seed), each.simulator, each.build.text(), f"{run.seconds:.0f}", result)
         rows.append(Row(cells, short=run.failure is not None))
     return Section("Seeds", ("seed", "simulator", "parameters", "seconds", "result"), rows)
 

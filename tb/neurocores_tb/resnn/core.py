@@ -2,7 +2,7 @@
 
 from neurocores.resnn import ResnnBuild
 from neurocores.resnn.formats import CURRENT, TIME
-from neurocores_tb.resnn import core_tests, idct, izhikevich, synapse, unpair
+from neurocores_tb.resnn import core_bits, core_tests, idct, izhikevich, synapse, unpair
 from neurocores_tb.resnn.core_bench import ResnnBench
 from neurocores_tb.resnn.core_plan import PLAN
 from neurocores_tb.resnn.core_reference import ReplayLayers, Thesis841
@@ -93,6 +93,8 @@ NC_RESNN = Toplevel(
         core_tests.WidestWords,
         core_tests.Clamps,
         core_tests.NeuronTypes,
+        core_bits.AnyCodes,
+        core_bits.Edges,
         core_tests.Winners,
         core_tests.Relays,
         core_tests.ResetSweep,

@@ -21,6 +21,8 @@ nc_resnn:
   - feature: Each layer has its own type of neuron
     tests: [NeuronTypes]
     bins: [neuron type]
+  - feature: Every bit of every setting counts
+    tests: [AnyCodes, Edges]
   - feature: A count becomes the next layer's spike time
     tests: [Relays]
     bins: [relay]

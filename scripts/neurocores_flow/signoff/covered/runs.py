@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from neurocores.errors import CheckError
-from neurocores_flow import simulators, vhdl
+from neurocores_flow import simulators
 from neurocores_flow.builds import build_folder, write_files
 from neurocores_flow.outcome import Check
 from neurocores_flow.request import Request, Variant
@@ -120,10 +120,7 @@ def _converted(request: Request) -> Variant:
     assert recipe.conversion is not None
     folder = build_folder(request.build_dir, "converted", recipe.folder.name, [])
     write_files(recipe.files, folder)
-    try:
-        verilog = replace(recipe.conversion, folder=folder).run()
-    except vhdl.ConversionError as error:
-        raise CheckError(str(error)) from None
+    verilog = replace(recipe.conversion, folder=folder).run()
     lines = Converted.read(verilog, recipe.conversion.sources).own_nets
     rules = "".join(f'coverage_off -file "{verilog}" -lines {line}\n' for line in lines)
     write_files({"uncounted.vlt": f"`verilator_config\n{rules}"}, folder)

@@ -15,7 +15,7 @@ from neurocores.errors import CheckError
 from neurocores_flow.builds import write_files
 from neurocores_flow.process import log_tail, run_logged
 from neurocores_flow.tools import require
-from neurocores_flow.vhdl import Conversion, ConversionError
+from neurocores_flow.vhdl import Conversion
 from neurocores_tb.formal.proof import RULES_DIR, Proof
 
 TIMEOUT = 600  # seconds
@@ -112,10 +112,7 @@ def _run(proof: Proof, design: Mapping[str, str], folder: Path, *, covers: bool)
 
 
 def _convert(proof: Proof, design: Mapping[str, str], folder: Path) -> str:
-    try:
-        return Conversion(proof.block, [*map(Path, design)], proof.parameters, folder).run().name
-    except ConversionError as error:
-        raise CheckError(str(error)) from None
+    return Conversion(proof.block, [*map(Path, design)], proof.parameters, folder).run().name
 
 
 def _job(proof: Proof, design: list[str], rules: list[str], *, covers: bool) -> str:

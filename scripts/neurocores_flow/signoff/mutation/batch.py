@@ -1,6 +1,5 @@
 """Runs one build's tests on many mutants, on every processor."""
 
-import os
 import shutil
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -9,9 +8,9 @@ from threading import Event
 from filelock import FileLock
 
 from neurocores.errors import CheckError
-from neurocores_flow.builds import build_once, write_files
+from neurocores_flow.builds import build_once, quiet, write_files
 from neurocores_flow.outcome import LOG_FILE, Outcome, judge
-from neurocores_flow.process import log_tail, run_logged
+from neurocores_flow.process import log_tail, processors, run_logged
 from neurocores_flow.request import Request
 from neurocores_flow.signoff.mutation import forks
 from neurocores_flow.signoff.mutation.mutants import CHOICE
@@ -21,16 +20,12 @@ from neurocores_tb.env.job import HEARTBEAT_FILE, Job
 _POLL_SECONDS = 0.5
 
 
-def processors() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def run_batch(
     request: Request, numbers: Sequence[int], report: Callable[[int, Outcome], None]
 ) -> None:
     """`report` hears of each mutant as soon as its run has ended."""
     made = commands(request)
-    if failure := build_once(made.recipe, lambda doing: None).failure:
+    if failure := build_once(made.recipe, quiet).failure:
         raise CheckError(f"the mutants were not built: {failure}")
     folder = request.build_dir / "run" / request.toplevel.name / "mutants"
     log, stopping = folder / LOG_FILE, Event()

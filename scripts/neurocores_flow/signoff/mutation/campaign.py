@@ -9,11 +9,12 @@ from pathlib import Path
 
 from neurocores.errors import CheckError
 from neurocores_flow.outcome import Outcome
+from neurocores_flow.process import processors
 from neurocores_flow.request import Request
 from neurocores_flow.signoff import netlist
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.signoff.mutation import proof, trial
-from neurocores_flow.signoff.mutation.batch import processors, run_batch
+from neurocores_flow.signoff.mutation.batch import run_batch
 from neurocores_flow.signoff.mutation.circuit import Circuit
 from neurocores_flow.signoff.mutation.mutants import (
     NETLIST,

@@ -1,0 +1,107 @@
+"""Tests of `nc_resnn` in which every bit of its arithmetic reaches a result."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from neurocores.fixed import Format
+from neurocores.resnn import Compressed, Layer, Neuron, TimeBase
+from neurocores.resnn.formats import CONSTANT, CURRENT, STATE, VALUE
+from neurocores.resnn.layer import OPEN_CLAMP
+from neurocores.resnn.neuron import integer_counts
+from neurocores_tb.env.stimulus import any_codes
+from neurocores_tb.resnn.core_tests import ResnnTest
+from neurocores_tb.resnn.networks import Outline, room
+
+_SETTINGS = {"a": CONSTANT, "b": CONSTANT, "c": STATE, "d": STATE, "threshold": STATE}
+
+
+class BitsTest(ResnnTest):
+    def any_value(self, form: Format) -> float:
+        return float(form.decode(any_codes(self.bench.rng, form, 1)[0]))
+
+    def any_neuron(self) -> Neuron:
+        settings = {name: self.any_value(form) for name, form in _SETTINGS.items()}
+        return Neuron(**settings, window_start=0, window_stop=self.bench.draw(4, 10), steps=10)
+
+
+class AnyCodes(BitsTest):
+    """Coefficients, scales, delays, time bases, biases, clamps and neurons of every magnitude."""
+
+    async def stimulus(self) -> None:
+        build, rng = self.bench.build, self.bench.rng
+        rows = min(build.rows, build.synapses, 3)
+        columns = min(build.synapses // rows, build.columns, 5)
+        for turn in range(12):
+            synapses = columns * (rows if turn % 2 else 1)
+            kept = self.bench.draw(1, synapses)
+            rich = Outline(synapses, 2, kept, kept * (turn % 3 == 0), synapses // columns)
+            outline = rich if self.fits(rich) else Outline()
+            tau = float(np.exp(rng.uniform(np.log(0.4), np.log(2000))))
+            read_time = rng.uniform(-1000, 2000)
+            # Spikes arrive while the kernel still gives them a weight.
+            lead = min(4 * tau, 700)
+            delays: Compressed | float = read_time - rng.uniform(0, lead) - 255
+            if outline.kept_delays:
+                delays = self.stored(outline, outline.kept_delays, lead)
+                read_time = 255 + lead
+            low, high = sorted(self.any_value(CURRENT) for _ in range(2))
+            layer = Layer(
+                self.stored(outline, outline.kept, 2 * VALUE.decode(VALUE.max) / 4 ** (turn % 4)),
+                delays,
+                bias=[self.any_value(CURRENT) for _ in range(outline.neurons)],
+                time_base=TimeBase(read_time, tau),
+                clamp=(low, high) if turn % 2 else OPEN_CLAMP,
+                neuron=self.any_neuron(),
+            )
+            await self.load([layer])
+            for _ in range(2):
+                await self.run(255 - rng.uniform(0, min(lead, 255), outline.synapses))
+
+    def stored(self, outline: Outline, kept: int, most: float) -> Compressed:
+        """Random codes and means, and a scale that takes the largest code to about `most`."""
+        build, rng = self.bench.build, self.bench.rng
+        bits = min(room(build, [outline]), build.mean.width)
+        coef, mean = Format(min(bits, build.coef_w)), Format(bits, build.mean_frac)
+        codes = rng.integers(coef.min, coef.max, (outline.neurons, kept), endpoint=True)
+        means = mean.decode(rng.integers(mean.min, mean.max, outline.neurons, endpoint=True))
+        top = np.ldexp(most / -coef.min, build.scale_frac).clip(2, build.scale.max)
+        scale = float(build.scale.decode(self.bench.draw(int(top) // 2, int(top))))
+        tails = means * scale * (outline.synapses - kept)
+        return Compressed.from_codes(outline.synapses, codes, tails, scale, outline.rows)
+
+
+class Edges(BitsTest):
+    """Two neurons a last bit apart, in one setting after another, whose counts differ.
+
+    A count hides small errors in v and u, unless v meets the threshold this narrowly.
+    """
+
+    async def stimulus(self) -> None:
+        for name in [*_SETTINGS, "threshold", "threshold"]:
+            for draw in (self.usual_neuron, self.any_neuron):
+                await self.straddle(name, draw)
+
+    def usual_neuron(self) -> Neuron:
+        a, b, c, d, threshold = self.bench.rng.uniform([0, -1, -70, 0, 0], [1, 1, -45, 9, 40])
+        return Neuron(a, b, c, d, threshold, window_start=0, steps=12)
+
+    async def straddle(self, name: str, draw: Callable[[], Neuron]) -> None:
+        form = _SETTINGS[name]
+
+        def count(code: int) -> int:
+            return int(integer_counts(replace(neuron.codes(), **{name: code}), current)[0])
+
+        while True:
+            neuron, current = draw(), CURRENT.encode([self.bench.rng.uniform(20, 250)], "I")
+            low, high = (getattr(each.codes(), name) for each in (neuron, draw()))
+            if (first := count(low)) != count(high):
+                break
+        while abs(high - low) > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if count(middle) == first else (low, middle)
+        for code in (low, high):
+            tuned = replace(neuron, **{name: float(form.decode(code))})
+            await self.load([self.biased(CURRENT.decode(current).tolist(), tuned)], trace=False)
+            await self.run([np.nan])
