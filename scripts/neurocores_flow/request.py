@@ -151,7 +151,8 @@ class Request:
     def _offered(self) -> tuple[type[BenchTest], ...]:
         if self.vectors and self.toplevel.replay:
             return (self.toplevel.replay,)
-        return tuple(each for each in self.toplevel.tests if each.applies(self.build))
+        tests = (each for each in self.toplevel.tests if each.applies(self.build))
+        return tuple(each for each in tests if self.simulator == "verilator" or not each.long)
 
     @property
     def _blank(self) -> tuple[type[BenchTest], ...]:

@@ -48,9 +48,9 @@ def test_the_quick_slice_kills_and_trusts_neither_control_nor_prover(scope, monk
     with pytest.raises(CheckError, match=f"control fails Preloaded: {OVERRUN}"):
         campaign.run(campaign.mutants)
 
-    miter = proof.write_miter(campaign.circuit, campaign.folder)
-    assert proof.is_equivalent(miter, 0)
-    assert not any(proof.is_equivalent(miter, int(row.cells[0])) for row in killed.rows)
+    logic = proof.write_logic(campaign.circuit, campaign.folder)
+    assert proof.is_equivalent(logic, 0)
+    assert not any(proof.is_equivalent(logic, int(row.cells[0])) for row in killed.rows)
 
 
 def test_a_key_outlives_other_edits_but_not_one_of_its_own_line(scope, copy):

@@ -12,6 +12,7 @@ from neurocores_tb.env.coverage import sample
 from neurocores_tb.env.plan import BUS, wraps_soon
 
 _ADDRESS_BITS = 24
+_CROWD = 10  # of the shortest frames
 
 
 class Preloaded(CoreTest):
@@ -130,10 +131,15 @@ class BadFrames(CoreTest):
 
 
 class Counters(CoreTest):
-    """The counters agree with the monitors after each burst, until they have wrapped if narrow."""
+    """The counters agree with the monitors: with the core full, and past their end if narrow."""
 
     async def stimulus(self) -> None:
         await self.env.load(self.bench.random_setup())
+        self.env.stall(sink=1)
+        await self.env.send([frame[:1] for frame in self.bench.random_frames(_CROWD)])
+        await self.env.wait(_CROWD * (self.bench.latency + 10))
+        self.env.stall()
+        await self.env.drain()
         most = 1 << self.bench.build.counter_w if wraps_soon(self.bench.build) else 2
         for burst in count(1):
             (good,) = self.bench.random_frames(1)

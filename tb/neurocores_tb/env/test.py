@@ -20,6 +20,8 @@ from neurocores_tb.env.job import COVERAGE_FILE, current_job
 class BenchTest(uvm_test):
     """A subclass writes `stimulus`. The first line of its docstring goes into the test plan."""
 
+    long: ClassVar[bool] = False  # of so many cycles that only Verilator runs it
+
     @classmethod
     def applies(cls, build: Any) -> bool:
         """False for a build that is too small for this test."""

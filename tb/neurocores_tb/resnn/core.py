@@ -76,7 +76,7 @@ NC_RESNN = Toplevel(
     core_file="resnn/nc_resnn.core",
     build=ResnnBuild(),
     small=ResnnBuild(
-        counter_w=5, synapses=15, rows=3, neurons=7, words=128, lanes=2, coef_w=8, basis_frac=11
+        counter_w=5, synapses=15, rows=3, neurons=15, words=128, lanes=2, coef_w=8, basis_frac=11
     ),
     matrix=(
         Configuration(_SMALLEST),
@@ -88,6 +88,7 @@ NC_RESNN = Toplevel(
     own_tests=(
         core_tests.Shapes,
         core_tests.Sizes,
+        core_tests.Backlog,
         core_tests.Lanes,
         core_tests.Arrivals,
         core_tests.WidestWords,
@@ -101,6 +102,7 @@ NC_RESNN = Toplevel(
         core_tests.NoModel,
         core_tests.OneRowImage,
         Thesis841,
+        core_bits.LongRun,
     ),
     own_plan=PLAN,
     waves=(

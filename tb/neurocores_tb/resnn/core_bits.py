@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from neurocores.fixed import Format
-from neurocores.resnn import Compressed, Layer, Neuron, TimeBase
-from neurocores.resnn.formats import CONSTANT, CURRENT, STATE, VALUE
+from neurocores.resnn import THESIS, Compressed, Layer, Neuron, Relay, ResnnBuild, TimeBase
+from neurocores.resnn.formats import CONSTANT, CURRENT, STATE, STEP, VALUE
 from neurocores.resnn.layer import OPEN_CLAMP
 from neurocores.resnn.neuron import integer_counts
-from neurocores_tb.env.stimulus import any_codes
+from neurocores_tb.env.stimulus import any_codes, size
+from neurocores_tb.resnn.core_plan import RELAYING, holds
 from neurocores_tb.resnn.core_tests import ResnnTest
 from neurocores_tb.resnn.networks import Outline, room
 
@@ -23,7 +24,8 @@ class BitsTest(ResnnTest):
 
     def any_neuron(self) -> Neuron:
         settings = {name: self.any_value(form) for name, form in _SETTINGS.items()}
-        return Neuron(**settings, window_start=0, window_stop=self.bench.draw(4, 10), steps=10)
+        start, stop = (size(self.bench.rng, most) for most in (3, STEP.max))
+        return Neuron(**settings, window_start=start - 1, window_stop=stop, steps=10)
 
 
 class AnyCodes(BitsTest):
@@ -35,7 +37,7 @@ class AnyCodes(BitsTest):
         columns = min(build.synapses // rows, build.columns, 5)
         for turn in range(12):
             synapses = columns * (rows if turn % 2 else 1)
-            kept = self.bench.draw(1, synapses)
+            kept = self.bench.draw(1, synapses) if turn > 1 else synapses
             rich = Outline(synapses, 2, kept, kept * (turn % 3 == 0), synapses // columns)
             outline = rich if self.fits(rich) else Outline()
             tau = float(np.exp(rng.uniform(np.log(0.4), np.log(2000))))
@@ -102,6 +104,25 @@ class Edges(BitsTest):
             middle = (low + high) // 2
             low, high = (middle, high) if count(middle) == first else (low, middle)
         for code in (low, high):
-            tuned = replace(neuron, **{name: float(form.decode(code))})
+            tuned = Neuron(**vars(neuron) | {name: float(form.decode(code))})
             await self.load([self.biased(CURRENT.decode(current).tolist(), tuned)], trace=False)
             await self.run([np.nan])
+
+
+class LongRun(BitsTest):
+    """Steps, a count and a cap of over 2^15."""
+
+    long = True
+
+    @classmethod
+    def applies(cls, build: ResnnBuild) -> bool:
+        return holds(*RELAYING)(build) and not build.serial and build.lanes <= 3
+
+    async def stimulus(self) -> None:
+        start, cap = self.bench.draw(2**9, 2**11), self.bench.draw(2**15, 2**15 + 2**10)
+        # From its first spike on, it spikes at every step.
+        neuron = Neuron(c=40, window_start=start, window_stop=STEP.max, steps=start + cap + 99)
+        hidden = replace(self.biased([0, 200], neuron), relay=Relay(0, 2**-8, cap))
+        _, output = self.bench.layers(RELAYING)
+        await self.load([hidden, replace(output, time_base=THESIS)])
+        await self.run([np.nan])

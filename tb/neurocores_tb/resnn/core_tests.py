@@ -93,6 +93,30 @@ class Sizes(ResnnTest):
                 await self.run_in_time(spikes=4)
 
 
+class Backlog(ResnnTest):
+    """Slow neurons hold the currents back, which stalls every stage in the middle of its work."""
+
+    @classmethod
+    def applies(cls, build: ResnnBuild) -> bool:
+        return holds(replace(crowd(build), neurons=crowd(build).neurons + 3))(build)
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        neurons = min(build.neurons, crowd(build).neurons + 9)
+        for synapses, kept, delays, rows in [
+            (6, 5, 0, 2),
+            (4, 3, 2, 2),
+            (5, 4, 0, 1),
+            (3, 2, 2, 1),
+        ]:
+            outline = Outline(synapses, neurons, kept, delays, rows)
+            if self.fits(outline):
+                (layer,) = self.bench.layers([outline])
+                steps = self.bench.draw(70, 90)
+                await self.load([replace(layer, neuron=replace(layer.neuron, steps=steps))])
+                await self.run_in_time(synapses)
+
+
 class Lanes(ResnnTest):
     """Numbers of spikes below, at and above a multiple of LANES."""
 

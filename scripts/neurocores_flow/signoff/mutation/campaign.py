@@ -101,13 +101,13 @@ class Campaign:
 
     def _proved(self, numbers: Sequence[int]) -> set[int]:
         self.scope.notify("proving the survivors equivalent")
-        miter = proof.write_miter(self.circuit, self.folder)
-        files = [miter / proof.MITER, Path(proof.__file__)]
+        logic = proof.write_logic(self.circuit, self.folder)
+        files = [logic / proof.LOGIC, Path(proof.__file__)]
 
         def prove(number: int) -> bool:
             slot = self.scope.store.slot(Entry(self._name("proof", number), _Proof, None, files))
             if (result := slot.read()) is None:
-                result = _Proof(proof.is_equivalent(miter, number))
+                result = _Proof(proof.is_equivalent(logic, number))
                 if number or result.found:  # a busy machine may be why the control's failed
                     slot.write(result)
             return result.found
