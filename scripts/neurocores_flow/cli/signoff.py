@@ -8,10 +8,13 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
+from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.names import chosen
 from neurocores_flow.request import DEFAULT_SEED
 from neurocores_tb.catalogue import TOPLEVELS
+
+_DOCS = Path("docs", "signoff.md")
 
 
 def signoff(
@@ -29,17 +32,25 @@ def signoff(
     quick: Annotated[
         bool, typer.Option("--quick", help="A slice of each gate, which signs nothing off.")
     ] = False,
+    docs: Annotated[
+        bool, typer.Option("--docs", help=f"In a checkout, also refresh the table in {_DOCS}.")
+    ] = False,
 ) -> None:
     """Gather the evidence that the testbenches would catch a bug, and write one report of it."""
+    from neurocores_flow.report import check_page, refresh_page
     from neurocores_flow.signoff.catalogue import GATES
     from neurocores_flow.signoff.gate import Scope
-    from neurocores_flow.signoff.report import PAGE, write_report
+    from neurocores_flow.signoff.report import PAGE, as_table, write_report
     from neurocores_flow.signoff.run import Standing, check, standings
 
     scope_of = partial(Scope, output=output.absolute(), quick=quick, seed=seed)
     scopes = [scope_of(toplevel=each) for each in TOPLEVELS.values() if each.is_core]
     wanted = chosen("core", cores or [], {scope.core: scope for scope in scopes})
     asked, checked = chosen("gate", gates or [], GATES), list[Standing]()
+    if docs and quick:
+        raise InputError("--docs needs a whole run; leave out --quick")
+    if docs:
+        check_page(_DOCS)
     output.mkdir(parents=True, exist_ok=True)
     for scope in wanted:
         for gate in asked:
@@ -53,5 +64,7 @@ def signoff(
             out.print(Text(f"{standing.status}  {step}{verdict.summary}", style))
             every = list(standings(scopes, list(GATES.values()), checked))
             write_report(output, every, quick=quick, seed=seed)
+    if docs:
+        refresh_page(_DOCS, [as_table(every, seed)])
     err.print(f"wrote {output / PAGE}")
     raise typer.Exit(0 if all(each.status == "pass" for each in checked) else 1)

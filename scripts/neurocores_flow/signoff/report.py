@@ -6,6 +6,7 @@ from pathlib import Path
 
 import jinja2
 
+from neurocores_flow.report import Table
 from neurocores_flow.signoff.run import Standing
 
 PAGE, SUMMARY = "index.html", "summary.json"
@@ -26,6 +27,19 @@ def write_report(folder: Path, standings: Sequence[Standing], *, quick: bool, se
     (folder / PAGE).write_text(page, encoding="utf-8")
     summary = facts | {"gates": [_facts(each) for each in standings]}
     (folder / SUMMARY).write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+
+
+def as_table(standings: Sequence[Standing], seed: int) -> Table:
+    """For the docs."""
+    rows = [(f"`{each.core}`", each.gate.name, each.status, *_evidence(each)) for each in standings]
+    header = "core", "gate", "verdict", "evidence", "seconds"
+    return Table("signoff", f"With seed {seed}", header, rows)
+
+
+def _evidence(standing: Standing) -> tuple[str, str]:
+    if (record := standing.record) is None:
+        return "", ""
+    return record.verdict.summary.partition("\n")[0], f"{record.seconds:.0f}"
 
 
 def _facts(standing: Standing) -> dict[str, object]:

@@ -14,6 +14,7 @@ _AXIL = (
     "The core sees the request once, and the master sees the core's answer."
 )
 _APART = "No access to the core meets a sample."
+_COUNTED = "The counters count results, bad results and busy cycles, in all their bits."
 _NEAREST = "The result is the nearest that its width holds, with ties up."
 _ROUND_TRIP = f"Every x and y come back from their Szudzik word. {_STREAM}"
 
@@ -62,11 +63,17 @@ def _axil_slave() -> Iterator[Proof]:
 
 def _shell() -> Iterator[Proof]:
     count = {"g_bus.counted": "in_flight_q"}
-    proof = partial(Proof, source="common/nc_shell.sv", parameters={"DATA_W": 16})
+    counters = {"g_counters.in_flight": "in_flight_q"} | {
+        f"g_counters.{name}": f"u_regs.{name}_q"
+        for name in ("results", "bad_results", "busy_cycles")
+    }
+    proof = partial(Proof, source="common/nc_shell.sv", parameters={"DATA_W": 16, "COUNTER_W": 32})
     yield proof(aspect="samples", states=_STREAM, plant=Edit("tvalid && admit", "tvalid"))
     yield proof(aspect="results", states=_STREAM, plant=Edit("(m_axis_tready)", "(1'b1)"))
     plant = Edit(" && !(active && for_core)", "")
     yield proof(aspect="bus", states=f"{_AXIL} {_APART}", plant=plant, probes=count)
+    plant = Edit("result_beat && !mid_result_q", "result_beat")
+    yield proof(aspect="counters", states=_COUNTED, plant=plant, probes=counters, lemmas=True)
 
     generics = "word_t;        -- four ASCII letters\n    BUILT      : integer_vector"
     proof = partial(
@@ -79,6 +86,8 @@ def _shell() -> Iterator[Proof]:
     yield proof(aspect="results", states=_RECUT, plant=Edit("result_last & ", "out_last & "))
     plant = Edit("claim_q and not busy", "claim_q")
     yield proof(aspect="bus", states=f"{_AXIL} {_APART}", plant=plant, probes=count)
+    plant = Edit(" and not mid_result_q", "")
+    yield proof(aspect="counters", states=_COUNTED, plant=plant, probes=counters, lemmas=True)
 
 
 def _narrow() -> Iterator[Proof]:

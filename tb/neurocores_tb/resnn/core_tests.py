@@ -103,13 +103,8 @@ class Backlog(ResnnTest):
     async def stimulus(self) -> None:
         build = self.bench.build
         neurons = min(build.neurons, crowd(build).neurons + 9)
-        for synapses, kept, delays, rows in [
-            (6, 5, 0, 2),
-            (4, 3, 2, 2),
-            (5, 4, 0, 1),
-            (3, 2, 2, 1),
-        ]:
-            outline = Outline(synapses, neurons, kept, delays, rows)
+        for synapses, delays, rows in [(6, 0, 2), (4, 2, 2), (5, 0, 1), (3, 2, 1)]:
+            outline = Outline(synapses, neurons, synapses - 1, delays, rows)
             if self.fits(outline):
                 (layer,) = self.bench.layers([outline])
                 steps = self.bench.draw(70, 90)

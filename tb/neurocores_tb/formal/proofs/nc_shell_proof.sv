@@ -3,8 +3,9 @@
 `default_nettype none
 
 module nc_shell_proof #(
-    parameter     ASPECT     = "bus",  // or "samples" or "results"
+    parameter     ASPECT     = "bus",  // or "samples", "results" or "counters"
     parameter int DATA_W     = 16,
+    parameter int COUNTER_W  = 32,
     parameter int MAX_LENGTH = 2,      // these two are the VHDL shell's
     parameter int OUT_BYTES  = 2
 ) (
@@ -80,6 +81,34 @@ module nc_shell_proof #(
 `endif
 
   nc_shell u_block (.*);
+
+  // No simulation reaches the upper bits of these.
+  if (ASPECT == "counters") begin : g_counters
+    wire [COUNTER_W-1:0] results, bad_results, busy_cycles;  // joined to the block's own
+    wire [7:0] in_flight;  // likewise; the aspect "bus" proves it right
+    logic [COUNTER_W-1:0] results_q, bad_results_q, busy_cycles_q;
+    logic mid_result_q;
+
+    wire beat = m_axis_tvalid && m_axis_tready;
+    wire first = beat && !mid_result_q;
+
+    always_ff @(posedge clk) begin
+      if (beat) mid_result_q <= !m_axis_tlast;
+      results_q     <= results_q + first;
+      bad_results_q <= bad_results_q + (first && m_axis_tdata[2:0] != 0);
+      busy_cycles_q <= busy_cycles_q + (in_flight != 0);
+      if (rst) {mid_result_q, results_q, bad_results_q, busy_cycles_q} <= '0;
+    end
+
+    always_comb begin
+      if (!rst) begin
+        results_are_counted : assert (results == results_q);
+        bad_results_are_counted : assert (bad_results == bad_results_q);
+        busy_cycles_are_counted : assert (busy_cycles == busy_cycles_q);
+        each_counts : cover (bad_results != 0 && results > bad_results && busy_cycles != 0);
+      end
+    end
+  end
 
   if (ASPECT == "bus") begin : g_bus
     logic [7:0] in_flight_q;  // samples that have started, and whose results have not wholly left
