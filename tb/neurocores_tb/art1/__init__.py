@@ -57,6 +57,7 @@ NC_ART1 = Toplevel(
         tests.Fills,
         tests.BackToBack,
         tests.MatchTracking,
+        tests.Labels,
         tests.Freeze,
         tests.ResetInLesson,
         tests.ResetInTracking,

@@ -19,7 +19,7 @@ nc_art1:
     tests: [Freeze]
     bins: ["outcome: matched, frozen; no category, frozen"]
   - feature: ARTMAP tracks the match in a lesson, and else predicts
-    tests: [MatchTracking]
+    tests: [MatchTracking, Labels]
     bins: [artmap]
   - feature: A build runs any model that fits, whatever `LANES` and `SLICE_W`
     tests: [Sizes, Largest]

@@ -11,7 +11,7 @@ from neurocores_tb.art1.plan import LEARNT, holds
 from neurocores_tb.env.clock import expect, now
 from neurocores_tb.env.coverage import sample
 from neurocores_tb.env.resets import sweep_resets
-from neurocores_tb.env.stimulus import wrong_sizes
+from neurocores_tb.env.stimulus import one_bit_off, wrong_sizes
 
 MATCHED, NEW, NONE, FULL = Outcome
 
@@ -145,6 +145,16 @@ class MatchTracking(Art1Test):
             ]:
                 await self.load(templates, 0, learning=True, supervised=True, labels=[0, 1])
                 await self.present(bits("1110"), label, outcome=[outcome], category=[category])
+
+
+class Labels(Art1Test):
+    """A label one bit from a category's is wrong, and so is one that is one bit from none."""
+
+    async def stimulus(self) -> None:
+        label = self.bench.draw(0, NO_LABEL >> 2)
+        await self.load([[1]], 1, learning=True, supervised=True, labels=[label])
+        labels = [*one_bit_off(label), *one_bit_off(NO_LABEL)]
+        await self.present([[1]] * len(labels), labels, outcome=[NONE] * len(labels))
 
 
 class Freeze(Art1Test):

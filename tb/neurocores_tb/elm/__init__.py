@@ -44,7 +44,15 @@ NC_ELM = Toplevel(
     core_file="elm/nc_elm.core",
     build=ElmBuild(),
     small=ElmBuild(
-        counter_w=5, inputs=7, neurons=7, outputs=3, lanes=2, input_w=8, hidden_w=6, weight_w=8
+        data_w=48,
+        counter_w=5,
+        inputs=7,
+        neurons=7,
+        outputs=3,
+        lanes=2,
+        input_w=8,
+        hidden_w=6,
+        weight_w=8,
     ),
     matrix=(
         Configuration(replace(_TINY, data_w=24, counter_w=4, lanes=2, taps=1, relu=0)),

@@ -1,5 +1,6 @@
 """The tests that every core inherits besides: its frames, its bus and its init files."""
 
+from functools import partial
 from itertools import count
 
 import cocotb
@@ -12,7 +13,7 @@ from neurocores_tb.env.coverage import sample
 from neurocores_tb.env.plan import BUS, wraps_soon
 
 _ADDRESS_BITS = 24
-_CROWD = 10  # of the shortest frames
+_CROWD = 10  # frames, or accesses
 
 
 class Preloaded(CoreTest):
@@ -110,6 +111,22 @@ class Registers(CoreTest):
 
     def idle_status(self) -> Image:
         return self.bench.registers.image("shell.status", busy=0)
+
+
+class FairBus(CoreTest):
+    """A stream of writes does not keep a read waiting, nor a stream of reads a write."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.random_setup())
+        read, write = partial(self.read, "shell.id"), partial(self.write, "shell.control", hold=0)
+        for many, one in [(read, write), (write, read)]:
+            stream = [cocotb.start_soon(many()) for _ in range(_CROWD)]
+            await self.env.wait(2)
+            await one()
+            if stream[_CROWD // 2].done():
+                fail("an access waited for a stream of the other kind")
+            await stream[-1]
+        await self.env.run(self.bench.random_frames(1))
 
 
 class BadFrames(CoreTest):
@@ -257,6 +274,7 @@ class Reload(CoreTest):
 CORE_TESTS = (
     Preloaded,
     Registers,
+    FairBus,
     BadFrames,
     Counters,
     ErrorFlags,

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from neurocores.fixed import Format, Ints
+from neurocores.frames import NO_LABEL
 
 
 def size(rng: Generator, most: int) -> int:
@@ -21,3 +22,7 @@ def any_codes(rng: Generator, form: Format, count: int) -> Ints:
 def wrong_sizes(most: int, bits: int = 16) -> list[int]:
     """Zero, one too many, and a right size with each of a field's higher bits set in turn."""
     return [0, most + 1, *(1 << bit | 1 for bit in range(most.bit_length(), bits))]
+
+
+def one_bit_off(label: int) -> list[int]:
+    return [label ^ 1 << bit for bit in range(NO_LABEL.bit_length())]

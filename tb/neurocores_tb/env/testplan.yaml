@@ -23,6 +23,8 @@ every core:
   - feature: A wrong access answers SLVERR and changes nothing
     tests: [Registers]
     bins: ["bus: read-only; unmapped; part of a word"]
+  - feature: Reads and writes take turns
+    tests: [FairBus]
   - feature: An error flag stays until it is cleared
     tests: [ErrorFlags]
   - feature: The counters count, modulo 2^`COUNTER_W`

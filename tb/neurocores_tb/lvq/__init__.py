@@ -38,7 +38,7 @@ NC_LVQ = Toplevel(
     language="VHDL",
     core_file="lvq/nc_lvq.core",
     build=LvqBuild(),
-    small=LvqBuild(counter_w=5, dimensions=7, prototypes=7, width=8, lanes=2),
+    small=LvqBuild(data_w=80, counter_w=5, dimensions=7, prototypes=7, width=8, lanes=2),
     matrix=(
         Configuration(
             LvqBuild(data_w=24, counter_w=4, dimensions=1, prototypes=1, width=2, lanes=2)
@@ -54,6 +54,8 @@ NC_LVQ = Toplevel(
         tests.Winners,
         tests.Extremes,
         tests.Lessons,
+        tests.Steps,
+        tests.Labels,
         tests.MarginEdge,
         tests.RealRows,
         tests.ResetSweep,

@@ -14,7 +14,7 @@ from neurocores_tb.datasets import split
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.resets import sweep_resets
-from neurocores_tb.env.stimulus import wrong_sizes
+from neurocores_tb.env.stimulus import one_bit_off, wrong_sizes
 from neurocores_tb.lvq.bench import LvqBench
 
 
@@ -125,6 +125,38 @@ class Lessons(LvqTest):
         for prototype, sample in [(most, least), (least, most)]:
             await self.load([[prototype]], learning=True, margin=False, step=0)
             await self.run([[sample]] * 3, [1, 1, 0])
+
+
+class Steps(LvqTest):
+    """Every step of both rules, up and down."""
+
+    @classmethod
+    def applies(cls, build: LvqBuild) -> bool:
+        return bool(build.learn) and build.prototypes > 1 and build.width > 4
+
+    async def stimulus(self) -> None:
+        for step in range(16):
+            far = self.bench.draw(8, self.feature.max)
+            for sign in (-1, 1):
+                await self.load([[sign * far]] * 2, learning=True, step=step)
+                await self.run([[0]], 0)
+            rows = self.bench.rng.integers(self.feature.min, self.feature.max, (3, 1))
+            await self.load(rows[:1], learning=True, margin=False, step=step)
+            await self.run(rows[1:], [0, 1])
+
+
+class Labels(LvqTest):
+    """A label one bit from a prototype's is another class, and one bit from none is a lesson."""
+
+    @classmethod
+    def applies(cls, build: LvqBuild) -> bool:
+        return bool(build.learn)
+
+    async def stimulus(self) -> None:
+        label = self.bench.draw(0, NO_LABEL - 1)
+        for other in one_bit_off(label):
+            await self.load([[0]], [label], learning=True, margin=False, step=0)
+            await self.run([[-1], [1]], [other, NO_LABEL ^ label ^ other])
 
 
 class MarginEdge(LvqTest):

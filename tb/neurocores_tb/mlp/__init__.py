@@ -68,6 +68,7 @@ NC_MLP = Toplevel(
         tests.Ties,
         tests.Extremes,
         tests.Winners,
+        tests.Labels,
         tests.ResetSweep,
         tests.NoModel,
         tests.Overlap,

@@ -23,7 +23,7 @@ nc_mlp:
     tests: [Winners]
     bins: [winner]
   - feature: A labelled sample is a lesson, as in `partial_fit`
-    tests: [EveryUpdate, DigitsEpoch]
+    tests: [EveryUpdate, Labels, DigitsEpoch]
     bins: ["lesson: a label beyond the outputs"]
   - feature: It learns on the chip
     tests: [Xor, Letters]

@@ -16,7 +16,7 @@ from neurocores.mlp.timing import sample_cycles
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.resets import sweep_resets
-from neurocores_tb.env.stimulus import wrong_sizes
+from neurocores_tb.env.stimulus import one_bit_off, wrong_sizes
 from neurocores_tb.mlp.bench import MlpBench
 from neurocores_tb.mlp.plan import CORNERS
 
@@ -163,6 +163,15 @@ class Winners(MlpTest):
             layer[winners] = -1
             await self.load([layer], ["linear"])
             expect("the winner", int((await self.run([[0]]))["label"][0]), winners[0])
+
+
+class Labels(MlpTest):
+    """A label one bit from an output's, or from none, is a lesson in no class of these."""
+
+    async def stimulus(self) -> None:
+        await self.load([[[4 * self.one, 0]]], ["linear"], learning=True, rate=6)
+        labels = [*one_bit_off(0), *one_bit_off(NO_LABEL)]
+        await self.run([[0]] * len(labels), labels)
 
 
 class ResetSweep(MlpTest):

@@ -76,7 +76,15 @@ NC_RESNN = Toplevel(
     core_file="resnn/nc_resnn.core",
     build=ResnnBuild(),
     small=ResnnBuild(
-        counter_w=5, synapses=15, rows=3, neurons=15, words=128, lanes=2, coef_w=8, basis_frac=11
+        data_w=24,
+        counter_w=5,
+        synapses=15,
+        rows=3,
+        neurons=15,
+        words=128,
+        lanes=2,
+        coef_w=8,
+        basis_frac=11,
     ),
     matrix=(
         Configuration(_SMALLEST),

@@ -1,7 +1,7 @@
 """Proves that a mutant behaves as the original does, for all inputs and for ever.
 
-From any state that the two share, they give the same outputs, the same accesses to their RAMs and
-the same next state. They start alike, and so stay alike.
+From any state that the two share, they give the same outputs and the same next state. They start
+alike, and so stay alike.
 """
 
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from neurocores.errors import CheckError
 from neurocores_flow.process import log_tail, run_logged
-from neurocores_flow.signoff.mutation.circuit import MEMORY, Circuit
+from neurocores_flow.signoff.mutation.circuit import Circuit
 from neurocores_flow.signoff.mutation.mutants import SELECT, SELECT_W
 from neurocores_flow.tools import require
 
@@ -20,13 +20,12 @@ _ANSWER = re.compile(r"^Networks are (equivalent|NOT EQUIVALENT|undecided)", re.
 
 
 def write_logic(circuit: Circuit, mutants: Path) -> Path:
-    """The folder of all the mutants as one graph of gates, whose RAMs have become ports."""
+    """The folder of all the mutants as one graph of gates, with their memories as registers."""
     script = [
         f"read_rtlil ../{mutants.name}/mutants.il",
-        f"memory_map -rom-only; rename -enumerate -pattern memory_% t:{MEMORY}",
-        f"expose -evert -sep _ t:{MEMORY}",
-        "techmap; aigmap; opt_clean -purge; check -assert; setundef -zero -init",
-        f"write_aiger -symbols {LOGIC}",
+        "memory_map; setundef -zero -undriven; techmap; aigmap; opt_clean -purge",
+        "check -assert; setundef -zero -init",
+        f"write_aiger -zinit -symbols {LOGIC}",
     ]
     return circuit.design.derive("logic", script)
 
