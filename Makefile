@@ -41,6 +41,8 @@ waves: setup
 	$(BIN)/neurocores waves $(call quoted,TOPLEVEL)
 
 test: setup
+	# Hundreds of processes import these, and PYTHONDONTWRITEBYTECODE would have each compile them.
+	$(BIN)/python -m compileall -q models tb scripts
 	$(BIN)/pytest -n auto --junitxml=build/junit.xml $(value PYTEST_ARGS)
 
 bench: setup

@@ -2,12 +2,25 @@
 
 import warnings
 
-import pyuvm
+import cocotb
+from pyuvm import uvm_root
 
 from neurocores_tb.env.job import current_job
+from neurocores_tb.env.test import BenchTest
 
 # cocotbext-axi also supports cocotb 1, through calls that cocotb 2 frowns on.
 warnings.filterwarnings("ignore", category=DeprecationWarning, module="cocotbext")
 
+
+def _offer(test: type[BenchTest]) -> None:
+    """As `pyuvm.test`, which is slow to start, since it searches every module for its caller."""
+
+    async def run(_: object) -> None:
+        await uvm_root().run_test(test)
+
+    run.__doc__ = test.__doc__
+    globals()[test.__name__] = cocotb.test(name=test.__name__)(run)
+
+
 for _test in current_job().tests:
-    pyuvm.test()(_test)
+    _offer(_test)

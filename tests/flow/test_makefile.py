@@ -64,7 +64,10 @@ def calls(checkout, *arguments):
         (["waves", "TOPLEVEL=x"], [["neurocores", "waves", "x"]]),
         (
             ["test", "PYTEST_ARGS=-k 'a or b$'"],
-            [["pytest", "-n", "auto", "--junitxml=build/junit.xml", "-k", "a or b$"]],
+            [
+                ["python", "-m", "compileall", "-q", "models", "tb", "scripts"],
+                ["pytest", "-n", "auto", "--junitxml=build/junit.xml", "-k", "a or b$"],
+            ],
         ),
         (
             ["lint"],

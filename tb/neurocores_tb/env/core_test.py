@@ -55,7 +55,9 @@ class CoreTest(BenchTest):
         """Exactly these flags are set; they stay until each is cleared, and then are gone."""
         register = self.bench.registers["shell.errors"]
         while flags:
-            expect("the error flags", await self.read(register.path), register.word(**flags))
+            for pause in (1, 2, 1):  # so that some reads are an odd number of cycles apart
+                expect("the error flags", await self.read(register.path), register.word(**flags))
+                await self.env.wait(pause)
             await self.write(register.path, **dict([flags.popitem()]))
         expect("the error flags", await self.read(register.path), 0)
 

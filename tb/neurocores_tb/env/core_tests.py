@@ -186,7 +186,7 @@ class ErrorFlags(CoreTest):
 
 
 class ResetInFrame(CoreTest):
-    """A reset in mid-frame, or with a result waiting, clears the registers and keeps the model."""
+    """A reset in a sample or in its result clears the registers, and keeps the model."""
 
     async def stimulus(self) -> None:
         await self.env.load(self.bench.widest_setup())
@@ -203,6 +203,10 @@ class ResetInFrame(CoreTest):
         await self.env.sink.port.valid.rising_edge
         await self.env.wait(3)
         await self.reset_and_run()
+        await self.env.send([good])
+        await self.env.sink.port.valid.rising_edge
+        await self.env.wait(1)
+        await self.reset_and_run()
 
     async def reset_and_run(self) -> None:
         await self.env.reset()
@@ -210,6 +214,32 @@ class ResetInFrame(CoreTest):
         for name in ("status", "errors", "results", "bad_results", "busy_cycles"):
             expect(f"{name} after a reset", await self.read(f"shell.{name}"), 0)
         await self.env.run(self.bench.random_frames(1))
+        expect("results since the reset", await self.read("shell.results"), 1)
+
+
+class ResetInAccess(CoreTest):
+    """A reset in any cycle of a read or a write leaves no answer behind, and harms no word."""
+
+    async def stimulus(self) -> None:
+        env, master = self.env, self.env.bus.master
+        await env.load(self.bench.random_setup())
+        address, word = max(self.bench.held().items())
+        start = now()
+        await env.bus.read(address)
+        for lead in range(1, now() - start):
+            for access in (
+                master.read(address, WORD_BYTES),
+                master.write(address, word.to_bytes(WORD_BYTES, "little")),
+            ):
+                cocotb.start_soon(access)
+                await env.wait(lead)
+                await env.reset(resume=False)
+                await env.wait(_CROWD)
+                env.bus.check_answers()
+        await self.expect_errors()
+        await self.bench.resume(env, lost=False)
+        await self.check_model()
+        await env.run(self.bench.random_frames(1))
 
 
 class BusDuringSample(CoreTest):
@@ -279,6 +309,7 @@ CORE_TESTS = (
     Counters,
     ErrorFlags,
     ResetInFrame,
+    ResetInAccess,
     BusDuringSample,
     Reload,
 )

@@ -105,7 +105,7 @@ class Env(uvm_env):
         await wait_cycles(self.dut.clk, cycles)
 
     async def reset(self, *, resume: bool = True) -> None:
-        """For one cycle, the shortest that there is. The bus must be idle.
+        """For one cycle, the shortest that there is.
 
         Without `resume` the bench restores nothing, so that a test can see what was left.
         """
@@ -117,6 +117,7 @@ class Env(uvm_env):
         self.scoreboard.forget()
         for monitor in self._monitors:
             monitor.forget()
+            monitor.frames = 0
         await RisingEdge(self.dut.clk)
         if resume:
             await self.bench.resume(self, lost=lost)

@@ -37,7 +37,7 @@ every core:
     tests: [Reload]
     bins: ["bus: reload under hold"]
   - feature: Reset clears the registers and keeps the model
-    tests: [ResetInFrame]
+    tests: [ResetInFrame, ResetInAccess]
   - feature: The core runs from init files, with no bus access
     tests: [Preloaded]
     bins: ["bus: init file"]

@@ -39,7 +39,7 @@ NC_MLP = Toplevel(
     language="VHDL",
     core_file="mlp/nc_mlp.core",
     build=MlpBuild(),
-    small=MlpBuild(counter_w=5, inputs=7, hidden=7, outputs=3, lanes=2, weight_w=12, value_frac=4),
+    small=MlpBuild(counter_w=5, inputs=15, hidden=7, outputs=4, lanes=3, weight_w=12, value_frac=4),
     matrix=(
         Configuration(
             MlpBuild(
@@ -63,6 +63,7 @@ NC_MLP = Toplevel(
     bench=MlpBench,
     own_tests=(
         tests.Sizes,
+        tests.Groups,
         tests.Activations,
         tests.Rounding,
         tests.Ties,

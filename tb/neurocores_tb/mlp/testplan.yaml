@@ -1,7 +1,7 @@
 # What the page promises, and what shows it; docs/signoff/plan.md gives the form.
 nc_mlp:
   - feature: A build runs any model that fits, whatever `LANES`
-    tests: [Sizes]
+    tests: [Sizes, Groups]
     bins: [size]
   - feature: Any other is no model
     tests: [NoModel]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,10 @@ class MlpTest(CoreTest):
         """The code of a weight of 1."""
         return 1 << self.bench.build.weight_w - 4
 
+    def weights(self, neurons: int, inputs: int) -> Ints:
+        """Small enough that little saturates."""
+        return self.bench.rng.integers(-self.one // 2, self.one // 2, (neurons, 1 + inputs))
+
     async def load(self, layers: Sequence[Any], activations: Sequence[str], **options: Any) -> None:
         await self.env.load(self.bench.made(layers, activations, **options))
 
@@ -56,6 +61,23 @@ class Sizes(MlpTest):
         ]:
             await self.env.load(self.bench.sized(sizes, learning=True))
             await self.env.run(self.bench.random_frames(3))
+
+
+class Groups(MlpTest):
+    """A lesson with each small number of hidden neurons, after an odd and an even fan-in."""
+
+    @classmethod
+    def applies(cls, build: MlpBuild) -> bool:
+        return holds(build, 2, 2, 1)
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        self.env.stall(sink=0.5)
+        for hidden, inputs in product(range(2, min(build.hidden, 7) + 1), (1, 2)):
+            outputs = 1 + (hidden + inputs) % min(build.outputs, 4)
+            layers = [self.weights(hidden, inputs), self.weights(outputs, hidden)]
+            await self.load(layers, ["linear"] * 2, learning=True, rate=1)
+            await self.run(self.bench.rng.integers(-15, 15, (1, inputs)), 0)
 
 
 class Activations(MlpTest):
@@ -119,9 +141,6 @@ class Ties(MlpTest):
         layers[1][odd, 1:] += lacking * pow(int(deltas[odd]), -1, self.one) % self.one
         await self.load(layers, ["linear"] * 3, learning=True, rate=0)
         await self.run([[0]], 0)
-
-    def weights(self, neurons: int, inputs: int) -> Ints:
-        return self.bench.rng.integers(-self.one // 2, self.one // 2, (neurons, 1 + inputs))
 
     def to_tie(self, sums: Ints, turn: int) -> Ints:
         """What each sum lacks of a tie, or in turn of one less."""
