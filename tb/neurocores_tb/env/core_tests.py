@@ -1,6 +1,5 @@
 """The tests that every core inherits besides: its frames, its bus and its init files."""
 
-from functools import partial
 from itertools import count
 
 import cocotb
@@ -118,15 +117,17 @@ class FairBus(CoreTest):
 
     async def stimulus(self) -> None:
         await self.env.load(self.bench.random_setup())
-        read, write = partial(self.read, "shell.id"), partial(self.write, "shell.control", hold=0)
-        for many, one in [(read, write), (write, read)]:
-            stream = [cocotb.start_soon(many()) for _ in range(_CROWD)]
+        for writes in (False, True):
+            stream = [cocotb.start_soon(self.access(write=writes)) for _ in range(_CROWD)]
             await self.env.wait(2)
-            await one()
+            await self.access(write=not writes)
             if stream[_CROWD // 2].done():
                 fail("an access waited for a stream of the other kind")
             await stream[-1]
         await self.env.run(self.bench.random_frames(1))
+
+    async def access(self, *, write: bool) -> None:
+        await (self.write("shell.control", hold=0) if write else self.read("shell.id"))
 
 
 class BadFrames(CoreTest):

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.random import Generator
 
 from neurocores.fixed import Format, Ints
-from neurocores.frames import NO_LABEL
 
 
 def size(rng: Generator, most: int) -> int:
@@ -24,5 +23,5 @@ def wrong_sizes(most: int, bits: int = 16) -> list[int]:
     return [0, most + 1, *(1 << bit | 1 for bit in range(most.bit_length(), bits))]
 
 
-def one_bit_off(label: int) -> list[int]:
-    return [label ^ 1 << bit for bit in range(NO_LABEL.bit_length())]
+def one_bit_off(field: int, bits: int = 16) -> list[int]:
+    return [field ^ 1 << bit for bit in range(bits)]

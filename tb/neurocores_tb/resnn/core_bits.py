@@ -2,20 +2,40 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from neurocores.fixed import Format
 from neurocores.resnn import THESIS, Compressed, Layer, Neuron, Relay, ResnnBuild, TimeBase
-from neurocores.resnn.formats import CONSTANT, CURRENT, STATE, STEP, VALUE
+from neurocores.resnn.formats import CONSTANT, CURRENT, SILENT, STATE, STEP, VALUE
 from neurocores.resnn.layer import OPEN_CLAMP
-from neurocores.resnn.neuron import integer_counts
-from neurocores_tb.env.stimulus import any_codes, size
+from neurocores.resnn.neuron import NeuronCodes, integer_counts
+from neurocores_tb.env.stimulus import any_codes, one_bit_off, size
 from neurocores_tb.resnn.core_plan import RELAYING, holds
 from neurocores_tb.resnn.core_tests import ResnnTest
 from neurocores_tb.resnn.networks import Outline, room
 
 _SETTINGS = {"a": CONSTANT, "b": CONSTANT, "c": STATE, "d": STATE, "threshold": STATE}
+# With these currents, a last bit more or less changes the count four times in five.
+_CHAOTIC = (
+    (Neuron(0.8, 1.6, -55.4, 1.4, threshold=-40, window_start=0, steps=250), -409),
+    (Neuron(1.7, 0.6, -119.8, 10.2, threshold=30, window_start=0, steps=250), -334),
+)
+
+
+def _count(neuron: NeuronCodes, current: int) -> int:
+    return int(integer_counts(neuron, np.array([current]))[0])
+
+
+def _edge(count: Callable[[int], int], low: int, high: int) -> tuple[int, int]:
+    """Two neighbours whose counts differ, between two codes whose counts do."""
+    first = count(low)
+    while abs(high - low) > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if count(middle) == first else (low, middle)
+    return low, high
 
 
 class BitsTest(ResnnTest):
@@ -93,20 +113,60 @@ class Edges(BitsTest):
         form = _SETTINGS[name]
 
         def count(code: int) -> int:
-            return int(integer_counts(replace(neuron.codes(), **{name: code}), current)[0])
+            return _count(replace(neuron.codes(), **{name: code}), current)
 
         while True:
-            neuron, current = draw(), CURRENT.encode([self.bench.rng.uniform(20, 250)], "I")
+            neuron, current = draw(), CURRENT.code(self.bench.rng.uniform(20, 250), "I")
             low, high = (getattr(each.codes(), name) for each in (neuron, draw()))
-            if (first := count(low)) != count(high):
+            if count(low) != count(high):
                 break
-        while abs(high - low) > 1:
-            middle = (low + high) // 2
-            low, high = (middle, high) if count(middle) == first else (low, middle)
-        for code in (low, high):
-            tuned = Neuron(**vars(neuron) | {name: float(form.decode(code))})
-            await self.load([self.biased(CURRENT.decode(current).tolist(), tuned)], trace=False)
+        for code in _edge(count, low, high):
+            setting: dict[str, Any] = {name: float(form.decode(code))}
+            tuned = replace(neuron, **setting)
+            await self.load([self.biased(CURRENT.decode([current]).tolist(), tuned)], trace=False)
             await self.run([np.nan])
+
+
+class Chaos(BitsTest):
+    """Where Euler's method is chaotic, an error in any step's last bit changes the count."""
+
+    async def stimulus(self) -> None:
+        neurons = min(self.bench.build.neurons, self.bench.build.slots)
+        for neuron, current in _CHAOTIC:
+            layer = self.biased((current + self.bench.rng.random(neurons)).tolist(), neuron)
+            await self.load([replace(layer, clamp=OPEN_CLAMP)], trace=False)
+            await self.run([np.nan])
+
+
+class ClampEdges(BitsTest):
+    """Each clamp lies where a last bit changes the count, and currents lie at every distance."""
+
+    async def stimulus(self) -> None:
+        neurons = min(self.bench.build.neurons, 8)
+        for _ in range(2):
+            neuron = Neuron(threshold=self.bench.rng.uniform(0, 40), window_start=0, steps=8)
+            below, above = _edge(partial(_count, neuron.codes()), 0, CURRENT.code(255, "I"))
+            # Either a current must be clamped to cross the edge, or it crosses if it is clamped.
+            for low, high, start, sign in [
+                (above, CURRENT.max, below, -1),
+                (below, CURRENT.max, below, 1),
+                (CURRENT.min, below, below, 1),
+                (CURRENT.min, above, above, -1),
+            ]:
+                distances = 1 << self.bench.rng.permutation(16)[:neurons]
+                layer = self.biased(CURRENT.decode(start + sign * distances).tolist(), neuron)
+                await self.load([replace(layer, clamp=tuple(CURRENT.decode([low, high])))])
+                await self.run([np.nan])
+
+
+class NearSilence(BitsTest):
+    """A time one bit from the code of silence is a spike."""
+
+    async def stimulus(self) -> None:
+        (layer,) = self.bench.layers([Outline(min(self.bench.build.longest_row, 2))])
+        await self.load([replace(layer, time_base=THESIS, neuron=Neuron(steps=1))])
+        samples = (self.bench.sample([time] * layer.synapses) for time in one_bit_off(SILENT))
+        await self.env.run(list(samples))
 
 
 class LongRun(BitsTest):

@@ -103,13 +103,17 @@ class Backlog(ResnnTest):
     async def stimulus(self) -> None:
         build = self.bench.build
         neurons = min(build.neurons, crowd(build).neurons + 9)
-        for synapses, delays, rows in [(6, 0, 2), (4, 2, 2), (5, 0, 1), (3, 2, 1)]:
-            outline = Outline(synapses, neurons, synapses - 1, delays, rows)
-            if self.fits(outline):
-                (layer,) = self.bench.layers([outline])
-                steps = self.bench.draw(70, 90)
-                await self.load([replace(layer, neuron=replace(layer.neuron, steps=steps))])
-                await self.run_in_time(synapses)
+        rich = [
+            Outline(6, neurons, 5, rows=2),
+            Outline(4, neurons, 3, 2, 2),
+            Outline(3, neurons, 2, 2),
+        ]
+        lean = [Outline(4, neurons, kept) for kept in range(1, 5)]
+        for outline in filter(self.fits, rich + lean):
+            (layer,) = self.bench.layers([outline])
+            neuron = replace(layer.neuron, steps=self.bench.draw(50, 70))
+            await self.load([replace(layer, neuron=neuron, clamp=(0, self.bench.draw(10, 40)))])
+            await self.run_in_time(outline.synapses if outline in rich else 1)
 
 
 class Lanes(ResnnTest):

@@ -22,7 +22,7 @@ nc_resnn:
     tests: [NeuronTypes]
     bins: [neuron type]
   - feature: Every bit of every setting counts
-    tests: [AnyCodes, Edges, LongRun]
+    tests: [AnyCodes, Edges, Chaos, ClampEdges, NearSilence, LongRun]
   - feature: A count becomes the next layer's spike time
     tests: [Relays]
     bins: [relay]
