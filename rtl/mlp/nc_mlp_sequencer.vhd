@@ -108,7 +108,19 @@ begin
 
   p_walk : process (clk) is
 
+    -- Whichever state enters a layer, one copy of load_layer serves it.
+    variable entering : boolean;
+    variable entered  : layer_t;
+
     procedure enter_layer (
+      layer : layer_t
+    ) is
+    begin
+      entering := true;
+      entered  := layer;
+    end procedure enter_layer;
+
+    procedure load_layer (
       layer : layer_t
     ) is
     begin
@@ -128,7 +140,7 @@ begin
           last_column_q <= resize(settings.last_neurons(each), count_t'length) + 1;
         end if;
       end loop;
-    end procedure enter_layer;
+    end procedure load_layer;
 
     procedure next_group is
     begin
@@ -164,6 +176,8 @@ begin
 
   begin
     if rising_edge(clk) then
+      entering   := false;
+      entered    := layer_q;
       discard    <= '0';
       result_due <= outputs_done and to_logic(state_q /= await);
       if (wait_q /= 0) then
@@ -234,6 +248,10 @@ begin
         enter_layer(layer_q - 1);
         finishing_q <= to_logic(layer_q = 0);
         start_settling;
+      end if;
+
+      if (entering) then
+        load_layer(entered);
       end if;
 
       if (rst = '1') then

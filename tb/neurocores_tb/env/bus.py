@@ -51,7 +51,11 @@ class BusAgent(uvm_agent):
     async def try_read(self, address: int) -> int | None:
         """None if the answer is an error."""
         answer = await self.master.read(address, WORD_BYTES)
-        return int.from_bytes(answer.data, "little") if answer.resp == AxiResp.OKAY else None
+        word = int.from_bytes(answer.data, "little")
+        if answer.resp == AxiResp.OKAY:
+            return word
+        expect(f"the data of the refused read of {address:#x}", word, 0)
+        return None
 
     async def write(self, image: Image) -> None:
         for run in _runs(image):

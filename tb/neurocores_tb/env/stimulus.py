@@ -19,8 +19,9 @@ def any_codes(rng: Generator, form: Format, count: int) -> Ints:
 
 
 def wrong_sizes(most: int, bits: int = 16) -> list[int]:
-    """Zero, one too many, and a right size with each of a field's higher bits set in turn."""
-    return [0, most + 1, *(1 << bit | 1 for bit in range(most.bit_length(), bits))]
+    """Zero, the most with each bit set that it lacks, and a right size with each higher bit."""
+    low = {most + 1, *(most | 1 << bit for bit in range(most.bit_length()))} - {most}
+    return [0, *sorted(low), *(1 << bit | 1 for bit in range(most.bit_length(), bits))]
 
 
 def one_bit_off(field: int, bits: int = 16) -> list[int]:

@@ -47,7 +47,8 @@ class Blocked(BenchTest):
             if source.driver.source.empty():
                 await self.env.send(self.bench.random_frames(self.bench.burst))
             await self.env.wait(10)
-        self.env.stall()
+        self.env.stall(sink=MOST_STALL)  # so that each result of the backlog waits in each buffer
+        await self.env.drain()
 
 
 class Reset(BenchTest):

@@ -14,7 +14,7 @@ from neurocores_tb.datasets import split
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.resets import sweep_resets
-from neurocores_tb.env.stimulus import one_bit_off, wrong_sizes
+from neurocores_tb.env.stimulus import one_bit_off, size, wrong_sizes
 from neurocores_tb.lvq.bench import LvqBench
 
 
@@ -77,8 +77,8 @@ class Sizes(LvqTest):
     async def stimulus(self) -> None:
         build = self.bench.build
         sizes = {(1, min(count, build.prototypes)) for count in (1, build.lanes, build.lanes + 1)}
-        for size in sorted(sizes | {(build.dimensions, build.prototypes)}):
-            await self.env.load(self.bench.sized(*size, learning=True))
+        for shape in sorted(sizes | {(build.dimensions, build.prototypes)}):
+            await self.env.load(self.bench.sized(*shape, learning=True))
             await self.env.run(self.bench.random_frames(4))
 
 
@@ -160,16 +160,21 @@ class Labels(LvqTest):
 
 
 class MarginEdge(LvqTest):
-    """With the right class 8 away, a wrong one at 9 is a lesson, and one at 10 or none is not."""
+    """A wrong class just inside the margin is a lesson; one on its edge, or none, is not."""
 
     @classmethod
     def applies(cls, build: LvqBuild) -> bool:
         return bool(build.learn) and build.prototypes > 1 and build.width > 4
 
     async def stimulus(self) -> None:
-        for wrong, moved in [(9, 2), (10, 0)]:
-            await self.load([[8], [-wrong]], learning=True, step=1)
-            expect("prototypes moved", int((await self.run([[0]], 0))["moved"][0]), moved)
+        dimensions, most = min(self.bench.build.dimensions, 7), self.feature.max
+        for right in [8, *(size(self.bench.rng, dimensions * most * 4 // 5) for _ in range(10))]:
+            edge = right + right // 4
+            for wrong, moved in [(edge - 1, 2), (edge, 0)]:
+                spread = np.array([[right], [wrong]]) - most * np.arange(dimensions)
+                await self.load(spread.clip(0, most), learning=True, step=1)
+                result = await self.run(np.zeros((1, dimensions)), 0)
+                expect("prototypes moved", int(result["moved"][0]), moved)
         # With no other class, the nearest wrong prototype of the search before must not count.
         await self.load([[15], [15]], [0, 0], learning=True, step=1)
         expect("prototypes moved", int((await self.run([[0]], 0))["moved"][0]), 0)

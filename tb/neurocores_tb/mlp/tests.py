@@ -209,15 +209,18 @@ class NoModel(MlpTest):
 
     async def stimulus(self) -> None:
         build, image = self.bench.build, self.bench.registers.image
-        layers = min(build.layers, 2)
-        await self.env.load(self.bench.sized([1] * (layers + 1), learning=True))
-        shapes = [(each, layers) for each in wrong_sizes(build.inputs)]
-        shapes += [(1, each) for each in wrong_sizes(build.layers, bits=3)]
-        damages = [image("shape", inputs=inputs, layers=depth) for inputs, depth in shapes]
-        for layer, most in enumerate([build.hidden, build.outputs][-layers:]):
-            damages += [image(f"layer[{layer}]", neurons=neurons) for neurons in wrong_sizes(most)]
-            damages.append(image(f"layer[{layer}]", neurons=1, activation=len(ACTIVATIONS)))
-        await self.expect_no_model(damages)
+        unknown = range(len(ACTIVATIONS), 8)
+        for layers in range(1, build.layers + 1):
+            await self.env.load(self.bench.sized([1] * (layers + 1), learning=True))
+            shapes = [(each, layers) for each in wrong_sizes(build.inputs) * (layers == 1)]
+            shapes += [(1, each) for each in wrong_sizes(build.layers, bits=3)]
+            damages = [image("shape", inputs=inputs, layers=depth) for inputs, depth in shapes]
+            for layer, most in list(enumerate([*[build.hidden] * (layers - 1), build.outputs]))[
+                -2:
+            ]:
+                damages += [image(f"layer[{layer}]", neurons=each) for each in wrong_sizes(most)]
+            damages += [image(f"layer[{layer}]", neurons=1, activation=each) for each in unknown]
+            await self.expect_no_model(damages)
 
 
 class Overlap(MlpTest):
