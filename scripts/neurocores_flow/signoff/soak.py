@@ -1,21 +1,15 @@
 """The gate `soak`: the whole testbench passes on many small random builds."""
 
-import multiprocessing
-import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from neurocores.errors import CheckError
-from neurocores_flow.process import exit_on_termination, processors
 from neurocores_flow.regression import draws
 from neurocores_flow.regression.soak import Failure, soak
-from neurocores_flow.request import Request, find_toplevel
+from neurocores_flow.request import Request
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
+from neurocores_flow.signoff.parallel import in_parallel
 from neurocores_flow.store import Entry
 from neurocores_flow.tools import require
 
@@ -56,45 +50,17 @@ def _runs(scope: Scope, requests: Sequence[Request]) -> dict[int, Run]:
         entry = Entry(f"{scope.core} soak {each.seed}", Run, facts, scope.tested_files)
         slots[each.seed] = scope.store.slot(entry)
     runs = {seed: run for seed, slot in slots.items() if (run := slot.read())}
-    for seed, run in _in_parallel([each for each in requests if each.seed not in runs]):
+    for request, run in in_parallel(_run, [each for each in requests if each.seed not in runs]):
         if run.failure is None:
-            slots[seed].write(run)
-        runs[seed] = run
+            slots[request.seed].write(run)
+        runs[request.seed] = run
         scope.notify(f"{len(runs)} of {len(requests)} seeds")
     return runs
 
 
-def _in_parallel(requests: Sequence[Request]) -> Iterator[tuple[int, Run]]:
-    """In processes, since the runner sets signal handlers and the environment."""
-    if min(processors(), len(requests)) < 2:
-        yield from map(_run, requests)
-        return
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(processors(), multiprocessing.get_context("spawn")) as pool:
-        try:
-            # A toplevel holds lambdas, and so goes by its name.
-            sent = (vars(each) | {"toplevel": each.toplevel.name} for each in requests)
-            for future in as_completed([pool.submit(_run_apart, each) for each in sent]):
-                yield future.result()
-        except BaseException as error:
-            for child in set(multiprocessing.active_children()) - others:
-                child.terminate()  # or the pool would first finish every seed
-            if isinstance(error, BrokenProcessPool):
-                raise CheckError("a process of the soak died") from None
-            raise
-
-
-def _run_apart(fields: dict[str, Any]) -> tuple[int, Run]:
-    exit_on_termination()
-    try:
-        return _run(Request(toplevel=find_toplevel(fields.pop("toplevel")), **fields))
-    except KeyboardInterrupt:
-        os._exit(1)  # its simulator has been ended, and the pool must not hand it another seed
-
-
-def _run(request: Request) -> tuple[int, Run]:
+def _run(request: Request) -> Run:
     start, failure = time.monotonic(), soak(request)
-    return request.seed, Run(time.monotonic() - start, failure)
+    return Run(time.monotonic() - start, failure)
 
 
 def _seeds(requests: Sequence[Request], runs: Mapping[int, Run]) -> Section:

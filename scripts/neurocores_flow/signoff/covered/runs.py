@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from filelock import FileLock
+
 from neurocores.errors import CheckError
 from neurocores_flow import simulators
 from neurocores_flow.builds import build_folder, write_files
@@ -12,8 +14,9 @@ from neurocores_flow.outcome import Check
 from neurocores_flow.request import Request, Variant
 from neurocores_flow.signoff.covered.converted import Converted
 from neurocores_flow.signoff.gate import Row, Scope, Section
+from neurocores_flow.signoff.parallel import in_parallel
 from neurocores_flow.simulate import simulate
-from neurocores_flow.store import Entry
+from neurocores_flow.store import Entry, Slot
 from neurocores_tb.testplan import toplevels_of, vectors_of
 
 # As one file, a model compiles in less time than its precompiled headers alone would take.
@@ -79,7 +82,17 @@ def label(request: Request) -> str:
 
 def runs(scope: Scope) -> list[Run]:
     asked = list(requests(scope))
-    return [_run(scope, each, f"run {at} of {len(asked)}") for at, each in enumerate(asked, 1)]
+    slots = [_slot(scope, each) for each in asked]
+    missing = [each for each, slot in zip(asked, slots, strict=True) if slot.read() is None]
+    scope.notify(f"{len(missing)} runs to go")
+    for done, (request, (kept, files)) in enumerate(in_parallel(_count, missing), 1):
+        slot = slots[asked.index(request)]
+        slot.folder.mkdir(parents=True, exist_ok=True)
+        for path in files:
+            shutil.copy(path, slot.path.with_suffix(path.suffix))
+        slot.write(kept)
+        scope.notify(f"{len(missing) - done} runs to go")
+    return list(map(_read, asked, slots))
 
 
 def runs_section(made: Sequence[Run]) -> Section:
@@ -93,35 +106,40 @@ def runs_section(made: Sequence[Run]) -> Section:
     return Section("Runs on Verilator", ("run", "tests passed", "failures"), rows)
 
 
-def _run(scope: Scope, request: Request, step: str) -> Run:
+def _slot(scope: Scope, request: Request) -> Slot[Kept]:
     facts = (request.build, request.seed, request.test, bool(request.vectors), _COUNTING)
     entry = Entry(f"{request.toplevel.name} counted", Kept, facts, deciding_files(scope))
-    slot = scope.store.slot(entry)
-    counts = slot.path.with_suffix(".dat")
+    return scope.store.slot(entry)
+
+
+def _count(request: Request) -> tuple[Kept, list[Path]]:
+    """With Verilator's counts, and the Verilog that they are of if it was converted."""
+    is_vhdl = request.toplevel.language == "VHDL"
+    variant = _converted(request) if is_vhdl else Variant(compile_args=_COUNTING)
+    outcome = simulate(replace(request, variant=variant))
+    if not (outcome.folder / _COUNTS).exists():
+        raise CheckError("\n".join([f"{label(request)} counted nothing", *outcome.failures]))
+    return Kept(outcome.checks, outcome.hits), [outcome.folder / _COUNTS, *variant.netlist]
+
+
+def _read(request: Request, slot: Slot[Kept]) -> Run:
+    kept = slot.read()
+    assert kept is not None
     verilog = slot.path.with_suffix(".v") if request.toplevel.language == "VHDL" else None
-    if (kept := slot.read()) is None:
-        variant = _converted(request) if verilog else Variant(compile_args=_COUNTING)
-        outcome = simulate(
-            replace(request, variant=variant), lambda doing: scope.notify(f"{step}: {doing}")
-        )
-        if not (outcome.folder / _COUNTS).exists():
-            raise CheckError("\n".join([f"{label(request)} counted nothing", *outcome.failures]))
-        slot.folder.mkdir(parents=True, exist_ok=True)
-        shutil.move(outcome.folder / _COUNTS, counts)
-        if verilog:
-            shutil.copy(variant.netlist[0], verilog)
-        slot.write(kept := Kept(outcome.checks, outcome.hits))
-    return Run(request, kept.checks, kept.hits, counts, verilog)
+    return Run(request, kept.checks, kept.hits, slot.path.with_suffix(".dat"), verilog)
 
 
 def _converted(request: Request) -> Variant:
     """Most nets of the Verilog are GHDL's own, and counting their toggles would only cost time."""
     recipe = simulators.commands(request).recipe
     assert recipe.conversion is not None
-    folder = build_folder(request.build_dir, "converted", recipe.folder.name, [])
-    write_files(recipe.files, folder)
-    verilog = replace(recipe.conversion, folder=folder).run()
-    lines = Converted.read(verilog, recipe.conversion.sources).own_nets
-    rules = "".join(f'coverage_off -file "{verilog}" -lines {line}\n' for line in lines)
-    write_files({"uncounted.vlt": f"`verilator_config\n{rules}"}, folder)
-    return Variant(netlist=(verilog,), compile_args=(*_COUNTING, str(folder / "uncounted.vlt")))
+    folder = build_folder(request.build_dir, "converted", recipe.folder.name, [Path(__file__)])
+    conversion, uncounted = replace(recipe.conversion, folder=folder), folder / "uncounted.vlt"
+    with FileLock(folder.with_suffix(".lock")):  # two seeds of one build share it
+        if not uncounted.exists():
+            write_files(recipe.files, folder)
+            verilog = conversion.run()
+            lines = Converted.read(verilog, conversion.sources).own_nets
+            rules = "".join(f'coverage_off -file "{verilog}" -lines {line}\n' for line in lines)
+            uncounted.write_text(f"`verilator_config\n{rules}")
+    return Variant(netlist=(conversion.verilog,), compile_args=(*_COUNTING, str(uncounted)))
