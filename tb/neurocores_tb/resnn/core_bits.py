@@ -12,6 +12,7 @@ from neurocores.resnn import THESIS, Compressed, Layer, Neuron, Relay, ResnnBuil
 from neurocores.resnn.formats import CONSTANT, CURRENT, SILENT, STATE, STEP, VALUE
 from neurocores.resnn.layer import OPEN_CLAMP
 from neurocores.resnn.neuron import NeuronCodes, integer_counts
+from neurocores_tb.env.env import MOST_STALL
 from neurocores_tb.env.stimulus import any_codes, one_bit_off, size
 from neurocores_tb.resnn.core_plan import RELAYING, holds
 from neurocores_tb.resnn.core_tests import ResnnTest
@@ -53,12 +54,12 @@ class AnyCodes(BitsTest):
 
     async def stimulus(self) -> None:
         build, rng = self.bench.build, self.bench.rng
-        rows = min(build.rows, build.synapses, 3)
-        columns = min(build.synapses // rows, build.columns, 5)
         for turn in range(12):
-            synapses = columns * (rows if turn % 2 else 1)
-            kept = self.bench.draw(1, synapses) if turn > 1 else synapses
-            rich = Outline(synapses, 2, kept, kept * (turn % 3 == 0), synapses // columns)
+            self.env.stall(sink=MOST_STALL * (turn % 4 == 0))
+            rows = min((1, 3, 2, 5, 1, 7)[turn % 6], build.rows, build.synapses)
+            synapses = rows * min(min(build.synapses, 15) // rows, build.columns)
+            kept = self.bench.draw(1, synapses) if turn > 5 else synapses
+            rich = Outline(synapses, 2, kept, kept * (turn % 3 == 0), rows)
             outline = rich if self.fits(rich) else Outline()
             tau = float(np.exp(rng.uniform(np.log(0.4), np.log(2000))))
             read_time = rng.uniform(-1000, 2000)

@@ -102,7 +102,7 @@ class Backlog(ResnnTest):
 
     async def stimulus(self) -> None:
         build = self.bench.build
-        neurons = min(build.neurons, crowd(build).neurons + 9)
+        neurons = min(build.neurons, crowd(build).neurons + 22)
         rich = [
             Outline(6, neurons, 5, rows=2),
             Outline(4, neurons, 3, 2, 2),
