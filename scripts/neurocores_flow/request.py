@@ -60,6 +60,7 @@ class Request:
     seed: int = DEFAULT_SEED
     test: str | None = None  # a regular expression, searched for in the tests' names
     vectors: Path | None = None
+    with_slow: bool = True
     waves: bool = False
     variant: Variant = field(default_factory=Variant)
     timeout: float = DEFAULT_TIMEOUT
@@ -152,7 +153,8 @@ class Request:
         if self.vectors and self.toplevel.replay:
             return (self.toplevel.replay,)
         tests = (each for each in self.toplevel.tests if each.applies(self.build))
-        return tuple(each for each in tests if self.simulator == "verilator" or not each.long)
+        tests = (each for each in tests if self.simulator == "verilator" or not each.verilator_only)
+        return tuple(each for each in tests if self.with_slow or not each.slow)
 
     @property
     def _blank(self) -> tuple[type[BenchTest], ...]:

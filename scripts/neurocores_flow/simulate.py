@@ -19,7 +19,7 @@ def simulate(request: Request, notify: Notify = quiet) -> Outcome:
     """Build unless exactly this was built before, run, and judge. `notify` hears of each step."""
     made = commands(request)
     facts = [request.build, request.seed, request.test, request.vectors, request.waves]
-    facts += [request.variant]
+    facts += [request.variant, request.with_slow]
     key = hashlib.sha256(repr(facts).encode()).hexdigest()[:8]
     folder = request.build_dir / "run" / request.toplevel.name / f"{request.simulator}-{key}"
     with FileLock(folder.with_suffix(".lock")):

@@ -7,6 +7,7 @@ import pytest
 
 from neurocores.errors import CheckError
 from neurocores_flow.outcome import Check
+from neurocores_flow.regression.matrix import matrix
 from neurocores_flow.signoff.covered.plan import judge
 from neurocores_flow.signoff.covered.runs import Run, requests
 from neurocores_flow.signoff.gate import Scope
@@ -92,7 +93,19 @@ def test_the_runs_are_every_build_of_the_core_and_its_blocks():
     asked = list(requests(Scope(toplevel=TOPLEVELS["nc_resnn"], output=Path(), seed=7)))
     for name in ("nc_resnn", "nc_idct"):
         own, toplevel = [each for each in asked if each.toplevel.name == name], TOPLEVELS[name]
-        plain = [(each.build, each.seed) for each in own if not each.vectors]
-        matrix = [(each.build, 7) for each in toplevel.matrix]
-        assert plain == [(toplevel.build, 7), (toplevel.build, 8), *matrix]
+        blank = [each for each in own if each.tests == toplevel.blank_tests]
+        assert [each.has_init_files for each in blank] == [False] * toplevel.is_core
+        plain = [(each.build, each.seed) for each in own if not each.vectors and each not in blank]
+        others = [(each.build, 7) for each in toplevel.matrix]
+        assert plain == [(toplevel.build, 7), (toplevel.build, 8), *others]
         assert [each.tests for each in own if each.vectors] == [(toplevel.replay,)]
+
+
+def test_the_slow_tests_that_make_test_leaves_out_run_here():
+    for core in (each for each in TOPLEVELS.values() if each.is_core):
+        quick = {test for run in matrix(core) for test in run.tests}
+        signed = {
+            test for run in requests(Scope(toplevel=core, output=Path())) for test in run.tests
+        }
+        assert set(core.tests) - quick == {test for test in core.tests if test.slow}
+        assert set(core.tests) <= signed

@@ -13,7 +13,8 @@ from neurocores_tb.toplevel import Configuration, Toplevel
 
 def matrix(toplevel: Toplevel) -> list[Request]:
     """Every run of a toplevel in the regression."""
-    simulators, request = SIMULATORS[toplevel.language], partial(Request, toplevel=toplevel)
+    simulators = SIMULATORS[toplevel.language]
+    request = partial(Request, toplevel=toplevel, with_slow=False)
     runs = [
         request(simulator=simulator, build=each.build, test=each.test)
         for each in (Configuration(toplevel.build), *toplevel.matrix)

@@ -175,6 +175,7 @@ class TrainedTest(ElmTest):
 class Surfaces(TrainedTest):
     """On the five surfaces at Table 1's sizes, the corners and random points equal `predict`."""
 
+    slow = True
     points: ClassVar[int] = 200  # of each grid; SIDE**2 is all of it
 
     @classmethod
@@ -193,6 +194,8 @@ class Surfaces(TrainedTest):
 
 class RealRows(TrainedTest):
     """A classifier trained on iris or digits gives the labels of `predict` on held-out rows."""
+
+    slow = True
 
     @classmethod
     def applies(cls, build: ElmBuild) -> bool:

@@ -20,7 +20,8 @@ from neurocores_tb.env.job import COVERAGE_FILE, current_job
 class BenchTest(uvm_test):
     """A subclass writes `stimulus`. The first line of its docstring goes into the test plan."""
 
-    long: ClassVar[bool] = False  # of so many cycles that only Verilator runs it
+    slow: ClassVar[bool] = False  # `make test` leaves it to `make sim` and the sign-off
+    verilator_only: ClassVar[bool] = False  # it would take minutes on another simulator
 
     @classmethod
     def applies(cls, build: Any) -> bool:

@@ -183,6 +183,8 @@ class MarginEdge(LvqTest):
 class RealRows(LvqTest):
     """After learning from a stream of iris or digits rows, the memory is that of `partial_fit`."""
 
+    slow = True
+
     @classmethod
     def applies(cls, build: LvqBuild) -> bool:
         return bool(build.learn) and build.dimensions >= 4 and build.prototypes >= 3

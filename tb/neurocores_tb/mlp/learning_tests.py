@@ -78,6 +78,8 @@ class Letters(ProblemTest):
 class DigitsEpoch(MlpTest):
     """After a whole epoch of digits, every weight read back is that of `partial_fit`."""
 
+    slow = True
+
     @classmethod
     def applies(cls, build: MlpBuild) -> bool:
         return holds(build, 64, 32, 10)

@@ -173,7 +173,7 @@ class NearSilence(BitsTest):
 class LongRun(BitsTest):
     """Steps, a count and a cap of over 2^15."""
 
-    long = True
+    slow = verilator_only = True
 
     @classmethod
     def applies(cls, build: ResnnBuild) -> bool:
