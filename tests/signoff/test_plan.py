@@ -104,8 +104,7 @@ def test_the_runs_are_every_build_of_the_core_and_its_blocks():
 def test_the_slow_tests_that_make_test_leaves_out_run_here():
     for core in (each for each in TOPLEVELS.values() if each.is_core):
         quick = {test for run in matrix(core) for test in run.tests}
-        signed = {
-            test for run in requests(Scope(toplevel=core, output=Path())) for test in run.tests
-        }
+        runs = requests(Scope(toplevel=core, output=Path()))
+        signed = {test for run in runs for test in run.tests}
         assert set(core.tests) - quick == {test for test in core.tests if test.slow}
         assert set(core.tests) <= signed

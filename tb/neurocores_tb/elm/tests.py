@@ -17,7 +17,7 @@ from neurocores_tb.elm.bench import ElmBench
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.resets import sweep_resets
-from neurocores_tb.env.stimulus import wrong_sizes
+from neurocores_tb.env.stimulus import close_pairs, wrong_sizes
 
 if TYPE_CHECKING:
     from neurocores.estimator import CoreEstimator
@@ -139,7 +139,7 @@ class Extremes(ElmTest):
 
 
 class Winners(ElmTest):
-    """The first, a middle and the last output win, and of equals the first, also below zero."""
+    """The first, a middle and the last output win, by any one bit, and of equals the first."""
 
     async def stimulus(self) -> None:
         count = self.bench.build.outputs
@@ -152,6 +152,9 @@ class Winners(ElmTest):
                 expect(
                     "the labels", (await self.run([[0], [1]]))["label"].tolist(), winners[:1] * 2
                 )
+        for pair in close_pairs(self.bench.rng, OUTPUT.width) if count > 1 else ():
+            await self.load([[1]], [0], [[0, 0]], pair)
+            await self.run([[0]])
 
 
 class TrainedTest(ElmTest):

@@ -1,5 +1,7 @@
 """Random values that reach the corners."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.random import Generator
 
@@ -26,3 +28,11 @@ def wrong_sizes(most: int, bits: int = 16) -> list[int]:
 
 def one_bit_off(field: int, bits: int = 16) -> list[int]:
     return [field ^ 1 << bit for bit in range(bits)]
+
+
+def close_pairs(rng: Generator, bits: int) -> Iterator[tuple[int, int]]:
+    """Signed codes that differ in just one bit: each bit in turn, in both orders."""
+    for bit in range(bits):
+        word = int(rng.integers(1 << bits))
+        pair = [(each ^ 1 << bits - 1) - (1 << bits - 1) for each in (word, word ^ 1 << bit)]
+        yield from ((pair[0], pair[1]), (pair[1], pair[0]))

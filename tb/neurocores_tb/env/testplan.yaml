@@ -12,13 +12,13 @@ every toplevel:
 
 every core:
   - feature: A frame may pause between beats
-    tests: [Stalls]
+    tests: [Stalls, FullFrames]
     bins: [pacing]
   - feature: A short or long frame is marked, and the next is right
     tests: [BadFrames]
     bins: [framing]
   - feature: The registers and memories are those of the map
-    tests: [Registers]
+    tests: [Registers, AnyOrder]
     bins: ["bus: reset value; memory read back"]
   - feature: A wrong access answers SLVERR and changes nothing
     tests: [Registers]

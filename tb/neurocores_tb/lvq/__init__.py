@@ -52,6 +52,7 @@ NC_LVQ = Toplevel(
         tests.PaperSpeed,
         tests.Sizes,
         tests.Winners,
+        tests.CloseCalls,
         tests.Extremes,
         tests.Lessons,
         tests.Steps,

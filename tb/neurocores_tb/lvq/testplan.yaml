@@ -1,7 +1,7 @@
 # What the page promises, and what shows it; docs/signoff/plan.md gives the form.
 nc_lvq:
   - feature: The nearest prototype by Manhattan distance wins, the first of equals
-    tests: [PaperExample, Winners]
+    tests: [PaperExample, Winners, CloseCalls]
     bins: ["search: the first wins; the last wins; a tie; distance zero"]
   - feature: Features saturate, and no distance wraps
     tests: [Extremes]

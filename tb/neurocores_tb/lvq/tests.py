@@ -97,6 +97,22 @@ class Winners(LvqTest):
             )
 
 
+class CloseCalls(LvqTest):
+    """Prototypes of two classes crowd round the samples, so that any bit may decide."""
+
+    async def stimulus(self) -> None:
+        build, rng = self.bench.build, self.bench.rng
+        count, dimensions = min(build.prototypes, 7), min(build.dimensions, 2)
+        for bits in range(2, build.width + 1, 1 + build.width // 9):
+            near = Format(bits)
+            prototypes, rows = (
+                rng.integers(near.min, near.max, (each, dimensions), endpoint=True)
+                for each in (count, 8)
+            )
+            await self.load(prototypes, np.arange(count) % 2, learning=bool(build.learn), step=0)
+            await self.run(rows, rng.integers(0, 2, len(rows)))
+
+
 class Extremes(LvqTest):
     """The largest distance in both directions, from features that saturate where WIDTH is small."""
 

@@ -17,7 +17,7 @@ from neurocores.mlp.timing import sample_cycles
 from neurocores_tb.env.clock import expect
 from neurocores_tb.env.core_test import CoreTest
 from neurocores_tb.env.resets import sweep_resets
-from neurocores_tb.env.stimulus import one_bit_off, wrong_sizes
+from neurocores_tb.env.stimulus import close_pairs, one_bit_off, wrong_sizes
 from neurocores_tb.mlp.bench import MlpBench
 from neurocores_tb.mlp.plan import CORNERS
 
@@ -169,7 +169,7 @@ class Extremes(MlpTest):
 
 
 class Winners(MlpTest):
-    """The largest output is the first, the last, or tied: then the first of them wins."""
+    """The first or the last output wins, by any one bit, and of equals the first."""
 
     @classmethod
     def applies(cls, build: MlpBuild) -> bool:
@@ -182,6 +182,9 @@ class Winners(MlpTest):
             layer[winners] = -1
             await self.load([layer], ["linear"])
             expect("the winner", int((await self.run([[0]]))["label"][0]), winners[0])
+        if self.bench.build.inputs > 1:
+            await self.load([[[0, self.one, 0], [0, 0, self.one]]], ["linear"])
+            await self.run(list(close_pairs(self.bench.rng, self.bench.setup.value.width)))
 
 
 class Labels(MlpTest):

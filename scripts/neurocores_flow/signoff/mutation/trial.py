@@ -11,7 +11,8 @@ from neurocores_flow.outcome import COCOTB_FILE, LOG_FILE, Outcome
 from neurocores_flow.request import Request, Variant
 from neurocores_flow.signoff.mutation.mutants import CYCLES, NETLIST, OVERRUN, SELECT, WRAPPER
 from neurocores_flow.signoff.netlist import VERILATOR_ARGS, Design
-from neurocores_tb.env.core_tests import Preloaded, Registers
+from neurocores_tb.env.bus_tests import Registers
+from neurocores_tb.env.core_tests import Preloaded
 from neurocores_tb.env.stream_tests import Stalls
 from neurocores_tb.env.test import BenchTest
 
