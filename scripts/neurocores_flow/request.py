@@ -15,6 +15,7 @@ from neurocores_tb.env.test import BenchTest
 from neurocores_tb.toplevel import Language, Toplevel
 
 DEFAULT_SEED = 1
+SCORING_SEED = 5  # of the sign-off; the tests were strengthened from the mutants of those below it
 DEFAULT_TIMEOUT = 60.0  # seconds in which simulation time does not advance
 
 # The first of each is its default.

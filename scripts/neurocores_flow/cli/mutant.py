@@ -11,7 +11,7 @@ from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.cli.waiting import spinner
 from neurocores_flow.names import chosen
-from neurocores_flow.request import DEFAULT_SEED
+from neurocores_flow.request import SCORING_SEED
 from neurocores_tb.catalogue import TOPLEVELS
 
 
@@ -21,7 +21,7 @@ def mutant(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="That of `signoff`.")
     ] = Path("build", "signoff"),
-    seed: Annotated[int, typer.Option(min=0, help="That of `signoff`.")] = DEFAULT_SEED,
+    seed: Annotated[int, typer.Option(min=0, help="That of `signoff`.")] = SCORING_SEED,
     test: Annotated[str | None, typer.Option(metavar="REGEX", help="Only these tests.")] = None,
     waves: Annotated[bool, typer.Option("--waves", help="Write a trace for GTKWave.")] = False,
 ) -> None:

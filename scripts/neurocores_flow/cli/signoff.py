@@ -11,7 +11,7 @@ from rich.text import Text
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.names import chosen
-from neurocores_flow.request import DEFAULT_SEED
+from neurocores_flow.request import SCORING_SEED
 from neurocores_tb.catalogue import TOPLEVELS
 
 _DOCS = Path("docs", "signoff.md")
@@ -28,7 +28,7 @@ def signoff(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="For the report and the work.")
     ] = Path("build", "signoff"),
-    seed: Annotated[int, typer.Option(min=0, help="Of the mutants and the runs.")] = DEFAULT_SEED,
+    seed: Annotated[int, typer.Option(min=0, help="Of the mutants and the runs.")] = SCORING_SEED,
     quick: Annotated[
         bool, typer.Option("--quick", help="A slice of each gate, which signs nothing off.")
     ] = False,

@@ -52,6 +52,8 @@ NC_ART1 = Toplevel(
     own_tests=(
         tests.Extremes,
         tests.Winners,
+        tests.Weights,
+        tests.Refined,
         tests.Vigilance,
         tests.Sizes,
         tests.Fills,

@@ -4,13 +4,13 @@ nc_art1:
     tests: [Extremes]
     bins: [pattern]
   - feature: The choice is exact, and the first of equals wins
-    tests: [Winners]
+    tests: [Winners, Weights]
     bins: [winner]
   - feature: Vigilance is exact
     tests: [Vigilance]
     bins: [vigilance]
   - feature: A lesson refines its template, and the next sees that, as in `partial_fit`
-    tests: [BackToBack, RealRows]
+    tests: [Refined, BackToBack, RealRows]
     bins: ["outcome: template shrinks; template stays", learnt]
   - feature: A novel pattern founds a category while one is left
     tests: [Fills]

@@ -60,6 +60,37 @@ class Winners(Art1Test):
                 await self.present(bits("1100"), category=[winner])  # 1/2 and 2/5
 
 
+class Weights(Art1Test):
+    """Two templates share only the pattern, so that any other bit may decide which is lighter."""
+
+    @classmethod
+    def applies(cls, build: Art1Build) -> bool:
+        return holds(3, 2)(build)
+
+    async def stimulus(self) -> None:
+        inputs = self.bench.build.inputs
+        for _ in range(2):
+            rank = self.bench.rng.permutation(inputs)
+            pattern, paired = rank == 0, rank <= (inputs - 1) // 2 * 2
+            odd, even = (pattern | paired & (rank % 2 == parity) for parity in (1, 0))
+            for first, second in ((odd, even), (even, odd)):
+                for templates, winner in [([first, second], 0), ([first, second & (rank > 2)], 1)]:
+                    await self.load(templates | pattern, 0)
+                    await self.present([pattern], category=[winner])
+
+
+class Refined(Art1Test):
+    """A lesson wears down its own template and no other, in any lane and group."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        inputs, count = min(build.inputs, 8), min(build.categories, 16)
+        for at in range(count - 1, -1, -1 - count // 8):
+            await self.load(np.outer(np.arange(count) == at, np.ones(inputs)), 0, learning=True)
+            await self.present([np.arange(inputs) % 2 == 0], category=[at])
+            await self.check_model()
+
+
 class Vigilance(Art1Test):
     """A match exactly at vigilance resonates, and fails one step of the register higher."""
 

@@ -78,12 +78,13 @@ class Sizes(ElmTest):
 
 
 class Rates(ElmTest):
-    """With a group every 1 to 4 cycles, results follow each other as fast as the formula says."""
+    """Whether outputs or inputs set a group's cycles, results come as fast as the formula says."""
 
     async def stimulus(self) -> None:
         build = self.bench.build
-        for outputs in range(1, min(build.outputs, 4) + 1):
-            model = self.bench.sized(1, min(build.neurons, 3 * build.lanes), outputs)
+        sizes = [(1, outputs) for outputs in range(1, min(build.outputs, 4) + 1)]
+        for inputs, outputs in [*sizes, (min(build.inputs, 2 * build.taps + 1), 1)]:
+            model = self.bench.sized(inputs, min(build.neurons, 3 * build.lanes), outputs)
             model.biases = abs(model.biases // 2)  # so that most groups have a share to lose
             await self.env.load(model)
             await self.expect_mean_rate(model.cycles(build))

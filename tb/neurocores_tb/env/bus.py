@@ -44,7 +44,7 @@ class BusAgent(uvm_agent):
             channel.pause = False
 
     async def try_write(self, address: int, word: int, size: int = WORD_BYTES) -> bool:
-        """Write the low `size` bytes of the word. False if the answer is an error."""
+        """Write the low `size` bytes of the word, from any byte. False if it is refused."""
         data = word.to_bytes(WORD_BYTES, "little")[:size]
         return bool((await self.master.write(address, data)).resp == AxiResp.OKAY)
 

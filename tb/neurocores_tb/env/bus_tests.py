@@ -77,9 +77,13 @@ class Registers(CoreTest):
             reads = cocotb.start_soon(bus.check(self.idle_status()))
             await bus.write(image)
             await reads
-            expect("half a word is taken", await bus.try_write(min(masks), 0, size=2), False)
-            for _ in range(2):
+            for pause in (1, 2, 1):  # so that some reads are an odd number of cycles apart
+                expect("half a word is taken", await bus.try_write(min(masks), 0, size=2), False)
                 await bus.check({at: word & masks[at] for at, word in image.items()})
+                await self.env.wait(pause)
+        for address in (min(masks), min(masks) + 1):
+            expect("three bytes are taken", await bus.try_write(address, 0, size=3), False)
+        bus.check_answers()
         sample(BUS, "part of a word")
         sample(BUS, "memory read back")
 

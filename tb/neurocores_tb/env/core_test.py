@@ -105,5 +105,13 @@ class CoreTest(BenchTest):
                 return
         fail("the core never says that it is busy")
 
+    async def run_blocked(self, frames: Sequence[Frame]) -> None:
+        """No result is taken until the core is full."""
+        self.env.stall(sink=1)
+        await self.env.send(frames)
+        await self.env.wait(len(frames) * (self.bench.latency + 10))
+        self.env.stall()
+        await self.env.drain()
+
     def stretched(self, frame: Frame, beats: int) -> Frame:
         return (frame * beats)[:beats]

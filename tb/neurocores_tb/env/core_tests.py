@@ -75,11 +75,7 @@ class Counters(CoreTest):
 
     async def stimulus(self) -> None:
         await self.env.load(self.bench.random_setup())
-        self.env.stall(sink=1)
-        await self.env.send([frame[:1] for frame in self.bench.random_frames(_CROWD)])
-        await self.env.wait(_CROWD * (self.bench.latency + 10))
-        self.env.stall()
-        await self.env.drain()
+        await self.run_blocked([frame[:1] for frame in self.bench.random_frames(_CROWD)])
         most = 1 << self.bench.build.counter_w if wraps_soon(self.bench.build) else 2
         for burst in count(1):
             (good,) = self.bench.random_frames(1)
@@ -90,12 +86,14 @@ class Counters(CoreTest):
 
 
 class ErrorFlags(CoreTest):
-    """With every flag set, each is cleared only by its own bit of its own register."""
+    """A fault sets only its own flag, which only its own bit of its own register clears."""
 
     async def stimulus(self) -> None:
         await self.env.load(self.bench.widest_setup())
         (good,) = self.bench.random_frames(1)
         flags = {"short_frame": int(len(good) > 1), "long_frame": 1, "no_model": 1, "refused": 1}
+        await self.env.run([good[:1]])
+        await self.expect_errors(short_frame=flags["short_frame"])
         for order in (flags, dict(reversed(flags.items()))):
             await self.env.run([good[:1], self.stretched(good, len(good) + 1)])
             await self.run_damaged(dict.fromkeys(self.bench.memories[0].addresses[:1], 0))

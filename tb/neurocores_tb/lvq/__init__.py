@@ -56,6 +56,7 @@ NC_LVQ = Toplevel(
         tests.Extremes,
         tests.Lessons,
         tests.Steps,
+        tests.WaitingLessons,
         tests.Labels,
         tests.MarginEdge,
         tests.RealRows,

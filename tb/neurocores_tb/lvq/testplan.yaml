@@ -13,7 +13,7 @@ nc_lvq:
     tests: [NoModel]
     bins: [model]
   - feature: LVQ1 and the margin rule move prototypes, which saturate
-    tests: [Lessons, Steps, Labels]
+    tests: [Lessons, Steps, WaitingLessons, Labels]
     bins: ["lesson: LVQ1 towards; LVQ1 away; margin moves two; step 0; step 15; saturates high; saturates low"]
   - feature: The margin decides what is a lesson
     tests: [MarginEdge]

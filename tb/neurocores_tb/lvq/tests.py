@@ -161,6 +161,21 @@ class Steps(LvqTest):
             await self.run(rows[1:], [0, 1])
 
 
+class WaitingLessons(LvqTest):
+    """The results of lessons by both rules wait in every buffer."""
+
+    @classmethod
+    def applies(cls, build: LvqBuild) -> bool:
+        return bool(build.learn)
+
+    async def stimulus(self) -> None:
+        for margin in (False, True):
+            prototypes = [[1], [1]][: self.bench.build.prototypes]
+            await self.load(prototypes, learning=True, margin=margin, step=0)
+            lessons = self.samples(np.full((8, 1), self.feature.min), label=np.arange(8) % 2)
+            await self.run_blocked([self.bench.frame(each.tobytes()) for each in lessons])
+
+
 class Labels(LvqTest):
     """A label one bit from a prototype's is another class, and one bit from none is a lesson."""
 

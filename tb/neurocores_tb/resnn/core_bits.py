@@ -14,7 +14,7 @@ from neurocores.resnn.layer import OPEN_CLAMP
 from neurocores.resnn.neuron import NeuronCodes, integer_counts
 from neurocores_tb.env.env import MOST_STALL
 from neurocores_tb.env.stimulus import any_codes, one_bit_off, size
-from neurocores_tb.resnn.core_plan import RELAYING, holds
+from neurocores_tb.resnn.core_plan import RELAYING, crowd, holds
 from neurocores_tb.resnn.core_tests import ResnnTest
 from neurocores_tb.resnn.networks import Outline, room
 
@@ -47,6 +47,18 @@ class BitsTest(ResnnTest):
         settings = {name: self.any_value(form) for name, form in _SETTINGS.items()}
         start, stop = (size(self.bench.rng, most) for most in (3, STEP.max))
         return Neuron(**settings, window_start=start - 1, window_stop=stop, steps=10)
+
+    def stored(self, outline: Outline, kept: int, most: float) -> Compressed:
+        """Random codes and means, and a scale that takes the largest code to about `most`."""
+        build, rng = self.bench.build, self.bench.rng
+        bits = min(room(build, [outline]), build.mean.width)
+        coef, mean = Format(min(bits, build.coef_w)), Format(bits, build.mean_frac)
+        codes = rng.integers(coef.min, coef.max, (outline.neurons, kept), endpoint=True)
+        means = mean.decode(rng.integers(mean.min, mean.max, outline.neurons, endpoint=True))
+        top = np.ldexp(most / -coef.min, build.scale_frac).clip(2, build.scale.max)
+        scale = float(build.scale.decode(self.bench.draw(int(top) // 2, int(top))))
+        tails = means * scale * (outline.synapses - kept)
+        return Compressed.from_codes(outline.synapses, codes, tails, scale, outline.rows)
 
 
 class AnyCodes(BitsTest):
@@ -81,18 +93,6 @@ class AnyCodes(BitsTest):
             await self.load([layer])
             for _ in range(2):
                 await self.run(255 - rng.uniform(0, min(lead, 255), outline.synapses))
-
-    def stored(self, outline: Outline, kept: int, most: float) -> Compressed:
-        """Random codes and means, and a scale that takes the largest code to about `most`."""
-        build, rng = self.bench.build, self.bench.rng
-        bits = min(room(build, [outline]), build.mean.width)
-        coef, mean = Format(min(bits, build.coef_w)), Format(bits, build.mean_frac)
-        codes = rng.integers(coef.min, coef.max, (outline.neurons, kept), endpoint=True)
-        means = mean.decode(rng.integers(mean.min, mean.max, outline.neurons, endpoint=True))
-        top = np.ldexp(most / -coef.min, build.scale_frac).clip(2, build.scale.max)
-        scale = float(build.scale.decode(self.bench.draw(int(top) // 2, int(top))))
-        tails = means * scale * (outline.synapses - kept)
-        return Compressed.from_codes(outline.synapses, codes, tails, scale, outline.rows)
 
 
 class Edges(BitsTest):
@@ -158,6 +158,50 @@ class ClampEdges(BitsTest):
                 layer = self.biased(CURRENT.decode(start + sign * distances).tolist(), neuron)
                 await self.load([replace(layer, clamp=tuple(CURRENT.decode([low, high])))])
                 await self.run([np.nan])
+
+
+class Windows(BitsTest):
+    """Each bit of the step at which the current starts, and at which it stops."""
+
+    async def stimulus(self) -> None:
+        neuron = Neuron(window_start=0, window_stop=STEP.max, steps=6)
+        for bit in range(STEP.width):
+            for start, stop in ((1 << bit, STEP.max), (0, 1 << bit)):
+                windowed = replace(neuron, window_start=start, window_stop=stop)
+                await self.load([self.biased([250], windowed)], trace=False)
+                await self.run([np.nan])
+
+
+class Stalled(BitsTest):
+    """Wide words and high orders wait in each stage.
+
+    A stall finds the pipeline at the same beat of a neuron each time, so it takes many shapes.
+    """
+
+    slow = verilator_only = True
+
+    @classmethod
+    def applies(cls, build: ResnnBuild) -> bool:
+        return holds(crowd(build))(build) and not build.serial and build.lanes <= 3
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        neurons = min(build.neurons, crowd(build).neurons + 10)
+        for turn in range(20):
+            rows = min((1, 2, 3, 5)[turn % 4], build.rows, build.synapses)
+            synapses = rows * min(min(build.synapses, 15) // rows, build.columns)
+            kept = turn % synapses + 1
+            outline = Outline(synapses, neurons, kept, kept // 2 * (turn % 3 == 0), rows)
+            if self.fits(outline):
+                await self.hold_up(outline)
+
+    async def hold_up(self, outline: Outline) -> None:
+        delays = self.stored(outline, outline.kept_delays, 8) if outline.kept_delays else 0.0
+        beats = 3 * (outline.kept + outline.kept_delays + 4)  # of a neuron, about
+        neuron = Neuron(window_start=0, steps=beats + 10)
+        await self.load([Layer(self.stored(outline, outline.kept, 200), delays, neuron=neuron)])
+        for spikes in range(1, min(outline.synapses, 5) + 1):
+            await self.run_in_time(spikes)
 
 
 class NearSilence(BitsTest):

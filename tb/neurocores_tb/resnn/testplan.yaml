@@ -7,7 +7,7 @@ nc_resnn:
     tests: [WidestWords]
     bins: [storage]
   - feature: A build runs any network that fits, whatever `LANES` and `NEURON_UNITS`
-    tests: [Sizes, Backlog, Lanes]
+    tests: [Sizes, Backlog, Stalled, Lanes]
     bins: [neurons, layers, lanes]
   - feature: Any other is no model
     tests: [NoModel]
@@ -22,7 +22,7 @@ nc_resnn:
     tests: [NeuronTypes]
     bins: [neuron type]
   - feature: Every bit of every setting counts
-    tests: [AnyCodes, Edges, Chaos, ClampEdges, NearSilence, LongRun]
+    tests: [AnyCodes, Edges, Chaos, ClampEdges, Windows, NearSilence, LongRun]
   - feature: A count becomes the next layer's spike time
     tests: [Relays]
     bins: [relay]

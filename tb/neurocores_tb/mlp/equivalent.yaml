@@ -1,0 +1,37 @@
+# Model-written arguments that a mutant cannot be seen. See docs/signoff/mutation.md.
+- key: 8dbb18f25fd0
+  line: level_q - OUT_CELLS when pop = '1' else
+  change: $sub A[0] stuck at 1 (u_shell.u_frame_in.u_gearbox.level_q[0])
+  why: >-
+    The difference is taken only when a beat leaves. With beats and words of one size, level_q is
+    then 1.
+- key: 886dfe3d5076
+  line: elsif (address = REG_BUSY_CYCLES) then
+  change: $eq Y[0] stuck at 1
+  why: >-
+    It changes rdata only for an address above busy_cycles. Either a `built` register overwrites it,
+    or the access is an error, whose data the slave zeroes.
+- key: 8b7ebcc5e632
+  line: so_far := so_far and value(i) = '0';
+  change: $and Y[0] stuck at 0
+  why: >-
+    This is the lower bound of the settings, so for_words_q is now set for the shell's own addresses
+    too. Those never raise bus_start, and the shell answers them itself.
+- key: da4c50f44d3d
+  line: elsif (state_q = forward) then
+  change: $mux Y[0] inverted (towards u_engine.u_sequencer.beyond_q[0])
+  why: >-
+    beyond_q starts at 6 or less, and is only compared with 5, which its lowest bit cannot change.
+    One group later, 6 or 7 has become 2 to 5.
+- key: ebdccfe5ed3f
+  line: so_far := so_far and value(i) = '0';
+  change: $and Y[0] inverted (towards u_regs.layer_fits_q[2])
+  why: >-
+    It is the room of layer 2 as a hidden layer. With fewer than three layers in use that layer is
+    not checked, and more than three do not fit this build.
+- key: 0cb3dbfc4424
+  line: if (address = i) then
+  change: $mux A[3] inverted (u_regs.u_settings.rdata[3])
+  why: >-
+    A reaches rdata only at addresses 6 and 7. No setting is there, so for_words_q is low and rdata
+    is not passed on.
