@@ -1,4 +1,4 @@
-"""What `reproduce` and `bench` give: tables and plots, each named as its block in docs/."""
+"""Measured tables and plots, each named as its block in docs/."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -31,15 +31,12 @@ def write_report(folder: Path, standings: Sequence[Standing], *, quick: bool, se
 
 def as_table(standings: Sequence[Standing], seed: int) -> Table:
     """For the docs."""
-    rows = [(f"`{each.core}`", each.gate.name, each.status, *_evidence(each)) for each in standings]
-    header = "core", "gate", "verdict", "evidence", "seconds"
-    return Table("signoff", f"With seed {seed}", header, rows)
+    rows = [(f"`{each.core}`", each.gate.name, each.status, _evidence(each)) for each in standings]
+    return Table("signoff", f"With seed {seed}", ("core", "gate", "verdict", "evidence"), rows)
 
 
-def _evidence(standing: Standing) -> tuple[str, str]:
-    if (record := standing.record) is None:
-        return "", ""
-    return record.verdict.summary.partition("\n")[0], f"{record.seconds:.0f}"
+def _evidence(standing: Standing) -> str:
+    return standing.record.verdict.summary.partition("\n")[0] if standing.record else ""
 
 
 def _facts(standing: Standing) -> dict[str, object]:
