@@ -34,3 +34,14 @@
   change: $mux B[1] inverted (towards u_engine.g_learn_u_teacher.write_dimension[1])
   why: >-
     Nothing is written in `decide`, and `find` zeroes write_dimension before the next write.
+- key: 9728924c1e87
+  line: write         <= in_valid and in_ready and started_q;
+  change: $and Y[0] stuck at 1 (u_engine.u_samples.u_features.write)
+  why: >-
+    The extra writes go to the half that is filling, at index_q. That is a feature that is still to
+    come, or a place past the sample's last: the half has 8, for at most 7 features.
+- key: 44973afb3553
+  line: if (s_axil_awready = '1') then
+  change: $mux A[10] inverted while bit 19 is 1 (towards u_shell.u_slave.address[10])
+  why: >-
+    This build maps no address with bit 19 set, so the access is refused whatever its bit 10.

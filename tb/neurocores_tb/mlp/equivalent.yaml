@@ -35,3 +35,24 @@
   why: >-
     A reaches rdata only at addresses 6 and 7. No setting is there, so for_words_q is low and rdata
     is not passed on.
+- key: cf0269cb8d9a
+  line: settings.last_neurons(layer) <= resize(neurons(NEURON_W - 1 downto 0) - 1, neuron_t'length);
+  change: $sub Y[1] stuck at 0 (towards u_engine.u_sequencer.settings_last_neurons[28])
+  why: >-
+    It is the size of layer 3, which this build of three layers never reaches.
+- key: 268d391b5395
+  line: if rising_edge(clk) then
+  change: $dff Q[18] inverted while bit 23 is 1 (u_engine.u_sequencer.settings_last_neurons[29])
+  why: >-
+    It is the size of layer 3, which this build of three layers never reaches.
+- key: 322a088d3d4f
+  line: elsif (total_error = '1') then
+  change: $mux A[1] inverted while bit 3 is 0 (u_engine.u_deltas.address_at[1])
+  why: >-
+    A is taken when there is no error to store. The address goes on beside a low valid bit, and
+    nothing is written.
+- key: 6367d5c2e83e
+  line: elsif (state_q = settle) then
+  change: $mux Y[3] stuck at 0 (towards u_engine.u_sequencer.first_neuron_q[3])
+  why: >-
+    With 7 neurons on 3 lanes, a group starts at 0, 3 or 6.
