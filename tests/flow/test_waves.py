@@ -18,7 +18,9 @@ from neurocores_tb.catalogue import TOPLEVELS
     ("name", "simulator"), [*((name, None) for name in TOPLEVELS), ("nc_resnn", "verilator")]
 )
 def test_every_listed_signal_is_in_the_trace_and_the_save_file(name, simulator):
-    outcome = simulate(Request.parse(name, simulator=simulator, test="Blocked", waves=True))
+    small = "LANES=1 COEF_W=4 MEAN_FRAC=0" if simulator else ""  # it compiles sooner
+    request = Request.parse(name, simulator=simulator, parameters=small, test="Blocked", waves=True)
+    outcome = simulate(request)
     assert outcome.passed
     text, listed = write_save_file(outcome).read_text(), groups(TOPLEVELS[name])
     shown = re.findall(rf"^\+\{{\w+\}} (?:{name}\.)?(.*?)(?:\[\d+:0\])?$", text, re.MULTILINE)

@@ -20,7 +20,8 @@ classifiers = pytest.mark.parametrize("classifier", [e for e in ESTIMATORS if is
 @estimators
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")  # of the array API
 def test_scikit_learn_accepts_it(estimator):
-    check_estimator(estimator())
+    brief = {"epochs": 10} if estimator is neurocores.MLPClassifier else {}
+    check_estimator(estimator(**brief))
 
 
 @estimators

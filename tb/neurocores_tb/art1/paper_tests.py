@@ -72,8 +72,6 @@ class PaperSpeed(Art1Test):
 class RealRows(Art1Test):
     """After a stream of digits or iris rows, the memory equals that of `partial_fit`."""
 
-    slow = True
-
     @classmethod
     def applies(cls, build: Art1Build) -> bool:
         return holds(4)(build)

@@ -40,6 +40,8 @@ def _edge(count: Callable[[int], int], low: int, high: int) -> tuple[int, int]:
 
 
 class BitsTest(ResnnTest):
+    slow = True
+
     def any_value(self, form: Format) -> float:
         return float(form.decode(any_codes(self.bench.rng, form, 1)[0]))
 
@@ -63,6 +65,8 @@ class BitsTest(ResnnTest):
 
 class AnyCodes(BitsTest):
     """Coefficients, scales, delays, time bases, biases, clamps and neurons of every magnitude."""
+
+    slow = False
 
     async def stimulus(self) -> None:
         build, rng = self.bench.build, self.bench.rng
@@ -178,7 +182,7 @@ class Stalled(BitsTest):
     A stall finds the pipeline at the same beat of a neuron each time, so it takes many shapes.
     """
 
-    slow = verilator_only = True
+    verilator_only = True
 
     @classmethod
     def applies(cls, build: ResnnBuild) -> bool:
@@ -217,7 +221,7 @@ class NearSilence(BitsTest):
 class LongRun(BitsTest):
     """Steps, a count and a cap of over 2^15."""
 
-    slow = verilator_only = True
+    verilator_only = True
 
     @classmethod
     def applies(cls, build: ResnnBuild) -> bool:
