@@ -3,13 +3,17 @@
 import warnings
 from abc import ABC, abstractmethod
 from copy import copy
+from functools import partial
+from itertools import count
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import threadpool_limits
 
 from neurocores import progress
 from neurocores.build import CoreBuild
@@ -17,20 +21,24 @@ from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
 from neurocores.frames import NO_LABEL
+from neurocores.holdout import hold_out
 from neurocores.scaling import Scaling
+from neurocores.tails import heavy_tailed, without_tails
 
 ModelT = TypeVar("ModelT", bound=CoreModel)
 
-_MOST_LESSONS = 200_000  # a large table needs fewer passes, and no more time
-_MAX_LESSONS = 20_000_000  # that a user may ask for; their order is kept in memory
 _LESSONS_AT_A_TIME = 1024  # between two reports of progress
 _ROWS_AT_A_TIME = 16_384  # bounds the results that `predict` holds
+_WORTH_SATURATING = 0.01  # the gain in held-out score for which far values are saturated
 
 
 class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     """`fit` sets `scaling_` and `model_`, and leaves the model's learning switched off."""
 
     lanes: int
+    whole_range: bool | None  # whether far values keep their codes; None: if that scores as well
+    saturated_: NDArray[np.bool_]  # [feature], whether its far values are left out of its range
+    deployed_build_: tuple[tuple[str, int], ...]  # HDL parameters, from `use_build`
     scaling_: Scaling
     model_: ModelT
     target_name_: str  # the column that it predicts, if it was trained from a table
@@ -44,10 +52,39 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     def decode(self, results: Records) -> NDArray[Any]:
         """The predictions in the core's results."""
 
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        """Train on the rows of X. The same rows and parameters give the same model."""
+        with threadpool_limits(1):  # threads would change the order of sums, and so the model
+            features, target = self._training_data(X, y)
+            self._choose_range_and_fit(features, target)
+        return self
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters. Those of on-chip learning also reach a model that is already fitted."""
+        super().set_params(**params)
+        if hasattr(self, "model_"):
+            self._update_learning(set(params))
+        return self
+
     def build(self) -> CoreBuild:
-        """The parameters of the smallest core that runs the fitted model, on `lanes` lanes."""
+        """Return the parameters of the smallest core that runs the model, or `use_build`'s."""
         check_is_fitted(self)
-        return self.model_.smallest_build().with_values({"LANES": self.lanes})
+        deployed = dict(getattr(self, "deployed_build_", ()))
+        return self._smallest_build().with_values(deployed).with_values({"LANES": self.lanes})
+
+    def use_build(self, build: CoreBuild) -> None:
+        """Make `build()` return the build of a core that is already deployed, if the model fits."""
+        self.model_.check_fit(build)
+        values = {name: int(value) for name, value in build.values().items()}
+        self.lanes = values.pop("LANES")
+        self.deployed_build_ = tuple(values.items())
+
+    def params_to_fit_build(self, features: int, classes: int) -> dict[str, Any]:
+        """Return the parameters with which a model of another table fits this model's build.
+
+        Only those that must differ from this estimator's own are needed.
+        """
+        return {}
 
     def samples(self, X: ArrayLike) -> Records:
         """The frames that ask the core about these rows."""
@@ -82,6 +119,60 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         self.model_.check_fit(self.build())
         self.decode(self.model_.answer(self.frames(self.scaling_.codes(self.scaling_.low[None]))))
 
+    @abstractmethod
+    def _training_data(self, X: ArrayLike, y: ArrayLike | None) -> tuple[Reals, Any]:
+        """Return checked features, and class indices, quantities as floats, or None."""
+
+    @abstractmethod
+    def _fit(self, features: Reals, target: Any) -> None:
+        """Check the parameters, and set `scaling_`, from `_typical(features)`, and `model_`."""
+
+    def _smallest_build(self) -> CoreBuild:
+        return self.model_.smallest_build()
+
+    def _update_learning(self, changed: set[str]) -> None:
+        """Copy the changed parameters that govern on-chip learning into `model_`."""
+
+    def _start_afresh(self, y: ArrayLike | None) -> None:
+        """Forget what an earlier fit knew of its table, and keep the name of a pandas Series."""
+        for name in ("target_name_", "target_at_", "deployed_build_", "saturated_"):
+            vars(self).pop(name, None)
+        if isinstance(name := getattr(y, "name", None), str):
+            self.target_name_ = name
+
+    def _heavy_tailed(self, features: Reals) -> NDArray[np.bool_]:
+        """Return, for each feature, whether it has far values that `whole_range` lets saturate."""
+        if self.whole_range not in (None, False, True):
+            raise InputError(f"whole_range is {self.whole_range!r}; give True, False or None")
+        return np.zeros(features.shape[1], bool) if self.whole_range else heavy_tailed(features)
+
+    def _typical(self, features: Reals) -> Reals:
+        """Return the rows from which to take each feature's range: with far values saturated."""
+        if not hasattr(self, "saturated_"):  # a first `partial_fit` has no score to choose by
+            self.saturated_ = self._heavy_tailed(features)
+        return without_tails(features) if self.saturated_.any() else features
+
+    def _choose_range_and_fit(self, features: Reals, target: Any) -> None:
+        """Where a feature has far values, held-out rows decide whether they are saturated."""
+        self.saturated_, holdout = self._heavy_tailed(features), None
+        if self.whole_range is None and self.saturated_.any() and target is not None:
+            random = check_random_state(clone(self).get_params().get("random_state", 0))
+            holdout = hold_out(features, target, random.randint(2**31))
+        fits, index = 1 + (2 * len(holdout.folds) if holdout else 0), count()
+
+        def trial(features: Reals, target: NDArray[Any], *, whole_range: bool) -> Any:
+            with progress.part(next(index), fits):
+                return clone(self).set_params(whole_range=whole_range).fit(features, target)
+
+        if holdout:
+            whole, fenced = (
+                holdout.score(holdout.predictions(partial(trial, whole_range=each)))
+                for each in (True, False)
+            )
+            self.saturated_ &= fenced > whole + _WORTH_SATURATING
+        with progress.part(next(index), fits):
+            self._fit(features, target)
+
     def _learn(self, samples: Records) -> Records:
         """Stream samples through the integer model with learning on, as the chip would."""
         self.model_.learning = True
@@ -98,7 +189,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     def _check_range(self, name: str, low: float, high: float, *, whole: bool = True) -> None:
         value = getattr(self, name)
         kinds = (int, np.integer) if whole else (int, float, np.integer, np.floating)
-        if not isinstance(value, kinds) or not low <= value <= high:
+        if isinstance(value, bool) or not isinstance(value, kinds) or not low <= value <= high:
             kind = "a whole number" if whole else "a number"
             raise InputError(f"{name} is {value!r}; it must be {kind} from {low} to {high}")
 
@@ -121,13 +212,22 @@ class CoreClassifier(ClassifierMixin, CoreEstimator[ModelT]):
     def decode(self, results: Records) -> NDArray[Any]:
         return np.asarray(self.classes_[results["label"]])
 
+    def _training_data(self, X: ArrayLike, y: ArrayLike | None) -> tuple[Reals, Ints]:
+        return self._labelled(X, y)
+
     def _labelled(
-        self, X: ArrayLike, y: ArrayLike, *, first: bool = True, classes: ArrayLike | None = None
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None,
+        *,
+        first: bool = True,
+        classes: ArrayLike | None = None,
     ) -> tuple[Reals, Ints]:
         """Checked features, and each row's class as an index. The first call sets `classes_`."""
-        features, targets = validate_data(self, X, y, dtype=np.float64, reset=first)
+        features, targets = validate_data(self, X, y, dtype=np.float64, order="C", reset=first)
         check_classification_targets(targets)
         if first:
+            self._start_afresh(y)
             self.classes_ = np.unique(targets if classes is None else classes)
         elif classes is not None and not np.array_equal(np.unique(classes), self.classes_):
             raise InputError(f"classes is {classes!r}, but the model has {self.classes_.tolist()}")
@@ -141,9 +241,7 @@ class CoreClassifier(ClassifierMixin, CoreEstimator[ModelT]):
 
 
 class LearningClassifier(CoreClassifier[ModelT]):
-    """For a core whose sample is a label and features, and whose own lessons `fit` uses."""
-
-    epochs: int | None
+    """A classifier whose core learns on the chip, from samples of a label and features."""
 
     @abstractmethod
     def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
@@ -157,7 +255,8 @@ class LearningClassifier(CoreClassifier[ModelT]):
         first = not hasattr(self, "model_")
         features, labels = self._labelled(X, y, first=first, classes=classes)
         if first:
-            self._start(features, labels)
+            with threadpool_limits(1):
+                self._start(features, labels)
         self._learn(self.frames(self.scaling_.codes(features), labels))
         return self
 
@@ -165,19 +264,3 @@ class LearningClassifier(CoreClassifier[ModelT]):
         samples = np.zeros(len(codes), self.model_.sample_layout)
         samples["label"], samples["features"] = NO_LABEL if labels is None else labels, codes
         return samples
-
-    def _order(self, rows: int, epochs: int, least: int, random: np.random.RandomState) -> Ints:
-        """The row of each lesson. `epochs` and `least` lessons apply if the user gave no epochs."""
-        if self.epochs is None:
-            lessons = min(max(epochs * rows, least), _MOST_LESSONS)
-        else:
-            self._check_range("epochs", 0, 100_000)
-            lessons = self.epochs * rows
-            if lessons > _MAX_LESSONS:
-                raise InputError(
-                    f"epochs is {self.epochs}, which makes {lessons:,} lessons of these rows; "
-                    f"the most is {_MAX_LESSONS:,}"
-                )
-        progress.expect(lessons)
-        passes = [random.permutation(rows) for _ in range(-(-lessons // rows))]
-        return np.array(passes, dtype=np.int64).ravel()[:lessons]

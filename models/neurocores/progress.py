@@ -26,6 +26,18 @@ def watching(report: Callable[[float], None]) -> Iterator[None]:
         _watch.reset(token)
 
 
+@contextmanager
+def part(index: int, count: int) -> Iterator[None]:
+    """Count the fit within as number `index`, from 0, of `count` fits of equal length."""
+    outer = _watch.get()
+    if outer is None:
+        yield
+        return
+    with watching(lambda share: outer.report((index + share) / count)):
+        yield
+    outer.report((index + 1) / count)
+
+
 def expect(steps: int) -> None:
     """The fit takes at most so many more."""
     if watch := _watch.get():

@@ -14,10 +14,10 @@ from sklearn.datasets import load_diabetes, load_iris
 from sklearn.neighbors import KNeighborsClassifier
 
 from neurocores import ESTIMATORS, ELMRegressor, estimator_class, load, save
+from neurocores.holdout import hold_out
 from neurocores_flow import cli
 from neurocores_flow.data import Rows
 from neurocores_flow.training import fitting
-from neurocores_flow.training.holdout import hold_out
 
 QUICK = {
     "resnn": "--set fr=1 --set hidden=16",

@@ -60,7 +60,8 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
             self._check_range("levels", 2, most_levels)
         if ((features == 0) | (features == 1)).all():
             return Scaling(np.zeros(count), np.ones(count), 0, 1)
-        return Scaling.of(features, 0, int(self.levels or min(_USUAL_LEVELS, most_levels)) - 1)
+        levels = int(self.levels or min(_USUAL_LEVELS, most_levels))
+        return Scaling.of(self._typical(features), 0, levels - 1)
 
     def _teach(self, samples: Records, epochs: int) -> Records:
         """The results of the last epoch, which is the first that changes nothing, if any is."""
@@ -110,6 +111,7 @@ class ART1(ClusterMixin, _ArtEstimator):
         levels: int | None = None,
         epochs: int = 10,
         lanes: int = 1,
+        whole_range: bool | None = None,
     ) -> None:
         self.vigilance = vigilance
         self.categories = categories
@@ -117,26 +119,37 @@ class ART1(ClusterMixin, _ArtEstimator):
         self.levels = levels
         self.epochs = epochs
         self.lanes = lanes
-
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        return self._fit(X, first=True, epochs=self.epochs)
+        self.whole_range = whole_range
 
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
         """One pass, as on the chip. The first call fixes each feature's range."""
-        return self._fit(X, first=not hasattr(self, "model_"), epochs=1)
+        if hasattr(self, "model_"):
+            features = validate_data(self, X, dtype=np.float64, reset=False)
+        else:
+            features, _ = self._training_data(X, None)
+            self._start_unsupervised(features)
+        self._cluster(features, epochs=1)
+        return self
 
     def decode(self, results: Records) -> NDArray[Any]:
         categories = results["category"].astype(np.int64)
         return np.where(categories == NO_CATEGORY, -1, categories)
 
-    def _fit(self, X: ArrayLike, *, first: bool, epochs: int) -> Self:
-        features = validate_data(self, X, dtype=np.float64, reset=first)
-        if first:
-            if self.complement not in (False, True):
-                raise InputError(f"complement is {self.complement!r}; it must be True or False")
-            self._start(features, complement=bool(self.complement), supervised=False)
+    def _training_data(self, X: ArrayLike, y: ArrayLike | None) -> tuple[Reals, None]:
+        self._start_afresh(None)
+        return validate_data(self, X, dtype=np.float64), None
+
+    def _fit(self, features: Reals, target: None) -> None:
+        self._start_unsupervised(features)
+        self._cluster(features, self.epochs)
+
+    def _start_unsupervised(self, features: Reals) -> None:
+        if self.complement not in (False, True):
+            raise InputError(f"complement is {self.complement!r}; it must be True or False")
+        self._start(features, complement=bool(self.complement), supervised=False)
+
+    def _cluster(self, features: Reals, epochs: int) -> None:
         self.labels_ = self.decode(self._teach(self.frames(self.scaling_.codes(features)), epochs))
-        return self
 
 
 class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
@@ -161,6 +174,7 @@ class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
         levels: int | None = None,
         epochs: int = 1,
         lanes: int = 1,
+        whole_range: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.vigilance = vigilance
@@ -168,17 +182,16 @@ class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
         self.levels = levels
         self.epochs = epochs
         self.lanes = lanes
+        self.whole_range = whole_range
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def _fit(self, features: Reals, labels: Ints) -> None:
         """The rows are shuffled, and one of each class goes first, while categories are left."""
-        features, labels = self._labelled(X, y)
         self._start_supervised(features)
         order = check_random_state(self.random_state).permutation(len(labels))
         _, firsts = np.unique(labels[order], return_index=True)
         order = np.concatenate([order[firsts], np.delete(order, firsts)])
         self._teach(self.frames(self.scaling_.codes(features), labels)[order], self.epochs)
-        return self
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """One pass in order, as on the chip. The first call fixes each feature's range."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.utils import check_array, check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from neurocores.core import Records
 from neurocores.elm import recipes, training
@@ -34,6 +34,7 @@ class _Elm(CoreEstimator[ElmModel]):
         width: int = 12,
         lanes: int = 1,
         taps: int = 2,
+        whole_range: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         """
@@ -46,6 +47,7 @@ class _Elm(CoreEstimator[ElmModel]):
         width: bits of a feature. The paper's recipe has its own, for codes from 1 to 128.
         lanes, taps: the neurons, and the inputs of each, that the core takes at a time. They
             change no result.
+        whole_range: True never saturates a feature's far values, and False always does.
         """
         self.neurons = neurons
         self.activation = activation
@@ -54,6 +56,7 @@ class _Elm(CoreEstimator[ElmModel]):
         self.width = width
         self.lanes = lanes
         self.taps = taps
+        self.whole_range = whole_range
         self.random_state = random_state
 
     @classmethod
@@ -68,13 +71,12 @@ class _Elm(CoreEstimator[ElmModel]):
         samples["features"] = codes
         return samples
 
-    def build(self) -> ElmBuild:
+    def _smallest_build(self) -> ElmBuild:
         """`tdata` is as wide as an output only if a narrower one would hold the lanes back."""
-        check_is_fitted(self)
         narrow = self.model_.smallest_build().with_values({"LANES": self.lanes, "TAPS": self.taps})
         return min(narrow, narrow.with_values({"DATA_W": OUTPUT.width}), key=self.model_.cycles)
 
-    def _fit(
+    def _solve(
         self, features: Reals, targets: Callable[[slice], Reals], outputs: int, *, one_gain: bool
     ) -> Reals:
         """Returns each output's codes for a unit of its target."""
@@ -88,7 +90,8 @@ class _Elm(CoreEstimator[ElmModel]):
         random, is_paper = check_random_state(self.random_state), self.recipe == "paper"
         width = recipes.PAPER_INPUT_W if is_paper else int(self.width)
         most = Format(width).max
-        self.scaling_ = Scaling.of(features, *(recipes.PAPER_CODES if is_paper else (-most, most)))
+        code_range = recipes.PAPER_CODES if is_paper else (-most, most)
+        self.scaling_ = Scaling.of(self._typical(features), *code_range)
         codes = self.scaling_.codes(features)
         if is_paper:
             weights, biases = recipes.paper(inputs, self.neurons, random)
@@ -112,15 +115,13 @@ class _Elm(CoreEstimator[ElmModel]):
 class ELMClassifier(CoreClassifier[ElmModel], _Elm):
     """An extreme learning machine for `nc_elm`, with an output for each class. The largest wins."""
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        features, labels = self._labelled(X, y)
+    def _fit(self, features: Reals, labels: Ints) -> None:
         classes = np.arange(len(self.classes_))
 
         def one_hot(rows: slice) -> Reals:
             return np.asarray(labels[rows, None] == classes, dtype=np.float64)
 
-        self._fit(features, one_hot, len(classes), one_gain=True)
-        return self
+        self._solve(features, one_hot, len(classes), one_gain=True)
 
 
 class ELMRegressor(MultiOutputMixin, RegressorMixin, _Elm):
@@ -133,18 +134,20 @@ class ELMRegressor(MultiOutputMixin, RegressorMixin, _Elm):
     output_scale_: Reals
     output_offset_: Reals
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        features, given = validate_data(self, X, y, dtype=np.float64, multi_output=True)
-        values = check_array(given, dtype=np.float64, ensure_2d=False, input_name="y")
+    def _training_data(self, X: ArrayLike, y: ArrayLike | None) -> tuple[Reals, Reals]:
+        features, given = validate_data(self, X, y, dtype=np.float64, order="C", multi_output=True)
+        self._start_afresh(y)
+        return features, check_array(given, dtype=np.float64, ensure_2d=False, input_name="y")
+
+    def _fit(self, features: Reals, values: Reals) -> None:
         table = values.reshape(len(values), -1)
         # Halving first keeps the widest range of doubles from overflowing.
         low, high = table.min(axis=0) / 2, table.max(axis=0) / 2
         middle, reach = high + low, high - low
         targets = (table - middle) / np.where(reach > 0, reach, 1)
-        gains = self._fit(features, targets.__getitem__, len(middle), one_gain=False)
+        gains = self._solve(features, targets.__getitem__, len(middle), one_gain=False)
         self.output_scale_ = (reach / gains).reshape(values.shape[1:])
         self.output_offset_ = middle.reshape(values.shape[1:])
-        return self
 
     def decode(self, results: Records) -> NDArray[Any]:
         outputs = results["outputs"].reshape(len(results), *np.shape(self.output_scale_))

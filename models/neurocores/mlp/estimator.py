@@ -1,10 +1,8 @@
 """`MLPClassifier`."""
 
 from itertools import pairwise
-from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
 from neurocores.errors import InputError
@@ -44,6 +42,7 @@ class MLPClassifier(LearningClassifier[MlpModel]):
         weight_w: int = 16,
         value_frac: int = 7,
         lanes: int = 1,
+        whole_range: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.hidden = hidden
@@ -53,17 +52,16 @@ class MLPClassifier(LearningClassifier[MlpModel]):
         self.weight_w = weight_w
         self.value_frac = value_frac
         self.lanes = lanes
+        self.whole_range = whole_range
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        features, labels = self._labelled(X, y)
+    def _fit(self, features: Reals, labels: Ints) -> None:
         random = self._start(features, labels)
         samples = self.frames(self.scaling_.codes(features), labels)
-        order = self._order(len(samples), _EPOCHS, _LEAST_LESSONS, random)
+        order = np.concatenate([random.permutation(len(samples)) for _ in range(self.epochs or 30)])
         for fall, rows in enumerate(np.array_split(order, _FALL + 1)):
             self.model_.rate = self.rate + fall
             self._learn(samples[rows])
-        return self
 
     def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
         self._check_choice("activation", ACTIVATIONS)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
 from neurocores import progress
@@ -57,6 +57,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
     lanes: the core's parallelism. It changes no result. With 16, the restoring keeps up with the
         neurons.
     serial: the core multiplies a bit at a time, to fit a part with no DSP. It changes no result.
+    whole_range: True never saturates a feature's far values, and False always does.
     """
 
     fr_: float
@@ -72,6 +73,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         epochs: int | None = None,
         lanes: int = 16,
         serial: bool = False,
+        whole_range: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.fr = fr
@@ -81,10 +83,10 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         self.epochs = epochs
         self.lanes = lanes
         self.serial = serial
+        self.whole_range = whole_range
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        features, labels = self._labelled(X, y)
+    def _fit(self, features: Reals, labels: Ints) -> None:
         size = features.shape[1]
         self._check(size)
         rows, trainer = rows_of(self.image, size), self._trainer(len(labels))
@@ -98,7 +100,6 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         fit = trainer.fit(spectra[:, : kept_of(size, self.fr_)], labels, seed)
         layers = [fit.hidden.layer(size, rows), fit.output.layer(self.hidden)]
         self.model_ = ResnnModel(Network(layers, PRECISION))
-        return self
 
     @classmethod
     def of_network(cls, network: Network, *, lanes: int) -> Self:
@@ -112,8 +113,18 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         estimator.model_ = ResnnModel(network)
         return estimator
 
-    def build(self) -> CoreBuild:
-        return super().build().with_values({"SERIAL": int(self.serial)})
+    def params_to_fit_build(self, features: int, classes: int) -> dict[str, Any]:
+        if not hasattr(self, "fr_"):  # a network from `of_network`
+            return {}
+        kept = kept_of(self.n_features_in_, self.fr_)
+        return {"fr": self.fr_ if features == self.n_features_in_ else max(features / kept, 1)}
+
+    def _smallest_build(self) -> CoreBuild:
+        return super()._smallest_build().with_values({"SERIAL": int(self.serial)})
+
+    def _heavy_tailed(self, features: Reals) -> NDArray[np.bool_]:
+        """The pixels of an image share one range, so none has far values of its own."""
+        return super()._heavy_tailed(features) & (self.image is None)
 
     def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
         samples = np.zeros(len(codes), self.model_.sample_layout)
@@ -128,7 +139,9 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
     def _check(self, size: int) -> None:
         self._check_range("hidden", 1, MAX_SYNAPSES)
         self._check_range("bits", 2, PRECISION.coef_w)
-        self._check_as(ResnnBuild, "lanes", "serial")
+        self._check_as(ResnnBuild, "lanes")
+        if self.serial not in (False, True):
+            raise InputError(f"serial is {self.serial!r}; it must be True or False")
         if size > MAX_SYNAPSES or len(self.classes_) > _MAX_CLASSES:
             raise InputError(
                 f"nc_resnn holds {MAX_SYNAPSES} features and {_MAX_CLASSES} classes, "
@@ -146,7 +159,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         return Trainer(self.hidden, len(self.classes_), partial(quantise, bits=self.bits), steps)
 
     def _scaling(self, features: Reals) -> Scaling:
-        each = Scaling.of(features, 0, LEVELS)
+        each = Scaling.of(self._typical(features), 0, LEVELS)
         if self.image is None:
             return each
         low, high = np.full_like(each.low, each.low.min()), np.full_like(each.high, each.high.max())

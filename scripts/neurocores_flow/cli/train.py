@@ -41,6 +41,10 @@ def train(
             help="A parameter of the estimator, such as lanes=4 or hidden=16,8. It may repeat.",
         ),
     ] = None,
+    like: Annotated[
+        Path | None,
+        typer.Option(metavar="OLD.npz", help="Make a model for the core exported for this one."),
+    ] = None,
     whole_range: Annotated[
         bool, typer.Option("--whole-range", help="Never saturate a feature's far values.")
     ] = False,
@@ -54,6 +58,8 @@ def train(
     from neurocores_flow.data import training_rows
     from neurocores_flow.data.columns import NO_TARGET
     from neurocores_flow.training import choice, fitting, report
+    from neurocores_flow.training.like import Deployed
+    from neurocores_flow.training.saved import check_saved
 
     core = choice.find_core(core)
     if target and target.lower() == NO_TARGET:
@@ -67,28 +73,37 @@ def train(
     if output.suffix.lower() in (".csv", ".tsv", ".txt"):
         raise InputError(f"{output} is named like a table; give -o a name that ends in .npz")
     check_writable(output)
+    deployed = Deployed(like, core) if like else None
 
     with Progress(console=err, transient=True, disable=not err.is_terminal) as progress:
         bar = progress.add_task("reading", total=None)
         rows = training_rows(table, target, task=task, header=header, decimal=decimal)
         template = choice.estimator_for(core, rows)
+        if deployed:
+            deployed.configure(template, rows)
         choice.configure(template, settings or [], seed)
+        if whole_range:
+            template.set_params(whole_range=True)
+        if deployed:
+            deployed.check(template)
         report_notes(rows.notes)
         progress.update(bar, description="training", total=1)
         trained = fitting.train(
             template,
             rows,
             seed=seed,
-            whole_range=whole_range,
             on_progress=lambda share: progress.update(bar, completed=share),
         )
-    lines = list(report.summary(core, trained, rows))
+        if deployed:
+            deployed.adopt(trained.estimator)
+        saved = check_saved(trained, rows)
+    lines = list(report.summary(core, trained, saved, rows))
     save(trained.estimator, output)
 
     if not task and choice.kind_of(template) == choice.REGRESSOR:
         report_notes(("the target is taken as a quantity; --task classify takes it as classes",))
     report_notes(tuple(report.notes(trained, rows)))
-    for warning in report.warnings(trained):
+    for warning in report.warnings(trained, saved):
         err.print(f"warning: {warning}", style="yellow")
     verify = verify_command(output, table, header, decimal)
     lines += [("saved", f"{output}, fitted on all rows"), ("next", verify)]

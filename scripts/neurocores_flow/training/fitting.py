@@ -4,23 +4,21 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 
+from neurocores import progress
 from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator
 from neurocores.fixed import Reals
-from neurocores.progress import watching
+from neurocores.holdout import Holdout, hold_out
 from neurocores_flow.data import Rows
 from neurocores_flow.data.cells import quoted
-from neurocores_flow.training.holdout import Holdout, hold_out
-from neurocores_flow.training.tails import heavy_tailed, without_tails
-
-_WORTH_SATURATING = 0.01  # of the score
+from neurocores_flow.training.baseline import baseline_predictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +34,6 @@ class Trial:
 class Trained:
     estimator: CoreEstimator[Any]  # fitted on all rows
     trial: Trial | None  # None with no target, or too few rows
-    saturated: NDArray[np.bool_]  # [feature], whether its far values are left out of its range
 
 
 def train(
@@ -44,34 +41,26 @@ def train(
     rows: Rows,
     *,
     seed: int,
-    whole_range: bool = False,
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> Trained:
     _check(rows)
     holdout = None if rows.target is None else hold_out(rows.features, rows.target, seed)
-    heavy = heavy_tailed(rows.features) & (not whole_range)
-    choices = [False, True] if heavy.any() else [False]
-    fits, done = 1 + (len(holdout.folds) * len(choices) if holdout else 0), 0
+    fits, index = 1 + (len(holdout.folds) if holdout else 0), count()
 
-    def fit(features: Reals, target: NDArray[Any] | None, *, saturate: bool) -> Any:
-        nonlocal done
-        with watching(lambda share: on_progress((done + share) / fits)):
-            fitted = clone(template).fit(without_tails(features) if saturate else features, target)
-        done += 1
-        on_progress(done / fits)
-        return fitted
+    def fit(features: Reals, target: NDArray[Any] | None, **params: Any) -> Any:
+        with progress.part(next(index), fits):
+            return clone(template).set_params(**params).fit(features, target)
 
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), progress.watching(on_progress):
         warnings.simplefilter("ignore", ConvergenceWarning)  # of the baseline
         warnings.filterwarnings("ignore", "The number of unique classes")  # the report has its own
-        trial, saturate = None, choices[-1]
+        estimator, trial = fit(rows.features, rows.target), None
         if holdout:
-            answers = [holdout.predictions(partial(fit, saturate=each)) for each in choices]
-            saturate = holdout.score(answers[-1]) > holdout.score(answers[0]) + _WORTH_SATURATING
-            trial = Trial(holdout, answers[saturate], holdout.baseline())
-        estimator = fit(rows.features, rows.target, saturate=saturate)
+            # The folds treat far values as the model that is saved does, and need not choose again.
+            fit_fold = partial(fit, whole_range=not estimator.saturated_.any())
+            trial = Trial(holdout, holdout.predictions(fit_fold), baseline_predictions(holdout))
     rows.name_columns(estimator)
-    return Trained(estimator, trial, heavy & saturate)
+    return Trained(estimator, trial)
 
 
 def _check(rows: Rows) -> None:

@@ -10,12 +10,15 @@ from neurocores_flow.data import Rows
 from neurocores_flow.data.cells import counted, listed, quoted
 from neurocores_flow.training.choice import CLASSIFIER, CLUSTERER, kind_of, settings_of
 from neurocores_flow.training.fitting import Trained, Trial
+from neurocores_flow.training.saved import SavedCheck
 
 _FAR_BEHIND = 0.1  # the baseline's score
 _LEAST_COUNTER = 10  # rows before 1, 2, 3 ... is taken for row numbers
 
 
-def summary(core: str, trained: Trained, rows: Rows) -> Iterator[tuple[str, str]]:
+def summary(
+    core: str, trained: Trained, saved: SavedCheck, rows: Rows
+) -> Iterator[tuple[str, str]]:
     """Headings, each with its line."""
     estimator, build = trained.estimator, trained.estimator.build()
     size = f"{counted(len(rows.features), 'row')}, {counted(rows.features.shape[1], 'feature')}"
@@ -26,7 +29,7 @@ def summary(core: str, trained: Trained, rows: Rows) -> Iterator[tuple[str, str]
     if chosen := [each for each in left_open if hasattr(estimator, f"{each}_")]:
         yield "it chose", " ".join(f"{each}={getattr(estimator, f'{each}_'):g}" for each in chosen)
     if trained.trial:
-        yield from _scores(trained.trial)
+        yield from _scores(trained.trial, saved)
     elif rows.target is not None:
         yield "held out", "no score: too few rows to hold any out"
     yield "core", f"nc_{core} {build.text()}"
@@ -40,10 +43,10 @@ def notes(trained: Trained, rows: Rows) -> Iterator[str]:
     counters = (features[1:] == features[:-1] + 1).all(axis=0)
     if counters.any() and len(features) >= _LEAST_COUNTER:
         yield f"counting the rows, yet used as a feature: {_features(rows, counters)}"
-    if trained.saturated.any():
+    if (saturated := trained.estimator.saturated_).any():
         yield (
             f"a few far values saturate, to leave codes for the rest, in "
-            f"{_features(rows, trained.saturated)}; --whole-range keeps them"
+            f"{_features(rows, saturated)}; --whole-range keeps them"
         )
     if rows.target is not None and kind_of(trained.estimator) == CLASSIFIER:
         classes, counts = np.unique(rows.target, return_counts=True)
@@ -51,7 +54,7 @@ def notes(trained: Trained, rows: Rows) -> Iterator[str]:
             yield f"classes with one row are learnt, but not scored: {listed(lone)}"
 
 
-def warnings(trained: Trained) -> Iterator[str]:
+def warnings(trained: Trained, saved: SavedCheck) -> Iterator[str]:
     estimator = trained.estimator
     if getattr(estimator, "out_of_categories_", False):
         more = "" if estimator.categories is None else ", or --set more categories"
@@ -59,6 +62,10 @@ def warnings(trained: Trained) -> Iterator[str]:
             f"the model ran out of categories at {estimator.n_categories_:,}, so some rows were "
             f"not learnt; --set a lower vigilance{more}"
         )
+    if saved.truth is not None and kind_of(estimator) == CLASSIFIER:
+        found = saved.truth[saved.truth == saved.predictions]
+        if missed := np.setdiff1d(saved.truth, found).tolist():
+            yield f"the saved model gets none of the rows tried of these classes: {listed(missed)}"
     if not (trial := trained.trial):
         return
     holdout = trial.holdout
@@ -91,7 +98,7 @@ def _task(trained: Trained, rows: Rows) -> str:
     return f"regression of {name}, from {rows.target.min():g} to {rows.target.max():g}"
 
 
-def _scores(trial: Trial) -> Iterator[tuple[str, str]]:
+def _scores(trial: Trial, saved: SavedCheck) -> Iterator[tuple[str, str]]:
     holdout = trial.holdout
     metric, linear = ("R2", "ridge") if holdout.regresses else ("accuracy", "logistic")
     folds = f", in {len(holdout.folds)} folds" if len(holdout.folds) > 1 else ""
@@ -104,6 +111,7 @@ def _scores(trial: Trial) -> Iterator[tuple[str, str]]:
     yield "baseline", f"{score(trial.baseline)}  scikit-learn's {linear} regression"
     answer = "the mean" if holdout.regresses else quoted(holdout.guess()[0])
     yield "constant", f"{score(holdout.guess())}  always {answer}"
+    yield "final fit", f"{score(saved.predictions)}  the stored model, which has seen those rows"
 
 
 def _features(rows: Rows, chosen: NDArray[np.bool_]) -> str:

@@ -10,7 +10,7 @@ _HEAVY = 5  # times that a feature's range must exceed its range within the fenc
 
 
 def without_tails(features: Reals) -> Reals:
-    """Each heavy-tailed feature saturated at its fences. A core saturates it in the same way."""
+    """Return the features with each heavy-tailed one saturated at its fences."""
     return np.column_stack([_fenced(column) for column in features.T])
 
 
