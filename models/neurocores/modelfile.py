@@ -25,7 +25,7 @@ PathLike = str | os.PathLike[str]
 
 
 def save(estimator: CoreEstimator[Any], path: PathLike) -> None:
-    """The file appears whole, or else whatever was there stays."""
+    """Write the model whole or not at all. Only a model file, or an empty one, is replaced."""
     check_is_fitted(estimator)
     arrays: dict[str, Any] = {}
     parameters = estimator.get_params()
@@ -60,10 +60,28 @@ def _draft(path: PathLike) -> Iterator[Path]:
     try:
         if target.exists() and not target.is_file():
             raise InputError(f"cannot write {path}: it is a folder or a device, not a file")
+        if target.exists() and target.stat().st_size and not _is_model_file(target):
+            raise InputError(
+                f"cannot write {path}: that would overwrite a file that is no neurocores model; "
+                "choose another name, or remove it"
+            )
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".neurocores.") as folder:
             yield Path(folder, target.name)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _is_model_file(path: Path) -> bool:
+    """Return whether the file has a model's header, of any format version."""
+    with path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive, archive.open("header.npy") as member:
+                if archive.getinfo("header.npy").file_size > MAX_BYTES:
+                    return False
+                header = json.loads(str(np.lib.format.read_array(member, allow_pickle=False)))
+            return bool(header["format"] == FORMAT)
+        except Exception:  # zipfile, zlib, numpy and json each have their own
+            return False
 
 
 def load(path: PathLike) -> CoreEstimator[Any]:

@@ -74,6 +74,13 @@ def test_the_saved_model_takes_spike_times_and_passes_on_the_rtl(compress):
     assert (report["samples"], report["passed"]) == (6, True)
 
 
+def test_other_arrays_are_not_replaced_by_the_model(compress):
+    np.savez("other.npz", weights=SMOOTH)
+    with pytest.raises(InputError, match="would overwrite"):
+        compress(ARRAYS, "--fr", "4", "-o", "other.npz")
+    assert (np.load("other.npz")["weights"] == SMOOTH).all()
+
+
 def test_names_are_read_as_people_write_them(compress):
     names = ["Weight_1", "DELAYS 1", "biases1", "weights.2", "delay-2"]
     renamed = dict(reversed(list(zip(names, ARRAYS.values(), strict=True))))

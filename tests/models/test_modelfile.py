@@ -101,6 +101,36 @@ def test_a_link_is_followed_and_a_pipe_is_not_replaced(path):
         save(fitted("ART1"), pipe)
 
 
+OTHER_FILES = {
+    "text": lambda path: path.write_text("a,b\n1,2\n"),
+    "arrays": lambda path: np.savez(path, weights=np.eye(2)),
+    "arrays with a header": lambda path: np.savez(path, header=["a", "b"]),
+    "another format": lambda path: rewrite(path, lambda header: header.update(format="other")),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:200]),
+}
+
+
+@pytest.mark.parametrize("write", OTHER_FILES.values(), ids=OTHER_FILES)
+def test_a_file_of_another_kind_is_never_replaced(path, write):
+    write(path)
+    before = path.read_bytes()
+    (link := path.with_name("link.npz")).symlink_to(path)
+    for name in (path, link):
+        with pytest.raises(InputError, match="would overwrite a file that is no neurocores model"):
+            modelfile.check_writable(name)
+        with pytest.raises(InputError, match="would overwrite a file that is no neurocores model"):
+            save(fitted("ART1"), name)
+    assert path.read_bytes() == before
+
+
+def test_a_model_of_a_newer_version_and_an_empty_file_are_replaced(path):
+    rewrite(path, lambda header: header.update(version=2, estimator="Unheard"))
+    (empty := path.with_name("empty")).touch()
+    for name in (path, empty):
+        save(fitted("ART1"), name)
+        assert type(load(name)).__name__ == "ART1"
+
+
 def test_a_truncated_file_is_refused(path):
     whole = path.read_bytes()
     for length in [*range(0, len(whole), 97), len(whole) - 1]:

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 import neurocores
-from neurocores.errors import InputError
 from neurocores.resnn import MILLISECONDS, ResnnBuild, TimeBase, compress_network
 from neurocores_flow.cli.console import err, out
 
@@ -37,11 +36,12 @@ def compress(
     ] = None,
 ) -> None:
     """Compress a trained spiking network for nc_resnn, and report the error and the bits."""
+    from neurocores.modelfile import check_writable
     from neurocores_flow.data.arrays import read_arrays
 
     ResnnBuild(lanes=lanes)
-    if output and output.exists() and network.exists() and output.samefile(network):
-        raise InputError(f"-o {output} would overwrite the input")
+    if output:
+        check_writable(output)
     arrays = read_arrays(network)
     done = compress_network(
         arrays.weights,
