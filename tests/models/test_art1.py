@@ -1,5 +1,7 @@
 import tracemalloc
+from copy import deepcopy
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from sklearn.metrics import adjusted_rand_score
 
-from neurocores import ART1, ARTMAPClassifier
+from neurocores import ART1, ARTMAPClassifier, load, save
 from neurocores.art1 import NO_CATEGORY, Art1Model, vigilance_code
 from neurocores.art1.fonts import FONTS
 from neurocores.art1.reference import ReferenceArt
@@ -148,6 +150,91 @@ def test_partial_fit_in_pieces_equals_one_stream():
     for at in range(0, 200, 7):
         pieces.partial_fit(X[at : at + 7], y[at : at + 7], classes=range(10))
     assert pieces.model_.image(pieces.build()) == whole.model_.image(whole.build())
+
+
+def on_the_core(estimator, X, y):
+    """Return the image that the exported model holds after learning these rows."""
+    model, build = deepcopy(estimator.model_), estimator.build()
+    labels = np.searchsorted(estimator.classes_, y) if model.supervised else None
+    model.learning = True
+    model.answer(estimator.frames(estimator.scaling_.codes(np.asarray(X)), labels))
+    model.learning = False
+    return build, model.image(build)
+
+
+def exported(estimator):
+    return estimator.build(), estimator.model_.image(estimator.build())
+
+
+@pytest.mark.parametrize("kind", [ART1, ARTMAPClassifier])
+def test_a_default_core_has_room_and_partial_fit_has_the_same(tmp_path, kind):
+    data = split("wine")
+    save(kind().fit(data.X_train[:20], data.y_train[:20]), tmp_path / "m.npz")
+    fitted = load(tmp_path / "m.npz")
+    before, core = fitted.n_categories_, on_the_core(fitted, data.X_train, data.y_train)
+    fitted.partial_fit(data.X_train, data.y_train)
+    assert exported(fitted) == core
+    assert (fitted.build().categories, fitted.out_of_categories_) == (128, False)
+    assert fitted.n_categories_ > before
+
+    noise = np.random.default_rng(0).uniform(fitted.scaling_.low, fitted.scaling_.high, (2000, 13))
+    core = on_the_core(fitted, noise, np.arange(2000) % 3)
+    with pytest.warns(UserWarning, match="all 128 categories are in use"):
+        assert exported(fitted.partial_fit(noise, np.arange(2000) % 3)) == core
+
+
+@pytest.mark.parametrize(("used", "room"), [(1, 128), (32, 128), (33, 256), (300, 1024)])
+def test_the_room_grows_with_the_categories_in_use(used, room):
+    assert ART1(vigilance=1, epochs=1).fit(np.eye(used)).build().categories == room
+
+
+def test_a_model_that_starts_from_one_row_of_a_stream_has_all_the_room():
+    rows = np.eye(300)
+    assert ART1(vigilance=1).partial_fit(rows[:1]).partial_fit(rows[1:]).n_categories_ == 300
+
+
+@pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+@pytest.mark.parametrize(("name", "room"), [("ART1", 5), ("ARTMAPClassifier", 11)])
+def test_a_stored_full_model_keeps_its_core_until_it_is_given_room(name, room):
+    stored = load(Path(__file__).parents[1] / "data" / "model_v1" / f"{name}.npz")
+    X, y = np.random.default_rng(0).uniform(-3, 5, (60, 3)), ["hiver", "mars"] * 30
+    core = on_the_core(stored, X, y)
+    with pytest.warns(UserWarning, match=f"all {room} categories"):
+        assert exported(stored.partial_fit(X, y)) == core
+    core = on_the_core(stored.set_params(categories=100), X, y)
+    assert exported(stored.partial_fit(X, y)) == core
+    assert room < stored.n_categories_ < stored.build().categories == 100
+
+
+def test_a_new_room_holds_the_categories_in_use_and_fits_a_deployed_core():
+    fitted = ART1(vigilance=1).fit(np.eye(3))
+    assert fitted.set_params(categories=2).build().categories == 3
+    fitted.use_build(fitted.build().with_values({"CATEGORIES": 5}))
+    assert fitted.set_params(categories=9).partial_fit(1 - np.eye(3)).n_categories_ == 5
+
+
+def test_a_new_vigilance_reaches_the_core_and_partial_fit():
+    fitted = ART1(vigilance=0).fit(np.eye(4)[:1]).set_params(vigilance=1)
+    assert exported(fitted)[1][0x10C] == 1 << 16
+    assert fitted.partial_fit(np.eye(4)).labels_.tolist() == [0, 1, 2, 3]
+    with pytest.raises(InputError, match="vigilance is 2"):
+        fitted.set_params(vigilance=2)
+
+
+def test_a_model_of_a_wider_table_can_be_made_to_fit_an_old_build():
+    iris, wine = split("iris"), split("wine")
+    old = ARTMAPClassifier().fit(iris.X_train, iris.y_train)
+    params = old.params_to_fit_build(13, 3)
+    assert params == {"categories": 128, "levels": 5}
+    new = ARTMAPClassifier(**params).fit(wine.X_train, wine.y_train)
+    new.use_build(old.build())
+    assert new.build() == old.build()
+
+
+def test_refused_samples_are_counted_by_cause():
+    model = Art1Model(inputs=2, categories=1, vigilance=0, supervised=True, learning=True)
+    results = model.answer(model.samples([[1, 0], [1, 0], [0, 1], [0, 1]], [0, 1, 1, 1]))
+    assert model.refused(results) == {"no category left": 2, "contradicted by another label": 1}
 
 
 def test_every_class_of_a_sorted_table_gets_a_category_before_they_run_out():

@@ -1,5 +1,6 @@
 """scikit-learn estimators that learn as `nc_art1` does."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -22,6 +23,10 @@ from neurocores.scaling import Scaling
 _USUAL_LEVELS = 16
 _MAX_EPOCHS = 1000
 
+# The default room for categories. New and drifting rows commonly take 2 to 8 times those of `fit`.
+_GROWTH = 4
+_MIN_ROOM = 128
+
 
 class _ArtEstimator(CoreEstimator[Art1Model]):
     vigilance: float
@@ -34,6 +39,20 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
         bits = codes[:, :, None] > np.arange(self.scaling_.most)
         patterns = bits.reshape(len(codes), self.model_.inputs)
         return self.model_.samples(patterns, NO_LABEL if labels is None else labels)
+
+    def params_to_fit_build(self, features: int, classes: int) -> dict[str, Any]:
+        built = self.build().values()
+        levels = min(self.levels or _USUAL_LEVELS, built["INPUTS"] // features + 1)
+        return {"categories": built["CATEGORIES"], "levels": max(levels, 2)}
+
+    def _update_learning(self, changed: set[str]) -> None:
+        if "vigilance" in changed:
+            self._check_range("vigilance", 0, 1, whole=False)
+            self.model_.vigilance = vigilance_code(float(self.vigilance))
+        if "categories" in changed and self.categories is not None:
+            self._check_range("categories", 1, MAX_CATEGORIES)
+            built = dict(getattr(self, "deployed_build_", ())).get("CATEGORIES", MAX_CATEGORIES)
+            self.model_.categories = min(max(int(self.categories), self.model_.committed), built)
 
     def _start(self, features: Reals, *, complement: bool, supervised: bool) -> None:
         self._check_range("vigilance", 0, 1, whole=False)
@@ -66,8 +85,6 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
     def _teach(self, samples: Records, epochs: int) -> Records:
         """The results of the last epoch, which is the first that changes nothing, if any is."""
         model = self.model_
-        if self.categories is None:
-            model.categories = MAX_CATEGORIES
         progress.expect(epochs * len(samples))
         self.n_iter_ = 0
         while True:
@@ -76,9 +93,26 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
             self.out_of_categories_ |= bool((results["outcome"] == Outcome.FULL).any())
             if self.n_iter_ == epochs or np.array_equal(before, model.templates):
                 break
-        if self.categories is None:
-            model.categories = max(model.committed, 1)
         self.n_categories_ = model.committed
+        return results
+
+    def _teach_and_size(self, samples: Records) -> Records:
+        """Run the epochs of `fit`, then choose the room for categories unless the user did."""
+        results = self._teach(samples, self.epochs)
+        if self.categories is None:
+            wanted = max(_GROWTH * self.model_.committed, _MIN_ROOM)
+            self.model_.categories = min(1 << (wanted - 1).bit_length(), MAX_CATEGORIES)
+        return results
+
+    def _teach_as_core(self, samples: Records) -> Records:
+        """Run one pass within the core's room, and warn if a room left to the default runs out."""
+        results = self._teach(samples, epochs=1)
+        if self.categories is None and (results["outcome"] == Outcome.FULL).any():
+            warnings.warn(
+                f"all {self.model_.categories} categories are in use, so some rows were not "
+                f"learnt; set_params(categories=N) makes room for up to {MAX_CATEGORIES}",
+                stacklevel=3,
+            )
         return results
 
 
@@ -88,12 +122,14 @@ class ART1(ClusterMixin, _ArtEstimator):
     Parameters
     ----------
     vigilance : the least share of a pattern's ones that its template must have, 0 to 1.
-    categories : the most categories. None: up to 1,024, and the core is sized to those in use.
+    categories : the most categories. None: `fit` may use 1,024, and then sizes the core for at
+        least four times those in use. A model that `partial_fit` starts has room for 1,024.
     complement : follow each pattern by its complement, which keeps subsets apart.
     levels : of each feature's thermometer code. None: 16, or as many as fit the core.
         A table of only 0 and 1 goes in as it is.
     epochs : the most passes of `fit`, which stops after one that changes nothing.
     lanes : templates that the core compares at once. It changes no result.
+    whole_range : True never saturates a feature's far values.
 
     Attributes
     ----------
@@ -128,7 +164,7 @@ class ART1(ClusterMixin, _ArtEstimator):
         else:
             features, _ = self._training_data(X, None)
             self._start_unsupervised(features)
-        self._cluster(features, epochs=1)
+        self.labels_ = self.decode(self._teach_as_core(self.frames(self.scaling_.codes(features))))
         return self
 
     def decode(self, results: Records) -> NDArray[Any]:
@@ -141,15 +177,12 @@ class ART1(ClusterMixin, _ArtEstimator):
 
     def _fit(self, features: Reals, target: None) -> None:
         self._start_unsupervised(features)
-        self._cluster(features, self.epochs)
+        self.labels_ = self.decode(self._teach_and_size(self.frames(self.scaling_.codes(features))))
 
     def _start_unsupervised(self, features: Reals) -> None:
         if self.complement not in (False, True):
             raise InputError(f"complement is {self.complement!r}; it must be True or False")
         self._start(features, complement=bool(self.complement), supervised=False)
-
-    def _cluster(self, features: Reals, epochs: int) -> None:
-        self.labels_ = self.decode(self._teach(self.frames(self.scaling_.codes(features)), epochs))
 
 
 class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
@@ -158,7 +191,7 @@ class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
     Parameters
     ----------
     vigilance : where each lesson's search starts, 0 to 1. More makes more categories.
-    categories, levels, epochs, lanes : as in `ART1`.
+    categories, levels, epochs, lanes, whole_range : as in `ART1`.
     random_state : of the order in which `fit` presents the rows.
 
     Attributes
@@ -191,7 +224,7 @@ class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
         order = check_random_state(self.random_state).permutation(len(labels))
         _, firsts = np.unique(labels[order], return_index=True)
         order = np.concatenate([order[firsts], np.delete(order, firsts)])
-        self._teach(self.frames(self.scaling_.codes(features), labels)[order], self.epochs)
+        self._teach_and_size(self.frames(self.scaling_.codes(features), labels)[order])
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """One pass in order, as on the chip. The first call fixes each feature's range."""
@@ -199,7 +232,7 @@ class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
         features, labels = self._labelled(X, y, first=first, classes=classes)
         if first:
             self._start_supervised(features)
-        self._teach(self.frames(self.scaling_.codes(features), labels), epochs=1)
+        self._teach_as_core(self.frames(self.scaling_.codes(features), labels))
         return self
 
     def _start_supervised(self, features: Reals) -> None:

@@ -144,6 +144,13 @@ class Art1Model(CoreModel):
             respond(samples[at : at + rows], results[at : at + rows])
         return results
 
+    def refused(self, results: Records) -> dict[str, int]:
+        """Count, by cause, the training samples that these results show were not learnt."""
+        useless = "contradicted by another label" if self.supervised else "all zero"
+        causes = {Outcome.FULL: "no category left", Outcome.NONE: useless}
+        counts = np.bincount(results["outcome"], minlength=len(Outcome))
+        return {cause: int(counts[each]) for each, cause in causes.items() if counts[each]}
+
     def search(self, sample: Records) -> Search:
         """What the one sample in the array would meet. Nothing is learnt."""
         templates, (pattern,) = packed(self.templates), packed(self.coded(sample))
