@@ -194,6 +194,18 @@ def test_true_and_false_are_features(table):
     assert rows.features.tolist() == [[1], [0]]
 
 
+@pytest.mark.parametrize("first", ["true,false,cat", "TRUE,False,rare"])
+def test_a_first_row_of_true_and_false_is_data(table, first):
+    path = table(f"{first}\nfalse,true,dog\ntrue,true,cat\n")
+    for rows in (training_rows(path, None), rows_for(fitted(names=None), path)):
+        assert rows.features.tolist() == [[1, 0], [0, 1], [1, 1]]
+    assert rows_for(fitted(names=None), table(first)).features.tolist() == [[1, 0]]
+
+
+def test_a_column_may_be_named_true(table):
+    assert training_rows(table("true,kind\n1.5,p\n2,q\n"), None).names == ("true",)
+
+
 @pytest.mark.parametrize(
     "content", [BODY, BODY.replace("-2,été", "-2,rare"), "0,1,2\n1,1,0\n2,0,1\n0,0,1\n"]
 )
@@ -321,6 +333,37 @@ def test_without_names_columns_match_by_position(table, names, header):
     full = rows_for(model, table(header.format(",r") + "1,2,été\n"))
     assert bare.features.tolist() == full.features.tolist() == [[1, 2]]
     assert (bare.target, full.target.tolist()) == (None, ["été"])
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_the_name_of_a_series_finds_the_target_anywhere(table, named):
+    features = pd.DataFrame(FEATURES, columns=["a", "b"]) if named else FEATURES
+    model = ELMRegressor(neurons=4).fit(features, pd.Series([1, 2, 3, 4], name="price"))
+    rows = rows_for(model, table("Price,a,b\n7,1,2\n"))
+    assert (rows.features.tolist(), rows.target.tolist()) == ([[1, 2]], [7])
+    with pytest.raises(InputError, match=r"lacks the model's column 'b'|counting the target"):
+        rows_for(model, table("price,a\n7,1\n"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "content", "target"),
+    [
+        (ELMClassifier, None, "kind,a,b,id\n1,1,2,7\n0.0,3,4,8\n", [1, 0]),
+        (ELMClassifier, None, "a,b,label\n1,2,5\n", [5]),
+        (ELMClassifier, None, "a,b,remark\n1,2,fine\n", None),
+        (ELMClassifier, None, "a,b,p,q\n1,2,0,1\n", None),
+        (ELMClassifier, "a", "a,b,kind\n1.5,2,0\n", [0]),
+        (ELMRegressor, None, "id,a,b,price\n7,1,2,0.5\n", [0.5]),
+        (ELMRegressor, None, "id,a,b\n7,1,2\n", None),
+    ],
+)
+def test_a_model_with_no_target_name_takes_the_one_column_that_fits(
+    table, kind, name, content, target
+):
+    features = pd.DataFrame(FEATURES, columns=["a", "b"])
+    rows = rows_for(kind(neurons=4).fit(features, pd.Series([0, 1] * 2, name=name)), table(content))
+    assert (None if rows.target is None else rows.target.tolist()) == target
+    assert any("is taken for it" in note for note in rows.notes) == (target is not None)
 
 
 def test_a_target_that_is_absent_empty_or_unwanted_is_none(table):

@@ -61,18 +61,19 @@ def by_name(grid: Grid, names: Sequence[str], target: str | None) -> Columns:
     return Columns(features, found[target] if target else None, notes)
 
 
-def by_position(grid: Grid, count: int, target_at: int | None) -> Columns:
-    """count: of features. target_at: the features before the target, if the model has one."""
+def by_position(grid: Grid, count: int, target_at: int, target: str | None) -> Columns:
+    """Match `count` features; the target has its name, or else follows `target_at` of them."""
     columns, notes = _without_index(grid)
-    if len(columns) == count:
+    named = _find(grid, target, ()) if target and grid.names else None
+    if len(columns) == count and named is None:
         return Columns(columns, None, notes)
-    if len(columns) == count + 1 and target_at is not None:
-        target = columns.pop(target_at)
-        return Columns(columns, target, notes)
-    with_target = "" if target_at is None else f", or {count + 1} with the target"
+    if len(columns) == count + 1:
+        at = named if named in columns else columns[target_at]
+        return Columns([each for each in columns if each != at], at, notes)
+    among = "" if named is None else " counting the target"
     raise InputError(
-        f"{grid.path} has {counted(len(columns), 'column')}, matched by position, "
-        f"but the model takes {count}{with_target}"
+        f"{grid.path} has {counted(len(columns), 'column')}{among}, matched by position, "
+        f"but the model takes {count}, or {count + 1} with the target"
     )
 
 

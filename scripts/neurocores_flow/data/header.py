@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from neurocores.errors import InputError
-from neurocores_flow.data.cells import TARGET_NAMES, is_number, is_text, listed, name_key
+from neurocores_flow.data.cells import TARGET_NAMES, TRUTH, is_number, is_text, listed, name_key
 from neurocores_flow.data.grid import Grid
 
 _SAMPLE = 100  # rows that tell a column of numbers from one of text
@@ -33,7 +33,9 @@ def _holds(grid: Grid, expected: Sequence[str]) -> bool:
 
 def _is_header(grid: Grid) -> bool:
     top, body = [cell.strip() for cell in grid.cells[0]], grid.cells[1:]
-    if not any(map(is_number, top)):
+    pairs = zip(top, grid.cells[:2][-1], strict=True)  # a lone row is paired with itself
+    has_truth = any({cell.lower(), below.strip().lower()} <= TRUTH.keys() for cell, below in pairs)
+    if not (has_truth or any(map(is_number, top))):
         return any(map(is_text, top))
     if not len(body):
         return False

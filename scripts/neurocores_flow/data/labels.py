@@ -49,6 +49,12 @@ def holds_quantities(grid: Grid, column: int) -> bool:
     return not (is_count and min(counts.values()) >= max(mean / _IMBALANCE, _ROWS_A_CLASS))
 
 
+def holds_classes(grid: Grid, column: int, classes: NDArray[Any]) -> bool:
+    """Return whether most cells of a column are among `classes`, in any letter case."""
+    known = {_identity(folded(str(label))) for label in classes.tolist()}
+    return 2 * sum(_identity(folded(e)) in known for e in grid.cells[:, column]) > len(grid.cells)
+
+
 def new_labels(grid: Grid, column: int) -> NDArray[Any]:
     """Integers if they print as they were written; else text, as each label was first written."""
     codes, written = _distinct(grid, column)

@@ -7,15 +7,21 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import is_classifier, is_regressor
+from sklearn.base import is_classifier, is_clusterer, is_regressor
 
 from neurocores.estimator import CoreEstimator
 from neurocores.fixed import Ints, Reals
 from neurocores_flow.data import columns as matching
-from neurocores_flow.data.cells import is_number
+from neurocores_flow.data.cells import TARGET_NAMES, is_number, name_key, quoted
 from neurocores_flow.data.grid import Grid, read_grid
 from neurocores_flow.data.header import split_header
-from neurocores_flow.data.labels import holds_quantities, known_labels, label_notes, new_labels
+from neurocores_flow.data.labels import (
+    holds_classes,
+    holds_quantities,
+    known_labels,
+    label_notes,
+    new_labels,
+)
 from neurocores_flow.data.numbers import read_numbers
 
 
@@ -78,12 +84,19 @@ def rows_for(
     """Columns are matched by name if the model and the file have names, else by position."""
     names = list(getattr(estimator, "feature_names_in_", ()))
     target_name = getattr(estimator, "target_name_", None)
+    if target_name in names:  # a target computed from a feature has that feature's name
+        target_name = None
     grid = split_header(read_grid(Path(path)), header, names)
+    if with_target and np.size(getattr(estimator, "output_scale_", 0)) > 1:
+        with_target, grid = False, grid.noting("a model with several outputs is not scored")
     if names and grid.names:
+        if with_target and not target_name and (target_name := _likely_target(estimator, grid)):
+            grid = grid.noting(f"the model names no target; {quoted(target_name)} is taken for it")
         columns = matching.by_name(grid, names, target_name)
     else:
-        count = estimator.n_features_in_
-        columns = matching.by_position(grid, count, getattr(estimator, "target_at_", count))
+        count: int = estimator.n_features_in_
+        target_at: int = getattr(estimator, "target_at_", count)
+        columns = matching.by_position(grid, count, target_at, target_name)
         if names or grid.names:
             lacking = "the file" if names else "the model"
             grid = grid.noting(f"{lacking} names no columns, so they are matched by position")
@@ -94,6 +107,19 @@ def rows_for(
         if is_classifier(estimator):
             labels = known_labels(grid, at, estimator.classes_)
     return _rows(grid, columns, read_numbers(grid, columns.features, decimal), labels)
+
+
+def _likely_target(estimator: CoreEstimator[Any], grid: Grid) -> str | None:
+    """Return the name of the one unused column that can be the target, if there is just one."""
+    assert grid.names
+    used = set(map(name_key, estimator.feature_names_in_))
+    spare = {at: name for at, name in enumerate(grid.names) if name and name_key(name) not in used}
+    if is_classifier(estimator):
+        fitting = [at for at in spare if holds_classes(grid, at, estimator.classes_)]
+    else:
+        fitting = [at for at in spare if at == grid.width - 1 and is_number(grid.cells[0, at])]
+    likely = [at for at, name in spare.items() if name_key(name) in TARGET_NAMES] or fitting
+    return spare[likely[0]] if len(likely) == 1 and not is_clusterer(estimator) else None
 
 
 def _with_quantities(grid: Grid, columns: matching.Columns, at: int, decimal: str | None) -> Rows:
