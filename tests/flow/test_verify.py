@@ -1,6 +1,9 @@
 import json
 import shlex
+from copy import deepcopy
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,10 +15,12 @@ from neurocores.errors import InputError
 from neurocores.resnn.timing import sample_cycles
 from neurocores_flow.cli import app
 from neurocores_flow.data import rows_for
-from neurocores_flow.verify import harness
+from neurocores_flow.verify import harness, plot
+from neurocores_flow.verify.checked import RtlError, checked
 from neurocores_flow.verify.run import Verification
+from neurocores_flow.verify.verdict import judge
 from neurocores_tb.datasets import split
-from neurocores_tb.env.batch import Batch
+from neurocores_tb.env.batch import Batch, Streamed
 
 SMALL = {
     "LVQClassifier": {},
@@ -45,8 +50,8 @@ def table(tmp_path):
 def verify(table, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def run(name, *words):
-        nc.save(fitted(name), "my model.npz")
+    def run(model, *words):
+        nc.save(fitted(model) if isinstance(model, str) else model, "my model.npz")
         return CliRunner().invoke(app, ["verify", "my model.npz", table.name, *words])
 
     return run
@@ -87,6 +92,125 @@ def test_learning_on_the_chip(verify, name, simulator):
     report = json.loads(done.stdout)
     assert (done.exit_code, report["mismatches"], report["memory_mismatches"]) == (0, 0, 0)
     assert (report["score"] is None) == name.startswith("ART")  # its lessons are told the answer
+    assert (report["learnt"] + report["refused"], report["unknown_labels"]) == (45, {})
+    assert (report["refused"] > 0) == (name == "ARTMAPClassifier")  # 4 levels make rows collide
+    assert (report["changed_words"] > 0) != (report["made_up_rows"] > 0)
+
+
+def relabel(table, labels):
+    pd.read_csv(table).assign(kind=labels).to_csv(table, index=False)
+
+
+def test_unknown_labels_are_named_and_counted(verify, table):
+    relabel(table, [7, 7, 9, *IRIS.y_test[3:]])
+    for words, learnt in [((), None), (("--learn",), 42)]:
+        done = verify("LVQClassifier", "--json", *words)
+        report = json.loads(done.stdout)
+        assert (done.exit_code, report["learnt"]) == (0, learnt)
+        assert report["unknown_labels"] == {"7": 2, "9": 1}
+        assert "unknown labels in 3 rows: '7', '9'; the model's classes are '0'," in done.stderr
+    assert "unknown label    3" in done.stderr
+
+
+def test_rows_that_find_the_core_full_are_counted(verify):
+    """At a vigilance of 1, a row is learnt only if it has a category to itself."""
+    model = nc.ARTMAPClassifier(vigilance=1, levels=4, categories=40)
+    model.fit(IRIS.X_train[:9], IRIS.y_train[:9])
+    patterns = [tuple(row) for row in model.scaling_.codes(IRIS.X_test)]
+    held = {tuple(row) for row in model.scaling_.codes(IRIS.X_train[:9])}
+    held.add(next(each for each in patterns if each not in held))
+    full = sum(each not in held for each in patterns)
+    done = verify(model.set_params(categories=model.n_categories_ + 1), "--learn", "--json")
+    report = json.loads(done.stdout)
+    assert (done.exit_code, report["learnt"] + report["refused"]) == (0, 45)
+    assert report["refused"] >= full > 0
+    assert f"no category left: {full}" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("LVQClassifier", []),
+        ("MLPClassifier", []),
+        ("ARTMAPClassifier", []),
+        ("ARTMAPClassifier", ["--sim", "icarus", "--waves", "1"]),
+    ],
+)
+def test_learning_from_unknown_labels_alone_does_not_pass(verify, table, name, words):
+    relabel(table, 7)
+    done = verify(name, "--learn", *words)
+    assert isinstance(done.exception, InputError)
+    assert "with an unknown label" in str(done.exception)
+    assert ("'7'" in done.stderr, "bit for bit" in done.stdout) == (True, False)
+
+
+def test_a_full_core_that_learns_nothing_does_not_pass(verify):
+    model = nc.ART1(vigilance=1, levels=4, categories=40)
+    model.fit(np.random.default_rng(0).uniform(10, 20, (200, 4)))
+    assert "45 rows refused (no category left)" in str(verify(model, "--learn").exception)
+
+
+def test_a_model_that_no_row_can_change_does_not_pass(verify, table):
+    relabel(table, 0)
+    model = nc.LVQClassifier(prototypes=12).fit(IRIS.X_train, np.zeros(len(IRIS.X_train), int))
+    assert "neither these rows nor made-up ones" in str(verify(model, "--learn").exception)
+
+
+def test_wrong_learning_shows_even_if_the_table_changes_no_word(copy, table):
+    rows = pd.read_csv(table)
+    rows[rows["kind"] == 0].to_csv(table, index=False)  # far from any other class
+    job = planted(copy, table, "LVQClassifier", simulator="ghdl", learn=True)
+    assert job.run().passed
+    copy.edit("nc_lvq_teacher.vhd", "delta_cell_q - delta_q", "delta_cell_q - delta_q - 1")
+    verdict = job.run()
+    assert (verdict.learning.changed_words, verdict.passed) == (0, False)
+    assert verdict.fault.startswith("on made-up rows: ")
+
+
+def test_a_run_that_left_something_uncompared_fails(table):
+    model = fitted("LVQClassifier")
+    batch, _ = Verification(model, rows_for(model, table), learn=True).batch()
+    after = deepcopy(batch.model)
+    results = [each.tobytes() for each in after.answer(batch.samples)]
+    right = Streamed(results, 0, [], after.image(batch.build))
+    assert judge(model, batch, right, None).passed
+    for changed, streamed, reason in [
+        (batch, replace(right, memory={}), "got none"),
+        (batch, replace(right, results=results * 2), "no sample asked for"),
+        (
+            Batch(model.model_, batch.build, batch.samples[:0], []),
+            Streamed([], 0, [], {}),
+            "no sam",
+        ),
+    ]:
+        with pytest.raises(RtlError, match=reason):
+            checked(model, changed, streamed)
+
+
+def test_a_model_of_a_data_frame_and_a_named_series_is_scored(verify):
+    X, y = pd.DataFrame(IRIS.X_train, columns=list("abcd")), pd.Series(IRIS.y_train, name="kind")
+    report = json.loads(verify(nc.LVQClassifier().fit(X, y), "--json").stdout)
+    assert report["score"] == fitted("LVQClassifier").score(IRIS.X_test, IRIS.y_test)
+
+
+def test_a_regressor_of_two_outputs_is_checked_and_drawn(verify):
+    model = nc.ELMRegressor(neurons=4).fit(IRIS.X_train, IRIS.X_train[:, :2])
+    done = verify(model, "--sim", "icarus", "--json", "--plot", "both.svg")
+    report = json.loads(done.stdout)
+    assert (done.exit_code, report["samples"], report["score"]) == (0, 45, None)
+    assert "output 2" in Path("both.svg").read_text()
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".PDF"])
+def test_a_plot_replaces_only_a_plot(verify, tmp_path, suffix):
+    path = tmp_path / f"picture{suffix}"
+    plot.draw(path, "first", fitted("ART1"), np.arange(3), None)
+    plot.check_path(path)
+    drawn = path.read_bytes()
+    for mine in (b"my notes", drawn.replace(b"Matplotlib", b"SomeCamera"), b"%PDF-1.5\n" + drawn):
+        path.write_bytes(mine)
+        assert "is not a plot" in str(verify("ART1", "--plot", path.name).exception)
+        assert path.read_bytes() == mine
 
 
 def test_a_table_with_no_header(verify, table):
@@ -161,6 +285,7 @@ def test_a_mismatch_names_its_row_and_the_command_for_its_waveform(verify, copy,
         ("ELMClassifier", ["--sim", "ghdl"], "choose from icarus, verilator"),
         ("LVQClassifier", ["--waves", "46"], "a row from 1 to 45"),
         ("LVQClassifier", ["--plot", "picture.doc"], "end its name in .png"),
+        ("LVQClassifier", ["--plot", "picture.pgf"], "end its name in .png"),
     ],
 )
 def test_wrong_use(verify, name, words, message):

@@ -34,7 +34,7 @@ def verify(
         bool, typer.Option("--learn", help="Learn from each row, and check the memory after.")
     ] = False,
     plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the confusion matrix, or the fit.")
+        Path | None, typer.Option(metavar="FILE", help="Draw the results, as .png, .svg or .pdf.")
     ] = None,
     waves: Annotated[
         int | None, typer.Option(metavar="ROW", help="Trace only this row and the one before.")
@@ -56,6 +56,7 @@ def verify(
     if waves is not None and (plot or not 1 <= waves <= len(rows.lines)):
         raise InputError(f"--waves takes a row from 1 to {len(rows.lines)}, and no --plot")
     report_notes(rows.notes)
+    report_notes(tuple(_unknown_labels(job)))
     report_outside(estimator, rows)
     toplevel = toplevel_of(estimator.model_)
     install(toplevel, job.simulator)
@@ -64,20 +65,24 @@ def verify(
             verdict, save_file = job.run(notify), None
         else:
             verdict, save_file = job.waves(waves - 1, notify)
+    if save_file:
+        remember(job.request(Path()), save_file)
+        err.print(
+            f"waves: {os.path.relpath(save_file)}; open with `neurocores waves {toplevel.name}`"
+        )
+    if verdict.learning and verdict.passed:
+        verdict.learning.require_learnt()  # --waves traces its rows even if they teach nothing
     if as_json:
         print(json.dumps(_facts(job, verdict), indent=2))
     for line in _summary(job, verdict):
         (err if as_json else out).print(line)
     if verdict.mismatches and waves is None:
         row = str(verdict.mismatches[0].row + 1)
-        more = ["--sim", job.simulator, *["--learn"] * learn, "--waves", row]
+        more = ["--sim", job.simulator, "--waves", row]
+        if learn:
+            more.append("--learn")
         again = verify_command(model, data, header, decimal, *more)
         (err if as_json else out).print(f"For the waveform of the first: {again}")
-    if save_file:
-        remember(job.request(Path()), save_file)
-        err.print(
-            f"waves: {os.path.relpath(save_file)}; open with `neurocores waves {toplevel.name}`"
-        )
     if plot and len(verdict.predictions):
         title = f"{toplevel.name} on {data.name}" + "".join(
             f": {text}" for text in _score(job, verdict)
@@ -86,8 +91,18 @@ def verify(
     raise typer.Exit(0 if verdict.passed else 1)
 
 
+def _unknown_labels(job: "Verification") -> Iterator[str]:
+    from neurocores_flow.data.cells import counted, listed
+
+    if unknown := job.unknown_labels():
+        yield (
+            f"unknown labels in {counted(sum(unknown.values()), 'row')}: {listed(list(unknown))}; "
+            f"the model's classes are {listed(job.estimator.classes_.tolist())}"
+        )
+
+
 def _facts(job: "Verification", verdict: "Verdict") -> dict[str, object]:
-    model, build = job.estimator.model_, job.estimator.build()
+    model, build, learning = job.estimator.model_, job.estimator.build(), verdict.learning
     return {
         "toplevel": toplevel_of(model).name,
         "parameters": build.values(),
@@ -96,7 +111,12 @@ def _facts(job: "Verification", verdict: "Verdict") -> dict[str, object]:
         "samples": verdict.samples,
         "mismatches": len(verdict.mismatches),
         "mismatched_rows": [each.row + 1 for each in verdict.mismatches],
-        "memory_mismatches": len(verdict.wrong_words) if job.learn else None,
+        "unknown_labels": {str(label): rows for label, rows in job.unknown_labels().items()},
+        "learnt": learning.learnt if learning else None,
+        "refused": sum(learning.refused.values()) if learning else None,
+        "changed_words": learning.changed_words if learning else None,
+        "made_up_rows": verdict.made_up.samples if verdict.made_up else 0,
+        "memory_mismatches": len(verdict.wrong_words) if learning else None,
         "fault": verdict.fault,
         "score": verdict.score,
         "cycles_per_sample": verdict.cycles_per_sample,
@@ -114,14 +134,24 @@ def _score(job: "Verification", verdict: "Verdict") -> Iterator[str]:
 
 def _summary(job: "Verification", verdict: "Verdict") -> Iterator[Text]:
     model, build = job.estimator.model_, job.estimator.build()
-    yield Text(f"{toplevel_of(model).name} on {job.simulator}{', learning' * job.learn}", "bold")
+    mode, scored = (", learning", ", each row before it is learnt") if job.learn else ("", "")
+    yield Text(f"{toplevel_of(model).name} on {job.simulator}{mode}", "bold")
     yield Text(build.text(), "dim")
     yield Text(f"  rows             {verdict.samples}")
+    if learning := verdict.learning:
+        causes = "".join(f", {cause}: {count}" for cause, count in learning.refused.items())
+        yield Text(f"  learnt from      {learning.learnt}")
+        yield Text(f"  refused          {sum(learning.refused.values())}{causes}")
+        yield Text(f"  unknown label    {learning.unknown}")
     yield Text(f"  mismatches       {len(verdict.mismatches)}")
-    if job.learn:
+    if learning:
+        yield Text(f"  changed words    {learning.changed_words} of {len(learning.addresses)}")
         yield Text(f"  wrong words      {len(verdict.wrong_words)}")
+    if extra := verdict.made_up:
+        changed = f"which changed {extra.changed_words} words, as the table changed none"
+        yield Text(f"  made-up rows     {extra.samples} more, {changed}")
     for text in _score(job, verdict):
-        yield Text(f"  the RTL's score  {text}{', each row before its lesson' * job.learn}")
+        yield Text(f"  the RTL's score  {text}{scored}")
     if verdict.cycles_per_sample is not None:
         yield Text(f"  cycles a sample  {verdict.cycles_per_sample:.1f}")
     yield Text(f"  stored bits      {model.stored_bits(build)}")

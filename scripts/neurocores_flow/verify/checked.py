@@ -42,6 +42,5 @@ def checked_stream(
 def checked(estimator: CoreEstimator[Any], batch: Batch, streamed: Streamed) -> Verdict:
     verdict = judge(estimator, batch, streamed, None)
     if not verdict.passed:
-        reason = verdict.fault or verdict.mismatches[0].difference
-        raise RtlError(f"{toplevel_of(batch.model).name}: {reason}")
+        raise RtlError(f"{toplevel_of(batch.model).name}: {verdict.failure}")
     return verdict

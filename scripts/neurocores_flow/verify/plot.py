@@ -1,12 +1,12 @@
 """A picture of the RTL's predictions: the confusion matrix, the fit, or the clusters' sizes."""
 
+import io
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
@@ -19,12 +19,22 @@ _MOST_NUMBERED = 20  # classes whose cells still have room for a count
 _MOST_NAMED = 40
 _LABEL_LENGTH = 24
 
+# How Matplotlib starts a file of each format. A paper that only includes a plot starts otherwise.
+_STARTS = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF-1.4\n%\xac\xdc"}
+_CREATOR = b"Matplotlib v"  # in the metadata of all three
+
 
 def check_path(path: Path) -> None:
-    if path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
+    """Refuse a name of an unknown format, and a file that is anything but an earlier plot."""
+    if (suffix := path.suffix.lower()) not in _STARTS:
         raise InputError(f"cannot draw {path}; end its name in .png, .svg or .pdf")
     if not path.parent.is_dir():
         raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    if path.exists() and not path.is_file():
+        raise InputError(f"cannot write {path}: it is a folder or a device, not a file")
+    content = path.read_bytes() if path.exists() else b""
+    if content and not (content.startswith(_STARTS[suffix]) and _CREATOR in content):
+        raise InputError(f"{path} exists and is not a plot; give --plot another name")
 
 
 def draw(
@@ -38,7 +48,10 @@ def draw(
         figure = Figure(figsize=(6.4, 5.6), dpi=130, layout="constrained")
         axes, name = figure.subplots(), getattr(estimator, "target_name_", "target")
         if is_regressor(estimator) and targets is None:
-            axes.hist(predictions, bins=30)
+            outputs = predictions.reshape(len(predictions), -1)
+            axes.hist(outputs, 30, label=[f"output {at + 1}" for at in range(outputs.shape[1])])
+            if outputs.shape[1] > 1:
+                axes.legend()
             axes.set(xlabel=f"{name} from the RTL", ylabel="rows")
         elif targets is None:
             _sizes(axes, predictions)
@@ -46,7 +59,9 @@ def draw(
             (_fit if is_regressor(estimator) else _confusion)(axes, predictions, targets)
             axes.set(xlabel=f"{name} from the RTL", ylabel=f"{name} in the table")
         axes.set_title(title)
-        figure.savefig(path)
+        picture = io.BytesIO()  # so that a failure to draw leaves an earlier plot whole
+        figure.savefig(picture, format=path.suffix[1:].lower())
+    path.write_bytes(picture.getvalue())
 
 
 def _fit(axes: Axes, predictions: NDArray[Any], targets: NDArray[Any]) -> None:

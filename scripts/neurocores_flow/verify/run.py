@@ -1,28 +1,34 @@
 """From a fitted estimator and rows to a verdict."""
 
 import tempfile
+from collections import Counter
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from neurocores.errors import InputError
 from neurocores.estimator import CoreClassifier, CoreEstimator
+from neurocores.fixed import Ints
 from neurocores.frames import NO_LABEL
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.builds import Notify, quiet
-from neurocores_flow.data import Rows
+from neurocores_flow.data import Rows, made_up_rows
 from neurocores_flow.request import Request
 from neurocores_flow.tools import cache_folder
 from neurocores_flow.verify import harness, testbench
+from neurocores_flow.verify.learning import Learning
 from neurocores_flow.verify.verdict import Verdict, judge
 from neurocores_flow.waves import write_save_file
 from neurocores_tb.catalogue import toplevel_of
 from neurocores_tb.env.batch import Batch
 
 HARNESS = "verilator"  # the simulator that needs no cocotb
+MADE_UP_ROWS = 64
 
 
 @dataclass(frozen=True)
@@ -51,23 +57,64 @@ class Verification:
             build_dir=build_dir,
         )
 
-    def batch(self) -> Batch:
-        """A class that the model does not have is no lesson."""
-        estimator, labels = self.estimator, None
-        if self.learn and self.rows.target is not None:
-            known = {label: index for index, label in enumerate(estimator.classes_.tolist())}
-            labels = np.array([known.get(label, NO_LABEL) for label in self.rows.target.tolist()])
+    @cached_property
+    def labels(self) -> Ints | None:
+        """Return each row's class as an index; NO_LABEL for a label that the model lacks."""
+        if self.rows.target is None or not isinstance(self.estimator, CoreClassifier):
+            return None
+        known = {label: index for index, label in enumerate(self.estimator.classes_.tolist())}
+        return np.array([known.get(label, NO_LABEL) for label in self.rows.target.tolist()])
+
+    @property
+    def is_unknown(self) -> NDArray[np.bool_]:
+        """Return, for each row, whether its label is none of the model's classes."""
+        if self.labels is None:
+            return np.zeros(len(self.rows.lines), dtype=bool)
+        return np.asarray(self.labels == NO_LABEL)
+
+    def unknown_labels(self) -> dict[Any, int]:
+        """Count the rows of each label that is none of the model's classes."""
+        target = self.rows.target
+        return {} if target is None else Counter(target[self.is_unknown].tolist())
+
+    def batch(self, first: int = 0, end: int | None = None) -> tuple[Batch, Learning | None]:
+        """Return the rows `first:end`, for the model as the rows before them have left it."""
+        estimator, labels = self.estimator, self.labels if self.learn else None
         samples = estimator.frames(estimator.scaling_.codes(self.rows.features), labels)
-        model, build = deepcopy(estimator.model_), estimator.build()
+        model = deepcopy(estimator.model_)
         model.learning = self.learn
+        batch = Batch(model, estimator.build(), samples[first:end], [])
         if not self.learn:
-            return Batch(model, build, samples, [])
-        learnt = deepcopy(model)  # it may come to hold more than it does now
-        learnt.answer(samples)
-        return Batch(model, build, samples, list(learnt.image(build)))
+            return batch, None
+        model.answer(samples[:first])
+        learning = Learning.of(batch, self.is_unknown[first:end])
+        return replace(batch, read_back=learning.addresses), learning
 
     def run(self, notify: Notify = quiet) -> Verdict:
-        batch = self.batch()
+        batch, learning = self.batch()
+        if learning:
+            learning.require_learnt()
+        verdict = replace(self._stream(batch, notify), learning=learning)
+        if learning and not learning.changed_words and verdict.passed:
+            return self._with_made_up_rows(verdict, notify)
+        return verdict
+
+    def _with_made_up_rows(self, verdict: Verdict, notify: Notify) -> Verdict:
+        """Add a run that changes the model: a core that cannot learn passes one that does not."""
+        features, target = made_up_rows(self.estimator.scaling_, MADE_UP_ROWS), None
+        if isinstance(self.estimator, CoreClassifier):
+            target = np.resize(self.estimator.classes_, MADE_UP_ROWS)
+        job = replace(self, rows=Rows(features, target, np.arange(MADE_UP_ROWS), None, None))
+        batch, learning = job.batch()
+        if not (learning and learning.changed_words):
+            raise InputError(
+                "nothing is learnt, so --learn has nothing to check: "
+                "neither these rows nor made-up ones change the model"
+            )
+        failure = job._stream(batch, notify).failure
+        return replace(verdict, made_up=learning, fault=failure and f"on made-up rows: {failure}")
+
+    def _stream(self, batch: Batch, notify: Notify) -> Verdict:
         if self.simulator == HARNESS:
             streamed = harness.stream(batch, self.rtl_dir, cache_folder() / "build", notify)
         else:
@@ -76,15 +123,13 @@ class Verification:
         return judge(self.estimator, batch, streamed, self.rows.target)
 
     def waves(self, row: int, notify: Notify = quiet) -> tuple[Verdict, Path | None]:
-        """Of one row, counted from 0, and the one before it. Returns GTKWave's save file too."""
-        batch, first = self.batch(), max(row - 1, 0)
-        if self.learn:
-            batch.model.answer(batch.samples[:first])
-        batch = replace(batch, samples=batch.samples[first : row + 1], read_back=[])
+        """Run one row, counted from 0, and the one before it. Return GTKWave's save file too."""
+        first = max(row - 1, 0)
+        batch, learning = self.batch(first, row + 1)
         request = replace(self.request(Path("build").absolute()), waves=True)
         with tempfile.TemporaryDirectory() as name:
             streamed, outcome = testbench.stream(batch, request, Path(name), notify)
             save_file = write_save_file(outcome) if outcome.trace else None
         verdict = judge(self.estimator, batch, streamed, None)
         mismatches = [replace(each, row=each.row + first) for each in verdict.mismatches]
-        return replace(verdict, mismatches=mismatches), save_file
+        return replace(verdict, mismatches=mismatches, learning=learning), save_file

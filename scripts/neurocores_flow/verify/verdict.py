@@ -11,6 +11,7 @@ from sklearn.metrics import r2_score
 
 from neurocores.estimator import CoreClassifier, CoreEstimator
 from neurocores.frames import named_values, unpack
+from neurocores_flow.verify.learning import Learning
 from neurocores_tb.env.batch import Batch, Streamed
 
 
@@ -24,16 +25,26 @@ class Mismatch:
 class Verdict:
     samples: int
     mismatches: list[Mismatch]  # a missing result is one too
-    wrong_words: list[str]  # of the memory read back
+    wrong_words: list[str]  # of the memory read back; a word that was not read is one too
     fault: str | None
     predictions: NDArray[Any]  # the RTL's, of the rows for which it gave one
     targets: NDArray[Any] | None  # of the same rows
     score: float | None
     cycles_per_sample: float | None
+    learning: Learning | None = None
+    made_up: Learning | None = None  # of a second run, if the first changed no word
+
+    @property
+    def failure(self) -> str | None:
+        """Return the first reason why the run did not pass, or None if it did."""
+        if not self.samples:
+            return "there was no sample to compare"
+        differences = [each.difference for each in self.mismatches] + self.wrong_words
+        return self.fault or next(iter(differences), None)
 
     @property
     def passed(self) -> bool:
-        return not (self.mismatches or self.wrong_words or self.fault)
+        return self.failure is None
 
 
 def judge(
@@ -62,16 +73,17 @@ def judge(
 
     learnt = model.image(batch.build) if batch.read_back else {}
     wrong_words = [
-        f"{address:#x}: expected {learnt[address]:#x}, got {word:#x}"
-        for address, word in streamed.memory.items()
-        if word != learnt[address]
+        f"{address:#x}: expected {learnt[address]:#x}, got {'none' if word is None else hex(word)}"
+        for address in batch.read_back
+        if (word := streamed.memory.get(address)) != learnt[address]
     ]
+    extra = "a result that no sample asked for" if len(streamed.results) > len(expected) else None
     score = None if targets is None else _score(estimator, targets, predictions, answered)
     return Verdict(
         len(expected),
         mismatches,
         wrong_words,
-        streamed.fault,
+        streamed.fault or extra,
         predictions,
         None if targets is None else targets[answered],
         score,
