@@ -1,6 +1,7 @@
 import shlex
 import subprocess
 import sys
+import zipfile
 from functools import cache
 
 import numpy as np
@@ -17,7 +18,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from neurocores import load
+from neurocores import LVQClassifier, MLPClassifier, load, save
 from neurocores.errors import InputError
 from neurocores.mlp.dense import Dense, outputs
 from neurocores.mlp.quantise import quantise
@@ -71,6 +72,10 @@ def noise(*shape):
 
 def gemm(inputs=4, neurons=3):
     return step("Gemm", noise(neurons, inputs), noise(neurons), transB=1)
+
+
+ROWS = noise(300, 4)
+HIDDEN = (gemm(4, 8), step("Relu"), gemm(8, 3))
 
 
 def runtime(model, rows):
@@ -205,6 +210,40 @@ def test_a_feature_may_go_twice_as_far_as_in_the_calibration_rows():
     assert estimator.predict([[1.7], [1.9]]).tolist() == [0, 1]
 
 
+def test_a_feature_that_is_constant_in_the_calibration_rows_still_counts():
+    layers, rows = [Dense(noise(8, 4), noise(8), "relu"), Dense(noise(3, 8), noise(3))], ROWS.copy()
+    rows[:, 1] = 0
+    wanted = outputs(layers, ROWS).argmax(axis=1)
+    assert (outputs(layers, rows).argmax(axis=1) == wanted).mean() < 0.97
+    assert (quantise(layers, rows, np.arange(3)).predict(ROWS) == wanted).mean() >= 0.99
+
+
+def test_a_few_calibration_rows_get_more_room(files):
+    rows, unseen, _, _ = split(load_digits)
+    pipeline = digits_pipeline("relu")
+    model = to_onnx(pipeline, rows[:1].astype(np.float32))
+    got = convert(*files(model, rows[:3])).estimator.predict(unseen)
+    assert (got == pipeline.predict(unseen)).mean() >= 0.97
+
+
+@pytest.mark.parametrize("far", [65535, -1e30])
+def test_a_far_value_is_named_and_saturates(files, far):
+    model, rows = chain(*HIDDEN, step("Softmax")), ROWS.copy()
+    rows[7, 2] = far
+    done = convert(*files(model, rows))
+    assert (done.estimator.predict(rows) == runtime(model, rows).argmax(axis=1)).mean() >= 0.99
+    assert f"line 9, 'x2': {far:g} is far from the other rows, and saturates" in done.notes
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh"])
+def test_learning_on_the_chip_keeps_an_imported_networks_accuracy(files, activation):
+    rows, unseen, target, truth = split(load_digits)
+    model = to_onnx(digits_pipeline(activation), rows[:1].astype(np.float32))
+    estimator = convert(*files(model, rows, target)).estimator
+    before = estimator.score(unseen, truth)
+    assert estimator.partial_fit(rows, target).score(unseen, truth) >= before - 0.03
+
+
 def test_a_wide_network_gets_more_bits_than_a_small_one():
     def widths(inputs):
         layers = [Dense(noise(20, inputs), noise(20), "relu"), Dense(noise(3, 20), noise(3))]
@@ -303,6 +342,9 @@ REFUSED = {
     "no fixed number of features": chain(gemm(), shape=(None, None)),
     "its input is INT64": chain(gemm(), kind=TensorProto.INT64),
     "opset 6": chain(gemm(), opset=6),
+    "ArgMax 't3' has select_last_index": chain(
+        gemm(), step("Relu"), step("ArgMax", axis=1, select_last_index=1)
+    ),
     "it is a regressor": chain(gemm(4, 1), step("Relu")),
     "do not name its 3 outputs": chain(
         gemm(), step("ZipMap", domain="ai.onnx.ml", classlabels_int64s=[1, 1, 2])
@@ -351,6 +393,155 @@ def test_external_weights_are_read_only_from_the_models_folder(tmp_path):
         path.write_bytes(model.SerializeToString())
         with pytest.raises(InputError, match="outside the model's folder"):
             read_network(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("net.h5", b"\x89HDF\r\n\x1a\n\0\0", "a Keras HDF5 file"),
+        ("net.onnx", b"\x89HDF\r\n\x1a\n\0\0", "a Keras HDF5 file"),
+        ("net.keras", ["config.json", "model.weights.h5"], "a Keras file"),
+        ("net.zip", ["config.json", "model.weights.h5"], "a Keras file"),
+        ("net.bin", ["net/data.pkl", "net/version"], "a PyTorch file"),
+        ("net.PTH", b"\x80\x02\x8a\x0al\xfc\x9c", "a PyTorch file"),
+        ("net.pt", b"", "a PyTorch file"),
+        ("net", b"\x1c\0\0\0TFL3\x14\0", "a TensorFlow Lite file"),
+        ("net.joblib", b"\x80\x04\x95", "a Python pickle"),
+    ],
+)
+def test_another_format_is_named(tmp_path, name, content, message):
+    if isinstance(content, bytes):
+        (tmp_path / name).write_bytes(content)
+    else:
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            for member in content:
+                archive.writestr(member, "")
+    with pytest.raises(InputError, match=f"{name} is {message}, and import reads ONNX; "):
+        read_network(tmp_path / name)
+
+
+def test_a_saved_model_folder_is_named_and_onnx_is_read_under_any_name(tmp_path):
+    (tmp_path / "saved_model.pb").touch()
+    with pytest.raises(InputError, match="is a TensorFlow model"):
+        read_network(tmp_path)
+    (tmp_path / "net.pt").write_bytes(chain(gemm()).SerializeToString())
+    assert len(read_network(tmp_path / "net.pt").layers) == 1
+
+
+# The reference is onnxruntime
+
+
+def with_output(model, kind, rank):
+    model.graph.output[0].CopyFrom(
+        helper.make_tensor_value_info(model.graph.output[0].name, kind, [None] * rank)
+    )
+    return model
+
+
+PICK = step("ArgMax", axis=1)
+SAME_CLASSIFIER = {
+    "logits": chain(*HIDDEN),
+    "a batch of one": chain(*HIDDEN, step("LogSoftmax"), shape=(1, 4)),
+    "a batch that does not divide the rows": chain(*HIDDEN, shape=(7, 4)),
+    "no batch": with_output(
+        chain(
+            *[step("MatMul", noise(8, 4).T), step("Add", noise(8)), step("Relu")],
+            *[step("MatMul", noise(3, 8).T), step("Add", noise(3))],
+            shape=(4,),
+        ),
+        TensorProto.FLOAT,
+        1,
+    ),
+    "doubles": chain(step("Cast", to=TensorProto.FLOAT), *HIDDEN, kind=TensorProto.DOUBLE),
+    "an index beside the logits": with_output(
+        chain(*HIDDEN, PICK, also=["t3"]), TensorProto.INT64, 2
+    ),
+    "an index as a float": chain(*HIDDEN, PICK, step("Cast", to=TensorProto.FLOAT)),
+}
+
+
+@pytest.mark.parametrize("model", SAME_CLASSIFIER.values(), ids=SAME_CLASSIFIER)
+def test_any_batch_and_form_of_answer_is_run(files, model):
+    done = convert(*files(model, ROWS))
+    agreed = (done.estimator.predict(ROWS) == runtime(chain(*HIDDEN), ROWS).argmax(axis=1)).sum()
+    assert done.comparison.agreed == agreed >= 297
+
+
+MISREAD = {
+    "a softmax across rows": with_output(
+        chain(
+            step("MatMul", noise(4, 6)), step("Add", np.zeros((1, 1, 1))), step("Softmax", axis=1)
+        ),
+        TensorProto.FLOAT,
+        3,
+    ),
+    "outputs that saturate": chain(*HIDDEN, step("Mul", 50.0), step("Tanh"), step("Softmax")),
+}
+
+
+@pytest.mark.parametrize("model", MISREAD.values(), ids=MISREAD)
+def test_a_graph_that_is_not_its_layers_fails(files, command, tmp_path, model):
+    files(model, ROWS)
+    status, out, _ = command()
+    assert (status, (tmp_path / "net.npz").exists()) == (1, False)
+    assert "Rounding is not the cause" in out
+    _, out, _ = command("--max-loss", "100")
+    wanted = runtime(model, ROWS).argmax(axis=-1).ravel()
+    assert f"({(load(tmp_path / 'net.npz').predict(ROWS) == wanted).sum()} of 300 rows)" in out
+
+
+def test_a_graph_that_onnxruntime_refuses_is_refused(files):
+    with pytest.raises(InputError, match="onnxruntime cannot run the network"):
+        convert(*files(with_output(chain(*HIDDEN), TensorProto.INT64, 2), ROWS))
+
+
+# Networks that do not pick one class
+
+NO_CLASSIFIERS = {
+    "autoencoder": (chain(gemm(4, 2), step("Relu"), gemm(2, 4)), "like an autoencoder"),
+    "multi-label": (chain(*HIDDEN, step("Sigmoid")), "like a multi-label network"),
+    "rare labels": (chain(*HIDDEN, step("Sub", 99.0), step("Sigmoid")), "line 2 has 0"),
+    "bounded regressor": (chain(*HIDDEN, step("Tanh")), "several outputs above 0 or none"),
+    "positive regressor": (chain(*HIDDEN, step("Relu")), "ends in Relu"),
+    "regressor in units": (chain(*HIDDEN, step("Add", [0, 900.0, 20])), "output 1 is the largest"),
+}
+
+
+@pytest.mark.parametrize(("model", "reason"), NO_CLASSIFIERS.values(), ids=NO_CLASSIFIERS)
+def test_no_other_network_is_saved_as_a_classifier(files, command, tmp_path, model, reason):
+    files(model, ROWS)
+    status, _, err = command()
+    assert (status, "does not pick one class" in err, reason in err) == (2, True, True)
+    files(model, ROWS, np.arange(len(ROWS)) % 3)  # labels that it was not made for
+    assert (command()[0], (tmp_path / "net.npz").exists()) == (2, False)
+
+
+def test_names_make_a_classifier_of_logits_but_not_of_several_sigmoids(files):
+    square = NO_CLASSIFIERS["autoencoder"][0]
+    assert convert(*files(square, ROWS), labels="a,b,c,d").comparison.fault(1) is None
+    with pytest.raises(InputError, match="multi-label"):
+        convert(*files(NO_CLASSIFIERS["multi-label"][0], ROWS), labels="a,b,c")
+
+
+def test_sigmoids_are_a_classifier_if_one_is_on_or_the_labels_show_it(files):
+    opposed = chain(step("MatMul", np.outer(noise(4), [1, -1])), step("Sigmoid"))
+    assert convert(*files(opposed, ROWS)).comparison.fault(1) is None
+    done = convert(*files(from_pytorch(iris_net(), last=[step("Sigmoid")]), IRIS, SPECIES))
+    assert done.estimator.score(IRIS, SPECIES) > 0.9
+
+
+@pytest.mark.parametrize("order", [[3, 2, 1, 0], [0, 2, 1, 3], [1, 2, 3, 0]])
+@pytest.mark.parametrize("labels", [None, "0,1,2"])
+def test_columns_out_of_order_are_refused(files, order, labels):
+    with pytest.raises(InputError, match="may be out of order"):
+        convert(*files(from_pytorch(iris_net()), IRIS[:, order], SPECIES), labels=labels)
+
+
+def test_a_table_on_which_the_network_only_guesses_is_refused(files):
+    rows, _, target, _ = split(load_digits)
+    model = to_onnx(digits_pipeline("relu"), rows[:1].astype(np.float32))
+    with pytest.raises(InputError, match="no better than guessing; the table's columns may be"):
+        convert(*files(model, np.roll(rows, 3, axis=1), target))
 
 
 # Naming the outputs
@@ -447,7 +638,7 @@ def test_the_table_options_reach_the_reader(files, command, tmp_path):
 
 def test_a_loss_is_told_and_writes_nothing(files, command, tmp_path):
     # A step at each threshold needs weights far beyond the core's.
-    rows = np.append(np.linspace(-1, 1, 199), 1e4)[:, None]
+    rows = np.linspace(-1, 1, 200)[:, None] ** 5 * 1e4
     steps = step("Gemm", np.full((1, 2), 100.0), [50.0, -50.0])
     between = step("Gemm", np.array([[0, 1.0], [0, -1.0]]), [1.0, 0])
     files(chain(steps, step("Tanh"), between, shape=(None, 1)), rows)
@@ -475,6 +666,56 @@ def test_the_limit_is_one_point(counts, passes):
     assert (Comparison(1000, *counts).fault(1.0) is None) == passes
 
 
+def test_a_rare_class_that_is_lost_fails_the_check(files, monkeypatch):
+    rare = chain(step("Gemm", np.array([[0, 1.0]]), [0, -0.991]), step("Softmax"), shape=(None, 1))
+    paths = files(rare, np.linspace(-1, 1, 1000)[:, None])
+    assert convert(*paths).comparison.fault(1) is None
+    monkeypatch.setattr(MLPClassifier, "predict", lambda self, rows: np.zeros(len(rows), int))
+    assert convert(*paths).comparison.fault(1) == "never answers '1', as the network does"
+
+
+def deployed(path, **parameters):
+    old = MLPClassifier(epochs=1, lanes=3, **parameters).fit(IRIS, SPECIES)
+    save(old, path)
+    return old.build()
+
+
+def test_like_gives_a_model_for_the_old_build(files, command, tmp_path):
+    files(from_pytorch(iris_net()), IRIS, SPECIES)
+    build = deployed(tmp_path / "old.npz", hidden=(9, 5), weight_w=17, value_frac=7)
+    assert command("--like", "old.npz")[0] == 0
+    new = load(tmp_path / "net.npz")
+    new.model_.check_fit(build)
+    assert new.build() == build
+    assert (new.predict(IRIS) == iris_net().predict(IRIS)).mean() >= 0.99
+
+
+def test_like_says_why_it_cannot(files, command, tmp_path):
+    files(from_pytorch(iris_net()), IRIS, SPECIES)
+    save(LVQClassifier().fit(IRIS, SPECIES), tmp_path / "lvq.npz")
+    deployed(tmp_path / "small.npz", hidden=7)
+    for words, message in [
+        (["lvq.npz"], "another core (LVQClassifier)"),
+        (["small.npz"], "HIDDEN is 7, but the model needs 8"),
+        (["small.npz", "--lanes", "2"], "has LANES=3"),
+        (["rows.csv"], "no neurocores model"),
+    ]:
+        status, _, err = command("--like", *words)
+        assert (status, message in err, (tmp_path / "net.npz").exists()) == (2, True, False)
+
+
+def test_like_fails_if_the_old_widths_lose_too_much(files, command, tmp_path):
+    # The class is the sign of a small difference between two large features.
+    rows = ROWS.copy()
+    rows[:, 1] = rows[:, 0] + 0.02 * rows[:, 1]
+    files(chain(step("MatMul", np.outer([1.0, -1, 0, 0], [1, -1])), step("Softmax")), rows)
+    deployed(tmp_path / "old.npz", weight_w=12, value_frac=4)
+    status, out, _ = command("--like", "old.npz", "--max-loss", "3")
+    assert (status, (tmp_path / "net.npz").exists()) == (1, False)
+    assert "These widths are those of old.npz" in out
+    assert command("--max-loss", "3")[0] == 0
+
+
 @pytest.mark.parametrize(
     ("rows", "words", "message"),
     [
@@ -484,7 +725,10 @@ def test_the_limit_is_one_point(counts, passes):
         (IRIS * 1e300, [], "line 2 has a value beyond"),
         (IRIS, ["--lanes", "65"], "LANES"),
         (IRIS, ["--max-loss", "nan"], "--max-loss is nan"),
-        (IRIS, ["-o", "rows.csv"], "would overwrite an input"),
+        (IRIS, ["-o", "rows.csv"], "would overwrite a file that is no neurocores model"),
+        (IRIS, ["-o", "net.onnx"], "would overwrite a file that is no neurocores model"),
+        (IRIS[:2], [], "does not show the features' ranges"),
+        (np.ones((200, 4)), [], "does not show the features' ranges"),
         (IRIS, ["-o", "nowhere/net.npz"], "cannot write nowhere/net.npz"),
     ],
 )
@@ -495,8 +739,10 @@ def test_wrong_use_is_one_line_and_status_2(files, command, rows, words, message
     assert message in err
 
 
-def test_without_the_extra_it_says_how_to_install_it():
-    code = "import sys; sys.modules['onnx'] = None; from neurocores_flow.cli import main; main()"
+@pytest.mark.parametrize("module", ["onnx", "onnxruntime"])
+def test_without_the_extra_it_says_how_to_install_it(module):
+    hide = f"import sys; sys.modules[{module!r}] = None"
+    code = f"{hide}; from neurocores_flow.cli import main; main()"
     words = shlex.split("import net.onnx --calibrate rows.csv -o net.npz")
     done = subprocess.run([sys.executable, "-c", code, *words], capture_output=True, text=True)
     assert done.returncode == 2

@@ -14,6 +14,7 @@ from neurocores.mlp.build import value_format, weight_format
 from neurocores.mlp.dense import Dense, check_fit, outputs, sizes
 from neurocores.mlp.estimator import MLPClassifier
 from neurocores.mlp.model import MlpModel
+from neurocores.mlp.training import stable_rate
 from neurocores.scaling import Scaling
 
 WIDTHS = ((12, 6), (12, 8), (14, 8), (16, 8), (18, 8), (20, 8))  # WEIGHT_W, VALUE_FRAC
@@ -21,12 +22,14 @@ WIDTHS = ((12, 6), (12, 8), (14, 8), (16, 8), (18, 8), (20, 8))  # WEIGHT_W, VAL
 _MOST_WEIGHT = 8 - 2.0**-8  # at the narrowest width
 _MOST_VALUE = 16
 _HEADROOM = 2  # how much further than any calibration row a feature or value may go
+_HEADROOM_OF_ONE_ROW = 40  # a few rows show little of a range, so they get this over their number
 # Large features leave small weights, and so move bits from the weights to the values.
 _REACHES = (1, 4, 16)
 _NEGLIGIBLE = 0.005  # of the outputs' spread
 _NEAR_BEST = 1.1  # times the least error of any width
 _GAINS = (2.0, 1.9, 2.1, 1.8, 2.2, 1.7, 2.3, 2.4)  # tanh(z) is near the core's sigmoid of 2z
 _STEADY = 1e-4  # a neuron whose variance is well below this keeps its weights in the next layer
+_WIDEST_GUESS = 1000  # times the widest range, for a constant feature with next to no weight
 _TRIAL_ROWS = 1024
 _TINY = 1e-30
 
@@ -46,7 +49,8 @@ class _Plan:
             weight.encode(np.column_stack([each.bias, each.weights]), "a weight")
             for each in self.layers
         )
-        names = tuple(_core_activation(each) for each in self.layers)
+        # The winner is the largest z under any activation. Only a sigmoid lets the chip learn on.
+        names = (*map(_core_activation, self.layers[:-1]), "sigmoid")
         most = min(self.reach << value_frac, value_format(value_frac).max)
         # The code of +16 does not exist, so the range gives up that step at both ends.
         trim = (high - low) / 2 * (1 - most / (self.reach << value_frac))
@@ -54,10 +58,15 @@ class _Plan:
         return scaling, MlpModel(codes, names, weight_w, value_frac)
 
 
-def quantise(layers: Sequence[Dense], rows: Reals, classes: NDArray[Any]) -> MLPClassifier:
-    """The network at the narrowest widths that cost it next to nothing on these rows.
+def quantise(
+    layers: Sequence[Dense],
+    rows: Reals,
+    classes: NDArray[Any],
+    widths: Sequence[tuple[int, int]] = WIDTHS,
+) -> MLPClassifier:
+    """Return the network at the first of `widths` that costs it next to nothing on these rows.
 
-    Output i stands for `classes[i]`, and the largest wins. The last activation is left out.
+    Output i stands for `classes[i]`, and the largest wins. The last activation becomes a sigmoid.
     """
     check_fit(layers)
     inputs, *hidden, count = sizes(layers)
@@ -70,11 +79,13 @@ def quantise(layers: Sequence[Dense], rows: Reals, classes: NDArray[Any]) -> MLP
 
     # About the mean, a bias is its neuron's mean z, which fits where the bias at 0 may not.
     middle = rows.mean(axis=0).clip(rows.min(axis=0), rows.max(axis=0))
-    radius = _HEADROOM * np.maximum(rows.max(axis=0) - middle, middle - rows.min(axis=0))
+    headroom = max(_HEADROOM, _HEADROOM_OF_ONE_ROW / len(rows))
+    radius = _radii(layers[0], rows, middle, headroom)
     trial = rows[np.random.RandomState(0).permutation(len(rows))[:_TRIAL_ROWS]]
-    peaks = _peaks(layers, rows)
+    peaks = [headroom * peak for peak in _peaks(layers, rows)]
     plans = [_plan(layers, peaks, trial, middle, radius, reach) for reach in _REACHES]
-    scaling, model = _narrowest(plans, middle - radius, middle + radius, trial, layers)
+    scaling, model = _narrowest(plans, middle - radius, middle + radius, trial, layers, widths)
+    model.rate = stable_rate(model, scaling.codes(trial))
 
     estimator = MLPClassifier(
         hidden=tuple(hidden),
@@ -85,6 +96,21 @@ def quantise(layers: Sequence[Dense], rows: Reals, classes: NDArray[Any]) -> MLP
     estimator.scaling_, estimator.model_ = scaling, model
     estimator.classes_, estimator.n_features_in_ = classes[order], inputs
     return estimator
+
+
+def _radii(first: Dense, rows: Reals, middle: Reals, headroom: float) -> Reals:
+    """Return how far each feature may go from its middle before it saturates.
+
+    One that is constant in these rows may still vary in use. It gets the range over which it moves
+    the first layer as much as a typical feature does.
+    """
+    radius = headroom * np.maximum(rows.max(axis=0) - middle, middle - rows.min(axis=0))
+    pull = np.linalg.norm(first.weights, axis=0)
+    effects = (radius * pull)[radius * pull > 0]
+    if not effects.size:
+        return np.asarray(radius)
+    guess = np.minimum(np.median(effects) / np.maximum(pull, _TINY), _WIDEST_GUESS * radius.max())
+    return np.asarray(np.where(radius > 0, radius, guess))
 
 
 def _core_activation(layer: Dense) -> str:
@@ -117,7 +143,7 @@ def _plan(
     """Throughout, the float network's values are the core's * scale + offset."""
     scale, offset = radius / reach, middle
     values = np.divide(rows - offset, scale, out=np.zeros_like(rows), where=scale > 0)
-    tops = np.geomspace(reach, _MOST_VALUE, len(layers) + 1)[1:] / _HEADROOM
+    tops = np.geomspace(reach, _MOST_VALUE, len(layers) + 1)[1:]
     planned = []
     for layer, peak, top in zip(layers, peaks, tops, strict=True):
         rows = layer.values(rows)
@@ -153,12 +179,17 @@ def _fit_sigmoid(layer: Dense, z: Reals, wanted: Reals, room: Reals) -> tuple[Re
 
 
 def _narrowest(
-    plans: Sequence[_Plan], low: Reals, high: Reals, rows: Reals, layers: Sequence[Dense]
+    plans: Sequence[_Plan],
+    low: Reals,
+    high: Reals,
+    rows: Reals,
+    layers: Sequence[Dense],
+    choices: Sequence[tuple[int, int]],
 ) -> tuple[Scaling, MlpModel]:
     """Judged by the outputs, as winners alone would hide an error that other rows will feel."""
     wanted = outputs(layers, rows)
     trials = []
-    for widths in WIDTHS:
+    for widths in choices:
         rounded = [plan.rounded(low, high, widths) for plan in plans]
         errors = []
         for plan, (scaling, model) in zip(plans, rounded, strict=True):

@@ -12,6 +12,7 @@ from neurocores_flow.cli.console import err, out, report_notes
 from neurocores_flow.cli.table_options import Decimal, Header, verify_command
 
 if TYPE_CHECKING:
+    from neurocores.mlp import MlpBuild
     from neurocores_flow.onnx_import.convert import Conversion
 
 
@@ -28,7 +29,11 @@ def import_onnx(
     labels: Annotated[
         str | None, typer.Option(metavar="A,B,...", help="The class of each output, in order.")
     ] = None,
-    lanes: Annotated[int, typer.Option(help="The core's parallelism.")] = 1,
+    lanes: Annotated[int | None, typer.Option(help="The core's parallelism; 1 by default.")] = None,
+    like: Annotated[
+        Path | None,
+        typer.Option(metavar="OLD.npz", help="Make a model for the core exported for this one."),
+    ] = None,
     max_loss: Annotated[
         float, typer.Option(metavar="POINTS", help="The accuracy that may be lost.")
     ] = 1.0,
@@ -36,33 +41,69 @@ def import_onnx(
     decimal: Decimal = None,
 ) -> None:
     """Bring a dense network from PyTorch, Keras or skl2onnx to nc_mlp."""
-    if find_spec("onnx") is None:
+    if find_spec("onnx") is None or find_spec("onnxruntime") is None:
         raise InputError("import needs the onnx extra: pip install 'neurocores[onnx]'")
     from neurocores.mlp import MlpBuild
     from neurocores.modelfile import check_writable, save
     from neurocores_flow.onnx_import.convert import convert
 
-    MlpBuild(lanes=lanes)
+    if lanes is not None:
+        MlpBuild(lanes=lanes)
     if not 0 <= max_loss <= 100:
         raise InputError(f"--max-loss is {max_loss:g}; it must be 0 to 100")
     check_writable(output)
-    if output.resolve() in (model.resolve(), calibrate.resolve()):
-        raise InputError(f"-o {output} would overwrite an input")
+    build = _build_of(like, lanes) if like else None
 
     with err.status("importing"):
         done = convert(
-            model, calibrate, target=target, labels=labels, header=header, decimal=decimal
+            model,
+            calibrate,
+            target=target,
+            labels=labels,
+            header=header,
+            decimal=decimal,
+            like=build,
         )
-    done.estimator.lanes = lanes
+    if lanes is not None:
+        done.estimator.lanes = lanes
     report_notes(done.notes)
     for line in _summary(done):
         out.print(line)
     if fault := done.comparison.fault(max_loss):
         out.print(f"FAIL: the integer model {fault}, so {output} was not written.", style="red")
-        out.print("Retrain with ReLU, scaled features or weight decay, or raise --max-loss.")
+        out.print(_advice(done, max_loss, like))
         raise typer.Exit(1)
     save(done.estimator, output)
     out.print(f"Saved {output}. Next: {verify_command(output, calibrate, header, decimal)}")
+
+
+def _build_of(like: Path, lanes: int | None) -> "MlpBuild":
+    from neurocores.mlp import MlpBuild
+    from neurocores.modelfile import load
+
+    old = load(like)
+    build = old.build()
+    if not isinstance(build, MlpBuild):
+        raise InputError(
+            f"--like {like} is a model for another core ({type(old).__name__}), "
+            "and import makes models for nc_mlp"
+        )
+    if lanes not in (None, build.lanes):
+        raise InputError(f"--lanes is {lanes}, but the build of {like} has LANES={build.lanes}")
+    return build
+
+
+def _advice(done: "Conversion", max_loss: float, like: Path | None) -> str:
+    if done.reading.fault(max_loss):
+        return (
+            "Rounding is not the cause: even in floating point, the largest output of the dense "
+            f"layers is onnxruntime's answer on only {done.reading.agreed} rows. Look for outputs "
+            "that tie, or an operator that works across rows."
+        )
+    retrain = "Retrain with ReLU, scaled features or weight decay, or raise --max-loss."
+    if like:
+        return f"These widths are those of {like}; without --like, others are tried. {retrain}"
+    return retrain
 
 
 def _summary(done: "Conversion") -> Iterator[str]:
@@ -79,7 +120,7 @@ def _summary(done: "Conversion") -> Iterator[str]:
     yield f"  widths         WEIGHT_W={model.weight_w} VALUE_FRAC={model.value_frac}"
     yield f"  stored bits    {model.stored_bits(done.estimator.build())}"
     agreed = f"{counts.agreed} of {counts.rows} rows"
-    yield f"  agreement      {counts.agreed / counts.rows:.2%} ({agreed})"
+    yield f"  agreement      {counts.agreed / counts.rows:.2%} ({agreed}) with onnxruntime"
     if counts.float_right is not None and counts.integer_right is not None:
         yield f"  float network  accuracy {counts.float_right / counts.rows:.2%}"
         yield f"  integer model  accuracy {counts.integer_right / counts.rows:.2%}"

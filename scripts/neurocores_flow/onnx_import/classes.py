@@ -58,7 +58,8 @@ def name_outputs(
         raise InputError(
             f"with its outputs taken as {listed(classes.labels.astype(str).tolist())}, the "
             f"network gets {confusion.trace()} of {len(winners)} rows right, but {best} in "
-            f"another order; {_ADVICE}"
+            f"another order; the table's columns may be out of order, or else, if it is a "
+            f"classifier, {_ADVICE}"
         )
     return classes
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import onnx
@@ -11,9 +11,10 @@ from onnx import external_data_helper, helper, numpy_helper
 from onnx.reference import ReferenceEvaluator
 
 from neurocores.errors import InputError
-from neurocores.mlp.dense import Dense, check_fit
+from neurocores.mlp.dense import Activation, Dense, check_fit
+from neurocores_flow.onnx_import.formats import refuse_other_format
 from neurocores_flow.onnx_import.operators import ON_CONSTANTS, ON_SIGNALS, Value, apply
-from neurocores_flow.onnx_import.signal import Signal
+from neurocores_flow.onnx_import.signal import Kind, Signal
 
 _ANY_BATCH = 7919  # stands for a free number of rows: a prime, and larger than any layer
 _STANDARD = ("", "ai.onnx")
@@ -21,13 +22,31 @@ _OLDEST_OPSET = 7  # before it, broadcasting had other rules
 
 
 @dataclass(frozen=True, eq=False)
+class Answer:
+    """The output of the graph that comes nearest to naming a class."""
+
+    name: str
+    kind: Kind
+    width: int  # the neurons of the graph's last layer
+    activation: Activation  # of that layer
+
+
+@dataclass(frozen=True, eq=False)
 class Network:
+    model: onnx.ModelProto  # the user's graph, with any external weights loaded
+    answer: Answer
     layers: tuple[Dense, ...]  # the last has an output for each class, and the largest wins
     labels: NDArray[Any] | None  # of the outputs, if the graph names them
-    bare: bool  # it had one output and no Sigmoid, as a regressor has too
+
+    @property
+    def bare(self) -> bool:
+        """Whether the graph has one output and no Sigmoid, as a regressor has too."""
+        return self.answer.width == 1 and self.answer.activation != "logistic"
 
 
 def read_network(path: Path) -> Network:
+    if path.is_dir():
+        refuse_other_format(path, b"")
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -38,11 +57,12 @@ def read_network(path: Path) -> Network:
         _load_external_data(model, path.parent)
         onnx.checker.check_model(model)
         with np.errstate(all="ignore"):  # check_fit refuses what is not finite
-            network = _network(_follow(model), model.producer_name)
+            network = _network(model, _follow(model))
         check_fit(network.layers)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except Exception as error:  # protobuf, onnx and numpy each have their own
+        refuse_other_format(path, content)
         cause = " ".join(str(error).split())
         raise InputError(f"{path} is damaged, or is no ONNX model: {cause}") from None
     return network
@@ -90,7 +110,7 @@ def _features(inputs: list[onnx.ValueInfoProto]) -> Signal:
     return Signal.of((shape[0] if shape[0] > 0 else _ANY_BATCH, *shape[1:]))
 
 
-def _follow(model: onnx.ModelProto) -> list[Value]:
+def _follow(model: onnx.ModelProto) -> dict[str, Value]:
     """The graph's outputs. Whatever does not depend on the features is worked out on the way."""
     graph = model.graph
     opset = max(each.version for each in model.opset_import if each.domain in _STANDARD)
@@ -117,11 +137,12 @@ def _follow(model: onnx.ModelProto) -> list[Value]:
             values[node.output[0]] = apply(operator, inputs, given, opset)
         except InputError as error:
             raise InputError(f"{operator} {node.name or node.output[0]!r} {error}") from None
-    return [values[each.name] for each in graph.output]
+    return {each.name: values[each.name] for each in graph.output}
 
 
-def _network(outputs: list[Value], producer: str) -> Network:
-    ends = [each for each in outputs if isinstance(each, Signal)]
+def _network(model: onnx.ModelProto, outputs: dict[str, Value]) -> Network:
+    signals = {name: each for name, each in outputs.items() if isinstance(each, Signal)}
+    ends = list(signals.values())
     if not ends or not ends[0].layers:
         raise InputError("it has no dense layer")
     if any(each.layers != ends[0].layers for each in ends):
@@ -131,9 +152,10 @@ def _network(outputs: list[Value], producer: str) -> Network:
     *layers, last = ends[0].layers
     named = [each.labels for each in ends if each.labels is not None]
     single = len(last.bias) == 1
-    if (producer == "skl2onnx" and not named) or (single and last.activation == "relu"):
+    if (model.producer_name == "skl2onnx" and not named) or (single and last.activation == "relu"):
         raise InputError("it is a regressor, and nc_mlp classifies")
-    bare = single and last.activation != "logistic"
+    name = max(signals, key=lambda name: get_args(Kind).index(signals[name].kind))
+    answer = Answer(name, signals[name].kind, len(last.bias), last.activation)
     if last.activation != "relu":  # the others keep the order, but ReLU makes ties
         last = replace(last, activation="linear")
     if single:
@@ -141,4 +163,4 @@ def _network(outputs: list[Value], producer: str) -> Network:
     for labels in named:
         if not len(labels) == len(set(labels)) == len(last.bias) or (labels != named[0]).any():
             raise InputError(f"its class labels do not name its {len(last.bias)} outputs once each")
-    return Network((*layers, last), named[0] if named else None, bare)
+    return Network(model, answer, (*layers, last), named[0] if named else None)

@@ -86,13 +86,16 @@ def apply(operator: str, inputs: Sequence[Value], given: Mapping[str, Any], opse
             return x.ranked("scores")
         case "ArgMax", [Signal(kind="values" | "scores") as x] if x.width > 1:
             x.need_last_axis(given.get("axis", 0))
-            return x.ranked("index")
+            index = x.ranked("index")
+            if given.get("select_last_index") and x.layers[-1].activation != "linear":
+                raise InputError("has select_last_index, and nc_mlp gives a tie to the first")
+            return index
         case "ai.onnx.ml.ArrayFeatureExtractor", [np.ndarray() as c, Signal(kind="index") as x]:
             return replace(x, kind="labels", labels=c.ravel())
         case "ai.onnx.ml.ZipMap", [Signal(kind="values" | "scores") as x]:
             texts = [each.decode() for each in given.get("classlabels_strings", [])]
             labels = np.array(texts or given["classlabels_int64s"])
-            return replace(x.ranked("labels"), labels=labels)
+            return replace(x.ranked(x.kind), labels=labels)
     raise InputError("is used in a way that is no part of a dense classifier in inference")
 
 

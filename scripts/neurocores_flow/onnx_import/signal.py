@@ -24,7 +24,7 @@ class Signal:
     offset: Reals
     layers: tuple[Dense, ...] = ()
     kind: Kind = "values"
-    labels: NDArray[Any] | None = None
+    labels: NDArray[Any] | None = None  # of the values or scores, or those that an index picks
 
     @classmethod
     def of(cls, shape: tuple[int, ...], layers: tuple[Dense, ...] = ()) -> Self:

@@ -1,0 +1,139 @@
+"""Whether the network picks one class, and whether the table is one that it was made for."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from neurocores.errors import InputError
+from neurocores.fixed import Ints
+from neurocores.mlp.dense import outputs, sizes
+from neurocores_flow.data import Rows
+from neurocores_flow.data.cells import listed
+from neurocores_flow.onnx_import.graph import Network
+from neurocores_flow.onnx_import.runtime import Reference, midpoint
+
+# Cohen's kappa: 0 is guessing, and 1 is every row right.
+_GUESSING = 0.1
+_CONVINCING = 0.5
+# The search for a better order of the columns.
+_SEARCH_ROWS = 256
+_SEARCH_COLUMNS = 32
+_LEAST_GAIN = 0.1  # share of the rows
+_LEAST_GAINED_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A sign that the network is no classifier. Labels that it predicts well outweigh any."""
+
+    reason: str
+    settled_by_names: bool = True  # whether --labels outweighs it too
+
+    def error(self) -> InputError:
+        names = ", name its classes with --labels A,B,..." if self.settled_by_names else ""
+        return InputError(
+            f"the network does not pick one class, and nc_mlp classifies: {self.reason}; if it "
+            f"is a classifier, give each row's label in the table{names} or end it in Softmax"
+        )
+
+
+def find_doubt(network: Network, reference: Reference, lines: Ints) -> Doubt | None:
+    """Return why a graph of several outputs and no Softmax or ArgMax looks like no classifier."""
+    answer, values = network.answer, reference.values
+    if answer.kind != "values" or answer.width == 1 or values is None:
+        return None
+    if answer.activation in ("logistic", "tanh"):
+        active = (values > midpoint(network)).sum(axis=1)
+        if (odd := np.flatnonzero(active != 1)).size:
+            return Doubt(
+                f"{odd.size} of {len(values)} rows have several outputs above "
+                f"{midpoint(network):g} or none (line {lines[odd[0]]} has {active[odd[0]]}), "
+                "like a multi-label network, an autoencoder or a regressor",
+                settled_by_names=False,
+            )
+    if answer.width == sizes(network.layers)[0]:
+        return Doubt(f"it has an output for each of its {answer.width} inputs, like an autoencoder")
+    if answer.activation == "relu":
+        return Doubt("it ends in Relu, like a regressor")
+    if np.ptp(reference.winners) == 0:
+        return Doubt(f"output {reference.winners[0]} is the largest in every row, like a regressor")
+    return None
+
+
+def check_labels(
+    network: Network, rows: Rows, winners: Ints, truth: Ints, doubt: Doubt | None
+) -> tuple[str, ...]:
+    """Refuse a table whose labels the network's `winners` do not follow, or return notes on it.
+
+    `truth` is each row's label as the number of its output.
+    """
+    score = f"the network gets {(winners == truth).sum()} of {len(truth)} rows right"
+    if order := _better_order(network, rows, truth):
+        raise InputError(
+            f"{score}, and far more with the columns as "
+            f"{listed([rows.feature_name(at) for at in order])}; they may be out of order"
+        )
+    kappa = _kappa(winners, truth)
+    if doubt and kappa < _CONVINCING:
+        raise InputError(
+            f"{score}, and seems not to pick one class: {doubt.reason}; if it is a classifier, "
+            "the table's columns may be out of order, or not scaled as in training"
+        )
+    if kappa < _GUESSING:
+        raise InputError(
+            f"{score}, which is no better than guessing; the table's columns may be out of order "
+            "or not scaled as in training, or its labels are not this network's classes"
+        )
+    if kappa < _CONVINCING:
+        return (f"{score}; if it should do better, check the columns' order and scaling",)
+    return ()
+
+
+def _kappa(winners: Ints, truth: Ints) -> float:
+    accuracy = float((winners == truth).mean())
+    if np.ptp(truth) == 0:  # kappa is 0 for a table of one class, however good the network
+        return accuracy
+    count = max(winners.max(), truth.max()) + 1
+    shares = [np.bincount(each, minlength=count) / len(each) for each in (winners, truth)]
+    chance = float(shares[0] @ shares[1])
+    return (accuracy - chance) / (1 - chance)
+
+
+def _better_order(network: Network, rows: Rows, truth: Ints) -> list[int] | None:
+    """Return an order of the columns that removes most errors, if swapping pairs finds one.
+
+    The order is sought on half of the rows and judged on the others, so that luck cannot pass.
+    """
+    width = rows.features.shape[1]
+    if width > _SEARCH_COLUMNS or np.ptp(truth) == 0:
+        return None
+    shuffled = np.random.RandomState(0).permutation(len(truth))[: 2 * _SEARCH_ROWS]
+    sought, judged = shuffled[::2], shuffled[1::2]
+
+    def errors(order: list[int], chosen: Ints = sought) -> int:
+        winners = outputs(network.layers, rows.features[chosen][:, order]).argmax(axis=1)
+        return int((winners != truth[chosen]).sum())
+
+    given = list(range(width))
+    before = errors(given, judged)
+    least_gain = max(_LEAST_GAINED_ROWS, _LEAST_GAIN * len(judged), before / 2)
+    if before < least_gain:
+        return None
+    order = given
+    for _ in range(width):
+        swaps = [_swapped(order, *pair) for pair in combinations(given, 2)]
+        best = min([order, order[::-1], *swaps], key=errors)
+        if best is order:
+            break
+        order = best
+    # A wrong order can gain rows by always giving the commonest class, but no kappa.
+    winners = outputs(network.layers, rows.features[judged][:, order]).argmax(axis=1)
+    gained = before - errors(order, judged) >= least_gain
+    return order if gained and _kappa(winners, truth[judged]) >= _CONVINCING else None
+
+
+def _swapped(order: list[int], first: int, second: int) -> list[int]:
+    swapped = order.copy()
+    swapped[first], swapped[second] = order[second], order[first]
+    return swapped

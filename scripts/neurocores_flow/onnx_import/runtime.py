@@ -1,0 +1,78 @@
+"""Running the user's own graph in onnxruntime, which is the reference of every check."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import onnxruntime  # type: ignore[import-untyped]
+from numpy.typing import NDArray
+
+from neurocores.errors import InputError
+from neurocores.fixed import Ints, Reals
+from neurocores_flow.onnx_import.graph import Network
+
+_ROWS_AT_A_TIME = 4096
+_FATAL_ONLY = 4  # onnxruntime's log level; its errors arrive as exceptions too
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    winners: Ints  # [row], the output that stands for the graph's class
+    values: Reals | None  # [row, output], unless the graph gives only its class
+
+    @classmethod
+    def of(cls, network: Network, features: Reals, lines: Ints) -> "Reference":
+        """Run the graph on rows that come from these `lines` of a table."""
+        try:
+            results = _run(network, features)
+        except Exception as error:  # onnxruntime's errors share no other base
+            cause = " ".join(str(error).split())
+            raise InputError(f"onnxruntime cannot run the network: {cause}") from None
+        if network.answer.kind in ("index", "labels"):
+            return cls(_picked(network, results.ravel()), None)
+        values = results.astype(np.float64)
+        for line in lines[np.isnan(values).any(axis=1)][:1]:
+            raise InputError(f"the network gives NaN for line {line} of the table")
+        if values.shape[1] == 1:
+            return cls((values[:, 0] > midpoint(network)).astype(np.int64), values)
+        return cls(values.argmax(axis=1), values)
+
+
+def midpoint(network: Network) -> float:
+    """Return the value above which an output says yes."""
+    return 0.5 if network.answer.activation == "logistic" else 0.0
+
+
+def _run(network: Network, features: Reals) -> NDArray[Any]:
+    """Return the graph's answer as [row, value], feeding batches of the size that it takes."""
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, _FATAL_ONLY
+    session = onnxruntime.InferenceSession(
+        network.model.SerializeToString(), options, providers=["CPUExecutionProvider"]
+    )
+    (start,) = session.get_inputs()
+    first, *row_shape = start.shape
+    fixed = isinstance(first, int) and first > 0
+    size = (first if row_shape else 1) if fixed else min(len(features), _ROWS_AT_A_TIME)
+    features = features.astype(np.float64 if start.type == "tensor(double)" else np.float32)
+    parts = []
+    for at in range(0, len(features), size):
+        batch = np.resize(features[at : at + size], (size, features.shape[1]))  # repeats rows
+        (result,) = session.run([network.answer.name], {start.name: batch.reshape(-1, *row_shape)})
+        if isinstance(result, list):  # ZipMap gives a dict for each row
+            assert network.labels is not None
+            result = [[row[label] for label in network.labels.tolist()] for row in result]
+        parts.append(np.reshape(result, (size, -1)))
+    return np.concatenate(parts)[: len(features)]
+
+
+def _picked(network: Network, answers: NDArray[Any]) -> Ints:
+    """Return the output that each of the graph's indices or labels stands for."""
+    known = np.arange(len(network.layers[-1].bias))
+    if network.answer.kind == "labels" and network.labels is not None:
+        known = network.labels
+    place = {label: at for at, label in enumerate(known.tolist())}
+    for stray in [each for each in answers.tolist() if each not in place][:1]:
+        raise InputError(f"the network answers {stray!r}, which is none of its classes")
+    return np.array([place[each] for each in answers.tolist()], np.int64)
