@@ -137,6 +137,7 @@ REFUSALS = {
     "no name": ("a,,y\n1,2,p\n", "column 2 has no name"),
     "open quote": (PLAIN.replace("4,été", '4,"été'), "line 4: a quote is left open"),
     "quote over rows": ('a,y\n1,"p\n2,q"\n3,p\n', "line 2, column 'y': .* quote left open"),
+    "lone label": ("true,false,cat\nfalse,true,\ntrue,true,\n", "line 1: .* may be names or data"),
     "header alone": ("a,b,kind\n", "no rows below its header"),
     "nothing": ("", "is empty"),
     "blanks": ("\n \n", "is empty"),

@@ -34,8 +34,8 @@ def _holds(grid: Grid, expected: Sequence[str]) -> bool:
 def _is_header(grid: Grid) -> bool:
     top, body = [cell.strip() for cell in grid.cells[0]], grid.cells[1:]
     pairs = zip(top, grid.cells[:2][-1], strict=True)  # a lone row is paired with itself
-    has_truth = any({cell.lower(), below.strip().lower()} <= TRUTH.keys() for cell, below in pairs)
-    if not (has_truth or any(map(is_number, top))):
+    truths = sum({cell.lower(), below.strip().lower()} <= TRUTH.keys() for cell, below in pairs)
+    if not (truths or any(map(is_number, top))):
         return any(map(is_text, top))
     if not len(body):
         return False
@@ -49,7 +49,8 @@ def _is_header(grid: Grid) -> bool:
         return False  # a label, which other rows have too
     above_numbers = set(words) & set(numeric)
     numbers = [top[at] for at in range(grid.width) if is_number(top[at])]
-    if len(above_numbers) > len(numbers) or any(name_key(top[at]) in TARGET_NAMES for at in words):
+    names_target = any(name_key(top[at]) in TARGET_NAMES for at in words)
+    if len(above_numbers) > len(numbers) + truths or names_target:
         return True
     # pandas numbers its columns from 0, but a short count may well be a row of integers.
     fractions = _mostly_fractions(grid)
