@@ -25,6 +25,22 @@ class Scaling(Storable):
     def of(cls, features: Reals, least: int, most: int) -> Self:
         return cls(features.min(axis=0), features.max(axis=0), least, most)
 
+    @classmethod
+    def standardising(cls, features: Reals, reach: int, frac: int) -> Self:
+        """Give each feature a mean of 0 and a deviation of 1, as codes with `frac` fraction bits.
+
+        Codes span ±reach. A feature that would go beyond that is shrunk until it fits.
+        """
+        size = np.maximum(abs(features).max(axis=0), np.finfo(float).tiny)
+        unit = features / size  # so that squares neither overflow nor vanish
+        mean = unit.mean(axis=0)
+        radius = np.maximum(abs(unit - mean).max(axis=0), reach * unit.std(axis=0))
+        varies = features.min(axis=0) < features.max(axis=0)
+        with np.errstate(over="ignore"):
+            ends = np.where(varies, [(mean - radius) * size, (mean + radius) * size], features[0])
+        low, high = np.nan_to_num(ends)
+        return cls(low, high, -(reach << frac), reach << frac)
+
     def codes(self, features: Reals) -> Ints:
         # Halving first keeps the widest range of doubles from overflowing.
         span = self.high / 2 - self.low / 2

@@ -3,7 +3,7 @@
 --
 --   an output's error = its target - its value, where the target is 1 for the label and else -1
 --   a hidden error    = the sum of weight * delta over the next layer, from nc_mlp_totals
---   delta             = error * slope
+--   delta             = error * slope; an output takes no slope, so it can return from saturation
 --   stride            = delta * 2^-rate
 --
 --   error -> sloped -> delta -> (RAM) -> fetched -> operands -> multiplied
@@ -30,7 +30,6 @@ entity nc_mlp_deltas is
     output_valid  : in    std_logic;
     output_neuron : in    neuron_t;
     output_value  : in    signed(VALUE_INT + VALUE_FRAC - 1 downto 0);
-    output_slope  : in    slope_t;
 
     total        : in    signed(TOTAL_W - 1 downto 0);
     total_error  : in    std_logic;
@@ -90,7 +89,7 @@ begin
         miss                 := resize(target - output_value, miss'length);
         error_q              <= saturate(shift_left(miss, WEIGHT_FRAC - VALUE_FRAC), WEIGHT_W);
         address_at(ERROR_AT) <= settings.last_layer(0) & output_neuron(NEURON_W - 1 downto 0);
-        slope_q              <= output_slope;
+        slope_q              <= (others => '0');
       elsif (total_error = '1') then
         error_q              <= saturate(total, WEIGHT_W);
         address_at(ERROR_AT) <= total_layer(0) & total_neuron(NEURON_W - 1 downto 0);
@@ -98,7 +97,7 @@ begin
       end if;
 
       if (valid_at(ERROR_AT) = '1') then
-        sloped_q <= (others => '0') when slope_q = FLAT else shift_to_halves(error_q, slope_q);
+        sloped_q <= shift_to_halves(error_q, slope_q);
       end if;
       if (valid_at(SLOPED_AT) = '1') then
         delta_q <= std_logic_vector(round_halves(sloped_q));

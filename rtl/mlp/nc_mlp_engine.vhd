@@ -106,7 +106,6 @@ architecture rtl of nc_mlp_engine is
   signal output_valid  : std_logic;
   signal output_neuron : neuron_t;
   signal output_value  : value_t;
-  signal output_slope  : slope_t;
 
   signal result_due    : std_logic;
   signal result_status : status_t;
@@ -289,7 +288,6 @@ begin
       output_valid  => output_valid,
       output_neuron => output_neuron,
       output_value  => output_value,
-      output_slope  => output_slope,
       hidden_layer  => hidden_layer,
       hidden_neuron => source(neuron_t'range),
       hidden_value  => hidden_value,
@@ -310,7 +308,6 @@ begin
       output_valid     => output_valid,
       output_neuron    => output_neuron,
       output_value     => output_value,
-      output_slope     => output_slope,
       total            => total,
       total_error      => total_error,
       total_layer      => total_layer,

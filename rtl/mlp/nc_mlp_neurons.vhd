@@ -35,7 +35,6 @@ entity nc_mlp_neurons is
     output_valid  : out   std_logic;
     output_neuron : out   neuron_t;
     output_value  : out   signed(VALUE_INT + VALUE_FRAC - 1 downto 0);
-    output_slope  : out   slope_t;
 
     -- A hidden neuron. A read takes one cycle.
     hidden_layer  : in    layer_t;
@@ -76,6 +75,7 @@ architecture rtl of nc_mlp_neurons is
   signal activation_q : activation_t;
   signal z_q          : signed(output_value'range);
   signal best_q       : signed(output_value'range);
+  signal slope        : slope_t;
 
   signal write         : std_logic;
   signal write_address : unsigned(index_w(EMPTY'length) - 1 downto 0);
@@ -154,7 +154,7 @@ begin
       activation => activation_q,
       z          => z_q,
       value      => output_value,
-      slope      => output_slope
+      slope      => slope
     );
 
   output_valid  <= place_at(VALUE_AT).valid and place_at(VALUE_AT).is_output;
@@ -162,7 +162,7 @@ begin
 
   write         <= place_at(VALUE_AT).valid and not place_at(VALUE_AT).is_output;
   write_address <= resize(place_at(VALUE_AT).layer & output_neuron(NEURON_W - 1 downto 0), write_address'length);
-  write_data    <= std_logic_vector(output_slope) & std_logic_vector(output_value);
+  write_data    <= std_logic_vector(slope) & std_logic_vector(output_value);
   read_address  <= resize(hidden_layer & hidden_neuron(NEURON_W - 1 downto 0), read_address'length);
   hidden_value  <= signed(read_data(VALUE_W - 1 downto 0));
   hidden_slope  <= unsigned(read_data(read_data'high downto VALUE_W));

@@ -37,10 +37,11 @@ package nc_mlp_pkg is
   constant RELU    : natural := 3;
   constant LINEAR  : natural := 4;
 
-  -- An activation's derivative is 2^-slope, or zero.
+  -- A hidden neuron learns with a derivative of 2^-slope.
   subtype slope_t is unsigned(2 downto 0);
 
-  constant FLAT : slope_t := (others => '1');
+  -- Where an activation is flat, learning takes this slope, so that no neuron is stuck for good.
+  constant FLAT : slope_t := to_unsigned(4, slope_t'length);
 
   type last_neurons_t is array (MAX_LAYERS - 1 downto 0) of neuron_t;
 

@@ -17,14 +17,14 @@ from neurocores import ESTIMATORS, ELMRegressor, estimator_class, load, save
 from neurocores.holdout import hold_out
 from neurocores_flow import cli
 from neurocores_flow.data import Rows
-from neurocores_flow.training import fitting
+from neurocores_flow.training import choice, fitting
 
 QUICK = {
     "resnn": "--set fr=1 --set hidden=16",
     "art1": "",
     "elm": "",
     "lvq": "--set epochs=3",
-    "mlp": "--set epochs=10 --set rate=3",
+    "mlp": "",
 }
 cores = pytest.mark.parametrize("core", QUICK)
 
@@ -150,6 +150,8 @@ def test_set_takes_tuples_words_and_none(run):
         ("lvq iris.csv --set size=3", "no parameter 'size'; choose from epochs, lanes, prot"),
         ("lvq iris.csv --set lanes", "write lanes=VALUE"),
         ("lvq iris.csv --set lanes=0", "lanes is 0"),
+        ("lvq iris.csv --set lanes=true", "lanes is True"),
+        ("lvq iris.csv --set whole_range=2", "whole_range is 2"),
         ("lvq iris.csv --set width=wide", "width is 'wide'"),
         ("mlp iris.csv --set hidden=4,x", "hidden is"),
         ("lvq iris.csv --set random_state=1", "--seed"),
@@ -173,8 +175,8 @@ def test_wrong_use_is_one_line_and_no_file(run, words, message):
 @pytest.mark.parametrize(
     ("output", "message"),
     [
-        ("iris.csv", "is the table itself"),
-        ("link.npz", "is the table itself"),
+        ("iris.csv", "no neurocores model"),
+        ("link.npz", "no neurocores model"),
         ("test.csv", "named like a table"),
         ("absent/m.npz", "cannot write absent/m.npz"),
         (".", "is a folder"),
@@ -247,6 +249,64 @@ def test_far_values_saturate_only_where_that_scores_better(run):
     write(tail, tail[:, 0])
     assert "saturate" not in run("train elm t.csv -o m").err
     assert load("m").scaling_.high == tail.max()
+
+
+@cores
+def test_fit_in_python_treats_far_values_as_train_does(run, core):
+    features, labels = blobs([12, 12, 12])
+    features = features.round(3)
+    features[[0, 12], [1, 2]] = -9999
+    write(features, labels)
+    assert "far values saturate" in run(f"train {core} t.csv -o m.npz {QUICK[core]}").err
+    model, table = load("m.npz"), pd.read_csv("t.csv")
+    again = type(model)(**model.get_params()).fit(table.iloc[:, :-1], table.kind)
+    assert again.model_.image(again.build()) == model.model_.image(model.build())
+    assert again.samples(table.iloc[:, :-1]).tobytes() == model.samples(features).tobytes()
+
+
+@cores
+@pytest.mark.parametrize(
+    ("fault", "message"), [("lost", "has lost classes"), ("noisy", "where a fit that had not seen")]
+)
+def test_a_final_fit_that_is_worse_than_its_score_is_not_saved(
+    run, monkeypatch, core, fault, message
+):
+    write(*blobs([15, 15, 15]))
+    kind = type(choice.estimator_of(core, choice.CLASSIFIER))
+    fit = kind._fit
+
+    def faulty(self, features, labels):
+        if len(labels) == 45:  # all rows
+            labels = labels.copy()
+            if fault == "lost":
+                features, labels[labels == 2] = features.copy(), [2] + [1] * 14
+                features[30] = -features[30]
+            else:
+                labels = np.where(features[:, 0] + features[:, 1] > 8, 1 - labels, labels) % 3
+        fit(self, features, labels)
+
+    monkeypatch.setattr(kind, "_fit", faulty)
+    assert message in run(f"train {core} t.csv -o m.npz {QUICK[core]}", status=1).err
+    assert not Path("m.npz").exists()
+
+
+@cores
+def test_like_gives_a_model_for_the_old_build_or_says_why_not(run, core):
+    other = {"resnn": "bits=3", "art1": "levels=8", "mlp": "weight_w=14"}.get(core, "width=10")
+    run(f"train {core} iris.csv -o old.npz --set lanes=2 --set {other} {QUICK[core]}")
+    write(*blobs([10, 10]))
+    assert run(f"train {core} t.csv -o new.npz --like old.npz").score() > 0.8
+    old, new = load("old.npz"), load("new.npz")
+    assert new.build() == old.build()
+    assert new.model_.image(old.build())
+    refused = run(f"train {core} t.csv -o no.npz --like old.npz --set lanes=3", status=2)
+    assert "lanes is 3, but the core of old.npz has 2" in refused.err
+    write(*blobs([10, 10], features=40))
+    refused = run(f"train {core} t.csv -o no.npz --like old.npz", status=2)
+    assert "does not fit the core of old.npz" in refused.err
+    stranger = "elm" if core == "lvq" else "lvq"
+    assert f"for nc_{core}" in run(f"train {stranger} t.csv -o no --like old.npz", status=2).err
+    assert not Path("no.npz").exists()
 
 
 @pytest.mark.parametrize(("rows", "held"), [(100, 100), (1000, 200)])

@@ -25,6 +25,17 @@ def network(seed, depth):
     return layers, rng.integers(-128, 129, shapes[0][1] - 1) / 128
 
 
+def loss(layers, activations, x):
+    """For class 0: over the outputs, the integral of (activation - target) from z = 0."""
+    inputs = reference.forward(layers, activations, x)[0][-2]
+    total = 0
+    for index, z in enumerate(layers[-1] @ np.append(1, inputs)):
+        points = np.union1d(CORNERS.clip(min(z, 0), max(z, 0)), z)
+        misses = activate(activations[-1], points)[0] - (1 if index == 0 else -1)
+        total += np.sign(z) * np.trapezoid(misses, points)
+    return total
+
+
 def clear_of_corners(layers, activations, x, margin):
     values, _ = reference.forward(layers, activations, x)
     z = np.concatenate([w @ np.append(1, v) for w, v in zip(layers, values, strict=False)])
@@ -44,12 +55,13 @@ def test_gradients_agree_with_finite_differences(seed, activations):
     layers, x = network(seed, len(activations))
     layers = [4 * layer for layer in layers]  # to reach every segment
     assume(clear_of_corners(layers, activations, x, 1e-3))
-    for layer, gradient in zip(layers, reference.gradients(layers, activations, x, 0), strict=True):
+    gradients = reference.gradients(layers, activations, x, 0, min_slope=0)
+    for layer, gradient in zip(layers, gradients, strict=True):
         for index in np.ndindex(layer.shape):
             losses = []
             for nudge in (1e-6, -2e-6):
                 layer[index] += nudge
-                losses.append(reference.loss(layers, activations, x, 0))
+                losses.append(loss(layers, activations, x))
             layer[index] += 1e-6
             assert (losses[0] - losses[1]) / 2e-6 == pytest.approx(gradient[index], abs=1e-5)
 
@@ -69,6 +81,67 @@ def test_the_integer_model_follows_the_reference(seed, activations, rate):
     for layer, learnt, gradient in zip(layers, model.layers, gradients, strict=True):
         error = abs(learnt / 4096 - (layer - 2**-rate * gradient)).max()
         assert error <= 2**-12 + 2**-rate * 4 * bound
+
+
+def many_classes(count):
+    """Ten rows for each of so many small, distinct clouds."""
+    rng = np.random.default_rng(0)
+    y = np.repeat(np.arange(count), 10)
+    return rng.normal(size=(count, 8))[y] + rng.normal(0, 0.05, (len(y), 8)), y
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "relu"])
+@pytest.mark.parametrize("classes", [66, 200])
+def test_fit_loses_no_class(classes, activation):
+    X, y = many_classes(classes)
+    predictions = MLPClassifier(activation=activation).fit(X, y).predict(X)
+    assert len(set(predictions)) == classes
+    assert (predictions == y).mean() >= 0.99
+
+
+def test_relu_scores_on_digits():
+    data = split("digits")
+    fitted = MLPClassifier(activation="relu").fit(data.X_train, data.y_train)
+    assert fitted.score(data.X_test, data.y_test) >= 0.97
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "relu", "ramp"])
+@pytest.mark.parametrize("stuck", ["an output", "every hidden neuron"])
+def test_the_chip_wins_back_a_lost_class(stuck, activation):
+    data = split("iris")
+    mlp = MLPClassifier(hidden=8, activation=activation, rate=4).fit(data.X_train, data.y_train)
+    hidden, outputs = mlp.model_.layers
+    layer, neurons = (outputs, 1) if stuck == "an output" else (hidden, 8)
+    layer[:] = 0
+    layer[:neurons, 0] = -6 << mlp.model_.weight.frac  # a bias that is past every corner
+    assert len(set(mlp.predict(data.X_train))) < 3
+    for _ in range(20):
+        mlp.partial_fit(data.X_train, data.y_train)
+    assert mlp.score(data.X_train, data.y_train) > 0.9
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "relu"])
+def test_the_default_rate_keeps_what_fit_learnt_and_follows_drift(activation):
+    data = split("digits")
+    mlp = MLPClassifier(activation=activation).fit(data.X_train, data.y_train)
+    assert mlp.partial_fit(data.X_train, data.y_train).score(data.X_test, data.y_test) > 0.96
+    drift = data.X_train.std(axis=0) * np.random.default_rng(0).choice([-1, 1], 64)
+    assert mlp.score(data.X_test + drift, data.y_test) < 0.9
+    mlp.partial_fit(data.X_train + drift, data.y_train)
+    assert mlp.score(data.X_test + drift, data.y_test) > 0.94
+
+
+def test_a_new_rate_reaches_partial_fit_and_the_core():
+    data = split("iris")
+    late = MLPClassifier().fit(data.X_train, data.y_train).set_params(rate=1)
+    early, default = (MLPClassifier(rate=r).fit(data.X_train, data.y_train) for r in (1, None))
+    images = [
+        each.partial_fit(data.X_test, data.y_test).model_.image(each.build())
+        for each in (late, early, default)
+    ]
+    assert images[0] == images[1] != images[2]
+    with pytest.raises(InputError, match="rate is 16"):
+        late.set_params(rate=16)
 
 
 def test_the_sigmoid_is_near_tanh():

@@ -9,6 +9,8 @@ from neurocores.fixed import Format, Ints, Reals
 
 ACTIVATIONS = ("ramp", "sigmoid", "step", "relu", "linear")  # in the order of their codes
 
+MIN_SLOPE = 1 / 16  # learning never takes a smaller slope, so no neuron is stuck for good
+
 # The sigmoid is odd, and straight between these points. It is within 0.04 of tanh(z / 2).
 SIGMOID_KNOTS = np.array([0, 1, 2, 3, 5])
 _SIGMOID_VALUES = np.array([0, 1 / 2, 3 / 4, 7 / 8, 1])
@@ -40,7 +42,7 @@ class Table:
     """Index it with a pre-activation's code; a negative one counts from the end."""
 
     values: Ints
-    slopes: Ints  # in sixteenths
+    slopes: Ints  # those that learning takes, in units of MIN_SLOPE
 
 
 @cache
@@ -48,4 +50,5 @@ def table(name: str, form: Format) -> Table:
     """A value is rounded to nearest with ties away from zero, so that an odd function stays odd."""
     values, slopes = activate(name, form.decode(np.fft.ifftshift(range(form.min, form.max + 1))))
     sizes = np.floor(abs(values) * 2**form.frac + 0.5)
-    return Table((np.sign(values) * sizes).astype(np.int64), (16 * slopes).astype(np.int64))
+    slopes = np.maximum(slopes / MIN_SLOPE, 1)
+    return Table((np.sign(values) * sizes).astype(np.int64), slopes.astype(np.int64))

@@ -8,28 +8,29 @@ from sklearn.utils import check_random_state
 from neurocores.errors import InputError
 from neurocores.estimator import LearningClassifier
 from neurocores.fixed import Ints, Reals
+from neurocores.mlp import training
 from neurocores.mlp.activation import ACTIVATIONS
 from neurocores.mlp.build import MAX_COLUMNS, MAX_LAYERS, MAX_NEURONS, MlpBuild
 from neurocores.mlp.model import MAX_RATE, MlpModel
 from neurocores.mlp.problems import random_layer
 from neurocores.scaling import Scaling
 
-_EPOCHS = 30
-_LEAST_LESSONS = 3000
-_FALL = 2  # halvings of the learning rate over a fit
+_MAX_STEPS = 300_000  # that a user may ask for
+_REACH = 4  # features span at most ± this, in the core's values
 
 
 class MLPClassifier(LearningClassifier[MlpModel]):
-    """A multilayer perceptron, trained a sample at a time with the integer lessons of `nc_mlp`.
+    """A multilayer perceptron for `nc_mlp`, with a sigmoid output for each class.
 
-    Features are scaled to ±1. The outputs are sigmoids, one for each class.
+    `fit` trains with Adam on standardised features. `partial_fit` learns exactly as the core does.
 
     hidden: the neurons of the hidden layer, or of each of up to three.
     activation: of the hidden layers: "sigmoid", "ramp", "relu", "step" or "linear".
-    rate: the learning rate starts at 2**-rate, and is halved twice.
-    epochs: passes over the shuffled rows. None: 30, but 3,000 to 200,000 lessons in all.
+    rate: the core and `partial_fit` learn at 2**-rate. None chooses it from the network's size.
+    epochs: passes of `fit` over the rows. None: 100, but 400 to 8,000 batches of 128 rows.
     weight_w, value_frac: the widths of the core.
     lanes: the core's parallelism. It changes no result.
+    whole_range: True never saturates a feature's far values, and False always does.
     """
 
     def __init__(
@@ -37,7 +38,7 @@ class MLPClassifier(LearningClassifier[MlpModel]):
         *,
         hidden: int | tuple[int, ...] = 32,
         activation: str = "sigmoid",
-        rate: int = 4,
+        rate: int | None = None,
         epochs: int | None = None,
         weight_w: int = 16,
         value_frac: int = 7,
@@ -56,20 +57,31 @@ class MLPClassifier(LearningClassifier[MlpModel]):
         self.random_state = random_state
 
     def _fit(self, features: Reals, labels: Ints) -> None:
-        random = self._start(features, labels)
-        samples = self.frames(self.scaling_.codes(features), labels)
-        order = np.concatenate([random.permutation(len(samples)) for _ in range(self.epochs or 30)])
-        for fall, rows in enumerate(np.array_split(order, _FALL + 1)):
-            self.model_.rate = self.rate + fall
-            self._learn(samples[rows])
+        random, steps = self._start(features, labels), training.default_steps(len(labels))
+        if self.epochs is not None:
+            self._check_range("epochs", 0, max(_MAX_STEPS * training.BATCH // len(labels), 1))
+            steps = self.epochs * -(-len(labels) // training.BATCH)
+        codes = self.scaling_.codes(features)
+        self.model_ = training.train(self.model_, codes, labels, steps, random)
+        self._set_rate(codes)
+
+    def _update_learning(self, changed: set[str]) -> None:
+        if "rate" in changed and self.rate is not None:
+            self._check_range("rate", 0, MAX_RATE)
+            self.model_.rate = int(self.rate)
+
+    def _set_rate(self, codes: Ints) -> None:
+        self.model_.rate = training.stable_rate(self.model_, codes)
+        self._update_learning({"rate"})
 
     def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
         self._check_choice("activation", ACTIVATIONS)
-        self._check_range("rate", 0, MAX_RATE - _FALL)
+        if self.rate is not None:
+            self._check_range("rate", 0, MAX_RATE)
         self._check_as(MlpBuild, "weight_w", "value_frac", "lanes")
         hidden = np.ravel(self.hidden).tolist()
         if len(hidden) >= MAX_LAYERS or not all(
-            size in range(1, MAX_NEURONS + 1) for size in hidden
+            size in range(1, MAX_NEURONS + 1) and size is not True for size in hidden
         ):
             raise InputError(
                 f"hidden is {self.hidden!r}; give up to {MAX_LAYERS - 1} of 1 to {MAX_NEURONS}"
@@ -80,13 +92,13 @@ class MLPClassifier(LearningClassifier[MlpModel]):
                 f"nc_mlp holds {MAX_COLUMNS - 1} features and {MAX_NEURONS} classes, "
                 f"but this has {sizes[0]} and {sizes[-1]}"
             )
-        self.scaling_ = Scaling.of(features, -(1 << self.value_frac), 1 << self.value_frac)
+        self.scaling_ = Scaling.standardising(self._typical(features), _REACH, self.value_frac)
         random: np.random.RandomState = check_random_state(self.random_state)
         self.model_ = MlpModel(
             tuple(random_layer(random, *pair, self.weight_w) for pair in pairwise(sizes)),
             (*[self.activation] * len(hidden), "sigmoid"),
             self.weight_w,
             self.value_frac,
-            rate=self.rate,
         )
+        self._set_rate(self.scaling_.codes(features))
         return random

@@ -162,12 +162,14 @@ class MlpModel(CoreModel):
         weight, value, stride = self.weight, self.value, self.stride
         outputs = passes[-1].values[0]
         targets = np.where(np.arange(len(outputs)) == label, 1, -1) << value.frac
-        error = weight.saturate(targets - outputs << weight.frac - value.frac)
+        error = weight.saturate((targets - outputs) << (weight.frac - value.frac))
         moved: list[Ints] = []
         for index in reversed(range(len(passes))):
             layer, through = self.layers[index], passes[index]
-            slopes = table(self.activations[index], value).slopes[through.z[0]]
-            delta = round_shift(error * slopes, _SLOPE_FRAC)
+            delta = error  # an output takes no slope, so it can return from saturation
+            if moved:
+                slopes = table(self.activations[index], value).slopes[through.z[0]]
+                delta = round_shift(error * slopes, _SLOPE_FRAC)
             strides = stride.saturate(round_shift(delta << _STRIDE_EXTRA, self.rate))
             change = round_shift(strides[:, None] * through.inputs, _STRIDE_EXTRA + value.frac)
             moved.insert(0, layer + change)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from neurocores.fixed import Reals
-from neurocores.mlp.activation import activate
+from neurocores.mlp.activation import MIN_SLOPE, activate
 
 
 def forward(
@@ -25,19 +25,24 @@ def errors(outputs: Reals, label: int) -> Reals:
     return np.asarray(np.where(np.arange(len(outputs)) == label, 1, -1) - outputs)
 
 
-def loss(layers: Sequence[Reals], activations: Sequence[str], x: Reals, label: int) -> float:
-    return float((errors(forward(layers, activations, x)[0][-1], label) ** 2).sum() / 2)
-
-
 def gradients(
-    layers: Sequence[Reals], activations: Sequence[str], x: Reals, label: int
+    layers: Sequence[Reals],
+    activations: Sequence[str],
+    x: Reals,
+    label: int,
+    min_slope: float = MIN_SLOPE,
 ) -> list[Reals]:
-    """Of `loss`, by each weight."""
+    """Return, for each weight, the gradient that learning descends.
+
+    An output's delta is its error, with no slope. For linear outputs that is the gradient of the
+    squared error, and for sigmoid outputs that of the cross-entropy. It is exact if `min_slope`,
+    the least slope that a hidden neuron takes, is 0.
+    """
     values, slopes = forward(layers, activations, x)
-    error = errors(values.pop(), label)
+    delta = errors(values.pop(), label)
     result: list[Reals] = []
-    for layer in reversed(layers):
-        delta = error * slopes.pop()
-        result.insert(0, -np.outer(delta, np.append(1, values.pop())))
-        error = delta @ layer[:, 1:]
+    for index in reversed(range(len(layers))):
+        result.insert(0, -np.outer(delta, np.append(1, values[index])))
+        if index:
+            delta = delta @ layers[index][:, 1:] * np.maximum(slopes[index - 1], min_slope)
     return result

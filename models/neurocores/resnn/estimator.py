@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
 from neurocores import progress
+from neurocores.adam import Floats
 from neurocores.build import CoreBuild
 from neurocores.core import Records
 from neurocores.errors import InputError
@@ -23,7 +24,6 @@ from neurocores.resnn.network import Network
 from neurocores.resnn.training import (
     BATCH,
     PRECISION,
-    Floats,
     Trainer,
     basis_matrix,
     input_strengths,

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from neurocores import progress
+from neurocores.adam import Adam, Floats, cosine_rate
 from neurocores.fixed import Format, Ints
 from neurocores.resnn.build import Precision
 from neurocores.resnn.compression import Compressed
@@ -27,8 +28,6 @@ from neurocores.resnn.inputs import LEVELS, STRENGTHS
 from neurocores.resnn.layer import MILLISECONDS, STABLE_CLAMP, Layer, Relay
 from neurocores.resnn.neuron import Neuron, integer_counts
 from neurocores.resnn.synapse import reference_kernel
-
-Floats = NDArray[np.float32]
 
 Quantiser = Callable[[Floats], tuple[Floats, float]]
 """From real coefficients to their codes and their scale."""
@@ -48,7 +47,6 @@ _LEAST_SPREAD = 0.25  # of a layer's inputs; less would call for weights beyond 
 # Chosen on folds of the training rows of MNIST and of scikit-learn's four classification sets.
 _SPIKES_PER_LOGIT = 8
 _RATE, _DECAY, _DROPOUT, _SMOOTHING = 0.1, 0.03, 0.1, 0.1
-_MOMENTA = (0.9, 0.99)  # Adam's
 
 # By bits, about the even step with the least squared error for a unit normal variable.
 _STEPS = {2: 1.0, 3: 0.59, 4: 0.34, 5: 0.19, 6: 0.1, 7: 0.057, 8: 0.031}
@@ -141,22 +139,17 @@ class _Learner:
         self.gain = _UNIT / max(spread, _LEAST_SPREAD)
         self.values = random.normal(size=(neurons, inputs.shape[1] + 1)).astype(np.float32)
         self.values[:, -1] = 0  # the bias
-        self.mean, self.square = np.zeros_like(self.values), np.zeros_like(self.values)
+        self.optimiser = Adam(self.values, _DECAY)
 
     def trained(self) -> Trained:
         codes, scale = self.quantiser(self.values[:, :-1] * self.gain)
         bias = self.start + _UNIT * self.values[:, -1] - codes @ self.centre * scale
         return Trained(codes, scale, bias)
 
-    def learn(self, inputs: Floats, errors: Floats, step: int, rate: float) -> None:
+    def learn(self, inputs: Floats, errors: Floats, rate: float) -> None:
         """One step of Adam with weight decay, for the gradient `errors` of the currents."""
         gradient = np.column_stack([errors.T @ (inputs - self.centre), errors.sum(axis=0)])
-        first, second = _MOMENTA
-        self.mean += (1 - first) * (gradient - self.mean)
-        self.square += (1 - second) * (gradient**2 - self.square)
-        size = rate * (1 - second**step) ** 0.5 / (1 - first**step)
-        self.values *= 1 - rate * _DECAY
-        self.values -= size * self.mean / (np.sqrt(self.square) + 1e-8)
+        self.optimiser.step(gradient, rate)
 
 
 def _errors(currents: Floats, labels: Ints) -> Floats:
@@ -188,7 +181,7 @@ class Trainer:
             _relayed(typical) @ transform.T, self.classes, widest, _OUTPUT_START, random
         )
         with threadpool_limits(1):  # the products are so small that threads only wait
-            for step in range(1, self.steps + 1):
+            for step in range(self.steps):
                 rows = random.randint(len(inputs), size=BATCH)
                 batch, output = inputs[rows], second.trained()
                 currents = first.trained().currents(batch)
@@ -196,8 +189,8 @@ class Trainer:
                 spectra = (_relayed(currents) * kept / (1 - _DROPOUT)) @ transform.T
                 errors = _errors(output.currents(spectra), labels[rows])
                 live = kept & (currents > _LIVE_CURRENTS[0]) & (currents < _LIVE_CURRENTS[1])
-                rate = _RATE * float(1 + np.cos(np.pi * (step - 1) / self.steps)) / 2
-                first.learn(batch, errors @ (output.codes @ transform) * live, step, rate)
-                second.learn(spectra, errors, step, rate)
+                rate = cosine_rate(_RATE, step, self.steps)
+                first.learn(batch, errors @ (output.codes @ transform) * live, rate)
+                second.learn(spectra, errors, rate)
                 progress.advance(1)
         return Fit(first.trained(), second.trained())

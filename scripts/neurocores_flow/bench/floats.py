@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
+from neurocores.adam import Floats
 from neurocores.art1.model import Art1Model
 from neurocores.art1.reference import L
 from neurocores.art1.search import FULL_VIGILANCE
@@ -21,7 +22,7 @@ from neurocores.resnn.inputs import LEVELS
 from neurocores.resnn.model import ResnnModel
 from neurocores.resnn.neuron import reference_spikes
 from neurocores.resnn.synapse import reference_kernel
-from neurocores.resnn.training import Floats, input_strengths
+from neurocores.resnn.training import input_strengths
 
 Predict = Callable[[Floats], NDArray[Any]]
 

@@ -93,7 +93,7 @@ def art1_glyphs() -> Network:
 
 @cache
 def mlp_digits() -> Network:
-    return _mlp("digits", MLPClassifier(hidden=32, activation="ramp", rate=6, epochs=10))
+    return _mlp("digits", MLPClassifier(hidden=32, activation="ramp"))
 
 
 @cache

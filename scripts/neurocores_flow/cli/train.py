@@ -68,11 +68,9 @@ def train(
         choice.estimator_of(core, choice.CLUSTERER)
     elif task == "regress":
         choice.estimator_of(core, choice.REGRESSOR)
-    if output.exists() and table.exists() and output.samefile(table):
-        raise InputError(f"{output} is the table itself; give -o another name")
+    check_writable(output)
     if output.suffix.lower() in (".csv", ".tsv", ".txt"):
         raise InputError(f"{output} is named like a table; give -o a name that ends in .npz")
-    check_writable(output)
     deployed = Deployed(like, core) if like else None
 
     with Progress(console=err, transient=True, disable=not err.is_terminal) as progress:

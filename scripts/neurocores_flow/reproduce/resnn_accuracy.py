@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 from matplotlib.axes import Axes
 
+from neurocores.adam import Floats
 from neurocores.fixed import Ints
 from neurocores.resnn import Layer, Network, ResnnModel, compress_network, restore
 from neurocores.resnn.estimator import ReSNNClassifier, default_steps
@@ -16,7 +17,6 @@ from neurocores.resnn.training import (
     PRECISION,
     RELAY,
     Fit,
-    Floats,
     Quantiser,
     Trained,
     Trainer,

@@ -7,7 +7,7 @@ import numpy as np
 
 from neurocores.fixed import Ints
 from neurocores.mlp import ACTIVATIONS, MlpBuild, MlpModel
-from neurocores.mlp.activation import SIGMOID_KNOTS
+from neurocores.mlp.activation import SIGMOID_KNOTS, activate
 from neurocores.mlp.model import MAX_RATE, LayerPass
 from neurocores_tb.env.coverage import Bin, Point
 
@@ -136,6 +136,12 @@ def _through(name: str) -> Bin:
     )
 
 
+def _flat(run: Run, layer: int) -> bool:
+    """Whether a neuron of the layer is where its activation has no slope."""
+    z = run.model.value.decode(run.passes[layer].z)
+    return not activate(run.model.activations[layer], z)[1].all()
+
+
 def _moves_past(run: Run, sign: int) -> bool:
     limit = run.model.weight.max + 1
     return any((sign * layer > limit).any() for layer in run.model.moved(run.passes, run.label))
@@ -146,6 +152,12 @@ LESSON = Point(
     "A labelled sample, with learning on",
     (
         *map(_through, ACTIVATIONS),
+        Bin("a saturated output", lambda run: _flat(run, -1)),
+        Bin(
+            "a saturated hidden neuron",
+            lambda run: len(run.passes) > 1 and _flat(run, 0),
+            lambda build: build.layers > 1,
+        ),
         Bin("rate 0", lambda run: run.model.rate == 0),
         Bin("the longest shift", lambda run: run.model.rate == MAX_RATE),
         Bin("a label beyond the outputs", lambda run: run.label >= len(run.z)),

@@ -11,6 +11,9 @@ nc_mlp:
     bins:
       - corner
       - "lesson: back through ramp; back through sigmoid; back through step; back through relu; back through linear"
+  - feature: A saturated neuron still learns, so no class is lost for good
+    tests: [Activations]
+    bins: ["lesson: a saturated output; a saturated hidden neuron"]
   - feature: Narrowing rounds ties up, at any rate
     tests: [Rounding, Ties]
     bins: ["sum: a positive rounding tie; a negative rounding tie", "lesson: rate 0; the longest shift"]

@@ -81,18 +81,20 @@ class Groups(MlpTest):
 
 
 class Activations(MlpTest):
-    """Each activation at and beside each corner: its value, and its slope through a lesson."""
+    """Each activation at and beside each corner: its value, and its slope in a hidden layer."""
 
     async def stimulus(self) -> None:
-        frac = self.bench.build.value_frac
+        build = self.bench.build
+        frac, layer = build.value_frac, [[0, self.one]]
         for name, corners in CORNERS.items():
             codes = [(corner << frac) + offset for corner in corners for offset in (-1, 0, 1)]
             for code in codes:
-                await self.load([[[0, self.one]]], [name], learning=True, rate=2)
+                # The label is the wrong one, so that even a saturated output has an error.
+                await self.load([layer], [name], learning=True, rate=2)
                 await self.run([[code]], int(code > 0))
-        for name in ACTIVATIONS if self.bench.build.layers > 1 else ():
-            await self.load([[[0, self.one]]] * 2, [name, "linear"], learning=True, rate=3)
-            await self.run([[1], [-(1 << frac) // 2], [3 << frac]], [0, 1, 0])
+                if build.layers > 1:
+                    await self.load([layer] * 2, [name, "linear"], learning=True, rate=2)
+                    await self.run([[code]], int(code > 0))
 
 
 class Rounding(MlpTest):

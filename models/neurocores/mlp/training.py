@@ -1,0 +1,82 @@
+"""Trains the MLP off the chip: mini-batches in floating point, through the core's activations."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import RandomState
+from scipy.special import expit, softmax
+
+from neurocores import progress
+from neurocores.adam import Adam, Floats, cosine_rate
+from neurocores.fixed import Ints
+from neurocores.mlp.activation import MIN_SLOPE, table
+from neurocores.mlp.model import MAX_RATE, MlpModel
+
+BATCH = 128
+
+# Chosen on other tables than those whose scores docs/mlp.md compares with scikit-learn's.
+_EPOCHS, _MIN_STEPS, _MAX_STEPS = 100, 400, 8000
+_RATE, _DECAY = 0.02, 0.1
+_ONE_VERSUS_REST = 0.1  # the weight of the chip's own loss, beside the softmax's
+_CHIP_STEP = 0.5  # the chip's learning rate, times the mean squared length of a layer's input
+
+_TYPICAL_ROWS = 1024
+
+
+def default_steps(rows: int) -> int:
+    return min(max(_EPOCHS * rows // BATCH, _MIN_STEPS), _MAX_STEPS)
+
+
+def train(model: MlpModel, codes: Ints, labels: Ints, steps: int, random: RandomState) -> MlpModel:
+    """Return the model after so many steps of Adam on the cross-entropy of its outputs.
+
+    The softmax's cross-entropy decides the accuracy. A little of each output's own keeps the
+    outputs near their targets of ±1, so that learning on the chip goes on from here with no jolt.
+    """
+    value, weight = model.value, model.weight
+    features = value.decode(codes).astype(np.float32)
+    layers = [weight.decode(layer).astype(np.float32) for layer in model.layers]
+    decay = _DECAY * (_MIN_STEPS / max(steps, _MIN_STEPS)) ** 0.5  # a long fit needs less a step
+    optimisers = [Adam(layer, decay) for layer in layers]
+    tables = [table(name, value) for name in model.activations[:-1]]
+    values = [value.decode(each.values).astype(np.float32) for each in tables]
+    slopes = [(each.slopes * MIN_SLOPE).astype(np.float32) for each in tables]
+    limit, ones = float(weight.decode(weight.max)), np.ones((BATCH, 1), np.float32)
+    progress.expect(steps)
+    order = np.empty(0, np.int64)
+    for step in range(steps):
+        while len(order) < BATCH:
+            order = np.append(order, random.permutation(len(labels)))
+        rows, order = order[:BATCH], order[BATCH:]
+        inputs, z_codes = [np.hstack([ones, features[rows]])], []
+        for layer, activated in zip(layers, values, strict=False):
+            z = np.rint(inputs[-1] @ layer.T * (1 << value.frac))
+            z_codes.append(z.clip(value.min, value.max).astype(np.intp))
+            inputs.append(np.hstack([ones, activated[z_codes[-1]]]))
+        delta = _output_gradient(inputs[-1] @ layers[-1].T, labels[rows])
+        rate = cosine_rate(_RATE, step, steps)
+        for index in reversed(range(len(layers))):
+            gradient = delta.T @ inputs[index]
+            if index:
+                delta = delta @ layers[index][:, 1:] * slopes[index - 1][z_codes[index - 1]]
+            optimisers[index].step(gradient, rate)
+            layers[index].clip(-limit, limit, out=layers[index])
+        progress.advance(1)
+    return replace(model, layers=tuple(weight.encode(layer, "a weight") for layer in layers))
+
+
+def _output_gradient(z: Floats, labels: Ints) -> Floats:
+    gradient: Floats = softmax(z, axis=1) + _ONE_VERSUS_REST * expit(z)
+    gradient[np.arange(len(labels)), labels] -= 1 + _ONE_VERSUS_REST
+    return gradient
+
+
+def stable_rate(model: MlpModel, codes: Ints) -> int:
+    """Return a `rate` at which one update on the chip corrects a sample without overshooting.
+
+    An update moves a neuron's z by the learning rate times its delta times the squared length of
+    its input, so wide layers and large values need smaller steps.
+    """
+    passes = model.forward(codes[:: -(-len(codes) // _TYPICAL_ROWS)])
+    length = max((model.value.decode(each.inputs) ** 2).sum(axis=1).mean() for each in passes)
+    return min(int(np.ceil(np.log2(length / _CHIP_STEP))), MAX_RATE)
