@@ -17,6 +17,7 @@ from neurocores_flow.tools import Tool, _libpython, require, require_libpython
 from neurocores_flow.tools._catalogue import RECIPES
 from neurocores_flow.tools._conda import CondaPackages
 from neurocores_flow.tools._tool import Settings
+from neurocores_flow.tools._trial import Trial
 
 fresh_require = require.__wrapped__
 
@@ -31,6 +32,10 @@ def on_path(tmp_path, monkeypatch):
     folder = tmp_path / "bin"
     folder.mkdir()
     monkeypatch.setenv("PATH", str(folder))
+    for name, recipe in RECIPES.items():  # a stand-in's job is to run, and the log counts its runs
+        job = f'{recipe.program} job >/dev/null && echo {name} >>"{tmp_path}/jobs" && echo done'
+        trial = Trial("unused", "", (("/bin/sh", "-c", job),), "done")
+        monkeypatch.setitem(RECIPES, name, dataclasses.replace(recipe, trial=trial))
     monkeypatch.setenv("NEUROCORES_CACHE", str(tmp_path / "cache"))
 
     def add(name, body):
@@ -184,6 +189,57 @@ def test_an_unwritable_cache_names_the_variable(tmp_path):
     (tmp_path / "cache").touch()
     with pytest.raises(InputError, match="NEUROCORES_CACHE"):
         fresh_require("icarus")
+
+
+def test_a_tool_does_its_job_once_and_again_when_it_is_another_build(on_path, tmp_path):
+    identities = []
+    for build in ("0.69", "0.69+12"):
+        on_path("yosys", f"echo Yosys {build}")
+        identities += [fresh_require("yosys").identity for _ in range(2)]
+    assert (tmp_path / "jobs").read_text().split() == ["yosys", "yosys"]
+    assert identities[0] == identities[1] != identities[2] == identities[3]
+
+
+@pytest.mark.usefixtures("channel")
+def test_a_tool_on_path_that_only_prints_its_version_is_passed_over(on_path):
+    on_path("iverilog", '[ "$1" = -V ] && echo Icarus Verilog version 14.0')
+    assert fresh_require("icarus").version == "13.1"
+
+
+@pytest.mark.usefixtures("channel")
+def test_an_install_that_fails_its_job_does_not_count(monkeypatch, capfd):
+    trial = Trial("unused", "", (("/bin/sh", "-c", "echo no library >&2; exit 1"),), "")
+    with monkeypatch.context() as patch:
+        patch.setitem(RECIPES, "icarus", dataclasses.replace(RECIPES["icarus"], trial=trial))
+        with pytest.raises(InputError, match="iverilog fails a small job: no library"):
+            fresh_require("icarus")
+    fresh_require("icarus")
+    assert capfd.readouterr().err.count("Installing") == 2
+
+
+@pytest.mark.parametrize("name", ["icarus", "ghdl", "yosys"])
+def test_the_real_jobs_fail_on_a_wrong_result(name):
+    trial, environment = RECIPES[name].trial, require(name).environment()
+    assert trial.failure(environment) is None
+    wrong = trial.text.replace("* 7", "* 8").replace("a ^ b", "a")
+    assert "did not print" in dataclasses.replace(trial, text=wrong).failure(environment)
+
+
+@pytest.mark.parametrize("below", ["", "/vhdl"], ids=["Debian 13", "Debian 12"])
+@pytest.mark.parametrize("folder", ["ghdl/mcode/vhdl", "x86_64-linux-gnu/ghdl/mcode"])
+def test_the_installed_ghdl_finds_its_libraries_in_any_layout(on_path, tmp_path, folder, below):
+    """Releases differ in where the libraries are, and in what GHDL adds to GHDL_PREFIX."""
+    package = tmp_path / "package"
+    (package / "usr/bin").mkdir(parents=True)
+    (package / "usr/lib" / folder / "std/v08").mkdir(parents=True)
+    (package / "usr/lib" / folder / "std/v08/std-obj08.cf").touch()
+    found = f'[ -f "$GHDL_PREFIX{below}/std/v08/std-obj08.cf" ]'
+    (package / "usr/bin/ghdl-mcode").write_text(script(f"echo GHDL 5.0.1; {found}"))
+    (package / "usr/bin/ghdl-mcode").chmod(0o755)
+    on_path("apt-get", ": >ghdl.deb")
+    on_path("apt-cache", "")
+    on_path("dpkg-deb", f'cp -R "{package}/usr" "$3"')
+    assert fresh_require("ghdl").version == "5.0.1"
 
 
 def test_environments_chain_and_leave_their_base_alone(tmp_path):

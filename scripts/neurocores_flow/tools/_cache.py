@@ -5,12 +5,13 @@ import os
 import shutil
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from neurocores_flow.tools._recipe import Recipe
+from neurocores_flow.tools._recipe import Recipe, UnavailableError
 from neurocores_flow.tools._tool import Tool
 
 
@@ -31,7 +32,23 @@ def cached_tool(recipe: Recipe) -> Tool:
         with FileLock(f"{prefix}.lock"):
             if not receipt.exists():
                 _install(recipe, prefix, receipt)
-    return Tool(recipe.name, receipt.read_text(), recipe.source.settings(prefix))
+    try:
+        return tried(recipe, recipe.tool(receipt.read_text(), recipe.source.settings(prefix)))
+    except UnavailableError as error:
+        raise UnavailableError(f"{error} (delete {prefix} to install it afresh)") from error
+
+
+def tried(recipe: Recipe, tool: Tool) -> Tool:
+    """Return the tool once it has done its small job. The cache remembers that it has."""
+    key = hashlib.sha256(repr((tool, recipe.trial)).encode()).hexdigest()[:12]
+    passed = cache_folder() / "tried" / f"{tool.name}-{key}"
+    if not passed.exists():
+        if failure := recipe.trial.failure(tool.environment()):
+            raise UnavailableError(f"{recipe.program} fails a small job: {failure}")
+        with suppress(OSError):  # a tool on PATH works with a cache that cannot be written
+            passed.parent.mkdir(parents=True, exist_ok=True)
+            passed.touch()
+    return tool
 
 
 def _install(recipe: Recipe, prefix: Path, receipt: Path) -> None:
@@ -42,6 +59,8 @@ def _install(recipe: Recipe, prefix: Path, receipt: Path) -> None:
     scratch = Path(tempfile.mkdtemp(prefix="downloads-", dir=prefix))
     recipe.source.install(prefix, scratch)
     draft = scratch / receipt.name
-    draft.write_text(recipe.working_version(recipe.source.settings(prefix).apply(os.environ)))
+    settings = recipe.source.settings(prefix)
+    version, _ = recipe.working_version(settings.apply(os.environ))
+    draft.write_text(tried(recipe, recipe.tool(version, settings)).version)
     draft.replace(receipt)
     shutil.rmtree(scratch)

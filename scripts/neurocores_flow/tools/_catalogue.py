@@ -1,5 +1,6 @@
 """Every tool, the oldest version that works, and the version that is installed."""
 
+from neurocores_flow.tools import _trial
 from neurocores_flow.tools._conda import CondaPackages
 from neurocores_flow.tools._ghdl import DebianGhdl
 from neurocores_flow.tools._recipe import Recipe
@@ -19,6 +20,7 @@ RECIPES = {
             minimum="13",
             source=CondaPackages(("iverilog 13.*",)),
             advice="put iverilog and vvp on PATH",
+            trial=_trial.ICARUS,
         ),
         Recipe(
             name="verilator",
@@ -29,6 +31,7 @@ RECIPES = {
             minimum="5.036",
             source=CondaVerilator(("verilator 5.052.*", "ccache", "lz4-c", "zlib")),
             advice="put verilator on PATH, with perl, a C++ compiler and the zlib and lz4 headers",
+            trial=_trial.VERILATOR,
             vet=vet_verilator,
         ),
         Recipe(
@@ -40,6 +43,7 @@ RECIPES = {
             minimum="2.0",
             source=DebianGhdl(),
             advice="put ghdl on PATH (most distributions call the package ghdl)",
+            trial=_trial.GHDL,
         ),
         Recipe(
             name="yosys",
@@ -50,6 +54,7 @@ RECIPES = {
             minimum="0.50",
             source=CondaPackages(("yosys 0.69.*",)),
             advice="put yosys on PATH",
+            trial=_trial.YOSYS,
         ),
         Recipe(
             name="gtkwave",
@@ -60,6 +65,8 @@ RECIPES = {
             minimum="3.3",
             source=CondaPackages(("gtkwave 3.3.121.*",)),
             advice="put gtkwave on PATH",
+            trial=_trial.GTKWAVE,
+            try_on_path=False,  # a viewer on PATH need not come with the converters
         ),
     )
 }

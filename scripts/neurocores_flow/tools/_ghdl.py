@@ -26,6 +26,7 @@ Acquire::http::Timeout "10";
 
 @dataclass(frozen=True)
 class DebianGhdl:
+    packages: tuple[str, ...] = ("ghdl-mcode", "ghdl-common")
     origin: str = "Debian's packages"
 
     def install(self, prefix: Path, scratch: Path) -> None:
@@ -46,7 +47,7 @@ class DebianGhdl:
         apt("apt-get", "update")
         # The Ada runtime's package is named for the release's compiler version.
         runtime = re.findall(r"libgnat-\d+", apt("apt-cache", "depends", "ghdl-mcode").stdout)
-        if apt("apt-get", "download", "ghdl-mcode", "ghdl-common", *runtime).returncode != 0:
+        if apt("apt-get", "download", *self.packages, *runtime).returncode != 0:
             raise UnavailableError("no network connection, or apt has no ghdl-mcode")
         for package in scratch.glob("*.deb"):
             unpack = ["dpkg-deb", "--extract", str(package), str(prefix)]
@@ -55,14 +56,24 @@ class DebianGhdl:
         # Debian's own `ghdl` is a script that breaks on a path with spaces.
         (prefix / "bin").mkdir()
         (prefix / "bin" / "ghdl").symlink_to("../usr/bin/ghdl-mcode")
+        # Debian 12's GHDL looks for its libraries in GHDL_PREFIX/vhdl, and later ones in
+        # GHDL_PREFIX itself. With this link, the two are one folder.
+        (_vhdl_libraries(prefix) / "vhdl").symlink_to(".")
 
     def settings(self, prefix: Path) -> Settings:
-        backend = prefix / "usr" / "lib" / "ghdl" / "mcode"
-        libraries = (backend, *prefix.glob("usr/lib/*-linux-gnu"))
+        vpi = (path.parent for path in prefix.glob("usr/lib/**/libghdlvpi.so"))
+        libraries = sorted({*vpi, *prefix.glob("usr/lib/*-linux-gnu")})
         return Settings(
             search_paths=(
                 ("PATH", prefix / "bin"),
                 *(("LD_LIBRARY_PATH", folder) for folder in libraries),
             ),
-            variables=(("GHDL_PREFIX", str(backend)),),
+            variables=(("GHDL_PREFIX", str(_vhdl_libraries(prefix))),),
         )
+
+
+def _vhdl_libraries(prefix: Path) -> Path:
+    """Return the folder that holds `std` and `ieee`, wherever this release puts it."""
+    for index in prefix.glob("usr/lib/**/std/v08/std-obj08.cf"):
+        return index.parents[2]
+    raise UnavailableError(f"ghdl-mcode has no VHDL-2008 libraries in {prefix}")

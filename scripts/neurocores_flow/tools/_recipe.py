@@ -1,5 +1,7 @@
 """What there is to know about one tool: how to recognise it and where to get it."""
 
+import hashlib
+import os
 import re
 import shutil
 import subprocess
@@ -8,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from neurocores_flow.tools._tool import Settings
+from neurocores_flow.tools._tool import Settings, Tool
+from neurocores_flow.tools._trial import Trial
 
 
 class UnavailableError(Exception):
@@ -37,26 +40,37 @@ class Recipe:
     minimum: str
     source: Source
     advice: str  # how to supply the tool by hand
+    trial: Trial
+    try_on_path: bool = True
     # Checks what else a copy on PATH needs, and raises UnavailableError if that is missing.
     vet: Callable[[], Settings] = Settings
 
-    def working_version(self, environment: Mapping[str, str]) -> str:
-        """The version that `environment` runs, or UnavailableError if that will not do."""
-        path = shutil.which(self.program, path=environment.get("PATH"))
-        if path is None:
-            raise UnavailableError(f"{self.program} was not found")
+    def working_version(self, environment: Mapping[str, str]) -> tuple[str, str]:
+        """Return the version and the whole banner, or raise UnavailableError if it will not do."""
         try:
-            banner = self._banner(Path(path), environment)
+            banner = self._ask(self._path(environment), environment).decode("latin-1")
         except OSError as error:
             raise UnavailableError(f"{self.program} cannot be run") from error
-        match = re.search(self.version_pattern, banner.decode("latin-1"))
+        match = re.search(self.version_pattern, banner)
         if match is None:
             raise UnavailableError(f"{self.program} does not report a version")
         if _numbers(match[1]) < _numbers(self.minimum):
             raise UnavailableError(f"{self.program} is version {match[1]}")
-        return match[1]
+        return match[1], banner
 
-    def _banner(self, path: Path, environment: Mapping[str, str]) -> bytes:
+    def tool(self, version: str, settings: Settings, banner: str = "") -> Tool:
+        """Return the tool that runs with these settings, identified by its file and banner."""
+        path = self._path(settings.apply(os.environ)).resolve()
+        facts = (version, banner, path, path.stat().st_size, path.stat().st_mtime_ns)
+        return Tool(self.name, version, settings, hashlib.sha256(repr(facts).encode()).hexdigest())
+
+    def _path(self, environment: Mapping[str, str]) -> Path:
+        path = shutil.which(self.program, path=environment.get("PATH"))
+        if path is None:
+            raise UnavailableError(f"{self.program} was not found")
+        return Path(path)
+
+    def _ask(self, path: Path, environment: Mapping[str, str]) -> bytes:
         if self.version_option is None:
             return path.read_bytes()
         command = [str(path), self.version_option]

@@ -4,7 +4,7 @@ import functools
 import os
 
 from neurocores.errors import InputError
-from neurocores_flow.tools._cache import cached_tool
+from neurocores_flow.tools._cache import cached_tool, tried
 from neurocores_flow.tools._catalogue import RECIPES
 from neurocores_flow.tools._recipe import UnavailableError
 from neurocores_flow.tools._tool import Tool
@@ -17,7 +17,9 @@ def require(name: str) -> Tool:
         raise InputError(f"unknown tool {name!r}; choose from {', '.join(RECIPES)}")
     recipe = RECIPES[name]
     try:
-        return Tool(name, recipe.working_version(os.environ), recipe.vet())
+        version, banner = recipe.working_version(os.environ)
+        tool = recipe.tool(version, recipe.vet(), banner)
+        return tried(recipe, tool) if recipe.try_on_path else tool
     except UnavailableError as error:
         on_path = str(error)
 

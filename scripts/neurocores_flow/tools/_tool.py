@@ -27,6 +27,8 @@ class Tool:
     name: str
     version: str
     settings: Settings = Settings()
+    # Tells apart two builds of one version. What a tool made is kept under this.
+    identity: str = ""
 
     def environment(self, base: Mapping[str, str] | None = None) -> dict[str, str]:
         """A copy of `base`, by default os.environ, in which the tool runs by its bare name."""

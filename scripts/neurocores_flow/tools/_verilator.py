@@ -64,6 +64,7 @@ def _ccache() -> tuple[tuple[str, str], ...]:
     return (
         ("OBJCACHE", "ccache"),
         ("CCACHE_DIR", str(cache_folder() / "ccache")),
+        ("CCACHE_MAXSIZE", "2G"),
         # Leaving the build folder out of the key lets every build share Verilator's runtime.
         ("CCACHE_NOHASHDIR", "1"),
     )
