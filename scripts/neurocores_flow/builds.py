@@ -9,12 +9,16 @@ from pathlib import Path
 from filelock import FileLock
 
 from neurocores.errors import InputError
-from neurocores_flow import vhdl
+from neurocores_flow import build_cache, vhdl
 from neurocores_flow.process import log_tail, run_logged
+from neurocores_flow.tools import cache_folder
 from neurocores_flow.vhdl import Conversion, ConversionError
 
 _TIMEOUT = 1800  # seconds
 _BUILT = "built"  # marks a build that finished
+
+# What Verilator and its compiler make on the way to a program. One precompiled header is 100 MB.
+VERILATOR_INTERMEDIATES = ("*.gch", "*.[oad]", "Vtop*.cpp", "Vtop*.h")
 
 Notify = Callable[[str], None]
 
@@ -32,6 +36,7 @@ class Recipe:
     conversion: Conversion | None
     commands: list[list[str]]
     environment: dict[str, str]
+    intermediates: tuple[str, ...] = ()  # patterns of the files that only the build itself needs
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,10 @@ def build_folder(build_dir: Path, name: str, facts: object, paths: Iterable[Path
             key.update(hashlib.sha256(path.read_bytes()).digest())
         except OSError as error:
             raise InputError(f"cannot read the source {path}: {error.strerror}") from None
-    return build_dir / "sim" / f"{name}-{key.hexdigest()[:12]}"
+    folder = build_dir / "sim" / f"{name}-{key.hexdigest()[:12]}"
+    if folder.is_relative_to(cache_folder()):
+        build_cache.claim(folder)
+    return folder
 
 
 def refuse_spaces(paths: Iterable[Path]) -> None:
@@ -68,14 +76,22 @@ def build_once(recipe: Recipe, notify: Notify) -> Built:
         if (recipe.folder / _BUILT).exists():
             return Built(afresh=False)
         notify("building")
-        return Built(afresh=True, failure=_build(recipe))
+        _remove_intermediates(recipe)  # a compiler that was killed may have left half of one
+        try:
+            return Built(afresh=True, failure=_build(recipe))
+        finally:
+            _remove_intermediates(recipe)
+
+
+def _remove_intermediates(recipe: Recipe) -> None:
+    for pattern in recipe.intermediates:
+        for path in recipe.folder.glob(pattern):
+            path.unlink()
 
 
 def _build(recipe: Recipe) -> str | None:
     folder, log = recipe.folder, recipe.folder / "build.log"
     write_files({**recipe.files, log.name: ""}, folder)
-    for stale in folder.glob("*.[oa]"):  # an interrupted compiler may have left half of one
-        stale.unlink()
     try:
         if recipe.conversion:
             recipe.conversion.run()

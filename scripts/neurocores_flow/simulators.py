@@ -3,6 +3,7 @@
 import os
 import signal
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -10,7 +11,7 @@ from unittest import mock
 import cocotb
 from cocotb_test.simulator import Ghdl, Icarus, Verilator
 
-from neurocores_flow.builds import Recipe, build_folder, refuse_spaces
+from neurocores_flow.builds import VERILATOR_INTERMEDIATES, Recipe, build_folder, refuse_spaces
 from neurocores_flow.request import Request
 from neurocores_flow.sources import source_files
 from neurocores_flow.tools import require, require_libpython
@@ -45,8 +46,9 @@ def commands(request: Request) -> Commands:
     if request.variant.netlist:
         sources, parameters, converts = list(request.variant.netlist), {}, False
 
-    versions = [tool.version, cocotb.__version__, converts and require("ghdl").version]
-    facts = [versions, cocotb.__file__, sources, parameters, init_files, request.waves]
+    tools = [tool.identity, converts and require("ghdl").identity]
+    tools += [cocotb.__version__, version("cocotb-test")]
+    facts = [tools, cocotb.__file__, sources, parameters, init_files, request.waves]
     facts += [request.variant.compile_args]
     name = f"{toplevel.name}-{request.simulator}"
     folder = build_folder(request.build_dir, name, facts, [*sources, Path(__file__)])
@@ -79,7 +81,8 @@ def commands(request: Request) -> Commands:
     files = init_files | {
         _EXPOSED: f'`verilator_config\npublic_flat_rw -module "{toplevel.name}" -var "*"\n'
     }
-    recipe = Recipe(folder, files, conversion, build, made.env)
+    intermediates = VERILATOR_INTERMEDIATES if request.simulator == "verilator" else ()
+    recipe = Recipe(folder, files, conversion, build, made.env, intermediates)
     return Commands(recipe, run, init_files, _trace(request))
 
 

@@ -10,7 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from neurocores_flow.builds import Notify, Recipe, build_folder, build_once, refuse_spaces
+from neurocores_flow.builds import (
+    VERILATOR_INTERMEDIATES,
+    Notify,
+    Recipe,
+    build_folder,
+    build_once,
+    refuse_spaces,
+)
 from neurocores_flow.process import run_logged
 from neurocores_flow.sources import source_files
 from neurocores_flow.tools import require
@@ -90,7 +97,7 @@ def _recipe(batch: Batch, rtl_dir: Path, build_dir: Path) -> Recipe:
     toplevel, tool = toplevel_of(batch.model), require("verilator")
     sources, parameters = source_files(rtl_dir, toplevel.core_file), batch.build.values()
     is_vhdl = toplevel.language == "VHDL"
-    facts = [tool.version, is_vhdl and require("ghdl").version, parameters]
+    facts = [tool.identity, is_vhdl and require("ghdl").identity, parameters]
     name = f"{toplevel.name}-harness"
     folder = build_folder(build_dir, name, facts, [*sources, _SOURCE, Path(__file__)])
     refuse_spaces([folder])
@@ -108,4 +115,5 @@ def _recipe(batch: Batch, rtl_dir: Path, build_dir: Path) -> Recipe:
             *(f"-G{k}={v}" for k, v in parameters.items()),
             *(each.name for each in sources),
         ]
-    return Recipe(folder, files, conversion, [[*command, _SOURCE.name]], tool.environment())
+    commands = [[*command, _SOURCE.name]]
+    return Recipe(folder, files, conversion, commands, tool.environment(), VERILATOR_INTERMEDIATES)
