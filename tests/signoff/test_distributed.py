@@ -1,11 +1,12 @@
-"""Shards and workers on loopback: every test is run once, or the run fails and names it."""
+"""Shards, and ssh workers on loopback: every test is run once, or the run fails and names it."""
 
 import os
+import shlex
 import shutil
+import socket
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
-from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from neurocores_flow.regression.matrix import matrix
 from neurocores_flow.regression.merge import merge, read_ledgers
 from neurocores_flow.regression.shards import Shard
 from neurocores_tb.catalogue import TOPLEVELS
+from ssh_server import openssh, sshd
 
 ROOT = Path(__file__).parents[2]
 UNPAIR = TOPLEVELS["nc_unpair"]
@@ -51,34 +53,28 @@ def checkout(folder, toy=None):
 
 def run_pytest(folder, *words):
     command = [sys.executable, "-m", "pytest", *words]
+    environment = openssh().environment(ENVIRONMENT)
     done = subprocess.run(
-        command, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True, timeout=300
+        command, cwd=folder, env=environment, capture_output=True, text=True, timeout=300
     )
     return done.returncode, done.stdout + done.stderr
 
 
-@contextmanager
-def workers(*folders):
-    """The options that name a server in each."""
-    command = [sys.executable, "-m", "neurocores_flow.regression.worker", "0"]
-    options = {"env": ENVIRONMENT, "stdout": subprocess.PIPE, "text": True}
-    with ExitStack() as stack:
-        servers = []
-        for folder in folders:
-            servers.append(stack.enter_context(subprocess.Popen(command, cwd=folder, **options)))
-            stack.callback(servers[-1].terminate)
-        addresses = [each.stdout.readline().strip() for each in servers]
-        assert all(each.startswith("socket=127.0.0.1:") for each in addresses)
-        yield [f"--tx={address}//chdir=." for address in addresses]
+@pytest.fixture(scope="module")
+def workers(tmp_path_factory):
+    """Returns the options that name an ssh worker in each of some folders."""
+    with sshd(tmp_path_factory.mktemp("sshd"), ENVIRONMENT) as config:
+        spec = f"ssh=worker//ssh_config={config}//python={shlex.quote(sys.executable)}"
+        yield lambda *folders: [f"--tx={spec}//chdir={folder}" for folder in folders]
 
 
-def test_two_workers_build_in_their_own_folders_and_report_as_one(tmp_path):
+def test_two_workers_build_in_their_own_folders_and_report_as_one(tmp_path, workers):
     home, *away = (checkout(tmp_path / name) for name in ("home", "a", "b"))
     subset = ["tests/rtl/test_matrix.py", "-k", "nc_unpair-icarus-WIDTH and not 32"]
-    with workers(*away) as options:
-        status, text = run_pytest(home, *subset, *options, "--dist=load", "--shard=1/1")
+    status, text = run_pytest(home, *subset, *workers(*away), "--dist=load", "--shard=1/1")
     assert status == 0, text
     assert [len([*each.glob("build/sim/*/")]) for each in (home, *away)] == [0, 1, 1]
+    assert [path for each in away for path in each.glob("*pytest")] == []
     (ledger,) = read_ledgers([home / "build/shards"])
     merged = merge([ledger])
     assert (len(merged.tests), merged.failures) == (2, [])
@@ -88,12 +84,11 @@ def test_two_workers_build_in_their_own_folders_and_report_as_one(tmp_path):
 
 
 @pytest.mark.parametrize("fatal", [0, "number"], ids=["one dies", "both die"])
-def test_a_worker_that_dies_loses_no_test_silently(tmp_path, fatal):
+def test_a_worker_that_dies_loses_no_test_silently(tmp_path, workers, fatal):
     """Whether a survivor takes over the dead worker's queue is a race, so either is right."""
     toy = TOY.format(fatal=fatal)
     home, *away = (checkout(tmp_path / name, toy) for name in ("home", "a", "b"))
-    with workers(*away) as options:
-        status, text = run_pytest(home, *options, "--shard=1/1")
+    status, text = run_pytest(home, *workers(*away), "--shard=1/1", "--max-worker-restart=0")
     assert status == 1, text
     (ledger,) = read_ledgers([home / "build/shards"])
     failed = [each for each in ledger.results.values() if each.outcome == "failed"]
@@ -106,16 +101,37 @@ def test_a_worker_that_dies_loses_no_test_silently(tmp_path, fatal):
     ]
 
 
+def test_a_worker_that_dies_is_replaced(tmp_path, workers):
+    home, away = (checkout(tmp_path / name, TOY.format(fatal=3)) for name in ("home", "a"))
+    status, text = run_pytest(home, *workers(away))
+    assert (status, "1 failed, 6 passed" in text, "LOST" in text) == (1, True, False), text
+
+
+def test_arguments_reach_every_worker_and_none_of_its_tests(tmp_path, workers):
+    toy = "import os\ndef test_a(): assert 'PYTEST_ADDOPTS' not in os.environ\ndef test_b(): 1 / 0"
+    home, away = (checkout(tmp_path / name, toy) for name in ("home", "a"))
+    words = ["tests/test_toy.py", "-k", "not test_b", "--dist=each", "--tx=popen"]
+    status, text = run_pytest(home, *words, *workers(away))
+    assert (status, "2 passed" in text) == (0, True), text
+
+
+def test_a_socket_worker_is_refused(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        spec = f"--tx=socket=127.0.0.1:{closed.getsockname()[1]}"
+        status, text = run_pytest(checkout(tmp_path, TOY.format(fatal=None)), spec)
+    assert (status, "use --tx ssh=" in text) == (pytest.ExitCode.USAGE_ERROR, True), text
+
+
 def test_a_run_that_ends_early_with_status_0_fails(tmp_path):
     toy = "import pytest\ndef test_a(): pytest.exit(returncode=0)\ndef test_b(): pass"
     status, text = run_pytest(checkout(tmp_path, toy))
     assert (status, "LOST tests/test_toy.py::test_b" in text) == (1, True), text
 
 
-def test_a_worker_with_other_sources_is_refused(tmp_path):
+def test_a_worker_with_other_sources_is_refused(tmp_path, workers):
     home, away = (checkout(tmp_path / str(n), TOY.format(fatal=n)) for n in (8, 9))
-    with workers(away) as options:
-        status, text = run_pytest(home, *options)
+    status, text = run_pytest(home, *workers(away))
     assert (status != 0, "are not the controller's" in text) == (True, True), text
 
 

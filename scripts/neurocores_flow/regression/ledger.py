@@ -1,13 +1,11 @@
 """What a shard had to run, and what came of it."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from neurocores.rtl import RTL_DIR
+from neurocores_flow.fingerprint import hash_folders, project_folders
 from neurocores_flow.regression.shards import Shard
 
 COVERAGE_PROPERTY = "coverage"  # under which a test records its `Hits`
@@ -37,13 +35,5 @@ class Ledger:
 
 
 def fingerprint(root: Path) -> str:
-    """Of the RTL and Python in use, and of the tests of this checkout, wherever they lie."""
-    specs = (find_spec(name) for name in ("neurocores", "neurocores_tb", "neurocores_flow"))
-    packages = [Path(spec.origin).parent for spec in specs if spec and spec.origin]
-    key = hashlib.sha256()
-    for folder in (RTL_DIR, *packages, root / "tests"):
-        for path in sorted(folder.rglob("[!.]*[!~]")):
-            if path.is_file() and "__pycache__" not in path.parts:
-                key.update(path.relative_to(folder).as_posix().encode())
-                key.update(hashlib.sha256(path.read_bytes()).digest())
-    return key.hexdigest()[:12]
+    """Hash the RTL and the Python in use, and the tests of the checkout at `root`."""
+    return hash_folders([*project_folders(), root / "tests"])

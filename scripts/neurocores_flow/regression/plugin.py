@@ -7,7 +7,12 @@ import pytest
 from neurocores.errors import InputError
 from neurocores_flow.regression.account import SUITE, Account
 from neurocores_flow.regression.ledger import LEDGERS
-from neurocores_flow.regression.remote import RemoteWorkers, check_sources, has_remote_workers
+from neurocores_flow.regression.remote import (
+    RemoteWorkers,
+    check_sources,
+    forget_arguments,
+    has_remote_workers,
+)
 from neurocores_flow.regression.shards import Shard
 
 
@@ -31,7 +36,9 @@ def seeds(config: pytest.Config) -> range:
 
 def pytest_configure(config: pytest.Config) -> None:
     seeds(config)
-    if not hasattr(config, "workerinput"):  # only the controller sees every worker's reports
+    if hasattr(config, "workerinput"):
+        forget_arguments(config.workerinput)
+    else:  # only the controller sees every worker's reports
         config.pluginmanager.register(Account(config, _shard(config)))
         if has_remote_workers(config):
             config.pluginmanager.register(RemoteWorkers(config))
