@@ -136,9 +136,10 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     def _start_afresh(self, y: ArrayLike | None) -> None:
         """Forget what an earlier fit knew of its table, and keep the name of a pandas Series."""
         for name in ("target_name_", "target_at_", "deployed_build_", "saturated_"):
-            vars(self).pop(name, None)
-        if isinstance(name := getattr(y, "name", None), str):
-            self.target_name_ = name
+            if hasattr(self, name):
+                delattr(self, name)
+        if isinstance(column := getattr(y, "name", None), str):
+            self.target_name_ = column
 
     def _heavy_tailed(self, features: Reals) -> NDArray[np.bool_]:
         """Return, for each feature, whether it has far values that `whole_range` lets saturate."""
