@@ -11,7 +11,7 @@ module nc_art1_count #(
     input  wire                valid,
     input  wire                first,  // of its row
     input  wire  [  WIDTH-1:0] bits,
-    output logic [TOTAL_W-1:0] total
+    output wire  [TOTAL_W-1:0] total
 );
 
   localparam int PART_W = nc_art1_pkg::PART_W;
@@ -70,9 +70,15 @@ module nc_art1_count #(
     for (int i = 0; i < TERMS; i++) plus_terms = plus_terms + TOTAL_W'(terms[i*TERM_W+:TERM_W]);
   endfunction
 
+  // Without `keep`, Yosys 0.69's synth_xilinx moves the adder into the pre-adder of the DSP48 that
+  // `total` feeds, and leaves the register's other readers with no driver.
+  (* keep *) logic [TOTAL_W-1:0] total_q;
+
   always_ff @(posedge clk) begin
-    if (terms_valid) total <= plus_terms(terms_first ? TOTAL_W'(START) : total);
+    if (terms_valid) total_q <= plus_terms(terms_first ? TOTAL_W'(START) : total_q);
   end
+
+  assign total = total_q;
 
 endmodule
 

@@ -35,7 +35,10 @@ module nc_alpha #(
   };
 
   logic [AGE_W-1:0] knot_age_q, drop_age, decay_age_q;
-  logic [KERNEL_W-1:0] knot_q, drop_knot, decay_q;
+  logic [KERNEL_W-1:0] knot_q, drop_knot;
+  // Without `keep`, Yosys 0.69's synth_xilinx moves this register's subtraction into the pre-adder
+  // of one DSP48, and leaves the other one that reads it with no driver.
+  (* keep *) logic [KERNEL_W-1:0] decay_q;
   logic [FALL_W-1:0] fall_q;
   /* verilator lint_off UNUSEDSIGNAL */  // its signs, and the bits below the one that rounds it
   logic [DROP_W-1:0] drop;

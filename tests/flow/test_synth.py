@@ -82,6 +82,30 @@ def test_a_latch_fails_and_is_named(job):
             measure(job(text + " endmodule"))
 
 
+PRE_ADDER = """
+module top (input wire clk, input wire [6:0] a, d, b, output logic [13:0] product,
+            output logic [6:0] total);
+  always @(posedge clk) begin total <= a + d; product <= total * b; end
+endmodule
+"""
+
+
+def test_a_net_that_dsp_packing_leaves_with_no_driver_fails_and_is_named(job):
+    for _ in range(2):  # a failure is not kept as a result
+        with pytest.raises(SynthesisError, match="no driver on total; see"):
+            measure(job(PRE_ADDER, XC7))
+    kept = PRE_ADDER.replace("output logic [6:0]", "(* keep *) output logic [6:0]")
+    used = measure(job(kept, XC7)).used
+    assert (used.dsp, used.ff) == (1, 7)
+
+
+@pytest.mark.parametrize("part", [ECP5, HX8K, UP5K], ids=lambda part: part.name)
+def test_a_net_that_never_had_a_driver_fails(job, part):
+    text = "module top (input wire a, output wire y); wire loose; assign y = a ^ loose; endmodule"
+    with pytest.raises(SynthesisError, match="no driver on loose; see"):
+        measure(job(text, part))
+
+
 @pytest.mark.parametrize("part", [ECP5, UP5K], ids=["ecp5", "up5k"])
 def test_the_critical_path_is_the_long_carry_and_has_the_source_s_names(job, part):
     result = measure(job(CHAIN, part))

@@ -11,10 +11,11 @@ from neurocores_flow.outcome import Check
 from neurocores_flow.request import Variant
 from neurocores_flow.signoff import netlist
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
-from neurocores_flow.signoff.netlist import INNER, VERILATOR_ARGS, Design
+from neurocores_flow.signoff.netlist import VERILATOR_ARGS, Design
 from neurocores_flow.simulate import simulate
 from neurocores_flow.store import Entry
-from neurocores_flow.synth.parts import UP5K
+from neurocores_flow.synth.parts import UP5K, Part
+from neurocores_flow.synth.script import synthesis_script
 from neurocores_flow.tools import require
 
 NETLIST = "mapped.v"
@@ -42,28 +43,28 @@ class _Result:
 
 def synthesise(design: Design) -> Path:
     """The folder of the mapped netlist."""
-    script = [
-        "read_rtlil ../design.il",
-        f"{UP5K.synth} -top {INNER}",
+    outputs = [
         f"tee -q -o {_CELLS} stat -json",
         # A simulator would wake all the readers of a vector for each of its bits.
         "splitnets; opt_clean -purge",
         f"write_verilog -noattr {NETLIST}",
     ]
+    script = ["read_rtlil ../design.il", *synthesis_script(UP5K, outputs)]
     return design.derive("mapped", script, {_WRAPPER: design.wrapper()})
 
 
-def _cell_models() -> Path:
+def cell_models(part: Part) -> Path:
+    """Return the path of Yosys's simulation models of the part's cells."""
     program = shutil.which("yosys", path=require("yosys").environment()["PATH"])
     assert program is not None
-    path = Path(program).resolve().parents[1] / "share" / "yosys" / UP5K.family / "cells_sim.v"
+    path = Path(program).resolve().parents[1] / "share" / "yosys" / part.library / "cells_sim.v"
     if not path.exists():
         raise CheckError(f"Yosys's models of the cells are not at {path}")
     return path
 
 
 def _checks(design: Design, folder: Path, run: _Run) -> Sequence[Check]:
-    scope, files = design.scope, (folder / _WRAPPER, folder / NETLIST, _cell_models())
+    scope, files = design.scope, (folder / _WRAPPER, folder / NETLIST, cell_models(UP5K))
     name = f"{scope.core} gates {run.simulator}"
     slot = scope.store.slot(Entry(name, _Result, (run, scope.seed), [*_files(scope), *files]))
     if kept := slot.read():

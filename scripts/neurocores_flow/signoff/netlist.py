@@ -15,6 +15,7 @@ from neurocores_flow.ports import ports
 from neurocores_flow.process import log_tail, run_logged
 from neurocores_flow.request import Request, Variant
 from neurocores_flow.signoff.gate import Scope
+from neurocores_flow.synth.script import lost_drivers
 from neurocores_flow.tools import require
 from neurocores_flow.vhdl import Conversion
 from neurocores_tb.env.core_bench import CoreBench
@@ -116,6 +117,7 @@ def _run(
             timeout=_TIMEOUT,
         )
         if status != 0:
-            raise CheckError(f"Yosys failed; {log_tail(log)}")
+            undriven = lost_drivers(log.read_text(errors="replace"))
+            raise CheckError(undriven or f"Yosys failed; {log_tail(log)}")
         done.touch()
     return folder

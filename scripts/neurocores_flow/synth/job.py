@@ -20,6 +20,7 @@ from neurocores_flow.process import log_tail, run_logged
 from neurocores_flow.sources import source_files
 from neurocores_flow.synth import pins
 from neurocores_flow.synth.parts import ECP5, TARGET_MHZ, Part
+from neurocores_flow.synth.script import lost_drivers, synthesis_script
 from neurocores_flow.tools import cache_folder, require
 from neurocores_flow.vhdl import Conversion
 from neurocores_tb.toplevel import Toplevel
@@ -34,7 +35,7 @@ _LATCHES = "t:$dlatch* t:$adlatch t:$sr"
 
 
 class SynthesisError(CheckError):
-    """A tool failed, or the design has a latch."""
+    """A tool failed, or the design has a latch or a net with no driver."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,9 @@ class Job:
         if self.wrapped:
             files[pins.FILE] = pins.wrapper(top, parameters, self.parameters["DATA_W"])
             top, parameters = pins.TOP, {}
+        outputs = [f"tee -q -o {CELLS} stat -json"]
+        if self.part.router:
+            outputs.append(f"write_json {NETLIST}")
         script = [
             f"read_verilog -sv -defer {' '.join([*names, *files])}",
             f"hierarchy -top {top}" + "".join(f" -chparam {k} {v}" for k, v in parameters.items()),
@@ -99,9 +103,7 @@ class Job:
             f"select -assert-none {_LATCHES} %u %u %co1:+[Q] w:* %i",
             f"memory_collect; json -o {MEMORIES} t:$mem_v2",
             "design -load elaborated",
-            self.part.synth,
-            f"tee -q -o {CELLS} stat -json",
-            *[f"write_json {NETLIST}"] * bool(self.part.router),
+            *synthesis_script(self.part, outputs),
         ]
         return files | {"synth.ys": "\n".join(script) + "\n"}
 
@@ -143,8 +145,11 @@ class Job:
 
 
 def _failure(doing: str, log: Path) -> str:
-    _, latched, signals = log.read_text(errors="replace").rpartition("Selection contains:")
+    text = log.read_text(errors="replace")
+    _, latched, signals = text.rpartition("Selection contains:")
     if latched:
         names = (line.partition("/")[2] for line in signals.split())
         return f"the design has a latch, on {', '.join(filter(None, names))}"
+    if message := lost_drivers(text):
+        return f"{message}; see {log}"
     return f"{doing} failed; {log_tail(log)}"

@@ -1,0 +1,96 @@
+"""Every core still computes its model's results once Yosys has packed it into each family's DSPs.
+
+The netlists stop there, so the rest of each is word-level logic, which simulates quickly.
+"""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from neurocores.errors import CheckError
+from neurocores.rtl import RTL_DIR
+from neurocores_flow.request import Variant, parse_parameters
+from neurocores_flow.signoff.gate import Scope
+from neurocores_flow.signoff.gate_level import cell_models
+from neurocores_flow.signoff.netlist import Design
+from neurocores_flow.simulate import simulate
+from neurocores_flow.synth.parts import ECP5, PARTS, XC7
+from neurocores_flow.synth.script import synthesis_script
+from neurocores_tb.catalogue import TOPLEVELS
+
+CORES = [name for name, toplevel in TOPLEVELS.items() if toplevel.is_core]
+PARTS_WITH_DSPS = [part for part in PARTS if part.capacity.dsp]
+# Small, but with operands that are wide enough for a DSP.
+BUILDS = {
+    "nc_art1": "INPUTS=45 CATEGORIES=4 LANES=2 COMPLEMENT=0",
+    "nc_elm": "INPUTS=2 NEURONS=4 OUTPUTS=2 LANES=2 TAPS=1",
+    "nc_lvq": "LANES=1",
+    "nc_mlp": "INPUTS=3 HIDDEN=2 OUTPUTS=2 LAYERS=2 LANES=1",
+    "nc_resnn": "SYNAPSES=3 NEURONS=2 LAYERS=1 WORDS=8 LANES=1 COEF_W=8 BASIS_FRAC=11",
+}
+NO_MULTIPLIER = {"nc_lvq"}
+DSP_CELLS = ("MULT18X18D", "SB_MAC16", "DSP48E1")
+
+
+def ecp5_multiplier():
+    """Yosys has no model of this cell. It uses no register of it, so a product is enough."""
+
+    def pins(port, width):
+        return ", ".join(f"{port}{bit}" for bit in reversed(range(width)))
+
+    return f"""module MULT18X18D (
+  input {pins("A", 18)}, {pins("B", 18)}, {pins("C", 18)}, SIGNEDA, SIGNEDB, SOURCEA, SOURCEB,
+  output {pins("P", 36)}
+);
+  wire signed [18:0] a = {{SIGNEDA & A17, {pins("A", 18)}}}, b = {{SIGNEDB & B17, {pins("B", 18)}}};
+  assign {{{pins("P", 36)}}} = a * b;
+endmodule
+"""
+
+
+def design_of(name, folder, rtl_dir=RTL_DIR):
+    toplevel = TOPLEVELS[name]
+    small = toplevel.build.with_values(parse_parameters(BUILDS[name]))
+    return Design(Scope(toplevel=replace(toplevel, small=small), output=folder, rtl_dir=rtl_dir))
+
+
+def packed(design, part, *, checked=True):
+    outputs = ["tee -q -o cells.json stat -json", "maccmap -unmap; write_verilog -noattr packed.v"]
+    script = ["read_rtlil ../design.il", *synthesis_script(part, outputs, map_all=False)]
+    if not checked:
+        script.remove("check -assert")
+    files = {"wrapper.v": design.wrapper(), "multiplier.v": ecp5_multiplier()}
+    return design.derive("packed", script, files)
+
+
+def simulated(design, part, folder):
+    dsp_model = folder / "multiplier.v" if part is ECP5 else cell_models(part)
+    word_level_models = cell_models(part).parents[1] / "simlib.v"
+    files = (folder / "wrapper.v", folder / "packed.v", dsp_model, word_level_models)
+    variant = Variant(netlist=files, compile_args=("-DNO_ICE40_DEFAULT_ASSIGNMENTS",))
+    return simulate(design.request("icarus", variant, "^Preloaded$"))
+
+
+@pytest.mark.parametrize("name", CORES)
+@pytest.mark.parametrize("part", PARTS_WITH_DSPS, ids=lambda part: part.family)
+def test_a_packed_core_gives_its_model_s_results(name, part, tmp_path):
+    design = design_of(name, tmp_path)
+    folder = packed(design, part)
+    cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
+    assert any(cell in cells for cell in DSP_CELLS) == (name not in NO_MULTIPLIER)
+    outcome = simulated(design, part, folder)
+    assert [(check.name, check.failure) for check in outcome.checks] == [("Preloaded", None)]
+
+
+@pytest.mark.parametrize(
+    ("name", "file"), [("nc_art1", "nc_art1_count.sv"), ("nc_resnn", "nc_alpha.sv")]
+)
+def test_an_adder_lost_to_a_pre_adder_fails_both_the_check_and_the_simulation(name, file, copy):
+    copy.edit(file, "(* keep *) ", "")
+    design = design_of(name, copy.build_dir, copy.rtl_dir)
+    with pytest.raises(CheckError, match=f"no driver on u_engine.*{file}"):
+        packed(design, XC7)
+    (check,) = simulated(design, XC7, packed(design, XC7, checked=False)).checks
+    assert check.name == "Preloaded"
+    assert check.failure
