@@ -78,7 +78,7 @@ class Memory:
 
     @property
     def addresses(self) -> list[int]:
-        return list(self.image(np.zeros((self.depth, self.columns), dtype=np.int64)))
+        return self._addresses(self.depth, self.columns)
 
     def __contains__(self, address: int) -> bool:
         row, column = divmod((address - self.address) // WORD_BYTES, self.stride)
@@ -92,10 +92,13 @@ class Memory:
         """The writes that put codes, [row] or [row, column], into the first rows and columns."""
         table = np.asarray(codes, dtype=np.int64)
         table = table if table.ndim == 2 else table[:, None]
-        rows, columns = np.indices(table.shape)
-        addresses = self.address + WORD_BYTES * (rows * self.stride + columns)
         words = table & (1 << self.width) - 1
-        return dict(zip(addresses.ravel().tolist(), words.ravel().tolist(), strict=True))
+        return dict(zip(self._addresses(*table.shape), words.ravel().tolist(), strict=True))
+
+    def _addresses(self, rows: int, columns: int) -> list[int]:
+        offsets = np.arange(rows)[:, None] * self.stride + np.arange(columns)
+        addresses: list[int] = (self.address + WORD_BYTES * offsets).ravel().tolist()
+        return addresses
 
     def init_files(self, image: Image) -> Iterator[tuple[str, str]]:
         """The name and the text of each init file: a hexadecimal word a line, row after row."""

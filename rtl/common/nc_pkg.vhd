@@ -55,8 +55,14 @@ package nc_pkg is
   impure function init_words (init, name : string; count, width : positive) return integer_vector;
 
   -- Of a table's rows, those that one lane holds: row r is in lane r mod lanes.
+  -- `first` and `count` pick the table's words out of a longer vector, which a slice would copy.
 
-  function lane_words (table : integer_vector; columns, lanes, lane : natural) return integer_vector;
+  function lane_words (
+    table                : integer_vector;
+    columns, lanes, lane : natural;
+    first                : natural := 0;
+    count                : natural := natural'high
+  ) return integer_vector;
 
   function to_logic (condition : boolean) return std_logic;
 
@@ -151,15 +157,23 @@ package body nc_pkg is
     return file_words(init & name & ".hex", count, width);
   end function init_words;
 
-  function lane_words (table : integer_vector; columns, lanes, lane : natural) return integer_vector is
-    constant ROWS   : natural                                                  := table'length / columns;
+  function lane_words (
+    table                : integer_vector;
+    columns, lanes, lane : natural;
+    first                : natural := 0;
+    count                : natural := natural'high
+  ) return integer_vector is
+    constant ROWS : natural := minimum(count, table'length - first) / columns;
+
     variable words  : integer_vector(0 to ceil_div(ROWS, lanes) * columns - 1) := (others => 0);
     variable source : natural;
   begin
-    for i in words'range loop
-      source := (i / columns * lanes + lane) * columns + i mod columns;
-      if (source < table'length) then
-        words(i) := table(table'low + source);
+    -- A row at a time, since GHDL's synthesis never frees the result of an operation.
+    for i in 0 to ceil_div(ROWS, lanes) - 1 loop
+      if (i * lanes + lane < ROWS) then
+        source := table'low + first + (i * lanes + lane) * columns;
+
+        words(i * columns to (i + 1) * columns - 1) := table(source to source + columns - 1);
       end if;
     end loop;
     return words;

@@ -34,10 +34,11 @@ architecture rtl of nc_ram is
   type words_t is array (LAST downto 0) of natural range 0 to 2 ** WIDTH - 1;
 
   function initial_words return words_t is
-    variable words : words_t := (others => 0);
+    alias    from_zero : integer_vector(0 to CONTENTS'length - 1) is CONTENTS;
+    variable words     : words_t := (others => 0);
   begin
-    for i in 0 to CONTENTS'length - 1 loop
-      words(i) := CONTENTS(CONTENTS'low + i);
+    for i in from_zero'range loop
+      words(i) := from_zero(i);
     end loop;
     return words;
   end function initial_words;

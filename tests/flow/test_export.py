@@ -29,6 +29,7 @@ from neurocores_flow.export import (
     write_folder,
 )
 from neurocores_flow.tools import require
+from neurocores_flow.vhdl import Conversion
 
 FUSESOC = Path(sys.executable).with_name("fusesoc")
 COLUMNS = ['say "*/" \\', "größe | <b>$(rm)", "two\nlines ??/", "{{ constant }} %s"]
@@ -99,6 +100,20 @@ def test_a_moved_folder_passes_its_testbench(kind, tmp_path):
     for simulator in ["icarus", *["ghdl"] * Design("dut", fitted(kind)).is_vhdl]:
         assert_passed(make(folder, simulator))
     assert sorted(folder.rglob("*")) == before
+
+
+@pytest.mark.parametrize("rows", [1, 150], ids=["files of one word", "longer files"])
+def test_the_verilog_starts_with_what_ghdl_reads_from_the_init_files(rows, tmp_path):
+    X, y = load_iris(return_X_y=True)
+    estimator = package.LVQClassifier(prototypes=2, epochs=0, lanes=4).fit(X[:, :1], y)
+    model = estimator.model_
+    model.prototypes, model.labels = model.prototypes[:rows], model.labels[:rows]
+    design = Design("dut", estimator)
+    write_folder(tmp_path, written := contents(design, Vectors.of(design, count=1)))
+    sources = [tmp_path / path for path in written if path.startswith("rtl/")]
+    read = Conversion("dut", sources, {}, tmp_path).run().read_bytes()
+    constants = re.compile(rb"\d+'b[01]+")
+    assert constants.findall(written["verilog/dut.v"]) == constants.findall(read) != []
 
 
 def test_make_sim_runs_on_verilator(tmp_path):
@@ -295,10 +310,7 @@ int main(void)
     }
     for (size_t at = 0; at < DUT_FEATURES; at++) text("name", dut_features[at].name);
     text("target", DUT_TARGET);
-    dut_load(core);
-    for (size_t at = 0; at < sizeof core / 4; at++)
-        if (core[at]) printf("word %zu:%lu\n", 4 * at, (unsigned long)core[at]);
-    printf("words %d\n", DUT_IMAGE_WORDS);
+    printf("bytes %d %d\n", DUT_SAMPLE_BYTES_FOR(DUT_BUILT_DATA_W), DUT_RESULT_BYTES_FOR(56));
     printf("address %ld\n", (long)(4 * (&DUT_REGISTER(core, built.lanes) - core)));
     return 0;
 }
@@ -360,9 +372,8 @@ def test_the_c_header_reproduces_the_estimator(kind, tmp_path):
     if kind.endswith("Classifier"):
         assert texts("class") == predictions.tolist()
     assert (texts("name"), texts("target")) == (COLUMNS, [estimator.target_name_])
-    image = model.image(build)
-    assert printed("word") == [f"{at}:{word}" for at, word in sorted(image.items()) if word]
-    assert printed("words") == [str(len(image))]
+    in_beats_of_seven = results.itemsize + -results.itemsize % 7
+    assert printed("bytes") == [f"{len(beats(samples[0]))} {in_beats_of_seven}"]
     assert printed("address") == [str(model.registers()["built.lanes"].address)]
 
 

@@ -33,8 +33,11 @@ def contents(design: Design, vectors: Vectors) -> dict[str, bytes]:
             register_table=_register_table,
         )
 
-    files = {
-        **sources,
+    files = dict(sources)
+    if design.is_vhdl:  # first, so that GHDL runs while this process is still small
+        files[f"verilog/{name}.v"] = hdl.converted(design, sources)
+        files[f"tb/{name}_tb.vhd"] = rendered("tb.vhd")
+    files |= {
         **{each.path: each.text for each in design.init_files},
         f"tb/{name}_tb.sv": rendered("tb.sv"),
         f"tb/{name}_samples.hex": hex_beats(vectors.samples, data_w),
@@ -46,9 +49,6 @@ def contents(design: Design, vectors: Vectors) -> dict[str, bytes]:
         "README.md": rendered("README.md"),
         "LICENSE": _licence(),
     }
-    if design.is_vhdl:
-        files[f"verilog/{name}.v"] = hdl.converted(design, sources)
-        files[f"tb/{name}_tb.vhd"] = rendered("tb.vhd")
     return {path: text.encode() for path, text in files.items()}
 
 

@@ -1,19 +1,23 @@
 """The facts of one export, as the templates read them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from neurocores.build import CoreBuild
 from neurocores.core import CoreModel
 from neurocores.estimator import CoreEstimator
-from neurocores.registers import Image
+from neurocores.registers import WORD_MASK
 from neurocores_flow.export.layout import Layout, result_layout, sample_layout
 from neurocores_flow.ports import Port, ports
 from neurocores_tb.catalogue import toplevel_of
 from neurocores_tb.toplevel import Toplevel
+
+_WRITES_PER_LINE = 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,16 @@ class Output:
 
 
 @dataclass(frozen=True)
+class Requirement:
+    """The range in which a register must read for the core to run the model."""
+
+    name: str
+    address: int
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
 class InitFile:
     path: str  # in the folder
     text: str
@@ -39,6 +53,13 @@ class InitFile:
     @property
     def words(self) -> int:
         return self.text.count("\n")
+
+    @property
+    def integers(self) -> list[int]:
+        """Return the words as VHDL's integers, which have 32 bits and a sign."""
+        words = np.fromiter((int(line, 16) for line in self.text.split()), np.uint32)
+        integers: list[int] = words.view(np.int32).tolist()
+        return integers
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +85,36 @@ class Design:
         return self.estimator.build()
 
     @cached_property
-    def image(self) -> Image:
-        return self.model.image(self.build)
+    def image(self) -> NDArray[np.uint32]:
+        """Return the bus writes, as rows of address and word, that suit every build that fits.
+
+        A word may be wider in a larger build, as an ELM's bias is. A core ignores the bits that it
+        does not keep, so the words of the largest build are right for all.
+        """
+        sizes = (each for each in self.build.parameters() if each.name in self.model.sizes)
+        largest = self.build.with_values({each.name: each.legal[-1] for each in sizes})
+        return np.fromiter(self.model.image(largest).items(), np.dtype((np.uint32, 2)))
+
+    @property
+    def image_lines(self) -> Iterator[str]:
+        """Yield the image as lines of a C initialiser."""
+        for start in range(0, len(self.image), _WRITES_PER_LINE):
+            writes = self.image[start : start + _WRITES_PER_LINE].tolist()
+            yield " ".join(f"{{0x{address:06x}, 0x{word:08x}}}," for address, word in writes)
+
+    @property
+    def requirements(self) -> list[Requirement]:
+        """Return what `check_fit` asks of a build, after the identity of the core."""
+        registers, needed = self.model.registers(), self.model.smallest_build().values()
+        identity = registers["shell.id"]
+        core_id = identity.fields[0].reset
+        assert core_id is not None
+        requirements = [Requirement("id", identity.address, core_id, core_id)]
+        for name in (*self.model.sizes, *self.model.formats):
+            address = registers[f"built.{name.lower()}"].address
+            high = WORD_MASK if name in self.model.sizes else needed[name]
+            requirements.append(Requirement(name, address, needed[name], high))
+        return requirements
 
     @property
     def init_prefix(self) -> str:
@@ -74,10 +123,11 @@ class Design:
 
     @cached_property
     def init_files(self) -> list[InitFile]:
+        image = self.model.image(self.build)
         return [
             InitFile(self.init_prefix + name, text)
             for memory in self.model.memories(self.build)
-            for name, text in memory.init_files(self.image)
+            for name, text in memory.init_files(image)
         ]
 
     @property

@@ -11,6 +11,8 @@ from neurocores_flow.export.text import render
 from neurocores_flow.sources import source_files
 from neurocores_flow.vhdl import Conversion, ConversionError
 
+_FILE_READER = re.compile(r"  impure function file_words .*?end function file_words;\n", re.DOTALL)
+
 
 def sources(design: Design) -> dict[str, str]:
     """The text of each file by its path, in the order of compilation.
@@ -30,9 +32,11 @@ def sources(design: Design) -> dict[str, str]:
 
 
 def converted(design: Design, vhdl: dict[str, str]) -> str:
-    """GHDL quotes the paths that it is given, so it gets those within the folder."""
+    """Convert the VHDL sources to one Verilog text, with the model built in."""
+    package = f"rtl/{design.name}_nc_pkg.vhd"
     with tempfile.TemporaryDirectory() as scratch:
-        for path, text in (vhdl | {each.path: each.text for each in design.init_files}).items():
+        # GHDL quotes the paths that it is given, so it gets those within the folder.
+        for path, text in (vhdl | {package: _with_init_files(vhdl[package], design)}).items():
             Path(scratch, path).parent.mkdir(exist_ok=True)
             Path(scratch, path).write_text(text, encoding="utf-8")
         conversion = Conversion(design.name, [Path(path) for path in vhdl], {}, Path(scratch))
@@ -40,3 +44,13 @@ def converted(design: Design, vhdl: dict[str, str]) -> str:
             return conversion.run().read_text(encoding="utf-8")
         except ConversionError as error:
             raise InputError(" ".join(str(error).split())) from None
+
+
+def _with_init_files(package: str, design: Design) -> str:
+    """Replace the package's file reader by a function that has the init files as literals.
+
+    GHDL's synthesis takes over 10 KB of memory for each line that it reads from a file, and about
+    100 bytes for a literal.
+    """
+    before, after = _FILE_READER.split(package)
+    return before + render("file_words.vhd", files=design.init_files) + after
