@@ -13,7 +13,7 @@ from neurocores_flow.signoff import netlist
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
 from neurocores_flow.signoff.netlist import VERILATOR_ARGS, Design
 from neurocores_flow.simulate import simulate
-from neurocores_flow.store import Entry
+from neurocores_flow.store import Entry, python_files
 from neurocores_flow.synth.parts import UP5K, Part
 from neurocores_flow.synth.script import synthesis_script
 from neurocores_flow.tools import require
@@ -107,7 +107,8 @@ def _check(scope: Scope) -> Verdict:
 
 
 def _files(scope: Scope) -> list[Path]:
-    return [*scope.tested_files, Path(__file__), Path(netlist.__file__)]
+    synthesis = python_files(Path(__file__).parents[1] / "synth")
+    return [*scope.tested_files, Path(__file__), Path(netlist.__file__), *synthesis]
 
 
 GATE = Gate(
