@@ -49,17 +49,16 @@ architecture rtl of nc_mlp_weights is
     return TABLE & tables(layer + 1);
   end function tables;
 
-  -- One lane's share of those.
+  -- One lane's share of those. This layer's table starts at word `first`.
 
-  function share (all_tables : integer_vector; layer, lane : natural) return integer_vector is
-    constant NEXT_TABLE : natural        := all_tables'low + table_size(layer);
-    constant TABLE      : integer_vector := all_tables(all_tables'low to NEXT_TABLE - 1);
-    constant OWN        : integer_vector := lane_words(TABLE, columns(SIZES, layer), LANES, lane);
+  function share (all_tables : integer_vector; first, layer, lane : natural) return integer_vector is
+    constant COUNT : positive       := table_size(layer);
+    constant OWN   : integer_vector := lane_words(all_tables, columns(SIZES, layer), LANES, lane, first, COUNT);
   begin
     if (layer = SIZES.layers - 1) then
       return OWN;
     end if;
-    return OWN & share(all_tables(NEXT_TABLE to all_tables'high), layer + 1, lane);
+    return OWN & share(all_tables, first + COUNT, layer + 1, lane);
   end function share;
 
   constant CONTENTS : integer_vector := tables(0);
@@ -113,7 +112,7 @@ begin
     u_ram : entity work.nc_ram
       generic map (
         WIDTH    => WEIGHT_W,
-        CONTENTS => share(CONTENTS, 0, lane)
+        CONTENTS => share(CONTENTS, 0, 0, lane)
       )
       port map (
         clk           => clk,
