@@ -8,7 +8,7 @@ on:
 permissions:
   contents: read
 
-# What .ci/run does on one machine, with `make test` in shards.
+# What .ci/run does on one machine, with `make test` in shards; and the lowest versions.
 jobs:
   lint:
     runs-on: ubuntu-24.04
@@ -44,6 +44,16 @@ jobs:
           name: ledger-${{ matrix.python }}-${{ matrix.shard }}
           path: build/shards
           overwrite: true
+
+  lowest-versions:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: scripts/lowest_versions.sh
 
   # Only this job sees a whole matrix, and so judges functional coverage.
   merge:

@@ -153,7 +153,9 @@ def test_requirements_pin_every_dependency_and_name_no_location():
     lines = [line for line in map(str.strip, text.splitlines()) if not line.startswith("#")]
     pins = [Requirement(line) for line in lines]
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    for need in map(Requirement, project["dependencies"] + project["optional-dependencies"]["dev"]):
+    extras = [need for extra in project["optional-dependencies"].values() for need in extra]
+    for need in map(Requirement, project["dependencies"] + extras):
+        assert {">=", "~="} & {each.operator for each in need.specifier}, f"{need}: no lower bound"
         name = canonicalize_name(need.name)
         versions = [str(pin.specifier).removeprefix("==") for pin in pins if pin.name == name]
         assert versions, f"{name} is not pinned: docs/setup.md says how to regenerate the pins"
