@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -19,10 +19,10 @@ class Entry(Generic[T]):
     name: str
     kind: type[T]  # a dataclass
     facts: object  # by its repr
-    files: Sequence[Path]
+    files: Sequence[Path] = ()
 
-    def key(self) -> str:
-        key = hashlib.sha256(repr(self.facts).encode())
+    def key(self, conditions: object) -> str:
+        key = hashlib.sha256(repr((conditions, self.facts)).encode())
         for path in self.files:
             key.update(hashlib.sha256(path.read_bytes()).digest())
         return key.hexdigest()[:12]
@@ -32,9 +32,13 @@ class Entry(Generic[T]):
 class Slot(Generic[T]):
     """The place of an entry as its files are now. Take it before measuring, as they may change."""
 
-    folder: Path
+    store: "Store"
     entry: Entry[T]
     key: str
+
+    @property
+    def folder(self) -> Path:
+        return self.store.folder
 
     @property
     def path(self) -> Path:
@@ -48,7 +52,7 @@ class Slot(Generic[T]):
             return None
 
     def write(self, value: T) -> None:
-        if self.entry.key() != self.key:
+        if self.entry.key(self.store.conditions()) != self.key:
             raise CheckError("its sources changed while it was measured")
         self.folder.mkdir(parents=True, exist_ok=True)
         self.path.write_bytes(TypeAdapter(self.entry.kind).dump_json(value, indent=2))
@@ -61,9 +65,16 @@ class Slot(Generic[T]):
 @dataclass(frozen=True)
 class Store:
     folder: Path
+    # Returns what every entry depends on, besides its own facts and files. It counts by its repr.
+    conditions: Callable[[], object] = tuple
 
     def slot(self, entry: Entry[T]) -> Slot[T]:
-        return Slot(self.folder, entry, entry.key())
+        (slot,) = self.slots([entry])
+        return slot
+
+    def slots(self, entries: Iterable[Entry[T]]) -> list[Slot[T]]:
+        conditions = self.conditions()
+        return [Slot(self, entry, entry.key(conditions)) for entry in entries]
 
     def read(self, entry: Entry[T]) -> T | None:
         return self.slot(entry).read()

@@ -1,19 +1,30 @@
 """`neurocores signoff` and its report, on gates whose verdicts the test chooses."""
 
+import functools
 import json
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
 
-from neurocores.errors import CheckError
+from neurocores.errors import CheckError, InputError
 from neurocores_flow.cli import app
-from neurocores_flow.signoff import catalogue
+from neurocores_flow.fingerprint import project_folders
+from neurocores_flow.signoff import catalogue, conditions
 from neurocores_flow.signoff.gate import Gate, Row, Section, Verdict
+from neurocores_flow.tools import Tool
+
+TOOLS = ("icarus", "verilator", "ghdl", "yosys")
 
 
 class Project:
     def __init__(self, folder):
-        self.source, self.output = folder / "source", folder / "build" / "signoff"
+        self.source, self.output = folder / "flow/deep/source", folder / "build" / "signoff"
+        self.source.parent.mkdir(parents=True)
+        self.tools = {name: Tool(name, "1", identity="as it was") for name in TOOLS}
+        self.packages = [SimpleNamespace(name="numpy", version="2.0")]
         self.source.write_text("as it was")
         self.outcomes, self.checked = {}, []
 
@@ -23,12 +34,18 @@ class Project:
             outcome = self.outcomes.get((scope.core, name), Verdict(True, "well", {"n": 1}))
             if isinstance(outcome, Exception):
                 raise outcome
-            return outcome
+            return outcome() if callable(outcome) else outcome
 
-        return Gate(name=name, title=name, target="all", check=check, files=lambda _: [self.source])
+        return Gate(name=name, title=name, target="all", check=check)
+
+    def require(self, name):
+        if name not in self.tools:
+            raise InputError(f"{name} is needed")
+        return self.tools[name]
 
     def run(self, *words):
         self.checked.clear()
+        conditions._at_start.cache_clear()  # as in a new process
         return CliRunner().invoke(app, ["signoff", *words], catch_exceptions=False).exit_code
 
     @property
@@ -48,6 +65,10 @@ def project(tmp_path, monkeypatch):
     made = Project(tmp_path)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(catalogue, "GATES", {name: made.gate(name) for name in ("one", "two")})
+    monkeypatch.setattr(conditions, "_at_start", functools.cache(conditions._at_start.__wrapped__))
+    monkeypatch.setattr(conditions, "project_folders", lambda: [tmp_path / "flow"])
+    monkeypatch.setattr(conditions, "require", made.require)
+    monkeypatch.setattr(conditions, "distributions", lambda: made.packages)
     return made
 
 
@@ -68,6 +89,48 @@ def test_a_verdict_stands_only_for_its_sources_seed_and_depth(project, words):
         project.source.write_text("edited")
     project.run("elm", "--gate", "one", *words)
     assert project.rows(True) == project.checked == [("elm", "one")]
+
+
+@pytest.mark.parametrize("change", [*TOOLS, "missing tool", "package", "new file", "renamed file"])
+def test_a_verdict_does_not_outlive_a_change_of_tool_package_or_file(project, change):
+    project.run("elm")
+    if change in TOOLS:
+        project.tools[change] = replace(project.tools[change], identity="upgraded")
+    elif change == "missing tool":
+        del project.tools["ghdl"]
+    elif change == "package":
+        project.packages[0].version = "2.1"
+    elif change == "new file":
+        project.source.with_name("waivers.yaml").touch()
+    else:
+        project.source.rename(project.source.with_name("other"))
+    project.run("elm", "--gate", "one")
+    assert project.rows(True) == project.checked == [("elm", "one")]
+
+
+def test_the_hashed_folders_hold_all_of_the_project():
+    root = Path(__file__).resolve().parents[2]
+    sources = [
+        path for name in ("rtl", "models", "tb", "scripts") for path in root.glob(f"{name}/*/")
+    ]
+    folders = project_folders()
+    outside = {path.name for path in sources if not any(map(path.is_relative_to, folders))}
+    assert outside <= {"__pycache__"}
+
+
+def test_an_edit_during_a_run_signs_nothing_off_then_or_later(project):
+    def edit():
+        project.source.write_text("edited")
+        return Verdict(True, "well")
+
+    project.outcomes["elm", "one"] = edit
+    with pytest.raises(CheckError, match="changed during the sign-off"):
+        project.run()
+    assert (project.rows(False), project.summary["signed_off"]) == ([("elm", "one")], False)
+    assert ("resnn", "one") in project.rows(None)
+    # What passed after the edit was judged by the code of before it.
+    assert project.run() == 0
+    assert len(project.checked) == 10
 
 
 def test_a_quick_run_signs_nothing_off(project):

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from neurocores.errors import InputError
+from neurocores.errors import CheckError, InputError
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.names import chosen
 from neurocores_flow.request import SCORING_SEED
@@ -39,6 +39,7 @@ def signoff(
     """Gather the evidence that the testbenches would catch a bug, and write one report of it."""
     from neurocores_flow.report import check_page, refresh_page
     from neurocores_flow.signoff.catalogue import GATES
+    from neurocores_flow.signoff.conditions import conditions
     from neurocores_flow.signoff.gate import Scope
     from neurocores_flow.signoff.report import PAGE, as_table, write_report
     from neurocores_flow.signoff.run import Standing, check, standings
@@ -52,6 +53,7 @@ def signoff(
     if docs:
         check_page(_DOCS)
     output.mkdir(parents=True, exist_ok=True)
+    conditions(wanted[0].rtl_dir)  # this installs the tools, which must not print over a spinner
     for scope in wanted:
         for gate in asked:
             step = f"{scope.core:<7}{gate.name:<10}"
@@ -67,4 +69,7 @@ def signoff(
     if docs:
         refresh_page(_DOCS, [as_table(every, seed)])
     err.print(f"wrote {output / PAGE}")
+    unchecked = {(each.core, each.gate.name) for each in every if each.record is None}
+    if any((each.core, each.gate.name) in unchecked for each in checked):
+        raise CheckError("the sources changed during the sign-off; run it again")
     raise typer.Exit(0 if all(each.status == "pass" for each in checked) else 1)

@@ -2,22 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-import neurocores
-import neurocores_tb
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.builds import Notify, quiet
 from neurocores_flow.request import DEFAULT_SEED
+from neurocores_flow.signoff.conditions import conditions
 from neurocores_flow.sources import source_files
-from neurocores_flow.store import Store, python_files
+from neurocores_flow.store import Store
 from neurocores_tb.toplevel import Toplevel
-
-_MODELS, _TB = Path(neurocores.__file__).parent, Path(neurocores_tb.__file__).parent
-_RUNNER = [
-    Path(__file__).parents[1] / f"{name}.py"
-    for name in ("request", "simulators", "simulate", "outcome", "vhdl")
-]
 
 
 @dataclass(frozen=True)
@@ -66,19 +60,12 @@ class Scope:
 
     @property
     def store(self) -> Store:
-        """For a gate's own steps too, so that an interrupted one goes on where it was."""
-        return Store(self.output / "results")
+        """The verdicts are kept here, and each gate's steps, so that an interrupted one goes on."""
+        return Store(self.output / "results", partial(conditions, self.rtl_dir))
 
     @property
     def sources(self) -> list[Path]:
         return source_files(self.rtl_dir, self.toplevel.core_file)
-
-    @property
-    def tested_files(self) -> list[Path]:
-        """All that decides a simulation of the core: its RTL, models, testbench and runner."""
-        code = python_files(_MODELS, _MODELS / self.core, _TB, _TB / "env", _TB / self.core)
-        maps = [sorted((self.rtl_dir / each).glob("*.rdl")) for each in ("common", self.core)]
-        return [*self.sources, *maps[0], *maps[1], *code, *_RUNNER]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,4 +74,3 @@ class Gate:
     title: str
     target: str
     check: Callable[[Scope], Verdict]
-    files: Callable[[Scope], Sequence[Path]]  # a verdict stands while these are unchanged

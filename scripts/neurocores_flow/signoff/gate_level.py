@@ -9,11 +9,10 @@ from pathlib import Path
 from neurocores.errors import CheckError
 from neurocores_flow.outcome import Check
 from neurocores_flow.request import Variant
-from neurocores_flow.signoff import netlist
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
 from neurocores_flow.signoff.netlist import VERILATOR_ARGS, Design
 from neurocores_flow.simulate import simulate
-from neurocores_flow.store import Entry, python_files
+from neurocores_flow.store import Entry
 from neurocores_flow.synth.parts import UP5K, Part
 from neurocores_flow.synth.script import synthesis_script
 from neurocores_flow.tools import require
@@ -66,7 +65,7 @@ def cell_models(part: Part) -> Path:
 def _checks(design: Design, folder: Path, run: _Run) -> Sequence[Check]:
     scope, files = design.scope, (folder / _WRAPPER, folder / NETLIST, cell_models(UP5K))
     name = f"{scope.core} gates {run.simulator}"
-    slot = scope.store.slot(Entry(name, _Result, (run, scope.seed), [*_files(scope), *files]))
+    slot = scope.store.slot(Entry(name, _Result, (run, scope.seed), files))
     if kept := slot.read():
         return kept.checks
     variant = Variant(netlist=files, compile_args=run.compile_args)
@@ -106,15 +105,9 @@ def _check(scope: Scope) -> Verdict:
     )
 
 
-def _files(scope: Scope) -> list[Path]:
-    synthesis = python_files(Path(__file__).parents[1] / "synth")
-    return [*scope.tested_files, Path(__file__), Path(netlist.__file__), *synthesis]
-
-
 GATE = Gate(
     name="gates",
     title="Gate level",
     target="the mapped netlist passes every test",
     check=_check,
-    files=_files,
 )

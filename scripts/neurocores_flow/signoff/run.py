@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from neurocores.errors import CheckError
 from neurocores_flow.signoff.gate import Gate, Scope, Verdict
-from neurocores_flow.store import Entry, Slot
+from neurocores_flow.store import Entry
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Standing:
 
 def check(scope: Scope, gate: Gate) -> Standing:
     """A tool that fails is a failed gate, but is tried again next time."""
-    slot, start = _slot(scope, gate), time.monotonic()
+    slot, start = scope.store.slot(_entry(scope, gate)), time.monotonic()
     if (record := slot.read()) is None:
         try:
             slot.write(record := Record(gate.check(scope), time.monotonic() - start))
@@ -44,14 +44,13 @@ def check(scope: Scope, gate: Gate) -> Standing:
 def standings(
     scopes: Sequence[Scope], gates: Sequence[Gate], checked: Sequence[Standing]
 ) -> Iterator[Standing]:
-    """Those just `checked`, and for the others whatever earlier runs have left."""
-    fresh = {(each.core, each.gate.name): each for each in checked}
+    """Yield what is kept for the present sources, and the failures just `checked`, kept or not."""
+    failed = {(each.core, each.gate.name): each for each in checked if each.status != "pass"}
     for scope in scopes:
-        for gate in gates:
-            kept = Standing(scope.core, gate, _slot(scope, gate).read())
-            yield fresh.get((scope.core, gate.name), kept)
+        slots = scope.store.slots(_entry(scope, gate) for gate in gates)
+        for gate, slot in zip(gates, slots, strict=True):
+            yield failed.get((scope.core, gate.name), Standing(scope.core, gate, slot.read()))
 
 
-def _slot(scope: Scope, gate: Gate) -> Slot[Record]:
-    entry = Entry(f"{scope.core} {gate.name}", Record, (scope.quick, scope.seed), gate.files(scope))
-    return scope.store.slot(entry)
+def _entry(scope: Scope, gate: Gate) -> Entry[Record]:
+    return Entry(f"{scope.core} {gate.name}", Record, (scope.quick, scope.seed))

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from neurocores_flow.regression import draws
 from neurocores_flow.regression.soak import Failure, soak
@@ -11,7 +10,6 @@ from neurocores_flow.request import Request
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
 from neurocores_flow.signoff.parallel import in_parallel
 from neurocores_flow.store import Entry
-from neurocores_flow.tools import require
 
 SEEDS = 20
 _QUICK_SEEDS = 1
@@ -46,8 +44,8 @@ def _runs(scope: Scope, requests: Sequence[Request]) -> dict[int, Run]:
     """By seed. Only a pass is kept, so that a failure always comes with its waves."""
     slots = {}
     for each in requests:
-        facts = (each.build, each.simulator, each.test, require(each.simulator).version)
-        entry = Entry(f"{scope.core} soak {each.seed}", Run, facts, scope.tested_files)
+        facts = (each.build, each.simulator, each.test)
+        entry = Entry(f"{scope.core} soak {each.seed}", Run, facts)
         slots[each.seed] = scope.store.slot(entry)
     runs = {seed: run for seed, slot in slots.items() if (run := slot.read())}
     for request, run in in_parallel(_run, [each for each in requests if each.seed not in runs]):
@@ -81,20 +79,9 @@ def _parameters(requests: Sequence[Request]) -> Section:
     return Section("Parameters", ("parameter", "legal", "drawn"), rows)
 
 
-def _files(scope: Scope) -> list[Path]:
-    regions = draws.regions_file(scope.toplevel)
-    return [
-        *scope.tested_files,
-        Path(__file__),
-        Path(draws.__file__),
-        *[regions] * regions.exists(),
-    ]
-
-
 GATE = Gate(
     name="soak",
     title="Soak",
     target=f"{SEEDS} seeds pass, each on a small random build",
     check=check,
-    files=_files,
 )

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from neurocores_flow.signoff.covered.counts import Item, Kind, merged, source_name
 from neurocores_flow.signoff.covered.lcov import tracefile
-from neurocores_flow.signoff.covered.runs import Run, deciding_files, runs, runs_section
-from neurocores_flow.signoff.covered.waivers import Use, read_waivers, uses, waiver_files
+from neurocores_flow.signoff.covered.runs import Run, runs, runs_section
+from neurocores_flow.signoff.covered.waivers import Use, read_waivers, uses
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
 
 _TARGETS: dict[Kind, int] = {"line": 95, "branch": 95, "toggle": 90}  # per cent
@@ -160,5 +160,4 @@ GATE = Gate(
     title="Code coverage",
     target="95% of lines and of branches in each file; 90% of toggles",
     check=lambda scope: judge(scope, runs(scope)),
-    files=lambda scope: [*deciding_files(scope), *waiver_files(scope.toplevel)],
 )

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from neurocores_flow.signoff.covered.runs import Run, deciding_files, runs, runs_section
+from neurocores_flow.signoff.covered.runs import Run, runs, runs_section
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
-from neurocores_tb.testplan import Feature, Plan, plan_files, toplevels_of
+from neurocores_tb.testplan import Feature, Plan, toplevels_of
 
 
 @dataclass(frozen=True)
@@ -84,5 +84,4 @@ GATE = Gate(
     title="Test plan",
     target="every feature shown; 100% of bins",
     check=lambda scope: judge(plans(scope), runs(scope), quick=scope.quick),
-    files=lambda scope: [*deciding_files(scope), *plan_files(scope.toplevel)],
 )

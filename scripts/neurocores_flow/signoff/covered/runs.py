@@ -10,6 +10,7 @@ from filelock import FileLock
 from neurocores.errors import CheckError
 from neurocores_flow import simulators
 from neurocores_flow.builds import build_folder, write_files
+from neurocores_flow.fingerprint import hash_folders, project_folders
 from neurocores_flow.outcome import Check
 from neurocores_flow.request import Request, Variant
 from neurocores_flow.signoff.covered.converted import Converted
@@ -68,11 +69,6 @@ def requests(scope: Scope) -> Iterator[Request]:
             yield replace(default, build=toplevel.replay.fit(vectors), vectors=vectors)
 
 
-def deciding_files(scope: Scope) -> list[Path]:
-    vectors = sorted(vectors_of(scope.toplevel).glob("*"))
-    return [*scope.tested_files, *vectors]
-
-
 def label(request: Request) -> str:
     changes = request.build.changes(request.toplevel.build) or request.test or "default"
     return (
@@ -108,7 +104,7 @@ def runs_section(made: Sequence[Run]) -> Section:
 
 def _slot(scope: Scope, request: Request) -> Slot[Kept]:
     facts = (request.build, request.seed, request.test, bool(request.vectors), _COUNTING)
-    entry = Entry(f"{request.toplevel.name} counted", Kept, facts, deciding_files(scope))
+    entry = Entry(f"{request.toplevel.name} counted", Kept, facts)
     return scope.store.slot(entry)
 
 
@@ -133,7 +129,8 @@ def _converted(request: Request) -> Variant:
     """Most nets of the Verilog are GHDL's own, and counting their toggles would only cost time."""
     recipe = simulators.commands(request).recipe
     assert recipe.conversion is not None
-    folder = build_folder(request.build_dir, "converted", recipe.folder.name, [Path(__file__)])
+    facts = recipe.folder.name, hash_folders(project_folders())
+    folder = build_folder(request.build_dir, "converted", facts, [])
     conversion, uncounted = replace(recipe.conversion, folder=folder), folder / "uncounted.vlt"
     with FileLock(folder.with_suffix(".lock")):  # two seeds of one build share it
         if not uncounted.exists():

@@ -9,7 +9,6 @@ from typing import TypeVar
 from filelock import FileLock
 
 from neurocores.errors import CheckError
-from neurocores_flow import vhdl
 from neurocores_flow.signoff.formal import sby
 from neurocores_flow.signoff.formal.hierarchy import used_files
 from neurocores_flow.signoff.formal.sby import Answer, Covers
@@ -46,18 +45,11 @@ def work_folder(scope: Scope, proof: Proof) -> Path:
     return scope.build_dir / "formal" / re.sub(r"\W+", "-", proof.name)
 
 
-def proof_files(scope: Scope, proof: Proof) -> list[Path]:
-    """All that decides a proof."""
-    code = [Path(__file__), Path(sby.__file__), Path(vhdl.__file__)]
-    return [*_design_files(scope, proof), proof.harness, *sby.rule_files(), *code]
-
-
 def gather(scope: Scope, proof: Proof) -> Evidence:
-    folder, files = work_folder(scope, proof), proof_files(scope, proof)
+    folder = work_folder(scope, proof)
 
     def kept(step: str, kind: type[T], run: Callable[[Path], T]) -> Callable[[], T]:
-        facts = (proof, sby.tool_versions(proof))
-        slot = scope.store.slot(Entry(f"formal {proof.name} {step}", kind, facts, files))
+        slot = scope.store.slot(Entry(f"formal {proof.name} {step}", kind, proof))
 
         def result() -> T:
             if (value := slot.read()) is None:

@@ -1,14 +1,12 @@
 """Holds a core to the proofs of the blocks that it uses."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from neurocores.errors import CheckError
 from neurocores_flow.signoff.formal import sby
-from neurocores_flow.signoff.formal.evidence import Evidence, gather, proof_files, work_folder
+from neurocores_flow.signoff.formal.evidence import Evidence, gather, work_folder
 from neurocores_flow.signoff.formal.hierarchy import used_files
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
-from neurocores_flow.store import python_files
 from neurocores_tb.formal import catalogue
 from neurocores_tb.formal.proof import Proof
 
@@ -72,16 +70,9 @@ def _fate(planted: sby.Answer | None) -> str:
     return f"breaks {', '.join(planted.broken)}" if planted.broken else "NOT CAUGHT"
 
 
-def _files(scope: Scope) -> list[Path]:
-    code = python_files(Path(__file__).parent, Path(catalogue.__file__).parent)
-    proved = [path for proof in proofs_of(scope) for path in proof_files(scope, proof)]
-    return list(dict.fromkeys([*scope.sources, *code, *proved]))
-
-
 GATE = Gate(
     name="formal",
     title="Formal proofs",
     target="each proved, its covers reached and its planted bug found",
     check=lambda scope: judge(scope, proofs_of(scope)),
-    files=_files,
 )

@@ -5,13 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
-from pathlib import Path
 
 from neurocores.errors import CheckError
 from neurocores_flow.outcome import Outcome
 from neurocores_flow.process import processors
 from neurocores_flow.request import Request
-from neurocores_flow.signoff import netlist
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.signoff.mutation import proof, trial
 from neurocores_flow.signoff.mutation.batch import run_batch
@@ -26,7 +24,7 @@ from neurocores_flow.signoff.mutation.mutants import (
 )
 from neurocores_flow.signoff.mutation.trial import Trial
 from neurocores_flow.signoff.netlist import Design
-from neurocores_flow.store import Entry, python_files
+from neurocores_flow.store import Entry
 
 # A mutant's run ends at twice the control's cycles and these, well after any watchdog.
 _SPARE_CYCLES = 100_000
@@ -42,10 +40,6 @@ class Fate:
 @dataclass(frozen=True)
 class _Proof:
     found: bool
-
-
-def decisive_files(scope: Scope) -> list[Path]:
-    return [*scope.tested_files, Path(netlist.__file__), *python_files(Path(__file__).parent)]
 
 
 class Campaign:
@@ -81,12 +75,10 @@ class Campaign:
 
     def _trials(self, numbers: Sequence[int], limit: int | None) -> dict[int, Trial]:
         """A run that a tool may have spoilt is not kept."""
-        files = [*decisive_files(self.scope), self.folder / NETLIST, self.folder / WRAPPER]
+        files = [self.folder / NETLIST, self.folder / WRAPPER]
         facts = self.scope.seed, self.test
-        slots = {
-            number: self.scope.store.slot(Entry(self._name("mutant", number), Trial, facts, files))
-            for number in numbers
-        }
+        entries = (Entry(self._name("mutant", number), Trial, facts, files) for number in numbers)
+        slots = dict(zip(numbers, self.scope.store.slots(entries), strict=True))
         trials = {number: kept for number, slot in slots.items() if (kept := slot.read())}
 
         def report(number: int, outcome: Outcome) -> None:
@@ -102,7 +94,7 @@ class Campaign:
     def _proved(self, numbers: Sequence[int]) -> set[int]:
         self.scope.notify("proving the survivors equivalent")
         logic = proof.write_logic(self.circuit, self.folder)
-        files = [logic / proof.LOGIC, Path(proof.__file__)]
+        files = [logic / proof.LOGIC]
 
         def prove(number: int) -> bool:
             slot = self.scope.store.slot(Entry(self._name("proof", number), _Proof, None, files))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
 from neurocores_flow.signoff.mutation.arguments import Argument, arguments_file, read_arguments
-from neurocores_flow.signoff.mutation.campaign import Campaign, Fate, decisive_files
+from neurocores_flow.signoff.mutation.campaign import Campaign, Fate
 
 TARGET = 95  # per cent
 
@@ -43,7 +43,9 @@ def score(scope: Scope, fates: Sequence[Fate], arguments: Sequence[Argument]) ->
     sections = [
         Section("Faults", (*_MUTANT, "what is wrong"), faults, "Each one fails the gate."),
         Section("Survivors", (*_MUTANT, "key", "replay"), survivors),
-        Section("Equivalent", (*_MUTANT, "why"), equivalent, "Arguments are model-written."),
+        Section(
+            "Equivalent", (*_MUTANT, "why"), equivalent, "A language model wrote the arguments."
+        ),
         Section("Killed", (*_MUTANT, "test", "check"), killed),
         Section("Kills by test", ("test", "kills"), [Row((k, str(n))) for k, n in tally.items()]),
     ]
@@ -75,14 +77,9 @@ def _check(scope: Scope) -> Verdict:
     return score(scope, campaign.run(mutants), arguments)
 
 
-def _files(scope: Scope) -> list[Path]:
-    return [*decisive_files(scope), *filter(Path.exists, [arguments_file(scope.core)])]
-
-
 GATE = Gate(
     name="mutation",
     title="Mutation",
     target=f"{TARGET}% of the mutants that are not equivalent are killed",
     check=_check,
-    files=_files,
 )
