@@ -57,7 +57,7 @@ neurocores bench lvq --only cores --no-route
 neurocores signoff elm --gate formal --quick
 cd "$root"
 pytest --quiet tests/flow/test_{cli,data,import,tools,waves}.py tests/models/test_modelfile.py \
-    tests/signoff/test_report.py
+    tests/signoff/test_{distributed,mutation,report}.py
 
 activate_lowest dev
 pytest --quiet tests/models/test_fixed.py tests/signoff/test_distributed.py
