@@ -45,7 +45,7 @@ class Design:
         assert issubclass(scope.toplevel.bench, CoreBench)
         files = {INIT_PREFIX + k: v for k, v in scope.toplevel.bench.init_files(self.build)}
         is_vhdl = scope.toplevel.language == "VHDL"
-        facts = [require("yosys").version, is_vhdl and require("ghdl").version, self.build, files]
+        facts = [require("yosys").identity, is_vhdl and require("ghdl").identity, self.build, files]
         paths = [*scope.sources, Path(__file__)]
         folder = build_folder(scope.build_dir, f"{top}-yosys", facts, paths)
         values: dict[str, object] = dict(self.build.values())
