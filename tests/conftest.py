@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from coverage_gate import CoverageGate
-from neurocores_flow.process import exit_on_termination
+from neurocores_flow.jobs.process import exit_on_termination
 from planting import Copy
 
 pytest_plugins = ["neurocores_flow.regression.plugin"]

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from neurocores_tb.env.test import BenchTest
+from neurocores_tb.env import BenchTest
 
 
 class Sound(BenchTest):
@@ -21,7 +21,7 @@ class LogsAnError(Sound):
 
 class RaisesNoObjection(Sound):
     async def run_phase(self):
-        await self.env.start()
+        await self.env.started.wait()
         await self.stimulus()
 
 

@@ -4,8 +4,8 @@ import shutil
 from dataclasses import replace
 
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.request import Request
-from neurocores_flow.simulate import simulate
+from neurocores_flow.sim.request import Request
+from neurocores_flow.sim.runner import simulate
 
 
 class Copy:
@@ -22,6 +22,10 @@ class Copy:
     def append(self, file, text):
         self.edit(file, "endmodule", f"{text}\nendmodule")
 
+    def of(self, toplevel):
+        """The same design, with its sources taken from this copy."""
+        return replace(toplevel, rtl_dir=self.rtl_dir)
+
     def simulate(self, name, *, toplevel=None, **options):
-        request = Request.parse(name, rtl_dir=self.rtl_dir, build_dir=self.build_dir, **options)
-        return simulate(replace(request, toplevel=toplevel or request.toplevel))
+        request = Request.parse(name, build_dir=self.build_dir, **options)
+        return simulate(replace(request, toplevel=self.of(toplevel or request.toplevel)))

@@ -1,20 +1,24 @@
-"""Every toplevel, by name. A new core adds one line here."""
+"""Every toplevel of this package, by name. A core's subpackage lists its own in `TOPLEVELS`."""
 
+from importlib import import_module
+
+import neurocores
 from neurocores.core import CoreModel
-from neurocores_tb import art1, elm, lvq, mlp, resnn
-from neurocores_tb.toplevel import Toplevel
+from neurocores_tb.env import Toplevel
+from neurocores_tb.shell import CoreToplevel
 
-_ALL = [
-    *resnn.TOPLEVELS,
-    *lvq.TOPLEVELS,
-    *art1.TOPLEVELS,
-    *mlp.TOPLEVELS,
-    *elm.TOPLEVELS,
-]
+TOPLEVELS: dict[str, Toplevel] = {
+    toplevel.name: toplevel
+    for core in neurocores.CORES
+    for toplevel in import_module(f"neurocores_tb.{core}").TOPLEVELS
+}
 
-TOPLEVELS = {toplevel.name: toplevel for toplevel in _ALL}
+CORES: dict[str, CoreToplevel] = {
+    each.folder.name: each for each in TOPLEVELS.values() if isinstance(each, CoreToplevel)
+}
+"""The whole cores, by their short names, such as "lvq"."""
 
 
-def toplevel_of(model: CoreModel) -> Toplevel:
-    """The core that runs a model."""
-    return next(each for each in _ALL if getattr(each.bench, "model", None) is type(model))
+def toplevel_of(model: CoreModel) -> CoreToplevel:
+    """Return the core that runs a model."""
+    return next(each for each in CORES.values() if each.bench.model is type(model))

@@ -26,7 +26,7 @@ from neurocores_flow.bench.simulators import HARNESS, Driven
 from neurocores_flow.bench.tables import core_tables
 from neurocores_flow.bench.targets import CYCLES, FMAX, MICROSECONDS, Target
 from neurocores_flow.cli import app
-from neurocores_flow.store import Store
+from neurocores_flow.jobs.store import Store
 from neurocores_flow.synth.job import SynthesisError
 from neurocores_flow.synth.memories import FLIP_FLOPS, Memory
 from neurocores_flow.synth.parts import ECP5, Resources
@@ -34,6 +34,7 @@ from neurocores_flow.synth.result import Result
 from neurocores_flow.synth.timing import Timing
 from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.datasets import split
+from neurocores_tb.shell import CoreToplevel
 
 PAGE = Path(__file__).parents[2] / "docs/speed.md"
 USED = Resources(lut=500, ff=300, dsp=0, block_ram=1)
@@ -270,7 +271,7 @@ def test_a_simulators_rate_leaves_its_start_out(monkeypatch):
 def test_cores_are_named_in_any_way_and_an_unknown_one_is_refused():
     assert [core.name for core in find_cores(["nc_MLP,lvq", "elm lvq"])] == ["mlp", "lvq", "elm"]
     assert {f"nc_{core.name}" for core in find_cores([])} == {
-        name for name, toplevel in TOPLEVELS.items() if toplevel.is_core
+        name for name, toplevel in TOPLEVELS.items() if isinstance(toplevel, CoreToplevel)
     }
     with pytest.raises(InputError, match="no core 'som'; choose from lvq, art1, mlp, elm, resnn"):
         find_cores(["som"])

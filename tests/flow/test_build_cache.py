@@ -6,15 +6,15 @@ import time
 
 import pytest
 
-from neurocores_flow import build_cache
-from neurocores_flow.builds import build_folder, build_once, quiet
-from neurocores_flow.request import Request
-from neurocores_flow.simulate import simulate
-from neurocores_flow.simulators import commands
+from neurocores_flow.sim import build_cache
+from neurocores_flow.sim.builds import build_folder, build_once, quiet
+from neurocores_flow.sim.commands import commands
+from neurocores_flow.sim.request import Request
+from neurocores_flow.sim.runner import simulate
 
 HOLDER = """
 import pathlib, sys
-from neurocores_flow.build_cache import claim
+from neurocores_flow.sim.build_cache import claim
 claim(pathlib.Path(sys.argv[1]))
 print(flush=True)
 sys.stdin.read()

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from neurocores.errors import InputError
-from neurocores_flow.request import Request
+from neurocores_flow.sim.request import Request
 from neurocores_tb.catalogue import TOPLEVELS
 
 ROOT = Path(__file__).parents[2]
@@ -26,7 +26,7 @@ def test_sim_prints_results_and_coverage_and_writes_junit(neurocores, tmp_path):
     assert "(100%)" in done.stdout
     (junit,) = tmp_path.glob("build/run/nc_unpair/*/junit.xml")
     names = [case.get("name") for case in ET.parse(junit).iter("testcase")]
-    assert names == [*(test.__name__ for test in TOPLEVELS["nc_unpair"].tests), "coverage"]
+    assert names == [*(test.__name__ for test in TOPLEVELS["nc_unpair"].all_tests), "coverage"]
 
 
 def test_a_failure_exits_with_1_and_its_replay_command_fails_alike(neurocores, tmp_path):

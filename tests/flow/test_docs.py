@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from neurocores_flow.tables import with_tables
+from neurocores_flow.reports.doc_tables import with_tables
 from neurocores_tb.catalogue import TOPLEVELS
 
 ROOT = Path(__file__).parents[2]

@@ -28,8 +28,8 @@ from neurocores_flow.export import (
     default_name,
     write_folder,
 )
+from neurocores_flow.hdl.vhdl import Conversion
 from neurocores_flow.tools import require
-from neurocores_flow.vhdl import Conversion
 
 FUSESOC = Path(sys.executable).with_name("fusesoc")
 COLUMNS = ['say "*/" \\', "größe | <b>$(rm)", "two\nlines ??/", "{{ constant }} %s"]

@@ -12,13 +12,13 @@ from sklearn.datasets import load_iris
 import neurocores as package
 from neurocores.errors import InputError
 from neurocores.registers import WORD_BYTES
-from neurocores_flow.builds import quiet
 from neurocores_flow.export import Design
 from neurocores_flow.export.c_registers import register_header
 from neurocores_flow.export.text import render
-from neurocores_flow.request import Request, parse_parameters
+from neurocores_flow.sim.builds import quiet
+from neurocores_flow.sim.request import Request, parse_parameters
 from neurocores_flow.verify import testbench
-from neurocores_tb.env.batch import Batch
+from neurocores_tb.shell.batch import Batch
 
 X, Y = load_iris(return_X_y=True)
 # For each core: an estimator's settings, and a build that differs in all that it may.

@@ -11,11 +11,11 @@ import pytest
 
 import faulty_tests
 from coverage_gate import CoverageGate
+from neurocores_flow.hdl.vhdl import Conversion, ConversionError
 from neurocores_flow.regression.ledger import COVERAGE_PROPERTY
 from neurocores_flow.regression.matrix import matrix
-from neurocores_flow.vhdl import Conversion, ConversionError
 from neurocores_tb.catalogue import TOPLEVELS
-from neurocores_tb.env.coverage import Bin, Point
+from neurocores_tb.env import Bin, Point
 
 UNPAIR = TOPLEVELS["nc_unpair"]
 QUICK = {"parameters": "WIDTH=4", "test": "Stalls"}
@@ -145,7 +145,7 @@ def test_a_build_is_reused_only_while_its_sources_and_parameters_stay(copy):
     ],
 )
 def test_a_faulty_test(copy, test, message):
-    toplevel = replace(UNPAIR, own_tests=(faulty_tests.Sound, test))
+    toplevel = replace(UNPAIR, tests=(faulty_tests.Sound, test))
     assert message in failure(
         copy.simulate("nc_unpair", toplevel=toplevel, test=f"Sound|{test.__name__}|Reset")
     )
@@ -160,7 +160,7 @@ def test_the_shell_cannot_filter_the_tests(copy, monkeypatch):
 
 def test_an_unhit_bin_fails_a_run_only_if_the_build_can_reach_it(copy):
     bins = (Bin("near", bool), Bin("far", bool, reachable=lambda build: build.width > 4))
-    toplevel = replace(UNPAIR, own_plan=(Point("planted", "", bins),))
+    toplevel = replace(UNPAIR, plan=(Point("planted", "", bins),))
     message = failure(copy.simulate("nc_unpair", toplevel=toplevel, parameters="WIDTH=4"))
     assert "bins not hit: planted: near\n" in message
 

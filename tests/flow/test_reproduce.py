@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from neurocores.elm.surfaces import SURFACES
 from neurocores.lvq.model import LvqModel
 from neurocores_flow.cli import app
-from neurocores_flow.report import Table
+from neurocores_flow.reports.findings import Table
 from neurocores_flow.reproduce import art1, elm, lab, lvq, mlp
 from neurocores_flow.reproduce.catalogue import EXPERIMENTS
 from neurocores_flow.reproduce.lab import Lab

@@ -8,8 +8,8 @@ import pytest
 
 from neurocores.errors import InputError
 from neurocores.resnn import compress, restore
-from neurocores_flow.request import Request
-from neurocores_flow.simulate import simulate
+from neurocores_flow.sim.request import Request
+from neurocores_flow.sim.runner import simulate
 from neurocores_tb.resnn.reference import BUNDLED, read_layers, read_pairs
 
 

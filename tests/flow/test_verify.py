@@ -20,7 +20,7 @@ from neurocores_flow.verify.checked import RtlError, checked
 from neurocores_flow.verify.run import Verification
 from neurocores_flow.verify.verdict import judge
 from neurocores_tb.datasets import split
-from neurocores_tb.env.batch import Batch, Streamed
+from neurocores_tb.shell.batch import Batch, Streamed
 
 SMALL = {
     "LVQClassifier": {},

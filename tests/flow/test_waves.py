@@ -8,9 +8,9 @@ from pywellen import Waveform
 from neurocores.resnn import Neuron
 from neurocores.resnn.formats import CURRENT, STATE
 from neurocores.resnn.neuron import integer_states
-from neurocores_flow.request import Request
-from neurocores_flow.simulate import simulate
-from neurocores_flow.waves import groups, write_save_file
+from neurocores_flow.sim.request import Request
+from neurocores_flow.sim.runner import simulate
+from neurocores_flow.sim.waves import write_save_file
 from neurocores_tb.catalogue import TOPLEVELS
 
 
@@ -22,7 +22,7 @@ def test_every_listed_signal_is_in_the_trace_and_the_save_file(name, simulator):
     request = Request.parse(name, simulator=simulator, parameters=small, test="Blocked", waves=True)
     outcome = simulate(request)
     assert outcome.passed
-    text, listed = write_save_file(outcome).read_text(), groups(TOPLEVELS[name])
+    text, listed = write_save_file(outcome).read_text(), TOPLEVELS[name].all_waves
     shown = re.findall(rf"^\+\{{\w+\}} (?:{name}\.)?(.*?)(?:\[\d+:0\])?$", text, re.MULTILINE)
     assert shown == [wave.path for group in listed for wave in group.waves]
     assert all(f"-{group.name}\n" in text for group in listed)

@@ -10,16 +10,17 @@ import pytest
 
 from neurocores.errors import CheckError
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.request import Variant, parse_parameters
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.signoff.gate_level import cell_models
 from neurocores_flow.signoff.netlist import Design
-from neurocores_flow.simulate import simulate
+from neurocores_flow.sim.request import Variant, parse_parameters
+from neurocores_flow.sim.runner import simulate
 from neurocores_flow.synth.parts import ECP5, PARTS, XC7
 from neurocores_flow.synth.script import synthesis_script
 from neurocores_tb.catalogue import TOPLEVELS
+from neurocores_tb.shell import CoreToplevel
 
-CORES = [name for name, toplevel in TOPLEVELS.items() if toplevel.is_core]
+CORES = [name for name, toplevel in TOPLEVELS.items() if isinstance(toplevel, CoreToplevel)]
 PARTS_WITH_DSPS = [part for part in PARTS if part.capacity.dsp]
 # Small, but with operands that are wide enough for a DSP.
 BUILDS = {
@@ -52,7 +53,7 @@ endmodule
 def design_of(name, folder, rtl_dir=RTL_DIR):
     toplevel = TOPLEVELS[name]
     small = toplevel.build.with_values(parse_parameters(BUILDS[name]))
-    return Design(Scope(toplevel=replace(toplevel, small=small), output=folder, rtl_dir=rtl_dir))
+    return Design(Scope(toplevel=replace(toplevel, small=small, rtl_dir=rtl_dir), output=folder))
 
 
 def packed(design, part, *, checked=True):

@@ -9,7 +9,7 @@ from neurocores.elm.surfaces import SURFACES, grid
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.verify import harness
 from neurocores_flow.verify.verdict import judge
-from neurocores_tb.env.batch import Batch
+from neurocores_tb.shell.batch import Batch
 
 
 @pytest.mark.parametrize(("activation", "target"), [("step", 0.96), ("relu", 0.995)])

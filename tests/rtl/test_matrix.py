@@ -7,7 +7,7 @@ from neurocores_flow.regression.ledger import COVERAGE_PROPERTY
 from neurocores_flow.regression.matrix import matrix
 from neurocores_flow.regression.plugin import seeds
 from neurocores_flow.regression.soak import soak
-from neurocores_flow.simulate import simulate
+from neurocores_flow.sim.runner import simulate
 from neurocores_tb.catalogue import TOPLEVELS
 
 

@@ -6,10 +6,9 @@ import subprocess
 import pytest
 
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.lint import lint, lint_vhdl
-from neurocores_flow.sources import source_files
+from neurocores_flow.hdl.lint import lint, lint_vhdl
+from neurocores_flow.hdl.vhdl import RUN_OPTIONS, STANDARD
 from neurocores_flow.tools import require
-from neurocores_flow.vhdl import RUN_OPTIONS, STANDARD
 from neurocores_tb.catalogue import TOPLEVELS
 
 toplevels = pytest.mark.parametrize("toplevel", TOPLEVELS.values(), ids=TOPLEVELS)
@@ -17,13 +16,13 @@ toplevels = pytest.mark.parametrize("toplevel", TOPLEVELS.values(), ids=TOPLEVEL
 
 def elaborate(toplevel, name, value, folder):
     if toplevel.language == "VHDL":
-        sources = source_files(RTL_DIR, toplevel.core_file)
+        sources = toplevel.source_files
         command = ["ghdl", "-c", STANDARD, *sources, "-r", toplevel.name, f"-g{name}={value}"]
         command += [*RUN_OPTIONS, "--no-run"]
         environment = require("ghdl").environment()
         return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     command = ["iverilog", "-g2012", "-tnull", "-s", toplevel.name]
-    command += [f"-P{toplevel.name}.{name}={value}", *source_files(RTL_DIR, toplevel.core_file)]
+    command += [f"-P{toplevel.name}.{name}={value}", *toplevel.source_files]
     return subprocess.run(
         command, env=require("icarus").environment(), capture_output=True, text=True
     )
@@ -56,7 +55,7 @@ def test_each_limit_elaborates_and_one_beyond_it_stops_with_its_name(toplevel, t
 def test_the_linter_can_object(copy):
     copy.append("nc_skid.sv", "wire idle;")
     toplevel = TOPLEVELS["nc_unpair"]
-    assert "'idle'" in lint(toplevel, toplevel.build, copy.rtl_dir)
+    assert "'idle'" in lint(copy.of(toplevel), toplevel.build)
 
 
 def test_the_vhdl_linter_can_object(copy):

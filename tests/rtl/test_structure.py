@@ -1,16 +1,19 @@
 """What Yosys can see of each core, and no simulation can."""
 
 import subprocess
+from dataclasses import replace
 
 import pytest
 
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.sources import source_files
+from neurocores_flow.hdl.vhdl import Conversion
 from neurocores_flow.tools import require
-from neurocores_flow.vhdl import Conversion
 from neurocores_tb.catalogue import TOPLEVELS
+from neurocores_tb.shell import CoreToplevel
 
-CORES = {name: toplevel for name, toplevel in TOPLEVELS.items() if toplevel.is_core}
+CORES = {
+    name: toplevel for name, toplevel in TOPLEVELS.items() if isinstance(toplevel, CoreToplevel)
+}
 CHECKS = [
     "check -assert",  # no loop, and no wire with two drivers or none
     "select -assert-none t:$dlatch*",
@@ -23,7 +26,7 @@ CHECKS = [
 
 
 def objections(toplevel, rtl_dir, folder):
-    paths = source_files(rtl_dir, toplevel.core_file)
+    paths = replace(toplevel, rtl_dir=rtl_dir).source_files
     if toplevel.language == "VHDL":
         paths = [Conversion(toplevel.name, paths, {}, folder).run()]
     sources = " ".join(f'"{path}"' for path in paths)
@@ -70,10 +73,10 @@ def test_each_of_those_is_found(copy, file, old, new, message):
 )
 def test_yosys_finds_the_init_files(name, tmp_path):
     toplevel = CORES[name]
-    for file, text in toplevel.bench.init_files(toplevel.build):
+    for file, text in toplevel.init_files(toplevel.build).items():
         (tmp_path / f"my_{file}").write_text(text)
     (tmp_path / "top.sv").write_text(f'module top; {name} #(.INIT("my_")) u_core (); endmodule')
-    sources = " ".join(f'"{path}"' for path in source_files(RTL_DIR, toplevel.core_file))
+    sources = " ".join(f'"{path}"' for path in toplevel.source_files)
     command = ["yosys", "-q", "-p", f"read_verilog -sv -defer {sources} top.sv; hierarchy -top top"]
     done = subprocess.run(
         command, cwd=tmp_path, env=require("yosys").environment(), capture_output=True, text=True

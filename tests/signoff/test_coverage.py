@@ -6,13 +6,14 @@ import pytest
 
 from neurocores.errors import CheckError
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.outcome import Check
+from neurocores_flow.hdl.vhdl import Conversion
 from neurocores_flow.signoff.covered import code, plan, runs, waivers
 from neurocores_flow.signoff.covered.converted import Converted
 from neurocores_flow.signoff.covered.counts import Item, merged, source_name
 from neurocores_flow.signoff.gate import Scope
-from neurocores_flow.vhdl import Conversion
+from neurocores_flow.sim.outcome import Check
 from neurocores_tb.catalogue import TOPLEVELS
+from neurocores_tb.shell import CoreToplevel
 
 ELM = TOPLEVELS["nc_elm"]
 SKID = "common/nc_skid.sv"
@@ -35,7 +36,7 @@ def rows(verdict, title):
 def test_a_quick_slice_finds_dead_code_and_serves_both_gates(copy, tmp_path, monkeypatch):
     copy.append("nc_skid.sv", DEAD)
     smallest = replace(ELM, build=ELM.matrix[0].build)
-    scope = Scope(toplevel=smallest, output=tmp_path, quick=True, rtl_dir=copy.rtl_dir)
+    scope = Scope(toplevel=copy.of(smallest), output=tmp_path, quick=True)
     assert plan.GATE.check(scope).passed
     monkeypatch.delattr(runs, "simulate")
     quick = code.GATE.check(scope)
@@ -179,7 +180,9 @@ def test_a_waiver_needs_a_reason_and_a_subject(made, fields):
         made.judge([])
 
 
-@pytest.mark.parametrize("name", [name for name, each in TOPLEVELS.items() if each.is_core])
+@pytest.mark.parametrize(
+    "name", [name for name, each in TOPLEVELS.items() if isinstance(each, CoreToplevel)]
+)
 def test_waivers_name_what_the_sources_have(name):
     for waiver in waivers.read_waivers(TOPLEVELS[name], RTL_DIR, set()):
         source = "".join(path.read_text() for path in RTL_DIR.glob(waiver.file)).replace(" ", "")

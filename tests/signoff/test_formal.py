@@ -14,6 +14,8 @@ from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.formal import proof as proof_module
 from neurocores_tb.formal.catalogue import PROOFS
 from neurocores_tb.formal.proof import Edit
+from neurocores_tb.shell import CoreToplevel
+from planting import Copy
 
 SKID = next(each for each in PROOFS if each.source == "common/nc_skid.sv")
 UNPAIR = next(each for each in PROOFS if each.block == "nc_unpair")
@@ -40,7 +42,7 @@ def test_the_quick_slice_passes_and_is_kept_for_the_next_core(tmp_path):
 
 
 def test_a_core_is_held_to_the_blocks_that_it_uses(tmp_path):
-    cores = [name for name, each in TOPLEVELS.items() if each.is_core]
+    cores = [name for name, each in TOPLEVELS.items() if isinstance(each, CoreToplevel)]
     held = {name: {each.source for each in proofs_of(scope_of(name, tmp_path))} for name in cores}
     assert set().union(*held.values()) == {each.source for each in PROOFS}
     assert "common/nc_frame_in.sv" in held["nc_art1"]  # two levels down
@@ -54,7 +56,7 @@ def test_every_plant_matches_its_source_and_every_name_is_its_own():
 
 
 def test_a_bug_in_the_rtl_fails_with_its_trace_though_a_pass_was_kept(tmp_path):
-    scope = scope_of("nc_elm", tmp_path, rtl_dir=shutil.copytree(RTL_DIR, tmp_path / "rtl"))
+    scope = Scope(toplevel=Copy(tmp_path).of(TOPLEVELS["nc_elm"]), output=tmp_path)
     stale = replace(SKID, plant=Edit("no such text", ""))
     verdict = judge(scope, [stale])
     assert (verdict.passed, verdict.figures["proved"]) == (False, 1)

@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 
 from neurocores.errors import CheckError
-from neurocores_flow.outcome import Check
 from neurocores_flow.regression.matrix import matrix
 from neurocores_flow.signoff.covered.plan import judge
 from neurocores_flow.signoff.covered.runs import Run, requests
 from neurocores_flow.signoff.gate import Scope
+from neurocores_flow.sim.outcome import Check
 from neurocores_tb.catalogue import TOPLEVELS
-from neurocores_tb.testplan import Feature, Plan, read_yaml
+from neurocores_tb.env.testplan import Feature, Plan, read_yaml
+from neurocores_tb.shell import CoreToplevel
 
 LVQ = TOPLEVELS["nc_lvq"]
 PLAN = Plan.of(LVQ)
@@ -94,7 +95,9 @@ def test_the_runs_are_every_build_of_the_core_and_its_blocks():
     for name in ("nc_resnn", "nc_idct"):
         own, toplevel = [each for each in asked if each.toplevel.name == name], TOPLEVELS[name]
         blank = [each for each in own if each.tests == toplevel.blank_tests]
-        assert [each.has_init_files for each in blank] == [False] * toplevel.is_core
+        assert [bool(each.init_files) for each in blank] == [False] * isinstance(
+            toplevel, CoreToplevel
+        )
         plain = [(each.build, each.seed) for each in own if not each.vectors and each not in blank]
         others = [(each.build, 7) for each in toplevel.matrix]
         assert plain == [(toplevel.build, 7), (toplevel.build, 8), *others]
@@ -102,7 +105,7 @@ def test_the_runs_are_every_build_of_the_core_and_its_blocks():
 
 
 def test_the_slow_tests_that_make_test_leaves_out_run_here():
-    for core in (each for each in TOPLEVELS.values() if each.is_core):
+    for core in (each for each in TOPLEVELS.values() if isinstance(each, CoreToplevel)):
         quick = {test for run in matrix(core) for test in run.tests}
         runs = requests(Scope(toplevel=core, output=Path()))
         signed = {test for run in runs for test in run.tests}

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from neurocores.errors import CheckError, InputError
 from neurocores_flow.cli import app
-from neurocores_flow.fingerprint import project_folders
+from neurocores_flow.jobs.fingerprint import project_folders
 from neurocores_flow.signoff import catalogue, conditions
 from neurocores_flow.signoff.gate import Gate, Row, Section, Verdict
 from neurocores_flow.tools import Tool

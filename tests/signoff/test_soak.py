@@ -7,9 +7,9 @@ from pywellen import Waveform
 
 from neurocores.errors import InputError
 from neurocores_flow.regression import draws
-from neurocores_flow.request import SIMULATORS
 from neurocores_flow.signoff import soak
 from neurocores_flow.signoff.gate import Scope
+from neurocores_flow.sim.request import SIMULATORS
 from neurocores_tb.catalogue import TOPLEVELS
 
 SEEDS = range(1, 1 + soak.SEEDS)
@@ -57,7 +57,7 @@ def test_a_bug_at_one_size_fails_its_seed_alone(copy, regions, tmp_path, monkeyp
     good, bad = (draws.draw(toplevel, seed) for seed in (1, 2))
     assert good.build != bad.build
     copy.append("nc_unpair.sv", f"initial if (WIDTH == {bad.build.width}) force out_x = 0;")
-    verdict = soak.GATE.check(Scope(toplevel=toplevel, output=tmp_path, rtl_dir=copy.rtl_dir))
+    verdict = soak.GATE.check(Scope(toplevel=copy.of(toplevel), output=tmp_path))
     assert not verdict.passed
     assert [row.short for row in verdict.sections[0].rows] == [False, True]
     replay = replace(bad, test="^FullRate$").command()

@@ -23,7 +23,7 @@ from neurocores_flow.bench.targets import (
     Target,
 )
 from neurocores_flow.bench.unrolled import Unrolled
-from neurocores_flow.names import chosen
+from neurocores_flow.cli.selection import chosen
 from neurocores_flow.synth.parts import HX8K, TARGET_MHZ
 
 

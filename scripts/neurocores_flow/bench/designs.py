@@ -14,14 +14,13 @@ from neurocores_flow.bench import networks
 from neurocores_flow.bench.figures import Area, Figures, Speed, Storage
 from neurocores_flow.bench.networks import Network
 from neurocores_flow.bench.targets import Target
-from neurocores_flow.builds import quiet
-from neurocores_flow.sources import source_files
-from neurocores_flow.store import Entry, Store, python_files
+from neurocores_flow.jobs.store import Entry, Store, python_files
+from neurocores_flow.sim.builds import quiet
 from neurocores_flow.synth.job import Job
 from neurocores_flow.synth.parts import ECP5, Part
 from neurocores_flow.tools import require
 from neurocores_flow.verify.checked import checked_stream
-from neurocores_tb.catalogue import TOPLEVELS
+from neurocores_tb.catalogue import CORES
 
 _LESSONS = 200
 
@@ -64,7 +63,7 @@ class Design(ABC):
 
     @property
     def sources(self) -> list[Path]:
-        return source_files(self.rtl_dir, TOPLEVELS[f"nc_{self.core}"].core_file)
+        return replace(CORES[self.core], rtl_dir=self.rtl_dir).source_files
 
     @property
     def area(self) -> Entry[Area]:
@@ -96,7 +95,7 @@ class Row(Design):
 
     def job(self) -> Job:
         build = self.network().on(self.lanes)
-        return Job.of(TOPLEVELS[f"nc_{self.core}"], build, self.part, self.rtl_dir)
+        return Job.of(CORES[self.core], build, self.part, self.rtl_dir)
 
     def run(self, store: Store) -> None:
         store.slot(self._storage).fill(self._count_bits)
@@ -154,7 +153,7 @@ class Small(Design):
         return self.part.title
 
     def job(self) -> Job:
-        return Job.of(TOPLEVELS[f"nc_{self.core}"], self.build, self.part, self.rtl_dir)
+        return Job.of(CORES[self.core], self.build, self.part, self.rtl_dir)
 
     def _facts(self) -> object:
         return self.build.values()

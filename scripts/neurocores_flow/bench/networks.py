@@ -23,7 +23,7 @@ from neurocores.resnn.estimator import ReSNNClassifier
 from neurocores.resnn.formats import SILENT
 from neurocores_flow.bench import floats
 from neurocores_tb.datasets import mnist, split
-from neurocores_tb.env.batch import Batch
+from neurocores_tb.shell.batch import Batch
 
 SEED = 0
 

@@ -9,7 +9,7 @@ from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 from neurocores_flow.bench.catalogue import Core
 from neurocores_flow.bench.results import Results
 from neurocores_flow.bench.targets import CYCLES, LEARNING, LIMIT, LUTS, RATE, Quantity
-from neurocores_flow.report import Plot, new_figure
+from neurocores_flow.reports.findings import Plot, new_figure
 from neurocores_flow.synth.parts import ECP5
 
 

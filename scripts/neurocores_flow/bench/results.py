@@ -13,7 +13,7 @@ from neurocores_flow.bench.figures import Figures, ModelRates, Rates, Run, Simul
 from neurocores_flow.bench.simulators import MOST_SIM_SECONDS, Driven
 from neurocores_flow.bench.targets import MET, MISSED, UNKNOWN
 from neurocores_flow.bench.unrolled import Unrolled
-from neurocores_flow.store import Store
+from neurocores_flow.jobs.store import Store
 from neurocores_tb.catalogue import TOPLEVELS
 
 
@@ -42,7 +42,7 @@ class Results:
             {
                 name: store.read(simulators.sim_entry(toplevel))
                 for name, toplevel in TOPLEVELS.items()
-                if toplevel.core in names
+                if toplevel.folder.name in names
             },
         )
 

@@ -14,9 +14,9 @@ from neurocores_flow.bench.catalogue import Core
 from neurocores_flow.bench.designs import Design
 from neurocores_flow.bench.figures import Area
 from neurocores_flow.bench.simulators import Driven
-from neurocores_flow.builds import Notify, quiet
-from neurocores_flow.process import processors
-from neurocores_flow.store import Slot, Store
+from neurocores_flow.jobs.process import cpu_count
+from neurocores_flow.jobs.store import Slot, Store
+from neurocores_flow.sim.builds import Notify, quiet
 from neurocores_flow.synth.job import Job
 from neurocores_flow.synth.result import measure
 from neurocores_tb.catalogue import TOPLEVELS
@@ -63,7 +63,7 @@ class Runner:
                 with self._step(driven.entry.name):
                     self.store.slot(driven.entry).fill(driven.measure)
             for toplevel in TOPLEVELS.values():
-                if toplevel.core == core.name:
+                if toplevel.folder.name == core.name:
                     with self._step(f"neurocores sim {toplevel.name}"):
                         run = self.store.slot(simulators.sim_entry(toplevel))
                         run.fill(partial(simulators.time_sim, toplevel))
@@ -77,7 +77,7 @@ class Runner:
                 tasks.append(_Task(design.name, design.job(), routed, slot))
         if not tasks:
             return
-        workers = min(_JOBS_AT_ONCE, len(tasks), processors())
+        workers = min(_JOBS_AT_ONCE, len(tasks), cpu_count())
         self.notify(f"synthesising {len(tasks)} designs, {workers} at a time")
         # An interrupt would not reach a thread, and its tool would run on.
         with multiprocessing.get_context("fork").Pool(workers, _end_with_parent) as pool:

@@ -4,27 +4,25 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import neurocores
 import neurocores_tb
 from neurocores.errors import CheckError
-from neurocores.rtl import RTL_DIR
 from neurocores_flow.bench.clock import cpu_seconds, processor
 from neurocores_flow.bench.designs import Row, model_files
 from neurocores_flow.bench.figures import Run, Simulation
-from neurocores_flow.builds import build_once, quiet
-from neurocores_flow.request import SIMULATORS, Request
-from neurocores_flow.simulators import commands
-from neurocores_flow.sources import source_files
-from neurocores_flow.store import Entry, python_files
+from neurocores_flow.jobs.store import Entry, python_files
+from neurocores_flow.sim.builds import build_once, quiet
+from neurocores_flow.sim.commands import commands
+from neurocores_flow.sim.request import SIMULATORS, Request
 from neurocores_flow.tools import cache_folder
 from neurocores_flow.verify import harness, testbench
 from neurocores_flow.verify.checked import checked
-from neurocores_tb.catalogue import TOPLEVELS
-from neurocores_tb.env.batch import Batch, Streamed
-from neurocores_tb.toplevel import Toplevel
+from neurocores_tb.catalogue import CORES
+from neurocores_tb.env import Toplevel
+from neurocores_tb.shell.batch import Batch, Streamed
 
 HARNESS = "harness"
 MOST_SIM_SECONDS = 60
@@ -45,7 +43,7 @@ class Driven:
 
     @classmethod
     def all_of(cls, row: Row) -> list["Driven"]:
-        simulators = SIMULATORS[TOPLEVELS[f"nc_{row.core}"].language]
+        simulators = SIMULATORS[CORES[row.core].language]
         return [cls(row, each) for each in (HARNESS, *sorted(simulators, reverse=True))]
 
     @property
@@ -80,18 +78,17 @@ class Driven:
         if self.simulator == HARNESS:
             return harness.stream(batch, self.row.rtl_dir, cache_folder() / "build", quiet)
         request = Request(
-            toplevel=TOPLEVELS[f"nc_{self.row.core}"],
+            toplevel=replace(CORES[self.row.core], rtl_dir=self.row.rtl_dir),
             simulator=self.simulator,
             build=batch.build,
-            rtl_dir=self.row.rtl_dir,
             build_dir=folder,
         )
         return testbench.stream(batch, request, folder, quiet)[0]
 
 
 def sim_entry(toplevel: Toplevel) -> Entry[Run]:
-    core = toplevel.core
-    files = source_files(RTL_DIR, toplevel.core_file)
+    core = toplevel.folder.name
+    files = toplevel.source_files
     files += python_files(_MODELS, _MODELS / core, _TB / "env", _TB / core)
     return Entry(f"{toplevel.name} sim", Run, processor(), files)
 

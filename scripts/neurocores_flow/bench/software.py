@@ -12,7 +12,7 @@ from neurocores_flow.bench.clock import calls_per_second, processor
 from neurocores_flow.bench.designs import Row, model_files
 from neurocores_flow.bench.figures import ModelRates, Rates
 from neurocores_flow.bench.networks import SEED, Network
-from neurocores_flow.store import Entry
+from neurocores_flow.jobs.store import Entry
 
 USUAL_ROWS = 1000
 LEAST_AGREEMENT = 0.97

@@ -11,7 +11,7 @@ from neurocores_flow.bench.simulators import HARNESS, MOST_SIM_SECONDS
 from neurocores_flow.bench.software import USUAL_ROWS
 from neurocores_flow.bench.targets import BLANK, Quantity, shown
 from neurocores_flow.bench.unrolled import WEIGHT_BITS
-from neurocores_flow.report import Table
+from neurocores_flow.reports.findings import Table
 from neurocores_flow.synth.parts import ECP5
 from neurocores_tb.catalogue import TOPLEVELS
 

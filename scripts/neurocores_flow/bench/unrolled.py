@@ -17,8 +17,8 @@ from neurocores.mlp.model import MlpModel
 from neurocores_flow.bench.designs import Design, model_files
 from neurocores_flow.bench.figures import Figures, Speed
 from neurocores_flow.bench.networks import Network
-from neurocores_flow.builds import build_folder, write_files
-from neurocores_flow.store import Entry, Store
+from neurocores_flow.jobs.store import Entry, Store
+from neurocores_flow.sim.builds import build_folder, write_files
 from neurocores_flow.synth.job import Job
 from neurocores_flow.tools import cache_folder
 

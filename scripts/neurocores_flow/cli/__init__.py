@@ -13,6 +13,7 @@ from neurocores_flow.cli import (
     import_onnx,
     merge,
     mutant,
+    new,
     predict,
     reproduce,
     signoff,
@@ -23,7 +24,7 @@ from neurocores_flow.cli import (
     with_tool,
 )
 from neurocores_flow.cli.console import err
-from neurocores_flow.process import exit_on_termination
+from neurocores_flow.jobs.process import exit_on_termination
 
 app = typer.Typer(
     help="Small neural networks as HDL cores, shown bit-exact against golden models.",
@@ -32,6 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("list")(sim.list_toplevels)
+app.command()(new.new)
 app.command()(sim.sim)
 app.command()(sim.waves)
 app.command()(train.train)

@@ -39,8 +39,8 @@ def bench(
     from neurocores_flow.bench.results import Results
     from neurocores_flow.bench.run import Runner
     from neurocores_flow.bench.tables import core_tables, suite_tables
-    from neurocores_flow.report import Finding, check_page, refresh_page, write_markdown
-    from neurocores_flow.store import Store
+    from neurocores_flow.jobs.store import Store
+    from neurocores_flow.reports.findings import Finding, check_page, refresh_page, write_markdown
 
     chosen, every = find_cores(names or []), list(CORES.values())
     if docs:

@@ -5,8 +5,8 @@ from pathlib import Path
 import typer
 
 from neurocores_flow.cli.console import out
-from neurocores_flow.lint import lint_all
-from neurocores_flow.tables import with_tables
+from neurocores_flow.hdl.lint import lint_all
+from neurocores_flow.reports.doc_tables import with_tables
 
 
 def lint() -> None:

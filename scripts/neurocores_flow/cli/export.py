@@ -8,7 +8,7 @@ import typer
 
 from neurocores_flow.cli.console import err, out, report_notes
 from neurocores_flow.cli.table_options import Decimal, Header
-from neurocores_flow.request import SIMULATORS
+from neurocores_flow.sim.request import SIMULATORS
 
 _MOST_VECTORS = 100_000
 

@@ -9,10 +9,10 @@ from rich.text import Text
 
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
+from neurocores_flow.cli.selection import chosen
 from neurocores_flow.cli.waiting import spinner
-from neurocores_flow.names import chosen
-from neurocores_flow.request import SCORING_SEED
-from neurocores_tb.catalogue import TOPLEVELS
+from neurocores_flow.sim.request import SCORING_SEED
+from neurocores_tb.catalogue import CORES
 
 
 def mutant(
@@ -26,17 +26,17 @@ def mutant(
     waves: Annotated[bool, typer.Option("--waves", help="Write a trace for GTKWave.")] = False,
 ) -> None:
     """Run a core's tests on one mutant of its netlist. The exit status is 0 if they kill it."""
-    from neurocores_flow.outcome import LOG_FILE
     from neurocores_flow.signoff.gate import Scope
     from neurocores_flow.signoff.mutation.arguments import blank_entry
     from neurocores_flow.signoff.mutation.campaign import Campaign
     from neurocores_flow.signoff.mutation.mutants import COUNT
     from neurocores_flow.signoff.mutation.trial import judge
-    from neurocores_flow.simulate import simulate
+    from neurocores_flow.sim.outcome import LOG_FILE
+    from neurocores_flow.sim.runner import simulate
 
     if not 1 <= number <= COUNT:
         raise InputError(f"no mutant {number}; choose 1 to {COUNT}")
-    cores = (each for each in TOPLEVELS.values() if each.is_core)
+    cores = CORES.values()
     scopes = [Scope(toplevel=each, output=output.absolute(), seed=seed) for each in cores]
     scope, *others = chosen("core", [core], {each.core: each for each in scopes})
     if others:

@@ -10,7 +10,7 @@ from neurocores_flow.cli.console import err, out
 from neurocores_flow.cli.waiting import spinner
 
 if TYPE_CHECKING:
-    from neurocores_flow.report import Finding
+    from neurocores_flow.reports.findings import Finding
     from neurocores_flow.reproduce.catalogue import Experiment
 
 _PAGE = Path("docs", "reproduce.md")
@@ -28,7 +28,7 @@ def reproduce(
     ] = False,
 ) -> None:
     """Run the papers' experiments again, and print each published figure beside ours."""
-    from neurocores_flow.report import Table, check_page, refresh_page, write_markdown
+    from neurocores_flow.reports.findings import Table, check_page, refresh_page, write_markdown
     from neurocores_flow.reproduce.catalogue import EXPERIMENTS, find_cores
     from neurocores_flow.verify.checked import RtlError
 

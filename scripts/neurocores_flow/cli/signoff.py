@@ -10,9 +10,9 @@ from rich.text import Text
 
 from neurocores.errors import CheckError, InputError
 from neurocores_flow.cli.console import err, out
-from neurocores_flow.names import chosen
-from neurocores_flow.request import SCORING_SEED
-from neurocores_tb.catalogue import TOPLEVELS
+from neurocores_flow.cli.selection import chosen
+from neurocores_flow.sim.request import SCORING_SEED
+from neurocores_tb.catalogue import CORES
 
 _DOCS = Path("docs", "signoff.md")
 
@@ -37,7 +37,7 @@ def signoff(
     ] = False,
 ) -> None:
     """Gather the evidence that the testbenches would catch a bug, and write one report of it."""
-    from neurocores_flow.report import check_page, refresh_page
+    from neurocores_flow.reports.findings import check_page, refresh_page
     from neurocores_flow.signoff.catalogue import GATES
     from neurocores_flow.signoff.conditions import conditions
     from neurocores_flow.signoff.gate import Scope
@@ -45,7 +45,7 @@ def signoff(
     from neurocores_flow.signoff.run import Standing, check, standings
 
     scope_of = partial(Scope, output=output.absolute(), quick=quick, seed=seed)
-    scopes = [scope_of(toplevel=each) for each in TOPLEVELS.values() if each.is_core]
+    scopes = [scope_of(toplevel=each) for each in CORES.values()]
     wanted = chosen("core", cores or [], {scope.core: scope for scope in scopes})
     asked, checked = chosen("gate", gates or [], GATES), list[Standing]()
     if docs and quick:

@@ -11,21 +11,24 @@ from rich.text import Text
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.cli.waiting import install, spinner
-from neurocores_flow.last_run import recall, remember
-from neurocores_flow.request import (
+from neurocores_flow.sim.designs import find_toplevel
+from neurocores_flow.sim.last_run import recall, remember
+from neurocores_flow.sim.request import (
     DEFAULT_SEED,
     DEFAULT_TIMEOUT,
     SIMULATORS,
     Request,
-    find_toplevel,
 )
-from neurocores_flow.simulate import simulate
-from neurocores_flow.summary import summary
+from neurocores_flow.sim.runner import simulate
+from neurocores_flow.sim.summary import summary
+from neurocores_flow.sim.waves import write_save_file
 from neurocores_flow.tools import require
-from neurocores_flow.waves import write_save_file
 from neurocores_tb.catalogue import TOPLEVELS
 
-ToplevelName = Annotated[str, typer.Argument(metavar="TOPLEVEL", help="See `neurocores list`.")]
+ToplevelName = Annotated[
+    str,
+    typer.Argument(metavar="TOPLEVEL|DIR", help="One of `neurocores list`, or a design's folder."),
+]
 
 
 def list_toplevels() -> None:
@@ -67,12 +70,13 @@ def sim(
 
 def waves(toplevel: ToplevelName = "") -> None:
     """Open a toplevel's last run in GTKWave. A run without waves is first repeated with them."""
-    last = recall(find_toplevel(toplevel).name)
+    design = find_toplevel(toplevel)
+    last = recall(design)
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise InputError("GTKWave needs a display, and DISPLAY is not set")
     if not (last.save_file and last.save_file.exists()):
-        _simulate(last.with_waves())
-        last = recall(toplevel)
+        _simulate(last.with_waves(design))
+        last = recall(design)
     if last.save_file is None:
         raise typer.Exit(1)
     command = ["gtkwave", str(last.save_file.with_suffix(".fst")), str(last.save_file)]

@@ -14,7 +14,7 @@ from neurocores.build import CoreBuild
 from neurocores_flow.cli.console import err, out, report_notes
 from neurocores_flow.cli.table_options import Decimal, Header
 from neurocores_flow.cli.waiting import install, spinner
-from neurocores_flow.request import parse_parameters
+from neurocores_flow.sim.request import parse_parameters
 from neurocores_flow.synth.job import Job
 from neurocores_flow.synth.parts import TARGET_MHZ, find_part
 from neurocores_flow.synth.result import Result, measure

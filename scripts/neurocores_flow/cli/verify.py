@@ -14,7 +14,7 @@ from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes, report_outside
 from neurocores_flow.cli.table_options import Decimal, Header, verify_command
 from neurocores_flow.cli.waiting import install, spinner
-from neurocores_flow.last_run import remember
+from neurocores_flow.sim.last_run import remember
 from neurocores_tb.catalogue import toplevel_of
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from rich.text import Text
 
-from neurocores_flow.builds import Notify
 from neurocores_flow.cli.console import err
+from neurocores_flow.sim.builds import Notify
 from neurocores_flow.tools import require
-from neurocores_tb.toplevel import Toplevel
+from neurocores_tb.env import Toplevel
 
 
 def install(toplevel: Toplevel, *tools: str) -> None:

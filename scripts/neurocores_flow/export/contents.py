@@ -2,13 +2,13 @@
 
 from importlib.metadata import distribution
 
-from neurocores_flow import vhdl
 from neurocores_flow.export import hdl
 from neurocores_flow.export.c_registers import register_header
 from neurocores_flow.export.design import Design
 from neurocores_flow.export.text import render
 from neurocores_flow.export.vectors import Vectors, hex_beats
-from neurocores_flow.tables import with_tables
+from neurocores_flow.hdl import vhdl
+from neurocores_flow.reports.doc_tables import with_tables
 
 # What the C header knows how to fill in.
 _SAMPLE_FIELDS = {"label", "features", "pattern", "times"}

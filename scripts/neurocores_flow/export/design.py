@@ -13,9 +13,9 @@ from neurocores.core import CoreModel
 from neurocores.estimator import CoreEstimator
 from neurocores.registers import WORD_MASK
 from neurocores_flow.export.layout import Layout, result_layout, sample_layout
-from neurocores_flow.ports import Port, ports
+from neurocores_flow.hdl.ports import Port, ports
 from neurocores_tb.catalogue import toplevel_of
-from neurocores_tb.toplevel import Toplevel
+from neurocores_tb.env import Toplevel
 
 _WRITES_PER_LINE = 3
 

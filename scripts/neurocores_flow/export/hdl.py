@@ -5,11 +5,9 @@ import tempfile
 from pathlib import Path
 
 from neurocores.errors import InputError
-from neurocores.rtl import RTL_DIR
 from neurocores_flow.export.design import Design
 from neurocores_flow.export.text import render
-from neurocores_flow.sources import source_files
-from neurocores_flow.vhdl import Conversion, ConversionError
+from neurocores_flow.hdl.vhdl import Conversion, ConversionError
 
 _FILE_READER = re.compile(r"  impure function file_words .*?end function file_words;\n", re.DOTALL)
 
@@ -24,7 +22,7 @@ def sources(design: Design) -> dict[str, str]:
         f"rtl/{design.name}_{path.name}": re.sub(
             r"\bnc_", f"{design.name}_nc_", path.read_text(encoding="utf-8")
         )
-        for path in source_files(RTL_DIR, design.toplevel.core_file)
+        for path in design.toplevel.source_files
     }
     suffix = "vhd" if design.is_vhdl else "sv"
     wrapper = render(f"wrapper.{suffix}", design=design, name=design.name)

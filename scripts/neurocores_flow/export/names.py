@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from neurocores.errors import InputError
-from neurocores_flow.ports import ports
+from neurocores_flow.hdl.ports import ports
 
 MAX_LENGTH = 48
 

@@ -11,7 +11,7 @@ from neurocores.fixed import Reals
 from neurocores.frames import to_beats
 from neurocores_flow.data import made_up_rows
 from neurocores_flow.export.design import Design
-from neurocores_tb.env.core_bench import CoreBench
+from neurocores_tb.shell import CoreBench
 
 _CANDIDATES = 1024  # made-up rows to choose from
 _FEWEST, _MOST = 2, 32  # vectors, unless the user asks for a number
@@ -60,5 +60,5 @@ def _cycles(design: Design, sample: np.void) -> int:
     """The most that this sample takes alone, with no stalls."""
     assert issubclass(design.toplevel.bench, CoreBench)
     bench = design.toplevel.bench(design.build, np.random.default_rng(0))
-    bench.setup = design.model
+    bench.config = design.model
     return bench.answer(sample).cycles + bench.latency

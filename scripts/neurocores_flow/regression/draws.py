@@ -11,9 +11,8 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from neurocores.build import Parameter
 from neurocores.errors import InputError
-from neurocores_flow.request import SIMULATORS, Request
-from neurocores_tb.testplan import folder_of
-from neurocores_tb.toplevel import Toplevel
+from neurocores_flow.sim.request import SIMULATORS, Request
+from neurocores_tb.env import Toplevel
 
 T = TypeVar("T")
 
@@ -43,7 +42,7 @@ _REGIONS = TypeAdapter(list[Region])
 
 
 def regions_file(toplevel: Toplevel) -> Path:
-    return folder_of(toplevel) / "soak.toml"
+    return toplevel.folder / "soak.toml"
 
 
 def regions(toplevel: Toplevel) -> list[Region]:

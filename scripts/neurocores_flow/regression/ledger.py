@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from neurocores_flow.fingerprint import hash_folders, project_folders
+from neurocores_flow.jobs.fingerprint import hash_folders, project_folders
 from neurocores_flow.regression.shards import Shard
 
 COVERAGE_PROPERTY = "coverage"  # under which a test records its `Hits`

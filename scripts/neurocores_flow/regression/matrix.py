@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from neurocores_flow.regression.ledger import Hits
-from neurocores_flow.request import SIMULATORS, Request
+from neurocores_flow.sim.request import SIMULATORS, Request
 from neurocores_tb.catalogue import TOPLEVELS
-from neurocores_tb.toplevel import Configuration, Toplevel
+from neurocores_tb.env import Configuration, Toplevel
 
 
 def matrix(toplevel: Toplevel) -> list[Request]:
@@ -50,6 +50,6 @@ def merged_coverage(passes: Iterable[Hits]) -> Iterator[Coverage]:
         hits[name].update(counts)
     for name, count in sorted(runs.items()):
         toplevel = TOPLEVELS[name]
-        planned = [each for point in toplevel.plan for each in point.names()]
+        planned = [each for point in toplevel.all_points for each in point.names()]
         unhit = [each for each in planned if not hits[name][each]]
         yield Coverage(name, len(planned), unhit, judged=count >= len(matrix(toplevel)))

@@ -8,10 +8,10 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from neurocores.errors import InputError
-from neurocores_flow.junit import Case, write_suite
 from neurocores_flow.regression.ledger import Ledger, Result
 from neurocores_flow.regression.matrix import Coverage, merged_coverage
 from neurocores_flow.regression.shards import Shard
+from neurocores_flow.reports.junit import Case, write_suite
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from neurocores_flow.outcome import Check, Outcome
-from neurocores_flow.request import Request
-from neurocores_flow.simulate import simulate
-from neurocores_flow.waves import write_save_file
+from neurocores_flow.sim.outcome import Check, Outcome
+from neurocores_flow.sim.request import Request
+from neurocores_flow.sim.runner import simulate
+from neurocores_flow.sim.waves import write_save_file
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from neurocores.art1 import Art1Model, vigilance_code
 from neurocores.art1.estimator import ART1
 from neurocores.art1.fonts import FONTS, GLYPH_SHAPE
 from neurocores.art1.search import Bits
-from neurocores_flow.report import Findings, Plot, Table, new_figure
+from neurocores_flow.reports.findings import Findings, Plot, Table, new_figure
 from neurocores_flow.reproduce.lab import Lab
 
 _VIGILANCES = (0.9375, 0.875, 0.75, 0.625)

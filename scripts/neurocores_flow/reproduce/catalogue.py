@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from neurocores_flow.names import chosen
-from neurocores_flow.report import Findings
+from neurocores_flow.cli.selection import chosen
+from neurocores_flow.reports.findings import Findings
 from neurocores_flow.reproduce import (
     art1,
     elm,

@@ -12,7 +12,7 @@ from neurocores.elm.estimator import ELMRegressor
 from neurocores.elm.ridge import Ridge
 from neurocores.elm.surfaces import SIDE, SURFACES, Surface, grid
 from neurocores.fixed import Ints, Reals
-from neurocores_flow.report import Findings, Plot, Table, new_figure
+from neurocores_flow.reports.findings import Findings, Plot, Table, new_figure
 from neurocores_flow.reproduce.lab import SEED, Lab
 
 _MACHINES: dict[str, Callable[..., ELMRegressor]] = {

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from neurocores.build import CoreBuild
 from neurocores.estimator import CoreEstimator
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.builds import Notify, quiet
+from neurocores_flow.sim.builds import Notify, quiet
 from neurocores_flow.verify.checked import checked_rows
 from neurocores_flow.verify.verdict import Verdict
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from neurocores.lvq.build import LvqBuild
 from neurocores.lvq.estimator import LVQClassifier
 from neurocores.lvq.model import LvqModel
-from neurocores_flow.report import Findings, Table, counts
+from neurocores_flow.reports.findings import Findings, Table, counts
 from neurocores_flow.reproduce.lab import SEED, Lab
 from neurocores_tb.datasets import split
 

@@ -9,7 +9,7 @@ from neurocores.core import Records
 from neurocores.fixed import Ints, Reals
 from neurocores.mlp import MlpBuild, MlpModel
 from neurocores.mlp.problems import LETTER_SHAPE, LETTERS, random_layer
-from neurocores_flow.report import Findings, Plot, Table, new_figure
+from neurocores_flow.reports.findings import Findings, Plot, Table, new_figure
 from neurocores_flow.reproduce.lab import Lab
 
 _SIZES = (LETTERS.shape[1], 6, 5, len(LETTERS))

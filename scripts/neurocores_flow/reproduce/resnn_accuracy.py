@@ -24,7 +24,7 @@ from neurocores.resnn.training import (
     quantise,
 )
 from neurocores.scaling import Scaling
-from neurocores_flow.report import Findings, Plot, Table, new_figure
+from neurocores_flow.reports.findings import Findings, Plot, Table, new_figure
 from neurocores_flow.reproduce.lab import SEED, Lab
 from neurocores_tb.datasets import Split, mnist, split
 

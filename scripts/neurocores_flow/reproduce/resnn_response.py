@@ -9,7 +9,7 @@ from scipy.fft import dct
 from neurocores.fixed import Reals
 from neurocores.resnn import MILLISECONDS, THESIS, compress
 from neurocores.resnn.experiment import Experiment, difference, respond, run_all
-from neurocores_flow.report import Findings, Table
+from neurocores_flow.reports.findings import Findings, Table
 from neurocores_flow.reproduce.lab import SEED, Lab
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from neurocores.resnn import compress
 from neurocores.resnn.compression import THESIS_SCALE
 from neurocores.resnn.experiment import TABLE_5_2_DELAYS, TABLE_5_2_WEIGHTS, Experiment
-from neurocores_flow.report import Findings, Table, counts
+from neurocores_flow.reports.findings import Findings, Table, counts
 from neurocores_flow.reproduce.lab import SEED, Lab
 
 # The thesis's figures. Tables 5.10 and 5.11 have one at each of _FACTORS.

@@ -1,6 +1,7 @@
 """The membrane potential of Table 5.7's neuron in `nc_izhikevich`, over the reference's."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +12,13 @@ from neurocores.fixed import Ints, Reals
 from neurocores.resnn import Neuron
 from neurocores.resnn.formats import CURRENT, STATE, STEP
 from neurocores.resnn.neuron import STEP_MS, integer_states, reference_potential, thesis_frequency
-from neurocores_flow.report import Findings, Plot, Table, new_figure
+from neurocores_flow.reports.findings import Findings, Plot, Table, new_figure
 from neurocores_flow.reproduce.lab import Lab
 from neurocores_flow.reproduce.resnn_response import TABLE_5_7
-from neurocores_flow.request import Request
-from neurocores_flow.simulate import simulate
+from neurocores_flow.sim.request import Request
+from neurocores_flow.sim.runner import simulate
 from neurocores_flow.verify.checked import RtlError
+from neurocores_tb.catalogue import TOPLEVELS
 
 _TOPLEVEL = "nc_izhikevich"
 _TEST = "ThesisTables"  # its first neuron, which the probe follows, is that of Table 5.7
@@ -47,7 +49,10 @@ def _simulate(lab: Lab, steps: int) -> Ints:
     """The codes of v at each step, read from the waveform."""
     with tempfile.TemporaryDirectory() as folder:
         request = Request.parse(
-            _TOPLEVEL, test=_TEST, waves=True, rtl_dir=lab.rtl_dir, build_dir=Path(folder)
+            replace(TOPLEVELS[_TOPLEVEL], rtl_dir=lab.rtl_dir),
+            test=_TEST,
+            waves=True,
+            build_dir=Path(folder),
         )
         outcome = simulate(request, lab.notify)
         if not outcome.passed:

@@ -6,7 +6,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from neurocores.errors import InputError
-from neurocores_flow.fingerprint import hash_folders, project_folders
+from neurocores_flow.jobs.fingerprint import hash_folders, project_folders
 from neurocores_flow.tools import require
 
 _TOOLS = ("icarus", "verilator", "ghdl", "yosys")

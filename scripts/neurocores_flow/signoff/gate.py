@@ -1,17 +1,16 @@
 """What every gate is given, and what it gives back."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from neurocores.rtl import RTL_DIR
-from neurocores_flow.builds import Notify, quiet
-from neurocores_flow.request import DEFAULT_SEED
+from neurocores_flow.jobs.store import Store
 from neurocores_flow.signoff.conditions import conditions
-from neurocores_flow.sources import source_files
-from neurocores_flow.store import Store
-from neurocores_tb.toplevel import Toplevel
+from neurocores_flow.sim.builds import Notify, quiet
+from neurocores_flow.sim.designs import siblings
+from neurocores_flow.sim.request import DEFAULT_SEED
+from neurocores_tb.env import Toplevel
 
 
 @dataclass(frozen=True)
@@ -47,12 +46,21 @@ class Scope:
     output: Path  # the report's folder
     quick: bool = False  # a slice of each gate, which shows that it works and signs nothing off
     seed: int = DEFAULT_SEED
-    rtl_dir: Path = RTL_DIR
     notify: Notify = quiet
 
     @property
     def core(self) -> str:
-        return self.toplevel.core
+        return self.toplevel.folder.name
+
+    @property
+    def rtl_dir(self) -> Path:
+        return self.toplevel.rtl_dir
+
+    @property
+    def toplevels(self) -> list[Toplevel]:
+        """The design, and in a whole run those of its blocks that have a testbench too."""
+        blocks = [] if self.quick else siblings(self.toplevel)
+        return [self.toplevel, *(replace(each, rtl_dir=self.rtl_dir) for each in blocks)]
 
     @property
     def build_dir(self) -> Path:
@@ -65,7 +73,7 @@ class Scope:
 
     @property
     def sources(self) -> list[Path]:
-        return source_files(self.rtl_dir, self.toplevel.core_file)
+        return self.toplevel.source_files
 
 
 @dataclass(frozen=True, kw_only=True)

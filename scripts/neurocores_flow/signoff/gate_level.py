@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from neurocores.errors import CheckError
-from neurocores_flow.outcome import Check
-from neurocores_flow.request import Variant
+from neurocores_flow.jobs.store import Entry
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
 from neurocores_flow.signoff.netlist import VERILATOR_ARGS, Design
-from neurocores_flow.simulate import simulate
-from neurocores_flow.store import Entry
+from neurocores_flow.sim.outcome import Check
+from neurocores_flow.sim.request import Variant
+from neurocores_flow.sim.runner import simulate
 from neurocores_flow.synth.parts import UP5K, Part
 from neurocores_flow.synth.script import synthesis_script
 from neurocores_flow.tools import require

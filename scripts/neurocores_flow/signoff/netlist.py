@@ -10,15 +10,14 @@ from filelock import FileLock
 
 from neurocores.build import CoreBuild
 from neurocores.errors import CheckError
-from neurocores_flow.builds import build_folder, write_files
-from neurocores_flow.ports import ports
-from neurocores_flow.process import log_tail, run_logged
-from neurocores_flow.request import Request, Variant
+from neurocores_flow.hdl.ports import ports
+from neurocores_flow.hdl.vhdl import Conversion
+from neurocores_flow.jobs.process import log_tail, run_logged
 from neurocores_flow.signoff.gate import Scope
+from neurocores_flow.sim.builds import build_folder, write_files
+from neurocores_flow.sim.request import Request, Variant
 from neurocores_flow.synth.script import lost_drivers
 from neurocores_flow.tools import require
-from neurocores_flow.vhdl import Conversion
-from neurocores_tb.env.core_bench import CoreBench
 from neurocores_tb.env.job import INIT_PREFIX
 
 INNER = "netlist"  # the name of the top module in Yosys
@@ -42,8 +41,7 @@ class Design:
     def source(self) -> Path:
         """A folder with the Verilog, the init files, and `design.il`, which is made of them."""
         scope, top = self.scope, self.scope.toplevel.name
-        assert issubclass(scope.toplevel.bench, CoreBench)
-        files = {INIT_PREFIX + k: v for k, v in scope.toplevel.bench.init_files(self.build)}
+        files = {INIT_PREFIX + k: v for k, v in scope.toplevel.init_files(self.build).items()}
         is_vhdl = scope.toplevel.language == "VHDL"
         facts = [require("yosys").identity, is_vhdl and require("ghdl").identity, self.build, files]
         paths = [*scope.sources, Path(__file__)]
@@ -91,7 +89,6 @@ class Design:
             seed=scope.seed,
             test=test,
             variant=variant,
-            rtl_dir=scope.rtl_dir,
             build_dir=scope.build_dir,
         )
 

@@ -5,11 +5,13 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from typing import Any, TypeVar
+from typing import TypeVar
+
+import cloudpickle
 
 from neurocores.errors import CheckError
-from neurocores_flow.process import exit_on_termination, processors
-from neurocores_flow.request import Request, find_toplevel
+from neurocores_flow.jobs.process import cpu_count, exit_on_termination
+from neurocores_flow.sim.request import Request
 
 T = TypeVar("T")
 
@@ -18,16 +20,15 @@ def in_parallel(
     work: Callable[[Request], T], requests: Sequence[Request]
 ) -> Iterator[tuple[Request, T]]:
     """As each ends. In processes, since the runner sets signal handlers and the environment."""
-    if min(processors(), len(requests)) < 2:
+    if min(cpu_count(), len(requests)) < 2:
         yield from ((each, work(each)) for each in requests)
         return
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(processors(), multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(cpu_count(), multiprocessing.get_context("spawn")) as pool:
         try:
-            # A toplevel holds lambdas, and so goes by its name.
+            # A toplevel holds lambdas, which plain pickle refuses.
             futures = {
-                pool.submit(_apart, work, vars(each) | {"toplevel": each.toplevel.name}): each
-                for each in requests
+                pool.submit(_apart, work, cloudpickle.dumps(each)): each for each in requests
             }
             for future in as_completed(futures):
                 yield futures[future], future.result()
@@ -39,9 +40,9 @@ def in_parallel(
             raise
 
 
-def _apart(work: Callable[[Request], T], fields: dict[str, Any]) -> T:
+def _apart(work: Callable[[Request], T], request: bytes) -> T:
     exit_on_termination()
     try:
-        return work(Request(toplevel=find_toplevel(fields.pop("toplevel")), **fields))
+        return work(cloudpickle.loads(request))
     except KeyboardInterrupt:
         os._exit(1)  # its simulator has been ended, and the pool must not hand it another run

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 
-from neurocores_flow.report import Table
+from neurocores_flow.reports.findings import Table
 from neurocores_flow.signoff.run import Standing
 
 PAGE, SUMMARY = "index.html", "summary.json"

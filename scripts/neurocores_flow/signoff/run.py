@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from neurocores.errors import CheckError
+from neurocores_flow.jobs.store import Entry
 from neurocores_flow.signoff.gate import Gate, Scope, Verdict
-from neurocores_flow.store import Entry
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from neurocores_flow.jobs.store import Entry
 from neurocores_flow.regression import draws
 from neurocores_flow.regression.soak import Failure, soak
-from neurocores_flow.request import Request
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
 from neurocores_flow.signoff.parallel import in_parallel
-from neurocores_flow.store import Entry
+from neurocores_flow.sim.request import Request
 
 SEEDS = 20
 _QUICK_SEEDS = 1
@@ -24,7 +24,7 @@ class Run:
 def check(scope: Scope) -> Verdict:
     seeds = range(scope.seed, scope.seed + (_QUICK_SEEDS if scope.quick else SEEDS))
     drawn = (draws.draw(scope.toplevel, seed) for seed in seeds)
-    requests = [replace(each, rtl_dir=scope.rtl_dir, build_dir=scope.build_dir) for each in drawn]
+    requests = [replace(each, build_dir=scope.build_dir) for each in drawn]
     runs = _runs(scope, requests)
     failures = {seed: run.failure for seed, run in sorted(runs.items()) if run.failure}
     passed = len(runs) - len(failures)

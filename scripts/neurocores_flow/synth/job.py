@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -14,16 +14,15 @@ from filelock import FileLock
 from neurocores.build import CoreBuild
 from neurocores.errors import CheckError
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.builds import Notify, build_folder, write_files
-from neurocores_flow.ports import ports
-from neurocores_flow.process import log_tail, run_logged
-from neurocores_flow.sources import source_files
+from neurocores_flow.hdl.ports import ports
+from neurocores_flow.hdl.vhdl import Conversion
+from neurocores_flow.jobs.process import log_tail, run_logged
+from neurocores_flow.sim.builds import Notify, build_folder, write_files
 from neurocores_flow.synth import pins
 from neurocores_flow.synth.parts import ECP5, TARGET_MHZ, Part
 from neurocores_flow.synth.script import lost_drivers, synthesis_script
 from neurocores_flow.tools import cache_folder, require
-from neurocores_flow.vhdl import Conversion
-from neurocores_tb.toplevel import Toplevel
+from neurocores_tb.env import Toplevel
 
 # What a job leaves in its folder.
 YOSYS_LOG, MEMORIES, CELLS, NETLIST = "yosys.log", "memories.json", "cells.json", "netlist.json"
@@ -51,7 +50,7 @@ class Job:
     def of(
         cls, toplevel: Toplevel, build: CoreBuild, part: Part = ECP5, rtl_dir: Path = RTL_DIR
     ) -> Self:
-        sources = source_files(rtl_dir, toplevel.core_file)
+        sources = replace(toplevel, rtl_dir=rtl_dir).source_files
         needed = sum(port.width for port in ports(build.data_w))
         wrapped = part.pins is not None and needed > part.pins
         return cls(toplevel.name, sources, build.values(), part, wrapped)
@@ -63,7 +62,7 @@ class Job:
     @cached_property
     def folder(self) -> Path:
         router = self.part.router and (self.part.router, version(self.part.router[0]), SEED)
-        tools = [require("yosys").version, self.is_vhdl and require("ghdl").version, router]
+        tools = [require("yosys").identity, self.is_vhdl and require("ghdl").identity, router]
         facts = [tools, dict(self.parameters), self._files()]
         return build_folder(self.build_dir, f"{self.top}-{self.part.name}", facts, self.sources)
 

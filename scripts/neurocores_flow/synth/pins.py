@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from neurocores_flow.ports import ports
+from neurocores_flow.hdl.ports import ports
 
 TOP = "few_pins"
 FILE = f"{TOP}.sv"

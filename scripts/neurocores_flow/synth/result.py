@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
-from neurocores_flow.builds import Notify, quiet
+from neurocores_flow.sim.builds import Notify, quiet
 from neurocores_flow.synth.job import CELLS, PACK_LOG, Job
 from neurocores_flow.synth.memories import Memory, read_memories
 from neurocores_flow.synth.parts import Part, Resources

@@ -9,12 +9,12 @@ from neurocores.build import CoreBuild
 from neurocores.errors import CheckError
 from neurocores.estimator import CoreEstimator
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.builds import Notify
+from neurocores_flow.sim.builds import Notify
 from neurocores_flow.tools import cache_folder
 from neurocores_flow.verify import harness
 from neurocores_flow.verify.verdict import Verdict, judge
 from neurocores_tb.catalogue import toplevel_of
-from neurocores_tb.env.batch import Batch, Streamed
+from neurocores_tb.shell.batch import Batch, Streamed
 
 
 class RtlError(CheckError):

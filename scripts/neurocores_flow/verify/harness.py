@@ -6,11 +6,14 @@ back, and the samples in whole beats. The output has a record for each result, t
 
 import os
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from neurocores_flow.builds import (
+from neurocores_flow.hdl.vhdl import VERILATOR_WAIVERS, Conversion
+from neurocores_flow.jobs.process import run_logged
+from neurocores_flow.sim.builds import (
     VERILATOR_INTERMEDIATES,
     Notify,
     Recipe,
@@ -18,12 +21,9 @@ from neurocores_flow.builds import (
     build_once,
     refuse_spaces,
 )
-from neurocores_flow.process import run_logged
-from neurocores_flow.sources import source_files
 from neurocores_flow.tools import require
-from neurocores_flow.vhdl import VERILATOR_WAIVERS, Conversion
 from neurocores_tb.catalogue import toplevel_of
-from neurocores_tb.env.batch import Batch, Streamed
+from neurocores_tb.shell.batch import Batch, Streamed
 
 _SOURCE = Path(__file__).with_suffix(".cpp")
 _TIMEOUT = 600  # seconds with no new result; the harness itself ends a core that hangs
@@ -95,7 +95,7 @@ def _write_job(path: Path, batch: Batch, result_beats: int) -> None:
 def _recipe(batch: Batch, rtl_dir: Path, build_dir: Path) -> Recipe:
     """It holds no model, so every model of these sizes shares it."""
     toplevel, tool = toplevel_of(batch.model), require("verilator")
-    sources, parameters = source_files(rtl_dir, toplevel.core_file), batch.build.values()
+    sources, parameters = replace(toplevel, rtl_dir=rtl_dir).source_files, batch.build.values()
     is_vhdl = toplevel.language == "VHDL"
     facts = [tool.identity, is_vhdl and require("ghdl").identity, parameters]
     name = f"{toplevel.name}-harness"

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from neurocores.core import Records
 from neurocores.errors import InputError
 from neurocores_flow.data.cells import counted
-from neurocores_tb.env.batch import Batch
+from neurocores_tb.shell.batch import Batch
 
 
 @runtime_checkable

@@ -16,16 +16,16 @@ from neurocores.estimator import CoreClassifier, CoreEstimator
 from neurocores.fixed import Ints
 from neurocores.frames import NO_LABEL
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.builds import Notify, quiet
 from neurocores_flow.data import Rows, made_up_rows
-from neurocores_flow.request import Request
+from neurocores_flow.sim.builds import Notify, quiet
+from neurocores_flow.sim.request import Request
+from neurocores_flow.sim.waves import write_save_file
 from neurocores_flow.tools import cache_folder
 from neurocores_flow.verify import harness, testbench
 from neurocores_flow.verify.learning import Learning
 from neurocores_flow.verify.verdict import Verdict, judge
-from neurocores_flow.waves import write_save_file
 from neurocores_tb.catalogue import toplevel_of
-from neurocores_tb.env.batch import Batch
+from neurocores_tb.shell.batch import Batch
 
 HARNESS = "verilator"  # the simulator that needs no cocotb
 MADE_UP_ROWS = 64
@@ -50,10 +50,9 @@ class Verification:
 
     def request(self, build_dir: Path) -> Request:
         return Request(
-            toplevel=toplevel_of(self.estimator.model_),
+            toplevel=replace(toplevel_of(self.estimator.model_), rtl_dir=self.rtl_dir),
             simulator=self.simulator,
             build=self.estimator.build(),
-            rtl_dir=self.rtl_dir,
             build_dir=build_dir,
         )
 

@@ -4,11 +4,11 @@ import pickle
 from dataclasses import replace
 from pathlib import Path
 
-from neurocores_flow.builds import Notify
-from neurocores_flow.outcome import Outcome
-from neurocores_flow.request import Request
-from neurocores_flow.simulate import simulate
-from neurocores_tb.env.batch import BATCH_FILE, STREAMED_FILE, Batch, StreamBatch, Streamed
+from neurocores_flow.sim.builds import Notify
+from neurocores_flow.sim.outcome import Outcome
+from neurocores_flow.sim.request import Request
+from neurocores_flow.sim.runner import simulate
+from neurocores_tb.shell.batch import BATCH_FILE, STREAMED_FILE, Batch, StreamBatch, Streamed
 
 
 def stream(

@@ -12,7 +12,7 @@ from sklearn.metrics import r2_score
 from neurocores.estimator import CoreClassifier, CoreEstimator
 from neurocores.frames import named_values, unpack
 from neurocores_flow.verify.learning import Learning
-from neurocores_tb.env.batch import Batch, Streamed
+from neurocores_tb.shell.batch import Batch, Streamed
 
 
 @dataclass(frozen=True)

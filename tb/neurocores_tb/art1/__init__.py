@@ -1,10 +1,14 @@
 """The testbench of `nc_art1`."""
 
+from pathlib import Path
+
 from neurocores.art1 import Art1Build
+from neurocores.rtl import RTL_DIR
 from neurocores_tb.art1 import paper_tests, tests
 from neurocores_tb.art1.bench import Art1Bench
 from neurocores_tb.art1.plan import PLAN
-from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
+from neurocores_tb.env import Configuration, Wave, WaveGroup
+from neurocores_tb.shell import CoreToplevel
 
 _SEARCH = WaveGroup(
     "search",
@@ -32,11 +36,12 @@ _LESSON = WaveGroup(
     ),
 )
 
-NC_ART1 = Toplevel(
+NC_ART1 = CoreToplevel(
     name="nc_art1",
     summary="ART-1 and ARTMAP: categories of binary patterns, learnt on the chip",
-    language="SystemVerilog",
-    core_file="art1/nc_art1.core",
+    folder=Path(__file__).parent,
+    rtl_dir=RTL_DIR,
+    sources=("art1/nc_art1.core",),
     build=Art1Build(),
     small=Art1Build(data_w=32, counter_w=5, inputs=63, categories=7, lanes=2, slice_w=32),
     matrix=(
@@ -49,7 +54,7 @@ NC_ART1 = Toplevel(
         Configuration(Art1Build(inputs=784, categories=1024, lanes=5, slice_w=96), large=True),
     ),
     bench=Art1Bench,
-    own_tests=(
+    tests=(
         tests.Extremes,
         tests.Winners,
         tests.Weights,
@@ -69,7 +74,7 @@ NC_ART1 = Toplevel(
         paper_tests.PaperSpeed,
         paper_tests.RealRows,
     ),
-    own_plan=PLAN,
+    plan=PLAN,
     waves=(_SEARCH.under("u_engine"), _LESSON.under("u_engine")),
 )
 

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from neurocores.art1 import Art1Model, vigilance_code
 from neurocores.frames import NO_LABEL
 from neurocores_tb.art1.bench import Art1Bench
-from neurocores_tb.env.clock import expect
-from neurocores_tb.env.core_test import CoreTest
+from neurocores_tb.env import expect
+from neurocores_tb.shell import CoreTest
 
 
 def bits(*rows: str) -> list[list[int]]:
@@ -31,7 +31,7 @@ class Art1Test(CoreTest):
         self, patterns: ArrayLike, labels: ArrayLike = NO_LABEL, **wanted: Any
     ) -> Any:
         """Besides the scoreboard's check, the named fields of the results must be as `wanted`."""
-        results = await self.exchange(self.bench.setup.samples(patterns, labels))
+        results = await self.exchange(self.bench.config.samples(patterns, labels))
         for name, values in wanted.items():
             expect(f"each {name}", results[name].tolist(), [int(value) for value in values])
         return results

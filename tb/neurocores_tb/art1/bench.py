@@ -8,8 +8,8 @@ from neurocores.art1 import Art1Build, Art1Model, timing
 from neurocores.art1.search import FULL_VIGILANCE, Bits
 from neurocores.frames import NO_LABEL
 from neurocores_tb.art1.plan import POINTS, Seen
-from neurocores_tb.env.core_bench import Answer, CoreBench
-from neurocores_tb.env.stimulus import size
+from neurocores_tb.env import size
+from neurocores_tb.shell import Answer, CoreBench
 
 _MOST_RANDOM_TEMPLATES = 24  # keeps loading quick in a large build
 _LABELS = (0, 1, 0x8000, 0xFFFE, NO_LABEL)  # few, so that they often agree
@@ -43,13 +43,13 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
             labels=self.rng.choice(_LABELS, committed),
         )
 
-    def random_setup(self) -> Art1Model:
+    def random_config(self) -> Art1Model:
         build = self.build
         inputs = size(self.rng, build.inputs) if self.draw(0, 1) else self.draw(1, build.inputs)
         categories = self.draw(1, min(build.categories, _MOST_RANDOM_TEMPLATES))
         return self.random_model(inputs, categories, self.draw(0, categories))
 
-    def widest_setup(self) -> Art1Model:
+    def widest_config(self) -> Art1Model:
         model = self.random_model(self.build.inputs, self.build.categories, committed=1)
         model.learning = True
         return model
@@ -66,7 +66,7 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
 
     def random_sample(self) -> bytes:
         """Mostly a template with some noise. The rest of the last byte is random too."""
-        model = self.setup
+        model = self.config
         pattern = self.bits(1, 8 * model.sample_layout["pattern"].itemsize)[0]
         if model.committed and self.draw(0, 3):
             noise = self.rng.random(model.inputs) < self.rng.choice([0, 0.05, 0.2])
@@ -78,9 +78,9 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
         return sample.tobytes()
 
     def answer(self, sample: np.void) -> Answer:
-        samples, before = np.array([sample]), copy(self.setup)
+        samples, before = np.array([sample]), copy(self.config)
         search = before.search(samples)
         seen = Seen(self.build, before, before.coded(samples)[0, : before.inputs], search)
         cycles = timing.sample_cycles(self.build, before.inputs, search)
-        result = self.setup.answer(samples).tobytes()
+        result = self.config.answer(samples).tobytes()
         return Answer(result, cycles, [(point, seen) for point in POINTS])

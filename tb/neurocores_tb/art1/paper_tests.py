@@ -12,9 +12,7 @@ from neurocores.art1.fonts import FONTS
 from neurocores_tb.art1.base import Art1Test
 from neurocores_tb.art1.plan import LEARNT, holds
 from neurocores_tb.datasets import split
-from neurocores_tb.env.clock import expect, fail
-from neurocores_tb.env.coverage import sample
-from neurocores_tb.env.ports import Frame
+from neurocores_tb.env import Frame, expect, fail, sample
 
 _DIGITS, _PIXELS = FONTS["round"].shape
 _FROZEN_CYCLES = 1
@@ -51,7 +49,7 @@ class PaperSpeed(Art1Test):
         return replace(build, complement=1) == Art1Build()
 
     def frames(self, count: int, labels: ArrayLike = 0) -> list[Frame]:
-        samples = self.bench.setup.samples(np.resize(FONTS["round"], (count, _PIXELS)), labels)
+        samples = self.bench.config.samples(np.resize(FONTS["round"], (count, _PIXELS)), labels)
         return [self.bench.frame(each.tobytes()) for each in samples]
 
     async def stimulus(self) -> None:
@@ -62,7 +60,7 @@ class PaperSpeed(Art1Test):
         await self.expect_rate(self.frames(30), _LEARNING_CYCLES)
         # Each digit is a new class, so the best template so far has a wrong label.
         await self.load(font[:0], 0, learning=True, supervised=True)
-        passes, model = [], copy(self.bench.setup)
+        passes, model = [], copy(self.bench.config)
         for each in model.samples(font, classes)[:, None]:
             passes.append(model.search(each).passes)
             model.answer(each)
@@ -92,7 +90,7 @@ class RealRows(Art1Test):
             await self.exchange(estimator.frames(codes, y if learnt.supervised else None))
             mode = {"supervised": learnt.supervised, "complement": learnt.complement}
             await self.write("settings.mode", learning=False, **mode)
-            self.bench.setup.learning = False
+            self.bench.config.learning = False
             await self.env.bus.check(learnt.image(build))
             results = await self.exchange(estimator.samples(data.X_test[:10]))
             wanted = estimator.predict(data.X_test[:10]).tolist()

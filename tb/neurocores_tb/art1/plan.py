@@ -10,7 +10,7 @@ from neurocores.art1 import Art1Build, Art1Model, Outcome
 from neurocores.art1.build import LABEL_BITS
 from neurocores.art1.search import FULL_VIGILANCE, Bits, Search, choice_values, least_overlap
 from neurocores.fixed import Ints, Reals
-from neurocores_tb.env.coverage import Bin, Point, labelled
+from neurocores_tb.env import Bin, Point, labelled
 
 
 @dataclass(frozen=True, eq=False)

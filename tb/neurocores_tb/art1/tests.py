@@ -8,10 +8,7 @@ from neurocores.art1.search import FULL_VIGILANCE
 from neurocores.frames import NO_LABEL
 from neurocores_tb.art1.base import Art1Test, bits
 from neurocores_tb.art1.plan import LEARNT, holds
-from neurocores_tb.env.clock import expect, now
-from neurocores_tb.env.coverage import sample
-from neurocores_tb.env.resets import sweep_resets
-from neurocores_tb.env.stimulus import one_bit_off, wrong_sizes
+from neurocores_tb.env import expect, now, one_bit_off, sample, sweep_resets, wrong_sizes
 
 MATCHED, NEW, NONE, FULL = Outcome
 
@@ -196,7 +193,7 @@ class Freeze(Art1Test):
         await self.load(ones[:0], 1)
         for learning, outcome in [(False, NONE), (True, NEW), (False, MATCHED)]:
             await self.write("settings.mode", learning=learning)
-            self.bench.setup.learning = learning
+            self.bench.config.learning = learning
             await self.present(ones, outcome=[outcome])
             await self.check_model()
 
@@ -215,10 +212,10 @@ class ResetInLesson(Art1Test):
         for moment in [1, *range(max(cycles - 20 - self.bench.build.slices, 2), cycles + 1)]:
             await self.load(np.zeros((1, inputs)), 1)  # what an unwritten row would still hold
             await self.load(np.zeros((0, inputs)), 1, learning=True)
-            model = self.bench.setup
+            model = self.bench.config
             await env.send([self.bench.frame(model.samples(pattern).tobytes())])
             await env.wait(moment)
-            await env.reset(resume=False)
+            await env.reset(restore=False)
             counts.add(committed := await self.read("settings.committed"))
             model.templates = np.array(pattern, bool)[:committed]
             model.labels = np.full(committed, NO_LABEL)
@@ -236,7 +233,7 @@ class ResetInTracking(Art1Test):
     async def stimulus(self) -> None:
         fields = {"learning": True, "supervised": True, "categories": 2}
         await self.load(bits("1000", "1101"), 0, labels=[0, 1], **fields)
-        samples = self.bench.setup.samples(bits("1000", "1110"), [0, 2])  # neither changes a row
+        samples = self.bench.config.samples(bits("1000", "1110"), [0, 2])  # neither changes a row
         frames = [self.bench.frame(each.tobytes()) for each in samples]
         await sweep_resets(self.env, frames, stride=5)
 
@@ -287,5 +284,5 @@ class Largest(Art1Test):
                 for address in addresses[row].tolist():
                     del image[address]
         await self.env.bus.write(image)
-        self.bench.setup = model
+        self.bench.config = model
         await self.present(patterns[picked], category=picked)

@@ -1,12 +1,15 @@
 """The testbench of `nc_elm`."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from neurocores.elm import ElmBuild
+from neurocores.rtl import RTL_DIR
 from neurocores_tb.elm import tests
 from neurocores_tb.elm.bench import ElmBench
 from neurocores_tb.elm.plan import PLAN
-from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
+from neurocores_tb.env import Configuration, Wave, WaveGroup
+from neurocores_tb.shell import CoreToplevel
 
 _SCAN = WaveGroup(
     "scan",
@@ -37,11 +40,12 @@ _TINY = ElmBuild(inputs=1, neurons=1, outputs=1, input_w=2, hidden_w=2, weight_w
 _PAPER = ElmBuild(inputs=2, neurons=300, outputs=1, relu=0)
 _WIDE = ElmBuild(inputs=64, neurons=40, outputs=10, input_w=16)
 
-NC_ELM = Toplevel(
+NC_ELM = CoreToplevel(
     name="nc_elm",
     summary="ELM: a random hidden layer that only shifts and adds, and a linear output layer",
-    language="SystemVerilog",
-    core_file="elm/nc_elm.core",
+    folder=Path(__file__).parent,
+    rtl_dir=RTL_DIR,
+    sources=("elm/nc_elm.core",),
     build=ElmBuild(),
     small=ElmBuild(
         data_w=48,
@@ -61,7 +65,7 @@ NC_ELM = Toplevel(
         Configuration(replace(_WIDE, data_w=40, lanes=7, taps=3), large=True),
     ),
     bench=ElmBench,
-    own_tests=(
+    tests=(
         tests.ByHand,
         tests.PaperSpeed,
         tests.Sizes,
@@ -75,7 +79,7 @@ NC_ELM = Toplevel(
         tests.ResetSweep,
         tests.NoModel,
     ),
-    own_plan=PLAN,
+    plan=PLAN,
     waves=(_SCAN.under("u_engine"), _OUTPUTS.under("u_engine")),
 )
 

@@ -9,8 +9,8 @@ from neurocores.elm.model import POWERS
 from neurocores.fixed import Format, Ints
 from neurocores.frames import pack
 from neurocores_tb.elm.plan import ACTIVATION, HIDDEN, OUTPUTS, SIZE, Pass
-from neurocores_tb.env.core_bench import Answer, CoreBench
-from neurocores_tb.env.stimulus import any_codes
+from neurocores_tb.env import any_codes
+from neurocores_tb.shell import Answer, CoreBench
 
 _MOST_RANDOM = (9, 20, 6)  # inputs, neurons and outputs, so that a large build loads quickly
 
@@ -43,19 +43,19 @@ class ElmBench(CoreBench[ElmBuild, ElmModel]):
             shift=min(max(shift, 0), MAX_SHIFT),
         )
 
-    def random_setup(self) -> ElmModel:
+    def random_config(self) -> ElmModel:
         built = (self.build.inputs, self.build.neurons, self.build.outputs)
         return self.sized(*(self.draw(1, most) for most in map(min, built, _MOST_RANDOM)))
 
-    def widest_setup(self) -> ElmModel:
+    def widest_config(self) -> ElmModel:
         return self.sized(self.build.inputs, min(self.build.neurons, 2), self.build.outputs)
 
     def random_sample(self) -> bytes:
         form = Format(self.build.input_w if self.draw(0, 3) else 16)
-        return pack(self.setup.sample_layout, features=self._codes(form, self.setup.inputs))
+        return pack(self.config.sample_layout, features=self._codes(form, self.config.inputs))
 
     def answer(self, sample: np.void) -> Answer:
-        model, features = self.setup, sample["features"].astype(np.int64)
+        model, features = self.config, sample["features"].astype(np.int64)
         sums = model.sums(features)
         activations = model.activations(sums)
         seen = Pass(self.build, model, features, sums, activations, model.totals(activations))

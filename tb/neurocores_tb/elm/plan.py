@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from neurocores.elm import ElmBuild, ElmModel
 from neurocores.elm.build import MAX_POWER, MAX_SHIFT, OUTPUT, bias_format
 from neurocores.fixed import Format, Ints, round_shift
-from neurocores_tb.env.coverage import Bin, Point
+from neurocores_tb.env import Bin, Point
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,10 +14,8 @@ from neurocores.elm.surfaces import SIDE, SURFACES, grid
 from neurocores.fixed import Format, Reals
 from neurocores_tb.datasets import split
 from neurocores_tb.elm.bench import ElmBench
-from neurocores_tb.env.clock import expect
-from neurocores_tb.env.core_test import CoreTest
-from neurocores_tb.env.resets import sweep_resets
-from neurocores_tb.env.stimulus import close_pairs, wrong_sizes
+from neurocores_tb.env import close_pairs, expect, sweep_resets, wrong_sizes
+from neurocores_tb.shell import CoreTest
 
 if TYPE_CHECKING:
     from neurocores.estimator import CoreEstimator
@@ -234,7 +232,7 @@ class NoModel(ElmTest):
 
     async def stimulus(self) -> None:
         build, image = self.bench.build, self.bench.registers.image
-        await self.env.load(self.bench.widest_setup())
+        await self.env.load(self.bench.widest_config())
         sizes = [(each, 1) for each in wrong_sizes(build.inputs)]
         sizes += [(1, each) for each in wrong_sizes(build.neurons)]
         await self.expect_no_model(

@@ -7,8 +7,9 @@ from random import Random
 from cocotb.triggers import RisingEdge
 from cocotbext.axi import AxiStreamSink, AxiStreamSource
 from pyuvm import (
+    ConfigDB,
     uvm_agent,
-    uvm_component,
+    uvm_analysis_port,
     uvm_driver,
     uvm_sequence,
     uvm_sequence_item,
@@ -20,20 +21,25 @@ from neurocores_tb.env.ports import Frame, Port, known
 
 
 class FrameItem(uvm_sequence_item):
-    def __init__(self, frame: Frame) -> None:
-        super().__init__("frame")
+    """The sequence item: one whole frame for the input stream."""
+
+    def __init__(self, name: str = "frame", frame: Frame = ()) -> None:
+        super().__init__(name)
         self.frame = frame
 
 
 class FrameSequence(uvm_sequence):
-    def __init__(self, frames: Sequence[Frame]) -> None:
-        super().__init__("frames")
+    """A sequence of the given frames, in order."""
+
+    def __init__(self, name: str = "frames", frames: Sequence[Frame] = ()) -> None:
+        super().__init__(name)
         self.frames = frames
 
     async def body(self) -> None:
         for frame in self.frames:
-            item = FrameItem(frame)
+            item = FrameItem.create("frame")
             await self.start_item(item)
+            item.frame = frame
             await self.finish_item(item)
 
 
@@ -42,41 +48,51 @@ class _Source(AxiStreamSource):
 
 
 class FrameDriver(uvm_driver):
-    """Queues each frame at once, so that frames follow each other with no gap."""
+    """Queues each item at once, so that frames follow each other with no gap."""
 
-    def __init__(self, name: str, parent: uvm_component, port: Port) -> None:
-        super().__init__(name, parent)
-        self.port = port
-        self.source = _Source(port.axis_bus(), port.dut.clk, port.dut.rst, byte_lanes=1)
+    def build_phase(self) -> None:
+        self.port: Port = self.cdb_get("port")
+        port = self.port
+        self.source = _Source(
+            port.axis_bus(), port.clock, port.reset, port.reset_level, byte_lanes=1
+        )
+        self.queued = uvm_analysis_port("queued", self)
 
     async def run_phase(self) -> None:
         while True:
             item = await self.seq_item_port.get_next_item()
-            self.source.send_nowait([self.port.join(beat) for beat in item.frame])
+            await self.drive(item.frame)
             self.seq_item_port.item_done()
+
+    async def drive(self, frame: Frame) -> None:
+        """Queue one frame. A subclass may change the frame, or wait, before it calls this."""
+        self.queued.write(frame)
+        self.source.send_nowait([self.port.join(beat) for beat in frame])
 
 
 class _StreamAgent(uvm_agent):
-    def __init__(self, name: str, parent: uvm_component, port: Port, random: Random) -> None:
-        super().__init__(name, parent)
-        logging.getLogger(f"cocotb.{port.dut._name}").setLevel(logging.ERROR)
-        self.port = port
-        self.random = random
-        self.stall = 0.0  # the chance of a stall in each cycle
-        self.monitor = StreamMonitor("monitor", self, port)
+    def build_phase(self) -> None:
+        super().build_phase()
+        self.port: Port = self.cdb_get("port")
+        self.random: Random = self.cdb_get("random")
+        self.stall: float = ConfigDB().get(self, "", "stall", 0.0)  # its chance in each cycle
+        self.monitor: StreamMonitor = StreamMonitor.create("monitor", self)
+        logging.getLogger(f"cocotb.{self.port.dut._name}").setLevel(logging.ERROR)
 
 
 class SourceAgent(_StreamAgent):
+    """The sequencer, the driver and the monitor of the input stream."""
+
     def build_phase(self) -> None:
         super().build_phase()
-        self.sequencer = uvm_sequencer("sequencer", self)
-        self.driver = FrameDriver("driver", self, self.port)
+        self.sequencer = uvm_sequencer.create("sequencer", self)
+        self.driver: FrameDriver = FrameDriver.create("driver", self)
 
     def connect_phase(self) -> None:
         self.driver.seq_item_port.connect(self.sequencer.seq_item_export)
 
     async def run_phase(self) -> None:
-        source, edge = self.driver.source, RisingEdge(self.port.dut.clk)
+        source, edge = self.driver.source, RisingEdge(self.port.clock)
         while True:
             await source.active_event.wait()
             source.pause = self.random.random() < self.stall
@@ -84,18 +100,22 @@ class SourceAgent(_StreamAgent):
 
 
 class SinkAgent(_StreamAgent):
+    """Drives `ready` of the output stream, and holds its monitor."""
+
     def build_phase(self) -> None:
         super().build_phase()
-        dut = self.port.dut
-        self.sink = AxiStreamSink(self.port.axis_bus(), dut.clk, dut.rst, byte_lanes=1)
+        port = self.port
+        self.sink = AxiStreamSink(
+            port.axis_bus(), port.clock, port.reset, port.reset_level, byte_lanes=1
+        )
 
     def set_stall(self, stall: float) -> None:
         self.stall = stall
         self.sink.pause = self.random.random() < stall
 
     async def drive(self) -> None:
-        """Start this after the first reset. It draws stalls only while a beat is on offer."""
-        edge, offer = RisingEdge(self.port.dut.clk), RisingEdge(self.port.valid)
+        """Draw a stall in each cycle in which a beat is on offer. It starts after the reset."""
+        edge, offer = RisingEdge(self.port.clock), RisingEdge(self.port.valid)
         while True:
             await edge
             if known(self.port.valid):

@@ -1,9 +1,9 @@
-"""What a toplevel tells the environment: its ports, its stimulus and its integer model."""
+"""What a design tells the environment: its streams, its stimulus and its golden model."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import numpy as np
 
@@ -11,28 +11,38 @@ from neurocores.build import Build
 from neurocores_tb.env.coverage import Observation
 from neurocores_tb.env.ports import Frame, Stream
 
-if TYPE_CHECKING:
-    from neurocores_tb.env.env import Env
-
 BuildT = TypeVar("BuildT", bound=Build)
-SetupT = TypeVar("SetupT")
+ConfigT = TypeVar("ConfigT")
 
 
 @dataclass(frozen=True)
 class Prediction:
+    """What the golden model expects for one input frame."""
+
     result: Frame
-    cycles: int  # the most that this sample adds to a run with no stalls
-    covers: Sequence[Observation] = ()  # counted once the result has been checked
+    cycles: int
+    """The most cycles that this sample adds to a run with no stalls."""
+    covers: Sequence[Observation] = ()
+    """Cover points with what each observes. They count once the result has been checked."""
 
 
-class Bench(ABC, Generic[BuildT, SetupT]):
-    """One is made for each test. A setup is all that is steady while samples flow."""
+class Bench(ABC, Generic[BuildT, ConfigT]):
+    """A design's streams, random stimulus and golden model. Each test gets a new one.
+
+    A subclass sets `source`, `sink` and `latency`, and writes `random_frames` and `predict`. If
+    the design has settings that stay steady while samples flow, it also writes `random_config`
+    and `configure`.
+    """
 
     source: ClassVar[Stream]
+    """The input stream, whose frames are called samples."""
     sink: ClassVar[Stream]
-    burst: ClassVar[int]  # frames that an inherited test sends at a time
+    """The output stream, which gives one result for each sample, in order."""
+    burst: ClassVar[int] = 50
+    """The number of frames that an inherited test sends at a time."""
 
-    setup: SetupT
+    config: ConfigT
+    """The settings that the design holds now."""
 
     def __init__(self, build: BuildT, rng: np.random.Generator) -> None:
         self.build = build
@@ -41,37 +51,41 @@ class Bench(ABC, Generic[BuildT, SetupT]):
     @property
     @abstractmethod
     def latency(self) -> int:
-        """Cycles that a run with no stalls takes on top of those of its predictions."""
-
-    @abstractmethod
-    def random_setup(self) -> SetupT: ...
+        """The cycles that a run with no stalls takes beyond those of its predictions."""
 
     @abstractmethod
     def random_frames(self, count: int) -> list[Frame]:
-        """Good frames for the current setup."""
-
-    @abstractmethod
-    async def configure(self, env: "Env", setup: SetupT) -> None:
-        """Put a setup into an idle design. `self.setup` is still the one before, if any."""
+        """Return legal input frames for the current `config`, drawn from `self.rng`."""
 
     @abstractmethod
     def predict(self, frame: Frame) -> Prediction:
-        """The integer model's answer to a frame that the design has taken."""
+        """Return the golden model's answer to a frame that the design has taken."""
 
-    async def settle(self, env: "Env") -> None:
-        """Check what the samples so far have left in an idle design."""
+    def random_config(self) -> ConfigT:
+        """Return random settings for `configure`."""
+        return cast(ConfigT, None)
+
+    async def configure(self, dut: Any, config: ConfigT) -> None:
+        """Put settings into the idle design. `self.config` is still the one before, if any."""
         return
 
-    async def resume(self, env: "Env", *, lost: bool) -> None:
-        """Restore what a reset has cleared. `lost`: it cut off samples that had wholly gone in."""
+    async def check_state(self, dut: Any) -> None:
+        """Check what the samples so far have left in the idle design. It ends every test."""
+        return
+
+    async def after_reset(self, dut: Any, *, lost: bool) -> None:
+        """Clear the model's state, and restore settings that a reset has cleared.
+
+        `lost` says that the reset cut off samples which the design had wholly taken.
+        """
         return
 
     def collect(self, frame: Frame) -> Frame | None:
-        """The result that this output frame completes, for a design whose results interleave."""
+        """Return the result that this output frame completes, where results interleave."""
         return frame
 
     def fields(self, result: Frame) -> dict[str, int]:
-        """A result's values by name, for the message of a mismatch."""
+        """Return a result's values by name, for the message of a mismatch."""
         return {
             f"{name}[{at}]": value
             for at, beat in enumerate(result)
@@ -79,5 +93,5 @@ class Bench(ABC, Generic[BuildT, SetupT]):
         }
 
     def draw(self, low: int, high: int) -> int:
-        """A random integer from low to high, both included."""
+        """Return a random integer from low to high, both included."""
         return int(self.rng.integers(low, high, endpoint=True))

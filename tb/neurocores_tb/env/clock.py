@@ -1,6 +1,7 @@
-"""Simulation time in cycles, and the failure of a check."""
+"""The clock and the reset of a design, and simulation time in cycles."""
 
-from typing import Any, NoReturn
+from dataclasses import dataclass
+from typing import Any
 
 from cocotb.simtime import get_sim_time
 from cocotb.triggers import RisingEdge, Timer
@@ -8,24 +9,21 @@ from cocotb.triggers import RisingEdge, Timer
 PERIOD_NS = 10
 
 
-class CheckError(AssertionError):
-    """The RTL, or the test itself, did something wrong."""
+@dataclass(frozen=True)
+class Clocking:
+    """The names of a design's clock and reset ports, and the level at which it is reset."""
 
-
-def fail(message: str) -> NoReturn:
-    raise CheckError(f"at {get_sim_time('ns'):.0f} ns: {message}")
-
-
-def expect(what: str, actual: object, expected: object) -> None:
-    if actual != expected:
-        fail(f"{what}: expected {expected}, got {actual}")
+    clock: str
+    reset: str
+    reset_level: int
 
 
 def now() -> int:
+    """Return the number of clock cycles since the simulation began."""
     return int(get_sim_time("ns")) // PERIOD_NS
 
 
-async def wait_cycles(clk: Any, cycles: int) -> None:
-    """From one rising edge to a later one, with no Python woken in between."""
+async def wait_cycles(clock: Any, cycles: int) -> None:
+    """Wait from one rising edge to a later one, without waking Python in between."""
     await Timer((2 * cycles - 1) * PERIOD_NS // 2, "ns")
-    await RisingEdge(clk)
+    await RisingEdge(clock)

@@ -12,19 +12,25 @@ _ROOT = "plan"
 
 @dataclass(frozen=True)
 class Bin:
+    """One case that the tests must reach."""
+
     label: str
-    hit: Callable[[Any], Any]  # of what its point observes
+    hit: Callable[[Any], Any]
+    """Tells from what the point observed whether this is the case."""
     reachable: Callable[[Any], bool] = lambda build: True
+    """Tells from a build whether it can reach the case."""
 
 
 @dataclass(frozen=True, eq=False)
 class Point:
+    """A cover point: a group of bins that observe the same thing."""
+
     name: str
     meaning: str
     bins: tuple[Bin, ...]
 
     def names(self, build: Any = None) -> list[str]:
-        """Of all bins, or of those that this build can reach."""
+        """Return the names of all bins, or of those that a build can reach."""
         bins = [each for each in self.bins if build is None or each.reachable(build)]
         return [f"{self.name}: {each.label}" for each in bins]
 
@@ -33,17 +39,17 @@ Observation = tuple[Point, Any]
 
 
 def labelled(*labels: str) -> tuple[Bin, ...]:
-    """The bins of a point that observes their own labels."""
+    """Return bins for a point that observes their own labels."""
     return tuple(Bin(label, label.__eq__) for label in labels)
 
 
 def sample(point: Point, observed: Any) -> None:
-    """Call this only for what has been checked."""
+    """Count the bins of the point that this hits. Call it only for what has been checked."""
     _sampler(point)(observed)
 
 
 def hits() -> dict[str, int]:
-    """How often each bin was hit in this simulation, by its name."""
+    """Return how often each bin was hit in this simulation, by its name."""
     points = [item for item in coverage_db.values() if isinstance(item, CoverPoint)]
     return {name: count for point in points for name, count in point.detailed_coverage.items()}
 

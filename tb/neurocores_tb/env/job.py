@@ -6,7 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
+
 from neurocores.build import Build
+from neurocores_tb.env.clock import Clocking
 
 JOB_FILE = "job.pickle"
 COVERAGE_FILE = "coverage.json"
@@ -17,13 +20,15 @@ INIT_PREFIX = "init_"
 @dataclass(frozen=True)
 class Job:
     bench: type[Any]
+    env: type[Any]
+    clocking: Clocking
     build: Build
     tests: tuple[type[Any], ...]
     seed: int
     vectors: Path | None
 
     def save(self, folder: Path) -> None:
-        (folder / JOB_FILE).write_bytes(pickle.dumps(self))
+        (folder / JOB_FILE).write_bytes(cloudpickle.dumps(self))
 
 
 @cache

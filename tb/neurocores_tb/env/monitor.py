@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import cocotb
 from cocotb.triggers import RisingEdge
-from pyuvm import uvm_analysis_port, uvm_component, uvm_monitor
+from pyuvm import uvm_analysis_port, uvm_monitor
 
-from neurocores_tb.env.clock import fail, now
+from neurocores_tb.env.checks import fail
+from neurocores_tb.env.clock import now
 from neurocores_tb.env.ports import Beat, Frame, Port, known
 
 
@@ -26,35 +27,34 @@ class Transfer:
 
 
 class StreamMonitor(uvm_monitor):
-    """It sleeps while `valid` is low, so a design that computes wakes no Python."""
+    """Publishes each frame on `transfers`. It sleeps while `valid` is low, to wake no Python."""
 
-    def __init__(self, name: str, parent: uvm_component, port: Port) -> None:
-        super().__init__(name, parent)
-        self.port = port
+    def build_phase(self) -> None:
+        self.port: Port = self.cdb_get("port")
         self.transfers = uvm_analysis_port("transfers", self)
         self.last_beat = 0  # its cycle
         self.frames = 0
         self.forget()
 
     def forget(self) -> None:
-        """At a reset, which ends a frame and frees a beat on offer."""
+        """Drop a frame that is part done and a beat that is waiting, as a reset does."""
         self.beats: list[Beat] = []
         self._offered: tuple[Beat, bool] | None = None
         self._start = self._waits = 0
 
     async def watch(self) -> None:
-        """Start this after the first reset."""
+        """Sample the stream for ever. The environment starts this after the first reset."""
         for signal in (self.port.valid, self.port.ready):
             cocotb.start_soon(self._stay_known(signal))
-        edge, offer = RisingEdge(self.port.dut.clk), RisingEdge(self.port.valid)
+        edge, offer = RisingEdge(self.port.clock), RisingEdge(self.port.valid)
         while True:
             await edge
-            if known(self.port.dut.rst):
+            if known(self.port.reset) == self.port.reset_level:
                 self.forget()
             elif known(self.port.valid):
                 self._sample()
             elif self._offered:
-                fail(f"{self.port.name}valid fell before its beat was taken")
+                fail(f"{self.port.valid._name} fell before its beat was taken")
             else:
                 await offer
 

@@ -4,24 +4,51 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
-from neurocores_tb.env.clock import fail
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurocores_tb.env.checks import fail
+from neurocores_tb.env.clock import Clocking
 
 Beat = tuple[int, ...]
+"""One transfer on a stream: an integer for each of its fields."""
+
 Frame = tuple[Beat, ...]
+"""The beats up to and including the one with `last`."""
 
 
 @dataclass(frozen=True)
 class Stream:
-    """Its signals are the prefix followed by `valid`, `ready`, `last` and each field."""
+    """A valid/ready stream, by the names of its ports. `prefix` goes in front of each name.
+
+    `Stream("s_axis_t", ("data",))` is AXI4-Stream's tdata, tvalid, tready and tlast.
+    """
 
     prefix: str
     fields: tuple[str, ...]
+    """The ports that carry data."""
     signed: tuple[str, ...] = ()
-    has_last: bool = True  # if not, each beat is a frame
+    """The fields that are two's complement."""
+    valid: str = "valid"
+    ready: str = "ready"
+    last: str | None = "last"
+    """None if there is no such port. Each beat is then a frame."""
+
+    @property
+    def ports(self) -> list[str]:
+        """The full name of every port."""
+        names = (self.valid, self.ready, *self.fields, self.last)
+        return [self.prefix + name for name in names if name]
+
+
+def as_frame(values: ArrayLike) -> Frame:
+    """Make a frame from an array [beat, field], or from the values of a stream's only field."""
+    array = np.atleast_1d(np.asarray(values, dtype=object))
+    return tuple(tuple(map(int, beat)) for beat in array.reshape(len(array), -1))
 
 
 def known(signal: Any) -> int:
-    """A signal's bits, which must be free of X and Z."""
+    """Return a signal's bits as an unsigned integer. An X or a Z fails the test."""
     bits = str(signal.value)
     try:
         return int(bits, 2)
@@ -29,26 +56,41 @@ def known(signal: Any) -> int:
         fail(f"X or Z on {signal._name}: {bits}")
 
 
-class Port:
-    """A stream of one design. To cocotbext-axi its fields are together one `tdata`."""
+def find_port(dut: Any, name: str) -> Any:
+    """Return the handle of a port. A name that the design lacks fails the test."""
+    try:
+        return dut[name]
+    except KeyError:
+        fail(f"{dut._name} has no port {name!r}; check the names in its Toplevel and Streams")
 
-    def __init__(self, dut: Any, stream: Stream) -> None:
-        self.dut = dut
-        self.name = stream.prefix
-        self.valid, self.ready = dut[f"{stream.prefix}valid"], dut[f"{stream.prefix}ready"]
-        self.last = dut[f"{stream.prefix}last"] if stream.has_last else None
-        self._signals = [dut[stream.prefix + field] for field in stream.fields]
+
+class Port:
+    """The signals of one stream. To cocotbext-axi its fields are together one `tdata`."""
+
+    def __init__(self, dut: Any, stream: Stream, clocking: Clocking) -> None:
+        def signal(name: str) -> Any:
+            return find_port(dut, stream.prefix + name)
+
+        self.dut, self.name = dut, stream.prefix
+        self.clock, self.reset = find_port(dut, clocking.clock), find_port(dut, clocking.reset)
+        self.reset_level = clocking.reset_level
+        self.valid, self.ready = signal(stream.valid), signal(stream.ready)
+        self.last = signal(stream.last) if stream.last else None
+        self._signals = [signal(field) for field in stream.fields]
         self._widths = [len(signal) for signal in self._signals]
         self._signed = [field in stream.signed for field in stream.fields]
 
     def beat(self) -> Beat:
         fields = zip(map(known, self._signals), self._widths, self._signed, strict=True)
-        return tuple(bits - (bits >> width - 1 << width) * signed for bits, width, signed in fields)
+        return tuple(
+            bits - (1 << width) if signed and bits >> (width - 1) else bits
+            for bits, width, signed in fields
+        )
 
     def join(self, beat: Beat) -> int:
         word = 0
         for value, width in reversed(list(zip(beat, self._widths, strict=True))):
-            word = word << width | value & (1 << width) - 1
+            word = (word << width) | (int(value) & ((1 << width) - 1))
         return word
 
     def __len__(self) -> int:
@@ -61,7 +103,7 @@ class Port:
     @value.setter
     def value(self, word: int) -> None:
         for signal, width in zip(self._signals, self._widths, strict=True):
-            signal.value = word & (1 << width) - 1
+            signal.value = word & ((1 << width) - 1)
             word >>= width
 
     def axis_bus(self) -> Any:

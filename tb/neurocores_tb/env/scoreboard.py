@@ -7,10 +7,11 @@ from textwrap import shorten
 from typing import Any
 
 from cocotb.triggers import Event
-from pyuvm import uvm_analysis_port, uvm_component, uvm_scoreboard, uvm_subscriber
+from pyuvm import uvm_analysis_port, uvm_scoreboard, uvm_subscriber
 
 from neurocores_tb.env.bench import Bench, Prediction
-from neurocores_tb.env.clock import fail, now
+from neurocores_tb.env.checks import fail
+from neurocores_tb.env.clock import now
 from neurocores_tb.env.coverage import sample
 from neurocores_tb.env.monitor import Transfer
 from neurocores_tb.env.plan import HANDSHAKE, PACING, Exchange
@@ -26,11 +27,10 @@ class Expected:
 
 
 class Predictor(uvm_subscriber):
-    """Asks the integer model about each frame that the input monitor saw."""
+    """Asks the golden model about each frame that the input monitor saw."""
 
-    def __init__(self, name: str, parent: uvm_component, bench: Bench[Any, Any]) -> None:
-        super().__init__(name, parent)
-        self.bench = bench
+    def build_phase(self) -> None:
+        self.bench: Bench[Any, Any] = self.cdb_get("bench")
         self.expected = uvm_analysis_port("expected", self)
 
     def write(self, transfer: Transfer) -> None:
@@ -38,34 +38,44 @@ class Predictor(uvm_subscriber):
 
 
 class Scoreboard(uvm_scoreboard):
-    def __init__(self, name: str, parent: uvm_component, bench: Bench[Any, Any]) -> None:
-        super().__init__(name, parent)
-        self.bench = bench
+    """Compares each result with the oldest prediction, and then counts its coverage."""
+
+    def build_phase(self) -> None:
+        self.bench: Bench[Any, Any] = self.cdb_get("bench")
         self.pending: deque[Expected] = deque()
-        self.owed = 0  # results still to come, also of frames that the design has not yet taken
-        self.settled = Event()
-        self.settled.set()
+        self.idle = Event()  # set while no result is outstanding
+        self.idle.set()
         self.checked: list[tuple[Exchange, Prediction]] = []
         self.results: list[Frame] = []
         self.last_result = 0  # its cycle
         self.on_mismatch: Callable[[str], object] = fail
         self._after_reset = False
+        self._queued = 0  # frames in the driver that the design has not yet taken
         export = uvm_subscriber.uvm_AnalysisImp
-        self.expected = export("expected", self, self.pending.append)
+        self.expected = export("expected", self, self._expect)
+        self.queued = export("queued", self, self._queue)
         self.actual = export("actual", self, self._compare)
 
-    def owe(self, results: int) -> None:
-        self.owed += results
-        if self.owed:
-            self.settled.clear()
-        else:
-            self.settled.set()
+    @property
+    def outstanding(self) -> int:
+        """The results still to come, also of frames that the design has not yet taken."""
+        return self._queued + len(self.pending)
 
     def forget(self) -> None:
-        """At a reset, which loses the samples inside."""
-        self._after_reset = self.owed > 0
+        """Expect no result for the samples that a reset has cut off."""
+        self._after_reset = self.outstanding > 0
+        self._queued = 0
         self.pending.clear()
-        self.owe(-self.owed)
+        self.idle.set()
+
+    def _queue(self, frame: Frame) -> None:
+        self._queued += 1
+        self.idle.clear()
+
+    def _expect(self, expected: Expected) -> None:
+        self._queued = max(self._queued - 1, 0)  # a user's own driver need not announce its frames
+        self.pending.append(expected)
+        self.idle.clear()
 
     def _compare(self, transfer: Transfer) -> None:
         result = self.bench.collect(transfer.frame)
@@ -76,8 +86,9 @@ class Scoreboard(uvm_scoreboard):
         expected = self.pending.popleft()
         if result != expected.prediction.result:
             self.on_mismatch(self._mismatch(expected, result))
-        self.owe(-1)
-        exchange = Exchange(expected.sample, transfer, self.owed, self._after_reset)
+        if not self.outstanding:
+            self.idle.set()
+        exchange = Exchange(expected.sample, transfer, self.outstanding, self._after_reset)
         self._after_reset = False
         self.checked.append((exchange, expected.prediction))
         self.results.append(result)

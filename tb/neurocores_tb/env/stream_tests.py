@@ -1,10 +1,11 @@
 """The tests that every toplevel inherits."""
 
-from neurocores_tb.env.clock import fail, now
-from neurocores_tb.env.env import MOST_STALL
-from neurocores_tb.env.test import BenchTest
+from neurocores_tb.env.base_test import BenchTest
+from neurocores_tb.env.checks import fail
+from neurocores_tb.env.clock import now
+from neurocores_tb.env.env import MAX_STALL
 
-_MOST_INSIDE = 1000  # samples; far more than any design holds
+_MAX_INSIDE = 1000  # samples; far more than any design holds
 
 
 class FullRate(BenchTest):
@@ -12,13 +13,13 @@ class FullRate(BenchTest):
 
     async def stimulus(self) -> None:
         for _ in range(3):
-            await self.env.load(self.bench.random_setup())
+            await self.env.load(self.bench.random_config())
             await self.env.run(self.bench.random_frames(self.bench.burst))
             checked = self.env.scoreboard.checked[-self.bench.burst :]
             cycles = checked[-1][0].result.end - checked[0][0].sample.start
-            most = self.bench.latency + sum(prediction.cycles for _, prediction in checked)
-            if cycles > most:
-                fail(f"{len(checked)} samples took {cycles} cycles; the model allows {most}")
+            limit = self.bench.latency + sum(prediction.cycles for _, prediction in checked)
+            if cycles > limit:
+                fail(f"{len(checked)} samples took {cycles} cycles; the model allows {limit}")
             await self.env.wait(10)
             await self.env.run(self.bench.random_frames(1))
 
@@ -27,8 +28,8 @@ class Stalls(BenchTest):
     """Idle cycles at the input, crossed with back-pressure at the output, change no result."""
 
     async def stimulus(self) -> None:
-        for source, sink in [(0.5, 0), (0, 0.5), (0.3, 0.3), (0.7, MOST_STALL)]:
-            await self.env.load(self.bench.random_setup())
+        for source, sink in [(0.5, 0), (0, 0.5), (0.3, 0.3), (0.7, MAX_STALL)]:
+            await self.env.load(self.bench.random_config())
             self.env.stall(source=source, sink=sink)
             await self.env.run(self.bench.random_frames(self.bench.burst))
 
@@ -37,17 +38,17 @@ class Blocked(BenchTest):
     """With the output blocked the design fills up, stops its input and loses nothing."""
 
     async def stimulus(self) -> None:
-        await self.env.load(self.bench.random_setup())
+        await self.env.load(self.bench.random_config())
         self.env.stall(sink=1)
         source = self.env.source
         # It is full once it has a result on offer, and has taken nothing for a while.
         while not (self.env.sink.port.valid.value and now() - source.monitor.last_beat > 100):
-            if self.env.scoreboard.owed > _MOST_INSIDE:
+            if self.env.scoreboard.outstanding > _MAX_INSIDE:
                 fail("the design takes samples without end, though its output is blocked")
             if source.driver.source.empty():
                 await self.env.send(self.bench.random_frames(self.bench.burst))
             await self.env.wait(10)
-        self.env.stall(sink=MOST_STALL)  # so that each result of the backlog waits in each buffer
+        self.env.stall(sink=MAX_STALL)  # so that each result of the backlog waits in each buffer
         await self.env.drain()
 
 
@@ -55,7 +56,7 @@ class Reset(BenchTest):
     """A reset of one cycle, at any moment of a run, leaves the design usable."""
 
     async def stimulus(self) -> None:
-        await self.env.load(self.bench.random_setup())
+        await self.env.load(self.bench.random_config())
         frames = self.bench.random_frames(max(self.bench.burst // 4, 1))
         start = now()
         await self.env.run(frames)

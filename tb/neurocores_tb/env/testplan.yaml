@@ -1,45 +1,10 @@
-# The features that toplevels inherit; docs/signoff/plan.md gives the form.
-every toplevel:
-  - feature: Each result equals the integer model's, in order and within its cycles
-    tests: [FullRate]
-    bins: ["handshake: no stall; more samples queued"]
-  - feature: No stall loses, repeats or changes a result
-    tests: [Stalls, Blocked]
-    bins: ["handshake: sample held back; result held back"]
-  - feature: One cycle of reset drops the samples inside
-    tests: [Reset]
-    bins: ["handshake: first after a reset"]
-
-every core:
-  - feature: A frame may pause between beats
-    tests: [Stalls, FullFrames]
-    bins: [pacing]
-  - feature: A short or long frame is marked, and the next is right
-    tests: [BadFrames]
-    bins: [framing]
-  - feature: The registers and memories are those of the map
-    tests: [Registers, AnyOrder]
-    bins: ["bus: reset value; memory read back"]
-  - feature: A wrong access answers SLVERR and changes nothing
-    tests: [Registers]
-    bins: ["bus: read-only; unmapped; part of a word"]
-  - feature: Reads and writes take turns
-    tests: [FairBus]
-  - feature: An error flag stays until it is cleared
-    tests: [ErrorFlags]
-  - feature: The counters count, modulo 2^`COUNTER_W`
-    tests: [Counters]
-    bins: [counters]
-  - feature: An access never disturbs a sample
-    tests: [BusDuringSample]
-    bins: ["bus: refused while busy; racing a sample"]
-  - feature: The model can change under `hold`
-    tests: [Reload]
-    bins: ["bus: reload under hold"]
-  - feature: Reset clears the registers and keeps the model
-    tests: [ResetInFrame, ResetInAccess]
-  - feature: The core runs from init files, with no bus access
-    tests: [Preloaded]
-    bins: ["bus: init file"]
-  - feature: With no init files it starts with no model
-    tests: [Blank]
+# The features that every design inherits; docs/signoff/plan.md gives the form.
+- feature: Each result equals the golden model's, in order and within its cycles
+  tests: [FullRate]
+  bins: ["handshake: no stall; more samples queued"]
+- feature: No stall loses, repeats or changes a result
+  tests: [Stalls, Blocked]
+  bins: ["handshake: sample held back; result held back"]
+- feature: One cycle of reset drops the samples inside
+  tests: [Reset]
+  bins: ["handshake: first after a reset"]

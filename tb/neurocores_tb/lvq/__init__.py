@@ -1,10 +1,14 @@
 """The testbench of `nc_lvq`."""
 
+from pathlib import Path
+
 from neurocores.lvq import LvqBuild
+from neurocores.rtl import RTL_DIR
+from neurocores_tb.env import Configuration, Wave, WaveGroup
 from neurocores_tb.lvq import tests
 from neurocores_tb.lvq.bench import LvqBench
 from neurocores_tb.lvq.plan import PLAN
-from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
+from neurocores_tb.shell import CoreToplevel
 
 _SEARCH = WaveGroup(
     "search",
@@ -32,11 +36,12 @@ _LESSON = WaveGroup(
     ),
 )
 
-NC_LVQ = Toplevel(
+NC_LVQ = CoreToplevel(
     name="nc_lvq",
     summary="LVQ: the nearest prototype by Manhattan distance, with learning on the chip",
-    language="VHDL",
-    core_file="lvq/nc_lvq.core",
+    folder=Path(__file__).parent,
+    rtl_dir=RTL_DIR,
+    sources=("lvq/nc_lvq.core",),
     build=LvqBuild(),
     small=LvqBuild(data_w=80, counter_w=5, dimensions=7, prototypes=7, width=8, lanes=2),
     matrix=(
@@ -47,7 +52,7 @@ NC_LVQ = Toplevel(
         Configuration(LvqBuild(data_w=40, dimensions=64, prototypes=40, lanes=16), large=True),
     ),
     bench=LvqBench,
-    own_tests=(
+    tests=(
         tests.PaperExample,
         tests.PaperSpeed,
         tests.Sizes,
@@ -63,7 +68,7 @@ NC_LVQ = Toplevel(
         tests.ResetSweep,
         tests.NoModel,
     ),
-    own_plan=PLAN,
+    plan=PLAN,
     waves=(_SEARCH.under("u_engine"), _LESSON.under("u_engine")),
 )
 

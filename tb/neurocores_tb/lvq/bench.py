@@ -6,10 +6,9 @@ from neurocores.fixed import Format, Ints
 from neurocores.frames import NO_LABEL, pack
 from neurocores.lvq import LvqBuild, LvqModel
 from neurocores.lvq.model import MAX_STEP
-from neurocores_tb.env.core_bench import Answer, CoreBench
-from neurocores_tb.env.coverage import Observation
-from neurocores_tb.env.stimulus import any_codes
+from neurocores_tb.env import Observation, any_codes
 from neurocores_tb.lvq.plan import LESSON, SEARCH, SIZE, Lesson, Search
+from neurocores_tb.shell import Answer, CoreBench
 
 _CLASSES = (0, 1, 0x5AA5, NO_LABEL - 1)
 _MOST_RANDOM = 20  # dimensions or prototypes, so that a large build loads quickly
@@ -37,22 +36,22 @@ class LvqBench(CoreBench[LvqBuild, LvqModel]):
             step=self.draw(0, MAX_STEP),
         )
 
-    def random_setup(self) -> LvqModel:
+    def random_config(self) -> LvqModel:
         most = (self.build.dimensions, self.build.prototypes)
         dimensions, prototypes = (self.draw(1, min(each, _MOST_RANDOM)) for each in most)
         return self.sized(dimensions, prototypes, learning=self.draw(0, 2) > 0)
 
-    def widest_setup(self) -> LvqModel:
+    def widest_config(self) -> LvqModel:
         return self.sized(self.build.dimensions, min(self.build.prototypes, 2), learning=True)
 
     def random_sample(self) -> bytes:
         form = Format(self.build.width if self.draw(0, 3) else 16)
-        features = any_codes(self.rng, form, self.setup.prototypes.shape[1])
+        features = any_codes(self.rng, form, self.config.prototypes.shape[1])
         label = self.rng.choice([*_CLASSES, NO_LABEL])
-        return pack(self.setup.sample_layout, label=label, features=features)
+        return pack(self.config.sample_layout, label=label, features=features)
 
     def answer(self, sample: np.void) -> Answer:
-        model, raw = self.setup, sample["features"].astype(np.int64)
+        model, raw = self.config, sample["features"].astype(np.int64)
         x = model.feature.saturate(raw)
         (distances,) = model.distances(x[None])
         search = Search(self.build, raw, distances)
@@ -67,7 +66,7 @@ class LvqBench(CoreBench[LvqBuild, LvqModel]):
         return Answer(result.tobytes(), cycles, covers)
 
     def _lesson(self, x: Ints, label: int, distances: Ints) -> Lesson:
-        model = self.setup
+        model = self.config
         moves = dict(model.moves(label, distances))
         right, wrong = distances[model.labels == label], distances[model.labels != label]
         slack = int(wrong.min() - right.min() * 5 // 4) if len(right) and len(wrong) else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from neurocores.fixed import Ints
 from neurocores.lvq import LvqBuild
-from neurocores_tb.env.coverage import Bin, Point
+from neurocores_tb.env import Bin, Point
 
 
 @dataclass(frozen=True, eq=False)

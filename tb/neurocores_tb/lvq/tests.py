@@ -11,11 +11,9 @@ from neurocores.fixed import Format
 from neurocores.frames import NO_LABEL
 from neurocores.lvq import LvqBuild, LvqModel
 from neurocores_tb.datasets import split
-from neurocores_tb.env.clock import expect
-from neurocores_tb.env.core_test import CoreTest
-from neurocores_tb.env.resets import sweep_resets
-from neurocores_tb.env.stimulus import one_bit_off, size, wrong_sizes
+from neurocores_tb.env import expect, one_bit_off, size, sweep_resets, wrong_sizes
 from neurocores_tb.lvq.bench import LvqBench
+from neurocores_tb.shell import CoreTest
 
 
 class LvqTest(CoreTest):
@@ -243,7 +241,7 @@ class ResetSweep(LvqTest):
     async def stimulus(self) -> None:
         build = self.bench.build
         await self.load([[1], [-1]][: build.prototypes], learning=bool(build.learn), step=0)
-        frame = self.bench.frame(np.array((1, 1), self.bench.setup.sample_layout).tobytes())
+        frame = self.bench.frame(np.array((1, 1), self.bench.config.sample_layout).tobytes())
         await sweep_resets(self.env, [frame])
 
 

@@ -1,10 +1,14 @@
 """The testbench of `nc_mlp`."""
 
+from pathlib import Path
+
 from neurocores.mlp import MlpBuild
+from neurocores.rtl import RTL_DIR
+from neurocores_tb.env import Configuration, Wave, WaveGroup
 from neurocores_tb.mlp import learning_tests, tests
 from neurocores_tb.mlp.bench import MlpBench
 from neurocores_tb.mlp.plan import PLAN
-from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
+from neurocores_tb.shell import CoreToplevel
 
 # The fractions are those of the default build.
 _FORWARD = WaveGroup(
@@ -33,11 +37,12 @@ _LESSON = WaveGroup(
     ),
 )
 
-NC_MLP = Toplevel(
+NC_MLP = CoreToplevel(
     name="nc_mlp",
     summary="a multilayer perceptron with backpropagation on the chip",
-    language="VHDL",
-    core_file="mlp/nc_mlp.core",
+    folder=Path(__file__).parent,
+    rtl_dir=RTL_DIR,
+    sources=("mlp/nc_mlp.core",),
     build=MlpBuild(),
     small=MlpBuild(counter_w=5, inputs=15, hidden=7, outputs=4, lanes=3, weight_w=12, value_frac=4),
     matrix=(
@@ -61,7 +66,7 @@ NC_MLP = Toplevel(
         Configuration(MlpBuild(inputs=64, hidden=32, outputs=10, layers=2, lanes=16), large=True),
     ),
     bench=MlpBench,
-    own_tests=(
+    tests=(
         tests.Sizes,
         tests.Groups,
         tests.Activations,
@@ -79,7 +84,7 @@ NC_MLP = Toplevel(
         learning_tests.Letters,
         learning_tests.DigitsEpoch,
     ),
-    own_plan=PLAN,
+    plan=PLAN,
     waves=(_FORWARD.under("u_engine"), _LESSON.under("u_engine")),
 )
 

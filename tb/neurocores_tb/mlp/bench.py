@@ -11,9 +11,9 @@ from neurocores.fixed import Format, Ints
 from neurocores.frames import NO_LABEL, pack
 from neurocores.mlp import ACTIVATIONS, MlpBuild, MlpModel
 from neurocores.mlp.timing import sample_cycles
-from neurocores_tb.env.core_bench import Answer, CoreBench
-from neurocores_tb.env.stimulus import any_codes
+from neurocores_tb.env import any_codes
 from neurocores_tb.mlp.plan import CORNER, LESSON, SIZE, SUM, WINNER, Run
+from neurocores_tb.shell import Answer, CoreBench
 
 _MOST_RANDOM = 12  # inputs or neurons, so that a large build loads quickly
 
@@ -45,26 +45,26 @@ class MlpBench(CoreBench[MlpBuild, MlpModel]):
             return any_codes(self.rng, form, neurons * (1 + inputs)).reshape(shape)
         return form.encode(self.rng.uniform(-1.5, 1.5, shape) / np.sqrt(inputs), "a weight")
 
-    def random_setup(self) -> MlpModel:
+    def random_config(self) -> MlpModel:
         build = self.build
         most = [build.inputs, *[build.hidden] * self.draw(0, build.layers - 1), build.outputs]
         sizes = [self.draw(1, min(each, _MOST_RANDOM)) for each in most]
         return self.sized(sizes, learning=self.draw(0, 2) > 0)
 
-    def widest_setup(self) -> MlpModel:
+    def widest_config(self) -> MlpModel:
         return self.sized([self.build.inputs, 1], learning=True)
 
     def random_sample(self) -> bytes:
-        model, one = self.setup, 1 << self.build.value_frac
+        model, one = self.config, 1 << self.build.value_frac
         usual = self.rng.integers(-one, one, model.inputs, endpoint=True)
         features = usual if self.draw(0, 3) else any_codes(self.rng, Format(16), model.inputs)
         label = self.draw(0, len(model.layers[-1])) if self.draw(0, 3) else NO_LABEL
         return pack(model.sample_layout, label=label, features=features)
 
     def answer(self, sample: np.void) -> Answer:
-        before, raw = copy(self.setup), sample["features"].astype(np.int64)
+        before, raw = copy(self.config), sample["features"].astype(np.int64)
         run = Run(self.build, before, raw, before.forward(raw[None]), int(sample["label"]))
         lesson = before.learning and run.label != NO_LABEL
         covers = [(point, run) for point in (SIZE, CORNER, SUM, WINNER, *[LESSON] * lesson)]
-        result = self.setup.answer(np.array([sample])).tobytes()
+        result = self.config.answer(np.array([sample])).tobytes()
         return Answer(result, sample_cycles(before, self.build, lesson=lesson), covers)

@@ -9,7 +9,7 @@ from neurocores.fixed import Ints
 from neurocores.mlp import MlpBuild
 from neurocores.mlp.problems import LETTERS, XOR, random_layer
 from neurocores_tb.datasets import split
-from neurocores_tb.env.clock import expect, fail
+from neurocores_tb.env import expect, fail
 from neurocores_tb.mlp.tests import MlpTest, holds
 
 _MOST_EPOCHS = 150

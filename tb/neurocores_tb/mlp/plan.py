@@ -9,7 +9,7 @@ from neurocores.fixed import Ints
 from neurocores.mlp import ACTIVATIONS, MlpBuild, MlpModel
 from neurocores.mlp.activation import SIGMOID_KNOTS, activate
 from neurocores.mlp.model import MAX_RATE, LayerPass
-from neurocores_tb.env.coverage import Bin, Point
+from neurocores_tb.env import Bin, Point
 
 # The pre-activations at which each activation turns a corner.
 CORNERS = {

@@ -14,12 +14,10 @@ from neurocores.frames import NO_LABEL
 from neurocores.mlp import ACTIVATIONS, MlpBuild
 from neurocores.mlp.model import MAX_RATE
 from neurocores.mlp.timing import sample_cycles
-from neurocores_tb.env.clock import expect
-from neurocores_tb.env.core_test import CoreTest
-from neurocores_tb.env.resets import sweep_resets
-from neurocores_tb.env.stimulus import close_pairs, one_bit_off, wrong_sizes
+from neurocores_tb.env import close_pairs, expect, one_bit_off, sweep_resets, wrong_sizes
 from neurocores_tb.mlp.bench import MlpBench
 from neurocores_tb.mlp.plan import CORNERS
+from neurocores_tb.shell import CoreTest
 
 
 def holds(build: MlpBuild, *sizes: int) -> bool:
@@ -186,7 +184,7 @@ class Winners(MlpTest):
             expect("the winner", int((await self.run([[0]]))["label"][0]), winners[0])
         if self.bench.build.inputs > 1:
             await self.load([[[0, self.one, 0], [0, 0, self.one]]], ["linear"])
-            await self.run(list(close_pairs(self.bench.rng, self.bench.setup.value.width)))
+            await self.run(list(close_pairs(self.bench.rng, self.bench.config.value.width)))
 
 
 class Labels(MlpTest):

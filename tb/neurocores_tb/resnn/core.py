@@ -1,12 +1,16 @@
 """The toplevel `nc_resnn`: its tests, its matrix and its waves."""
 
+from pathlib import Path
+
 from neurocores.resnn import ResnnBuild
 from neurocores.resnn.formats import CURRENT, TIME
+from neurocores.rtl import RTL_DIR
+from neurocores_tb.env import Configuration, Wave, WaveGroup
 from neurocores_tb.resnn import core_bits, core_tests, idct, izhikevich, synapse, unpair
 from neurocores_tb.resnn.core_bench import ResnnBench
 from neurocores_tb.resnn.core_plan import PLAN
 from neurocores_tb.resnn.core_reference import ReplayLayers, Thesis841
-from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
+from neurocores_tb.shell import CoreToplevel
 
 _SMALLEST = ResnnBuild(
     data_w=8,
@@ -69,11 +73,12 @@ _CONTROL = WaveGroup(
     ),
 )
 
-NC_RESNN = Toplevel(
+NC_RESNN = CoreToplevel(
     name="nc_resnn",
     summary="ReSNN-DCT: a spiking network stored as paired DCT coefficients",
-    language="SystemVerilog",
-    core_file="resnn/nc_resnn.core",
+    folder=Path(__file__).parent,
+    rtl_dir=RTL_DIR,
+    sources=("resnn/nc_resnn.core",),
     build=ResnnBuild(),
     small=ResnnBuild(
         data_w=24,
@@ -93,7 +98,7 @@ NC_RESNN = Toplevel(
         Configuration(_LARGE, large=True),
     ),
     bench=ResnnBench,
-    own_tests=(
+    tests=(
         core_tests.Shapes,
         core_tests.Sizes,
         core_tests.Backlog,
@@ -117,7 +122,7 @@ NC_RESNN = Toplevel(
         core_bits.Stalled,
         core_bits.LongRun,
     ),
-    own_plan=PLAN,
+    plan=PLAN,
     waves=(
         _CONTROL.under("u_engine"),
         izhikevich.WAVES.under("u_engine.u_neurons.g_unit[0].u_izhikevich"),

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from neurocores.frames import pack
 from neurocores.resnn import Layer, Network, ResnnBuild, ResnnModel
 from neurocores.resnn.timing import sample_cycles
-from neurocores_tb.env.core_bench import Answer, CoreBench
-from neurocores_tb.env.ports import Frame
+from neurocores_tb.env import Frame
 from neurocores_tb.resnn.core_plan import observe
 from neurocores_tb.resnn.networks import Outline, random_layers, random_outlines, widest
 from neurocores_tb.resnn.stimulus import input_times
+from neurocores_tb.shell import Answer, CoreBench
 
 _MOST_RANDOM_SPIKES = 48  # keeps a sample quick in a large build
 
@@ -25,24 +25,24 @@ class ResnnBench(CoreBench[ResnnBuild, ResnnModel]):
     def layers(self, outlines: Sequence[Outline]) -> list[Layer]:
         return random_layers(self.rng, self.build, outlines)
 
-    def random_setup(self) -> ResnnModel:
+    def random_config(self) -> ResnnModel:
         layers = self.layers(random_outlines(self.rng, self.build))
         return ResnnModel(Network(layers, self.build), trace=self.draw(0, 3) > 0)
 
-    def widest_setup(self) -> ResnnModel:
+    def widest_config(self) -> ResnnModel:
         layers = self.layers([widest(self.build)])
         return ResnnModel(Network(layers, self.build), trace=True)
 
     def sample(self, times: ArrayLike) -> Frame:
-        return self.frame(pack(self.setup.sample_layout, times=times))
+        return self.frame(pack(self.config.sample_layout, times=times))
 
     def random_sample(self) -> bytes:
-        inputs = self.setup.network.inputs
+        inputs = self.config.network.inputs
         silent = max(self.rng.choice([0, 0.3, 0.7]), 1 - _MOST_RANDOM_SPIKES / inputs)
-        return pack(self.setup.sample_layout, times=input_times(self.rng, inputs, silent=silent))
+        return pack(self.config.sample_layout, times=input_times(self.rng, inputs, silent=silent))
 
     def answer(self, sample: np.void) -> Answer:
-        model = self.setup
+        model = self.config
         activities = model.network.run(sample["times"])
         covers = list(observe(self.build, model.network, activities, trace=model.trace))
         cycles = sample_cycles(model, activities, self.build)

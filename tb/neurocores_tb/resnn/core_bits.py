@@ -12,8 +12,7 @@ from neurocores.resnn import THESIS, Compressed, Layer, Neuron, Relay, ResnnBuil
 from neurocores.resnn.formats import CONSTANT, CURRENT, SILENT, STATE, STEP, VALUE
 from neurocores.resnn.layer import OPEN_CLAMP
 from neurocores.resnn.neuron import NeuronCodes, integer_counts
-from neurocores_tb.env.env import MOST_STALL
-from neurocores_tb.env.stimulus import any_codes, one_bit_off, size
+from neurocores_tb.env import MAX_STALL, any_codes, one_bit_off, size
 from neurocores_tb.resnn.core_plan import RELAYING, crowd, holds
 from neurocores_tb.resnn.core_tests import ResnnTest
 from neurocores_tb.resnn.networks import Outline, room
@@ -71,7 +70,7 @@ class AnyCodes(BitsTest):
     async def stimulus(self) -> None:
         build, rng = self.bench.build, self.bench.rng
         for turn in range(12):
-            self.env.stall(sink=MOST_STALL * (turn % 4 == 0))
+            self.env.stall(sink=MAX_STALL * (turn % 4 == 0))
             rows = min((1, 3, 2, 5, 1, 7)[turn % 6], build.rows, build.synapses)
             synapses = rows * min(min(build.synapses, 15) // rows, build.columns)
             kept = self.bench.draw(1, synapses) if turn > 5 else synapses

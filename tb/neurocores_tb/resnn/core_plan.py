@@ -9,7 +9,7 @@ from neurocores.resnn.formats import CURRENT, SILENT
 from neurocores.resnn.idct import Coefficients
 from neurocores.resnn.image import Stored
 from neurocores.resnn.network import Activity, IntegerLayer
-from neurocores_tb.env.coverage import Bin, Observation, Point, labelled
+from neurocores_tb.env import Bin, Observation, Point, labelled
 from neurocores_tb.resnn.networks import Outline, chain, room, widest
 from neurocores_tb.resnn.plan import NEURON_TYPE, TIME_BASE, Arrivals, arrival_point, shape_points
 from neurocores_tb.resnn.stimulus import Shape

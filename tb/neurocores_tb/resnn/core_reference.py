@@ -22,8 +22,7 @@ from neurocores.resnn import (
 )
 from neurocores.resnn.formats import CURRENT, TIME
 from neurocores.resnn.layer import OPEN_CLAMP, STABLE_CLAMP
-from neurocores_tb.env.clock import fail
-from neurocores_tb.env.test import ReplayTest
+from neurocores_tb.env import ReplayTest, fail
 from neurocores_tb.resnn.core_tests import ResnnTest
 from neurocores_tb.resnn.fitting import fit_precision, layer_case, weight_gain
 from neurocores_tb.resnn.reference import BUNDLED, LayerCase, read_layers

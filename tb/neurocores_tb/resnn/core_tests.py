@@ -22,12 +22,12 @@ from neurocores.resnn import (
     spike_times,
 )
 from neurocores.resnn.layer import OPEN_CLAMP
-from neurocores_tb.env.core_test import CoreTest
-from neurocores_tb.env.resets import sweep_resets
+from neurocores_tb.env import sweep_resets
 from neurocores_tb.resnn.core_bench import ResnnBench
 from neurocores_tb.resnn.core_plan import RELAYING, WIDEST, crowd, holds, holds_widest
 from neurocores_tb.resnn.networks import Outline, chain, room, widest
 from neurocores_tb.resnn.stimulus import CORNER_SHAPES
+from neurocores_tb.shell import CoreTest
 
 BRIEF = Neuron(window_start=0, steps=30)
 PEAK_MS = MILLISECONDS.read_time - MILLISECONDS.tau
@@ -45,11 +45,11 @@ class ResnnTest(CoreTest):
     async def run(self, ms: ArrayLike) -> np.void:
         """One sample, from spike times in ms, and the fields of its result."""
         (result,) = await self.env.run([self.bench.sample(spike_times(ms))])
-        return unpack(self.bench.setup.result_layout, self.bench.data(result))
+        return unpack(self.bench.config.result_layout, self.bench.data(result))
 
     async def run_in_time(self, spikes: int) -> None:
         """So many inputs spike, the first and the last among them, early enough to count."""
-        inputs = self.bench.setup.network.inputs
+        inputs = self.bench.config.network.inputs
         order = [*{0, inputs - 1}, *self.bench.rng.permutation(range(1, inputs - 1))]
         times = np.full(inputs, np.nan)
         times[order[:spikes]] = self.bench.rng.uniform(30, 60, min(spikes, inputs))

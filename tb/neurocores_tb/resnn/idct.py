@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from cocotb.triggers import RisingEdge
@@ -11,19 +12,29 @@ from neurocores.fixed import Ints
 from neurocores.resnn.build import IdctBuild
 from neurocores.resnn.formats import MAX_SYNAPSES, VALUE
 from neurocores.resnn.idct import Axis, Basis, Coefficients, basis, integer_restore, quantise
-from neurocores_tb.env.bench import Bench, Prediction
-from neurocores_tb.env.clock import fail
-from neurocores_tb.env.coverage import Bin, Point
-from neurocores_tb.env.env import Env
-from neurocores_tb.env.ports import Frame, Stream
-from neurocores_tb.env.resets import sweep_resets
-from neurocores_tb.env.stimulus import any_codes, size
-from neurocores_tb.env.test import BenchTest, ReplayTest
+from neurocores.rtl import RTL_DIR
+from neurocores_tb.env import (
+    Bench,
+    BenchTest,
+    Bin,
+    Configuration,
+    Frame,
+    Point,
+    Prediction,
+    ReplayTest,
+    Stream,
+    Toplevel,
+    Wave,
+    WaveGroup,
+    any_codes,
+    fail,
+    size,
+    sweep_resets,
+)
 from neurocores_tb.resnn.fitting import fit_precision, layer_case
 from neurocores_tb.resnn.plan import shape_points
 from neurocores_tb.resnn.reference import read_layers
 from neurocores_tb.resnn.stimulus import CORNER_SHAPES, Shape, compressed
-from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
 
 POINT, MEAN, COEF = range(3)  # the kinds of beat
 TOLERANCE = 0.01  # of a restored value against a folder of vectors
@@ -102,16 +113,16 @@ class IdctBench(Bench[IdctBuild, Setup]):
         base = self.draw(0, self.build.synapses - columns)
         return Setup(basis(rows * columns, self.build.precision, rows), base)
 
-    def random_setup(self) -> Setup:
+    def random_config(self) -> Setup:
         rows = size(self.rng, self.build.rows)
         return self.tables(self.draw(1, min(self.build.synapses, MAX_SYNAPSES // rows)), rows)
 
-    async def configure(self, env: Env, setup: Setup) -> None:
-        dut, rows, columns = env.dut, setup.tables.rows, setup.tables.columns
+    async def configure(self, dut: Any, config: Setup) -> None:
+        rows, columns = config.tables.rows, config.tables.columns
         dut.synapses.value, dut.dc_basis.value = len(columns), columns.dc
         dut.rows.value, dut.row_dc_basis.value = len(rows), rows.dc if len(rows) > 1 else 0
-        dut.table_base.value, dut.table_read.value, dut.basis_sum_write.value = setup.base, 0, 0
-        for of_rows, (axis, base) in enumerate([(columns, setup.base), (rows, 0)][: len(rows)]):
+        dut.table_base.value, dut.table_read.value, dut.basis_sum_write.value = config.base, 0, 0
+        for of_rows, (axis, base) in enumerate([(columns, config.base), (rows, 0)][: len(rows)]):
             dut.table_rows.value = of_rows
             for write, table in [
                 (dut.cosine_write, axis.cosines),
@@ -125,7 +136,7 @@ class IdctBench(Bench[IdctBuild, Setup]):
     def frame(self, points: Sequence[int], codes: Ints, mean: int, scale: int) -> Frame:
         *coefs, final = codes.tolist()
         return (
-            *((POINT, *divmod(point, self.setup.columns), 0, 0) for point in points),
+            *((POINT, *divmod(point, self.config.columns), 0, 0) for point in points),
             (MEAN, 0, 0, int(mean), 0),
             *((COEF, 0, 0, code, 0) for code in coefs),
             (COEF, 0, 0, final, scale),
@@ -142,7 +153,7 @@ class IdctBench(Bench[IdctBuild, Setup]):
         ]
 
     def usual(self, kept: int, neurons: int = 1) -> Coefficients:
-        shape, precision = Shape(self.setup.synapses, kept, self.setup.rows), self.build.precision
+        shape, precision = Shape(self.config.synapses, kept, self.config.rows), self.build.precision
         bits = self.draw(2, precision.mean.width)
         return quantise(
             compressed(self.rng, shape, neurons, (-30, 50), precision, bits=bits), precision
@@ -151,28 +162,28 @@ class IdctBench(Bench[IdctBuild, Setup]):
     def random_frames(self, count: int) -> list[Frame]:
         frames: list[Frame] = []
         while len(frames) < count:
-            kept, neurons = size(self.rng, self.setup.synapses), self.draw(1, 2)
+            kept, neurons = size(self.rng, self.config.synapses), self.draw(1, 2)
             wild = Coefficients(
                 any_codes(self.rng, self.build.coef, neurons * kept).reshape(neurons, kept),
                 any_codes(self.rng, self.build.mean, neurons),
                 int(any_codes(self.rng, self.build.scale, 1)[0]),
             )
-            points = self.rng.integers(0, self.setup.synapses, self.draw(1, self.build.lanes))
+            points = self.rng.integers(0, self.config.synapses, self.draw(1, self.build.lanes))
             usual = self.usual(kept, neurons)
             frames += self.frames(usual if self.draw(0, 1) else wild, points.tolist())
         return frames[:count]
 
     def predict(self, frame: Frame) -> Prediction:
         new_points = [
-            row * self.setup.columns + column for kind, row, column, *_ in frame if kind == POINT
+            row * self.config.columns + column for kind, row, column, *_ in frame if kind == POINT
         ]
         mean, *codes = (value for kind, *_, value, _ in frame if kind != POINT)
         cycles = max(len(frame), len(self._points))
         self._points = new_points or self._points
         coefficients = Coefficients(np.array([codes]), np.array([mean]), frame[-1][-1])
-        restored = integer_restore(coefficients, self.setup.tables)
+        restored = integer_restore(coefficients, self.config.tables)
         values = restored[0, self._points].tolist()
-        shape = Shape(self.setup.synapses, len(codes), self.setup.rows)
+        shape = Shape(self.config.synapses, len(codes), self.config.rows)
         seen = Pass(len(new_points), self.build.lanes, mean, values)
         covers = [*((point, shape) for point in SHAPES), (PASS, seen)]
         return Prediction(tuple((value,) for value in values), cycles, covers)
@@ -209,10 +220,10 @@ class Extremes(BenchTest):
         stuffed = replace(widest.tables, columns=filled(widest.columns))
         if build.rows > 1:
             stuffed = replace(stuffed, rows=filled(build.rows))
-        for setup in (self.bench.tables(1), widest, replace(widest, tables=stuffed)):
-            await self.env.load(setup)
+        for config in (self.bench.tables(1), widest, replace(widest, tables=stuffed)):
+            await self.env.load(config)
             ends = [build.coef.max, build.coef.min] * 2
-            codes = np.repeat(np.array(ends)[:, None], setup.synapses, axis=1)
+            codes = np.repeat(np.array(ends)[:, None], config.synapses, axis=1)
             means = np.array([build.mean.min, build.mean.max, 0, 0])
             for scale, points in [(build.scale.max, [0]), (1, [0] * build.lanes)]:
                 await self.env.run(self.bench.frames(Coefficients(codes, means, scale), points))
@@ -281,8 +292,9 @@ WAVES = WaveGroup(
 NC_IDCT = Toplevel(
     name="nc_idct",
     summary="tail restoration and inverse DCT",
-    language="SystemVerilog",
-    core_file="resnn/nc_resnn.core",
+    folder=Path(__file__).parent,
+    rtl_dir=RTL_DIR,
+    sources=("resnn/nc_resnn.core",),
     build=IdctBuild(),
     matrix=(
         Configuration(
@@ -296,8 +308,8 @@ NC_IDCT = Toplevel(
         Configuration(IdctBuild(synapses=1024, rows=28, lanes=16), large=True),
     ),
     bench=IdctBench,
-    own_tests=(Shapes, Extremes, ResetSweep),
-    own_plan=(*SHAPES, PASS),
+    tests=(Shapes, Extremes, ResetSweep),
+    plan=(*SHAPES, PASS),
     waves=(WAVES,),
     replay=ReplayRestored,
 )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 from itertools import count, groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,17 +14,28 @@ from neurocores.resnn import NEURON_TYPES, Neuron
 from neurocores.resnn.build import SLOTS, IzhikevichBuild
 from neurocores.resnn.formats import CURRENT, STATE
 from neurocores.resnn.neuron import integer_states
-from neurocores_tb.env.bench import Bench, Prediction
-from neurocores_tb.env.clock import expect, fail
-from neurocores_tb.env.coverage import Bin, Point
-from neurocores_tb.env.env import Env
-from neurocores_tb.env.ports import Beat, Frame, Stream
-from neurocores_tb.env.stimulus import any_codes
-from neurocores_tb.env.test import BenchTest, ReplayTest
+from neurocores.rtl import RTL_DIR
+from neurocores_tb.env import (
+    Beat,
+    Bench,
+    BenchTest,
+    Bin,
+    Configuration,
+    Frame,
+    Point,
+    Prediction,
+    ReplayTest,
+    Stream,
+    Toplevel,
+    Wave,
+    WaveGroup,
+    any_codes,
+    expect,
+    fail,
+)
 from neurocores_tb.resnn.plan import NEURON_TYPE
 from neurocores_tb.resnn.reference import read_neurons
 from neurocores_tb.resnn.stimulus import short_neuron
-from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
 
 
 class Event(NamedTuple):
@@ -71,9 +82,9 @@ RUN = Point(
 
 
 class IzhikevichBench(Bench[IzhikevichBuild, Neuron]):
-    source = Stream("in_", ("current", "tag"), signed=("current",), has_last=False)
+    source = Stream("in_", ("current", "tag"), signed=("current",), last=None)
     sink = Stream(
-        "out_", ("tag", "step", "spike", "done", "count", "v", "u"), ("v", "u"), has_last=False
+        "out_", ("tag", "step", "spike", "done", "count", "v", "u"), ("v", "u"), last=None
     )
     burst = 3 * SLOTS
     latency = SLOTS
@@ -83,14 +94,14 @@ class IzhikevichBench(Bench[IzhikevichBuild, Neuron]):
         self._tags = count(self.draw(0, 2**build.tag_w))
         self._events: defaultdict[int, list[Beat]] = defaultdict(list)
 
-    def random_setup(self) -> Neuron:
+    def random_config(self) -> Neuron:
         return short_neuron(self.rng)
 
-    async def configure(self, env: Env, setup: Neuron) -> None:
-        for port, code in asdict(setup.codes()).items():
-            env.dut[port].value = code
+    async def configure(self, dut: Any, config: Neuron) -> None:
+        for port, code in asdict(config.codes()).items():
+            dut[port].value = code
 
-    async def resume(self, env: Env, *, lost: bool) -> None:
+    async def after_reset(self, dut: Any, *, lost: bool) -> None:
         self._events.clear()
 
     def frames(self, currents: ArrayLike) -> list[Frame]:
@@ -109,15 +120,15 @@ class IzhikevichBench(Bench[IzhikevichBuild, Neuron]):
 
     def predict(self, frame: Frame) -> Prediction:
         ((current, tag),) = frame
-        codes = self.setup.codes()
+        codes = self.config.codes()
         v, u = np.array(list(integer_states(codes, np.array(current)))).T
         spike = v >= codes.threshold
         done = np.arange(codes.steps) == codes.steps - 1
         table = np.c_[np.arange(codes.steps), spike, done, spike.cumsum(), v, u]
         events = [Event(tag, *row) for row in table[spike | done].tolist()]
         saturated = (bool(np.isin(each, [STATE.min, STATE.max]).any()) for each in (v, u))
-        covers = [(RUN, Run(self.setup, events, *saturated))]
-        types = [(NEURON_TYPE, self.setup)] if spike.sum() > 1 else []
+        covers = [(RUN, Run(self.config, events, *saturated))]
+        types = [(NEURON_TYPE, self.config)] if spike.sum() > 1 else []
         return Prediction(tuple(events), codes.steps, [*covers, *types])
 
 
@@ -206,13 +217,14 @@ WAVES = WaveGroup(
 NC_IZHIKEVICH = Toplevel(
     name="nc_izhikevich",
     summary="interleaved Izhikevich neurons, a step a cycle",
-    language="SystemVerilog",
-    core_file="resnn/nc_resnn.core",
+    folder=Path(__file__).parent,
+    rtl_dir=RTL_DIR,
+    sources=("resnn/nc_resnn.core",),
     build=IzhikevichBuild(),
     matrix=tuple(Configuration(IzhikevichBuild(tag_w=bits)) for bits in (3, 16)),
     bench=IzhikevichBench,
-    own_tests=(NeuronTypes, Extremes, ThesisTables),
-    own_plan=(NEURON_TYPE, RUN),
+    tests=(NeuronTypes, Extremes, ThesisTables),
+    plan=(NEURON_TYPE, RUN),
     waves=(WAVES,),
     replay=ReplayNeurons,
 )

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from neurocores.registers import WORD_BITS
 from neurocores.resnn import MILLISECONDS, THESIS, Compressed, Layer, Relay, ResnnBuild
 from neurocores.resnn.layer import OPEN_CLAMP, STABLE_CLAMP
-from neurocores_tb.env.stimulus import size
+from neurocores_tb.env import size
 from neurocores_tb.resnn.stimulus import Shape, compressed, short_neuron
 
 

@@ -10,7 +10,7 @@ from neurocores.resnn import MILLISECONDS, NEURON_TYPES, THESIS, Neuron, TimeBas
 from neurocores.resnn.formats import AGE, SILENT, VALUE
 from neurocores.resnn.network import decay_rate
 from neurocores.resnn.synapse import integer_age, integer_elapsed
-from neurocores_tb.env.coverage import Bin, Point
+from neurocores_tb.env import Bin, Point
 from neurocores_tb.resnn.stimulus import REDUCTIONS, Shape, reduction_shape
 
 

@@ -1,5 +1,8 @@
 """The testbench of `nc_synapse`."""
 
+from pathlib import Path
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -8,15 +11,24 @@ from neurocores.resnn.build import SynapseBuild
 from neurocores.resnn.formats import AGE, CURRENT, KERNEL, SILENT, TIME, VALUE
 from neurocores.resnn.network import decay_rate
 from neurocores.resnn.synapse import integer_currents
-from neurocores_tb.env.bench import Bench, Prediction
-from neurocores_tb.env.coverage import Bin, Point
-from neurocores_tb.env.env import Env
-from neurocores_tb.env.ports import Frame, Stream
-from neurocores_tb.env.stimulus import any_codes, size
-from neurocores_tb.env.test import BenchTest
+from neurocores.rtl import RTL_DIR
+from neurocores_tb.env import (
+    Bench,
+    BenchTest,
+    Bin,
+    Configuration,
+    Frame,
+    Point,
+    Prediction,
+    Stream,
+    Toplevel,
+    Wave,
+    WaveGroup,
+    any_codes,
+    size,
+)
 from neurocores_tb.resnn.plan import ARRIVAL, TIME_BASE, Arrivals
 from neurocores_tb.resnn.stimulus import input_times
-from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
 
 _SATURATING = 2 + CURRENT.max // (VALUE.max << CURRENT.frac - VALUE.frac)  # synapses
 
@@ -34,17 +46,17 @@ SUM = Point(
 
 class SynapseBench(Bench[SynapseBuild, TimeBase]):
     source = Stream("in_", ("time", "weight", "delay"), signed=("weight", "delay"))
-    sink = Stream("out_", ("current",), signed=("current",), has_last=False)
+    sink = Stream("out_", ("current",), signed=("current",), last=None)
     burst = 40
     latency = 15
 
-    def random_setup(self) -> TimeBase:
+    def random_config(self) -> TimeBase:
         other = TimeBase(self.rng.uniform(60, 300), float(np.exp(self.rng.uniform(-1, 8))))
         return (THESIS, MILLISECONDS, other)[self.draw(0, 2)]
 
-    async def configure(self, env: Env, setup: TimeBase) -> None:
-        env.dut.read_time.value = VALUE.code(setup.read_time, "the read time")
-        env.dut.decay_rate.value = decay_rate(setup)
+    async def configure(self, dut: Any, config: TimeBase) -> None:
+        dut.read_time.value = VALUE.code(config.read_time, "the read time")
+        dut.decay_rate.value = decay_rate(config)
 
     def frame(self, times: ArrayLike, weights: ArrayLike, delays: ArrayLike) -> Frame:
         columns = np.broadcast_arrays(np.atleast_1d(times), weights, delays)
@@ -61,9 +73,9 @@ class SynapseBench(Bench[SynapseBuild, TimeBase]):
 
     def predict(self, frame: Frame) -> Prediction:
         times, weights, delays = np.array(frame).T
-        read_time = VALUE.code(self.setup.read_time, "the read time")
-        current = int(integer_currents(times, weights, delays, read_time, decay_rate(self.setup)))
-        seen = Arrivals(times, delays, self.setup)
+        read_time = VALUE.code(self.config.read_time, "the read time")
+        current = int(integer_currents(times, weights, delays, read_time, decay_rate(self.config)))
+        seen = Arrivals(times, delays, self.config)
         covers = [(ARRIVAL, seen), (TIME_BASE, seen), (SUM, current)]
         return Prediction(((current,),), len(frame), covers)
 
@@ -118,12 +130,13 @@ WAVES = WaveGroup(
 NC_SYNAPSE = Toplevel(
     name="nc_synapse",
     summary="alpha kernel with weight and delay, summed to a current",
-    language="SystemVerilog",
-    core_file="resnn/nc_resnn.core",
+    folder=Path(__file__).parent,
+    rtl_dir=RTL_DIR,
+    sources=("resnn/nc_resnn.core",),
     build=SynapseBuild(),
     matrix=tuple(Configuration(SynapseBuild(synapses=count)) for count in (1, 128)),
     bench=SynapseBench,
-    own_tests=(KernelSweep, Extremes),
-    own_plan=(ARRIVAL, TIME_BASE, SUM),
+    tests=(KernelSweep, Extremes),
+    plan=(ARRIVAL, TIME_BASE, SUM),
     waves=(WAVES,),
 )

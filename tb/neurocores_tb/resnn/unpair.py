@@ -8,14 +8,23 @@ from neurocores.fixed import Format
 from neurocores.resnn import pair, unpair
 from neurocores.resnn.build import UnpairBuild
 from neurocores.resnn.pairing import operand_bits
-from neurocores_tb.env.bench import Bench, Prediction
-from neurocores_tb.env.clock import expect
-from neurocores_tb.env.coverage import Bin, Point
-from neurocores_tb.env.env import Env
-from neurocores_tb.env.ports import Frame, Stream
-from neurocores_tb.env.test import BenchTest, ReplayTest
+from neurocores.rtl import RTL_DIR
+from neurocores_tb.env import (
+    Bench,
+    BenchTest,
+    Bin,
+    Configuration,
+    Frame,
+    Point,
+    Prediction,
+    ReplayTest,
+    Stream,
+    Toplevel,
+    Wave,
+    WaveGroup,
+    expect,
+)
 from neurocores_tb.resnn.reference import read_pairs
-from neurocores_tb.toplevel import Configuration, Toplevel, Wave, WaveGroup
 
 _TAGS = 16
 
@@ -58,19 +67,13 @@ PAIRING = Point(
 
 
 class UnpairBench(Bench[UnpairBuild, None]):
-    source = Stream("in_", ("word", "tag"), has_last=False)
-    sink = Stream("out_", ("x", "y", "tag"), signed=("x", "y"), has_last=False)
+    source = Stream("in_", ("word", "tag"), last=None)
+    sink = Stream("out_", ("x", "y", "tag"), signed=("x", "y"), last=None)
     burst = 200
 
     @property
     def latency(self) -> int:
         return self.build.width + 1
-
-    def random_setup(self) -> None:
-        return None
-
-    async def configure(self, env: Env, setup: None) -> None:
-        return None
 
     def frames(self, words: list[int]) -> list[Frame]:
         return [((word, self.draw(0, _TAGS - 1)),) for word in words]
@@ -139,13 +142,14 @@ WAVES = WaveGroup(
 NC_UNPAIR = Toplevel(
     name="nc_unpair",
     summary="integer square root, unpairing and sign unfolding",
-    language="SystemVerilog",
-    core_file="resnn/nc_resnn.core",
+    folder=Path(__file__).parent,
+    rtl_dir=RTL_DIR,
+    sources=("resnn/nc_resnn.core",),
     build=UnpairBuild(),
     matrix=tuple(Configuration(UnpairBuild(width=width)) for width in (1, 5, 32)),
     bench=UnpairBench,
-    own_tests=(Corners,),
-    own_plan=(PAIRING,),
+    tests=(Corners,),
+    plan=(PAIRING,),
     waves=(WAVES,),
     replay=ReplayPairs,
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from neurocores_flow.signoff.covered.runs import Run, runs, runs_section
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
-from neurocores_tb.testplan import Feature, Plan, toplevels_of
+from neurocores_tb.env.testplan import Feature, Plan
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,9 @@ class _Evidence:
             excused = {*plan.bins, *(test.__name__ for test in plan.tests)}
             for request in (run.request for run in own):
                 excused -= {test.__name__ for test in request.tests}
-                excused -= {name for at in plan.toplevel.plan for name in at.names(request.build)}
+                excused -= {
+                    name for at in plan.toplevel.all_points for name in at.names(request.build)
+                }
         return cls(plan, sum((Counter(run.hits) for run in own), Counter()), passed, excused)
 
     def unmet(self, name: str) -> bool:
@@ -51,7 +53,7 @@ class _Evidence:
 
 
 def plans(scope: Scope) -> list[Plan]:
-    toplevels = [scope.toplevel] if scope.quick else toplevels_of(scope.toplevel)
+    toplevels = scope.toplevels
     return [Plan.of(each) for each in toplevels]
 
 

@@ -8,17 +8,16 @@ from pathlib import Path
 from filelock import FileLock
 
 from neurocores.errors import CheckError
-from neurocores_flow import simulators
-from neurocores_flow.builds import build_folder, write_files
-from neurocores_flow.fingerprint import hash_folders, project_folders
-from neurocores_flow.outcome import Check
-from neurocores_flow.request import Request, Variant
+from neurocores_flow.jobs.fingerprint import hash_folders, project_folders
+from neurocores_flow.jobs.store import Entry, Slot
 from neurocores_flow.signoff.covered.converted import Converted
 from neurocores_flow.signoff.gate import Row, Scope, Section
 from neurocores_flow.signoff.parallel import in_parallel
-from neurocores_flow.simulate import simulate
-from neurocores_flow.store import Entry, Slot
-from neurocores_tb.testplan import toplevels_of, vectors_of
+from neurocores_flow.sim.builds import build_folder, write_files
+from neurocores_flow.sim.commands import commands
+from neurocores_flow.sim.outcome import Check
+from neurocores_flow.sim.request import Request, Variant
+from neurocores_flow.sim.runner import simulate
 
 # As one file, a model compiles in less time than its precompiled headers alone would take.
 _ONE_FILE = ("--output-split", "0", "--output-split-cfuncs", "2000")
@@ -47,13 +46,12 @@ class Run:
 
 def requests(scope: Scope) -> Iterator[Request]:
     """The matrix of the core and of each of its blocks, their vectors, and a second seed."""
-    for toplevel in (scope.toplevel,) if scope.quick else toplevels_of(scope.toplevel):
+    for toplevel in scope.toplevels:
         default = Request(
             toplevel=toplevel,
             simulator="verilator",
             build=toplevel.build,
             seed=scope.seed,
-            rtl_dir=scope.rtl_dir,
             build_dir=scope.build_dir,
         )
         yield default
@@ -65,7 +63,7 @@ def requests(scope: Scope) -> Iterator[Request]:
         for test in toplevel.blank_tests:
             yield replace(default, test=test.__name__)
         if toplevel.replay:
-            vectors = vectors_of(toplevel)
+            vectors = toplevel.folder / "vectors"
             yield replace(default, build=toplevel.replay.fit(vectors), vectors=vectors)
 
 
@@ -127,7 +125,7 @@ def _read(request: Request, slot: Slot[Kept]) -> Run:
 
 def _converted(request: Request) -> Variant:
     """Most nets of the Verilog are GHDL's own, and counting their toggles would only cost time."""
-    recipe = simulators.commands(request).recipe
+    recipe = commands(request).recipe
     assert recipe.conversion is not None
     facts = recipe.folder.name, hash_folders(project_folders())
     folder = build_folder(request.build_dir, "converted", facts, [])

@@ -10,8 +10,8 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, StringConstraints, with_config
 
 from neurocores_flow.signoff.covered.counts import Item
-from neurocores_tb.testplan import COMMON_FOLDER, folder_of, read_yaml
-from neurocores_tb.toplevel import Toplevel
+from neurocores_tb.env import Toplevel
+from neurocores_tb.env.testplan import read_yaml
 
 _SIGNAL = r"^([\w.]+)(?:\[(\d+)(?::(\d+))?\])?$"
 
@@ -44,7 +44,7 @@ class Use:
 
 
 def waiver_files(toplevel: Toplevel) -> list[Path]:
-    paths = (folder / "waivers.yaml" for folder in (COMMON_FOLDER, folder_of(toplevel)))
+    paths = (folder / "waivers.yaml" for folder in (*toplevel.inherited_folders, toplevel.folder))
     return [path for path in paths if path.exists()]
 
 
@@ -59,7 +59,7 @@ def read_waivers(toplevel: Toplevel, rtl_dir: Path, built: set[str]) -> list[Wai
         waiver
         for path in waiver_files(toplevel)
         for waiver in read_yaml(path, list[Waiver])
-        if not (path.parent == COMMON_FOLDER and elsewhere(waiver))
+        if not (path.parent != toplevel.folder and elsewhere(waiver))
     ]
 
 

@@ -9,11 +9,11 @@ from typing import TypeVar
 from filelock import FileLock
 
 from neurocores.errors import CheckError
+from neurocores_flow.jobs.store import Entry
 from neurocores_flow.signoff.formal import sby
 from neurocores_flow.signoff.formal.hierarchy import used_files
 from neurocores_flow.signoff.formal.sby import Answer, Covers
 from neurocores_flow.signoff.gate import Scope
-from neurocores_flow.store import Entry
 from neurocores_tb.formal.proof import PROOFS_DIR, Edit, Proof
 
 T = TypeVar("T")

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from neurocores.errors import CheckError
-from neurocores_flow.builds import write_files
-from neurocores_flow.process import log_tail, run_logged
+from neurocores_flow.hdl.vhdl import Conversion
+from neurocores_flow.jobs.process import log_tail, run_logged
+from neurocores_flow.sim.builds import write_files
 from neurocores_flow.tools import require
-from neurocores_flow.vhdl import Conversion
 from neurocores_tb.formal.proof import RULES_DIR, Proof
 
 TIMEOUT = 600  # seconds

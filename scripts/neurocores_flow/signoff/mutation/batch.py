@@ -8,14 +8,14 @@ from threading import Event
 from filelock import FileLock
 
 from neurocores.errors import CheckError
-from neurocores_flow.builds import build_once, quiet, write_files
-from neurocores_flow.outcome import LOG_FILE, Outcome, judge
-from neurocores_flow.process import log_tail, processors, run_logged
-from neurocores_flow.request import Request
+from neurocores_flow.jobs.process import cpu_count, log_tail, run_logged
 from neurocores_flow.signoff.mutation import forks
 from neurocores_flow.signoff.mutation.mutants import CHOICE
-from neurocores_flow.simulators import commands
-from neurocores_tb.env.job import HEARTBEAT_FILE, Job
+from neurocores_flow.sim.builds import build_once, quiet, write_files
+from neurocores_flow.sim.commands import commands
+from neurocores_flow.sim.outcome import LOG_FILE, Outcome, judge
+from neurocores_flow.sim.request import Request
+from neurocores_tb.env.job import HEARTBEAT_FILE
 
 _POLL_SECONDS = 0.5
 
@@ -58,16 +58,16 @@ def run_batch(
             checks = judge(request, run, int(ended.read_text()) if ended.exists() else None)
             report(number, Outcome(request, run, tuple(checks), {}, rebuilt=False))
 
-    with FileLock(folder.with_suffix(".lock")), ThreadPoolExecutor(processors()) as pool:
+    with FileLock(folder.with_suffix(".lock")), ThreadPoolExecutor(cpu_count()) as pool:
         for number, run in waiting.items():
             shutil.rmtree(run, ignore_errors=True)  # no earlier file may pass for one of this run
             write_files({CHOICE: f"{number:x}\n", HEARTBEAT_FILE: ""}, run)
         write_files({forks.QUEUE: "\n".join(map(str, numbers)), LOG_FILE: ""}, folder)
-        Job(request.toplevel.bench, request.build, request.tests, request.seed, None).save(folder)
+        request.job.save(folder)
         try:
             # A run that stands still ends its server, and then others take the rest.
             while before := len(waiting):
-                servers = [pool.submit(serve) for _ in range(min(processors(), before))]
+                servers = [pool.submit(serve) for _ in range(min(cpu_count(), before))]
                 while wait(servers, _POLL_SECONDS).not_done:
                     collect(forks.STATUS)
                 for server in servers:

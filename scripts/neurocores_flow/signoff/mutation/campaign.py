@@ -7,9 +7,8 @@ from functools import cached_property
 from itertools import compress
 
 from neurocores.errors import CheckError
-from neurocores_flow.outcome import Outcome
-from neurocores_flow.process import processors
-from neurocores_flow.request import Request
+from neurocores_flow.jobs.process import cpu_count
+from neurocores_flow.jobs.store import Entry
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.signoff.mutation import proof, trial
 from neurocores_flow.signoff.mutation.batch import run_batch
@@ -24,7 +23,8 @@ from neurocores_flow.signoff.mutation.mutants import (
 )
 from neurocores_flow.signoff.mutation.trial import Trial
 from neurocores_flow.signoff.netlist import Design
-from neurocores_flow.store import Entry
+from neurocores_flow.sim.outcome import Outcome
+from neurocores_flow.sim.request import Request
 
 # A mutant's run ends at twice the control's cycles and these, well after any watchdog.
 _SPARE_CYCLES = 100_000
@@ -104,7 +104,7 @@ class Campaign:
                     slot.write(result)
             return result.found
 
-        with ThreadPoolExecutor(processors()) as pool:
+        with ThreadPoolExecutor(cpu_count()) as pool:
             return set(compress(numbers, pool.map(prove, numbers)))
 
     def _name(self, step: str, number: int) -> str:

@@ -10,7 +10,7 @@ import os
 import sys
 from pathlib import Path
 
-from neurocores_flow.outcome import LOG_FILE
+from neurocores_flow.sim.outcome import LOG_FILE
 from neurocores_tb.env.job import current_job
 
 # cocotb's steps at its start, with ours before the tests.

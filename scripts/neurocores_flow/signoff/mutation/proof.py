@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 from neurocores.errors import CheckError
-from neurocores_flow.process import log_tail, run_logged
+from neurocores_flow.jobs.process import log_tail, run_logged
 from neurocores_flow.signoff.mutation.circuit import Circuit
 from neurocores_flow.signoff.mutation.mutants import SELECT, SELECT_W
 from neurocores_flow.tools import require

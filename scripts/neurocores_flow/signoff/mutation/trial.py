@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Literal
 
 from neurocores.errors import CheckError
-from neurocores_flow.outcome import COCOTB_FILE, LOG_FILE, Outcome
-from neurocores_flow.request import Request, Variant
 from neurocores_flow.signoff.mutation.mutants import CYCLES, NETLIST, OVERRUN, SELECT, WRAPPER
 from neurocores_flow.signoff.netlist import VERILATOR_ARGS, Design
-from neurocores_tb.env.bus_tests import Registers
-from neurocores_tb.env.core_tests import Preloaded
+from neurocores_flow.sim.outcome import COCOTB_FILE, LOG_FILE, Outcome
+from neurocores_flow.sim.request import Request, Variant
+from neurocores_tb.env import BenchTest
 from neurocores_tb.env.stream_tests import Stalls
-from neurocores_tb.env.test import BenchTest
+from neurocores_tb.shell.bus_tests import Registers
+from neurocores_tb.shell.frame_tests import Preloaded
 
 # They kill the most for their time. Preloaded needs the memories as the init files left them.
 _FIRST = (Preloaded, Stalls, Registers)

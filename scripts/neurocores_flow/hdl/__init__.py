@@ -1,0 +1,1 @@
+"""HDL handling: converting VHDL, linting, and the ports that every core has."""

@@ -1,0 +1,1 @@
+"""Running tools and keeping their results: processes, the pool and the cache."""

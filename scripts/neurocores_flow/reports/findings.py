@@ -1,0 +1,80 @@
+"""Measured tables and plots, each named as its block in docs/."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from neurocores.errors import InputError
+from neurocores_flow.reports.doc_tables import as_markdown, with_findings
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    header: tuple[str, ...]
+    rows: Sequence[tuple[str, ...]]
+
+    def markdown(self) -> str:
+        return f"**{self.title}**\n\n{as_markdown([self.header, *self.rows])}"
+
+    def aligned(self) -> str:
+        lines = [self.header, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    title: str
+    figure: Figure
+
+    @property
+    def file(self) -> str:
+        return f"{self.name}.png"
+
+    def markdown(self, folder: str = "") -> str:
+        return f"![{self.title}]({Path(folder, self.file)})\n"
+
+    def save(self, folder: Path) -> Path:
+        self.figure.suptitle(self.title)
+        self.figure.savefig(folder / self.file, metadata={"Software": None})
+        return folder / self.file
+
+
+Finding = Table | Plot
+Findings = Iterator[Finding]
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """Sizes are in inches."""
+    return Figure(figsize=(width, height), dpi=100, layout="constrained")
+
+
+def counts(*numbers: int) -> Iterator[str]:
+    return (f"{number:,}" for number in numbers)
+
+
+def write_markdown(path: Path, findings: Iterable[Finding]) -> None:
+    parts = [f"# {path.stem}\n", *(finding.markdown() for finding in findings)]
+    path.write_text("\n".join(parts), encoding="utf-8")
+
+
+def check_page(page: Path) -> None:
+    if not page.is_file():
+        raise InputError(f"there is no {page}; run --docs at the top of a checkout")
+
+
+def refresh_page(page: Path, findings: Sequence[Finding]) -> None:
+    """Fill its blocks that are named for these findings. The plots go in the folder of its name."""
+    folder = page.with_suffix("")
+    folder.mkdir(exist_ok=True)
+    plots = [each for each in findings if isinstance(each, Plot)]
+    for plot in plots:
+        plot.save(folder)
+    blocks = {plot.name: plot.markdown(folder.name) for plot in plots}
+    blocks |= {each.name: each.markdown() for each in findings if isinstance(each, Table)}
+    page.write_text(with_findings(page.read_text("utf-8"), blocks), encoding="utf-8")

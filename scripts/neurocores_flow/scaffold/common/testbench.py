@@ -1,0 +1,48 @@
+"""The testbench of `frame_sum`. It also inherits the tests of rate, stalls and reset."""
+
+from pathlib import Path
+
+import numpy as np
+from coverage_plan import LENGTH, SUM, Summed
+from model import SumBuild, frame_sum
+
+from neurocores_tb import env as kit
+
+
+class SumBench(kit.Bench[SumBuild, None]):
+    source = kit.Stream("s_axis_t", ("data",), signed=("data",))
+    sink = kit.Stream("m_axis_t", ("data",), signed=("data",), last=None)
+    latency = 0  # cycles of a whole run, beyond those that `predict` allows each frame
+
+    def random_frames(self, count: int) -> list[kit.Frame]:
+        lengths = self.rng.integers(1, 8, count)
+        return [kit.as_frame(kit.any_codes(self.rng, self.build.value, n)) for n in lengths]
+
+    def predict(self, frame: kit.Frame) -> kit.Prediction:
+        values = np.ravel(frame)
+        seen = Summed(values, frame_sum(values, self.build.value))
+        covers = [(LENGTH, seen), (SUM, seen)]
+        return kit.Prediction(kit.as_frame(seen.total), cycles=len(frame), covers=covers)
+
+
+class Extremes(kit.BenchTest):
+    """The sum saturates at both ends, and leaves them again."""
+
+    async def stimulus(self) -> None:
+        low, high = self.bench.build.value.min, self.bench.build.value.max
+        frames = [[high, 1], [low, -1], [high, high, low], [low, low, high]]
+        await self.env.run([kit.as_frame(each) for each in frames])
+
+
+TOPLEVEL = kit.Toplevel(
+    name="frame_sum",
+    folder=Path(__file__).parent,
+    sources=["frame_sum.*"],  # in rtl/, in the order of compilation
+    clock="aclk",
+    reset="aresetn",
+    reset_active_low=True,
+    build=SumBuild(),
+    bench=SumBench,
+    tests=[Extremes],
+    plan=[LENGTH, SUM],
+)

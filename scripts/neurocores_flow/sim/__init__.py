@@ -1,0 +1,1 @@
+"""The runner: it builds a simulation, runs it, and judges what it leaves."""

@@ -1,0 +1,141 @@
+"""The commands that build and run a simulation, for each simulator."""
+
+import os
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import cocotb
+
+from neurocores_flow.hdl.vhdl import RUN_OPTIONS, STANDARD, VERILATOR_WAIVERS, Conversion
+from neurocores_flow.sim.builds import VERILATOR_INTERMEDIATES, Recipe, build_folder, refuse_spaces
+from neurocores_flow.sim.cocotb_adapter import simulator_commands
+from neurocores_flow.sim.request import Request
+from neurocores_flow.tools import require, require_libpython
+from neurocores_tb.env.job import INIT_PREFIX
+
+# Variables with which a user's shell would change which tests run, or where results go.
+_FOREIGN = ("COCOTB_", "GPI_", "PYGPI_", "PYTEST_")
+_EXPOSED = "toplevel.vlt"  # tells Verilator which signals cocotb needs
+# GHDL reads init files onto its stack, and those of a large model need more than the usual 8 MB.
+_LARGE_STACK = ("sh", "-c", 'ulimit -s "$(ulimit -H -s)"; exec "$@"', "sh")
+# Warnings are for `lint`, but $error and $fatal at elaboration must still stop a build.
+_VERILATOR_ARGS = (
+    "--assert",
+    "--no-timing",
+    "-Wno-fatal",
+    "-Werror-USERERROR",
+    "-Werror-USERFATAL",
+)
+
+
+@dataclass(frozen=True)
+class Commands:
+    recipe: Recipe
+    run: list[str]
+    init_files: dict[str, str]  # read at the start of a run, or by the conversion
+    trace: str  # the file that a run with waves writes
+
+
+def commands(request: Request) -> Commands:
+    require_libpython()
+    tool, toplevel = require(request.simulator), request.toplevel
+    sources, init_files = toplevel.source_files, request.init_files
+    parameters: dict[str, object] = dict(request.build.values())
+    if init_files:
+        parameters["INIT"] = INIT_PREFIX if toplevel.language == "VHDL" else f'"{INIT_PREFIX}"'
+    converts = toplevel.language == "VHDL" and request.simulator != "ghdl"
+    if request.variant.netlist:
+        sources, parameters, converts = list(request.variant.netlist), {}, False
+
+    tools = [tool.identity, converts and require("ghdl").identity]
+    tools += [cocotb.__version__, version("cocotb-test")]
+    facts = [tools, cocotb.__file__, sources, parameters, init_files, request.waves]
+    facts += [request.variant.compile_args]
+    name = f"{toplevel.name}-{request.simulator}"
+    folder = build_folder(
+        request.build_dir, name, facts, [*sources, *toplevel.header_files, Path(__file__)]
+    )
+
+    conversion = None
+    if converts:
+        conversion = Conversion(toplevel.name, sources, parameters, folder)
+        sources, parameters = [conversion.verilog], {}
+    environment = {k: v for k, v in tool.environment().items() if not k.startswith(_FOREIGN)}
+    # Else cocotb has pytest rewrite the assertions of numpy and scipy too, seconds at each start.
+    environment["COCOTB_REWRITE_ASSERTION_FILES"] = ""
+    made = simulator_commands(
+        request.simulator,
+        environment,
+        toplevel=toplevel.name,
+        module="neurocores_tb.env.entry",
+        parameters=parameters,
+        sim_build=folder,
+        seed=request.seed,
+        **_OPTIONS[request.simulator](request, folder, sources),
+    )
+    files = init_files | {
+        _EXPOSED: f'`verilator_config\npublic_flat_rw -module "{toplevel.name}" -var "*"\n'
+    }
+    intermediates = VERILATOR_INTERMEDIATES if request.simulator == "verilator" else ()
+    recipe = Recipe(folder, files, conversion, made.build, made.environment, intermediates)
+    run = [*_LARGE_STACK, *made.run] if request.simulator == "ghdl" else made.run
+    return Commands(recipe, run, init_files, _trace(request))
+
+
+def _trace(request: Request) -> str:
+    return f"{request.toplevel.name}.fst"
+
+
+def _verilog(request: Request, sources: list[Path]) -> dict[str, Any]:
+    names = [os.fspath(path) for path in sources]
+    includes = [os.fspath(request.toplevel.rtl_dir)]
+    return {
+        "verilog_sources": names,
+        "includes": includes,
+        "timescale": "1ns/1ns",
+        "waves": request.waves,
+    }
+
+
+def _is_verilog_2005(request: Request) -> bool:
+    """Plain Verilog may use a word that SystemVerilog reserves, such as `bit`, as a name."""
+    return request.toplevel.language == "Verilog" and not request.variant.netlist
+
+
+def _icarus(request: Request, folder: Path, sources: list[Path]) -> dict[str, Any]:
+    standard = ["-g2005"] if _is_verilog_2005(request) else []
+    # With -N, $stop ends the run with an error and prompts no one.
+    options = {"compile_args": [*standard, *request.variant.compile_args], "sim_args": ["-N"]}
+    return _verilog(request, sources) | options
+
+
+def _verilator(request: Request, folder: Path, sources: list[Path]) -> dict[str, Any]:
+    refuse_spaces([folder, *sources, Path(cocotb.__file__)])
+    waivers = VERILATOR_WAIVERS if request.toplevel.language == "VHDL" else ()
+    standard = ["--default-language", "1364-2005"] if _is_verilog_2005(request) else []
+    return _verilog(request, sources) | {
+        "compile_args": [
+            *_VERILATOR_ARGS,
+            *standard,
+            *waivers,
+            *request.variant.compile_args,
+            os.fspath(folder / _EXPOSED),
+        ],
+        "make_args": [f"-j{os.cpu_count()}", "OPT_FAST=-O1"],
+        "plus_args": ["--trace", "--trace-file", _trace(request)] if request.waves else [],
+    }
+
+
+def _ghdl(request: Request, folder: Path, sources: list[Path]) -> dict[str, Any]:
+    trace = [f"--fst={_trace(request)}"] if request.waves else []
+    return {
+        "vhdl_sources": [os.fspath(path) for path in sources],
+        "compile_args": [STANDARD, f"--workdir={folder}"],
+        "sim_args": [*RUN_OPTIONS, *trace],
+        "waves": False,  # its own would be GHW
+    }
+
+
+_OPTIONS = {"icarus": _icarus, "verilator": _verilator, "ghdl": _ghdl}

@@ -1,0 +1,41 @@
+"""The report that `neurocores sim` prints."""
+
+import os
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from neurocores_flow.sim.outcome import JUNIT_FILE, LOG_FILE, Outcome
+
+
+def summary(outcome: Outcome) -> Iterator[Text]:
+    request = outcome.request
+    yield Text(f"{request.toplevel.name} on {request.simulator}, seed {request.seed}", "bold")
+    yield Text(request.build.text() + "\n", "dim")
+    for check in outcome.checks:
+        verdict = ("FAIL", "red") if check.failure else ("pass", "green")
+        time = f"{check.seconds:6.1f} s" if check.is_test else ""
+        yield Text.assemble("  ", verdict, f"  {check.name:<18}{time}".rstrip())
+    if outcome.hits:
+        yield from _coverage(outcome)
+    for failure in outcome.failures:
+        yield Text.assemble("\n", ("FAIL ", "red"), failure)
+    folder = os.path.relpath(outcome.folder)
+    yield Text(f"\n{LOG_FILE} and {JUNIT_FILE} are in {folder}", "dim")
+    failed = len(outcome.failures)
+    yield Text(
+        f"{len(outcome.checks) - failed} passed, {failed} failed", "red" if failed else "green"
+    )
+
+
+def _coverage(outcome: Outcome) -> Iterator[Text]:
+    request = outcome.request
+    yield Text("\nFunctional coverage: bins hit, of those that this build can reach", "bold")
+    hit = reachable = planned = 0
+    for point in request.toplevel.all_points:
+        names = point.names(request.build)
+        count = sum(bool(outcome.hits.get(name)) for name in names)
+        hit, reachable, planned = hit + count, reachable + len(names), planned + len(point.bins)
+        yield Text(f"  {point.name:<14}{count:3} of {len(names)}")
+    rest = f"; {planned - reachable} more need another build" if planned > reachable else ""
+    yield Text(f"  {'total':<14}{hit:3} of {reachable} ({hit * 100 // reachable}%){rest}")

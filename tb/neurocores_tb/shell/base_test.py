@@ -1,0 +1,118 @@
+"""The base of a core's tests: what they share for its bus and its frames."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurocores.core import Records
+from neurocores.frames import Status, unpack
+from neurocores.registers import Image
+from neurocores_tb.env import BenchTest, Frame, expect, fail, sample
+from neurocores_tb.shell.bench import CoreBench
+from neurocores_tb.shell.env import CoreEnv
+from neurocores_tb.shell.plan import COUNTERS
+
+_MOST_POLLS = 1000
+
+
+class CoreTest(BenchTest):
+    """A test of a whole core, with helpers for its bus and its frames."""
+
+    bench: CoreBench[Any, Any]
+    env: CoreEnv
+
+    async def read(self, path: str) -> int:
+        return await self.env.bus.read(self.bench.registers[path].address)
+
+    async def write(self, path: str, **fields: int) -> None:
+        await self.env.bus.write(self.bench.registers.image(path, **fields))
+
+    def samples(self, rows: ArrayLike, **fields: ArrayLike) -> Records:
+        """For the loaded model: a sample with each row as its `features`."""
+        samples = np.zeros(len(np.asarray(rows)), self.bench.config.sample_layout)
+        for name, values in {"features": rows, **fields}.items():
+            samples[name] = values
+        return samples
+
+    async def exchange(self, samples: Records) -> Records:
+        """Run these samples, and return the core's results once the scoreboard has passed them."""
+        results = await self.env.run([self.bench.frame(each.tobytes()) for each in samples])
+        layout = self.bench.config.result_layout
+        return np.array([unpack(layout, self.bench.data(each)) for each in results])
+
+    async def expect_rate(self, frames: Sequence[Frame], most: int) -> int:
+        """In a stream with no stalls, one result follows another within so many cycles."""
+        await self.env.run(frames)
+        ends = [exchange.result.end for exchange, _ in self.env.scoreboard.checked[-len(frames) :]]
+        cycles = int(np.diff(ends).max())
+        self.logger.info(f"{cycles} cycles a sample")
+        if cycles > most:
+            fail(f"a sample takes {cycles} cycles; the target is {most}")
+        return cycles
+
+    async def expect_errors(self, **flags: int) -> None:
+        """Exactly these flags are set; they stay until each is cleared, and then are gone."""
+        register = self.bench.registers["shell.errors"]
+        while flags:
+            for pause in (1, 2, 1):  # so that some reads are an odd number of cycles apart
+                expect("the error flags", await self.read(register.path), register.word(**flags))
+                await self.env.wait(pause)
+            await self.write(register.path, **dict([flags.popitem()]))
+        expect("the error flags", await self.read(register.path), 0)
+
+    async def expect_counts(self) -> None:
+        """The shell's counters agree with what the monitors saw. There was no reset."""
+        seen = [exchange for exchange, _ in self.env.scoreboard.checked]
+        spells = (range(each.sample.start, each.result.end) for each in seen)
+        counts = {
+            "results": len(seen),
+            "bad_results": sum(self.status(each.result.frame) != 0 for each in seen),
+            "busy_cycles": len(set().union(*spells)),
+        }
+        wrap = 1 << self.bench.build.counter_w
+        for name, counted in counts.items():
+            expect(name, await self.read(f"shell.{name}"), counted % wrap)
+        sample(COUNTERS, min(counts.values()) // wrap)
+
+    def status(self, result: Frame) -> Status:
+        return Status(self.bench.data(result)[0] & sum(Status))
+
+    async def check_model(self) -> None:
+        await self.env.bus.check(self.bench.held())
+
+    async def expect_no_model(self, damages: Iterable[Image]) -> None:
+        """With each of these written over the loaded model, a sample is answered "no model"."""
+        for damage in damages:
+            await self.run_damaged(damage)
+        await self.expect_errors(no_model=1)
+        await self.env.run(self.bench.random_frames(1))
+
+    async def run_damaged(self, damage: Image) -> None:
+        held = self.bench.held()
+        await self.env.bus.write(damage)
+        self.bench.damage = damage
+        await self.env.run(self.bench.random_frames(1))
+        self.bench.damage = None
+        await self.env.bus.write({address: held[address] for address in damage})
+
+    async def start_blocked_sample(self) -> None:
+        """The core stays busy until the output's stall is lifted."""
+        self.env.stall(sink=1)
+        await self.env.send(self.bench.random_frames(1))
+        for _ in range(_MOST_POLLS):  # they keep the watchdog quiet
+            if await self.read("shell.status"):
+                return
+        fail("the core never says that it is busy")
+
+    async def run_blocked(self, frames: Sequence[Frame]) -> None:
+        """No result is taken until the core is full."""
+        self.env.stall(sink=1)
+        await self.env.send(frames)
+        await self.env.wait(len(frames) * (self.bench.latency + 10))
+        self.env.stall()
+        await self.env.drain()
+
+    def stretched(self, frame: Frame, beats: int) -> Frame:
+        return (frame * beats)[:beats]

@@ -1,0 +1,118 @@
+"""The bench of a whole core: frames of bytes, and a model loaded over AXI4-Lite."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+
+from neurocores.build import CoreBuild
+from neurocores.core import CoreModel
+from neurocores.frames import Status, from_beats, named_values, to_beats, unpack
+from neurocores.registers import Image, Memory, RegisterMap
+from neurocores_tb.env import Bench, Frame, Observation, Prediction, Stream
+from neurocores_tb.shell.bus import BusAgent
+from neurocores_tb.shell.plan import FRAMING, MODEL, Framing
+
+CoreBuildT = TypeVar("CoreBuildT", bound=CoreBuild)
+ModelT = TypeVar("ModelT", bound=CoreModel)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A `Prediction` in bytes."""
+
+    result: bytes
+    cycles: int
+    covers: Sequence[Observation] = ()
+
+
+class CoreBench(Bench[CoreBuildT, ModelT]):
+    """Its config is the integer model, which learns as the core does."""
+
+    model: ClassVar[type[CoreModel]]
+    source = Stream("s_axis_t", ("data",))
+    sink = Stream("m_axis_t", ("data",))
+
+    bus: BusAgent  # the environment sets it
+    damage: Image | None = None  # words written over the model, with which the core cannot run
+    _after_bad = False
+
+    @abstractmethod
+    def widest_config(self) -> ModelT:
+        """One whose samples are the longest that the build takes, and that learns if it can."""
+
+    @abstractmethod
+    def random_sample(self) -> bytes: ...
+
+    @abstractmethod
+    def answer(self, sample: np.void) -> Answer:
+        """The integer model's answer to a frame of the right length."""
+
+    @property
+    def registers(self) -> RegisterMap:
+        return self.model.registers()
+
+    @property
+    def memories(self) -> list[Memory]:
+        return self.model.memories(self.build)
+
+    def held(self) -> Image:
+        """What the core should hold now."""
+        return self.config.image(self.build) if hasattr(self, "config") else {}
+
+    def frame(self, data: bytes) -> Frame:
+        return tuple((beat,) for beat in to_beats(data, self.build.data_w))
+
+    def data(self, frame: Frame) -> bytes:
+        return from_beats([beat for (beat,) in frame], self.build.data_w)
+
+    def random_frames(self, count: int) -> list[Frame]:
+        """The padding of the last beat is random too: the core must ignore it."""
+        padding = -self.config.sample_layout.itemsize % (self.build.data_w // 8)
+        return [self.frame(self.random_sample() + self.rng.bytes(padding)) for _ in range(count)]
+
+    async def configure(self, dut: Any, config: ModelT) -> None:
+        await self.check_state(dut)
+        held = self.held()
+        await self.bus.write(
+            {k: v for k, v in config.image(self.build).items() if held.get(k) != v}
+        )
+
+    async def check_state(self, dut: Any) -> None:
+        if hasattr(self, "config") and self.config.learning:
+            await self.bus.check(self.held())
+
+    async def after_reset(self, dut: Any, *, lost: bool) -> None:
+        """A reset clears the registers and leaves the memories, but may cut a lesson short."""
+        kept = [] if lost and self.config.learning else self.memories
+        await self.bus.write(
+            {k: v for k, v in self.held().items() if not any(k in m for m in kept)}
+        )
+
+    def predict(self, frame: Frame) -> Prediction:
+        layout = self.config.sample_layout
+        surplus = len(frame) - len(self.frame(bytes(layout.itemsize)))
+        if self.damage is not None:
+            refusal = self.frame(self.config.refusal(Status.NO_MODEL))
+            return Prediction(refusal, layout.itemsize, [(MODEL, "none that fits")])
+        if surplus:
+            status = Status.LONG if surplus > 0 else Status.SHORT
+            answer = Answer(self.config.refusal(status), layout.itemsize)
+        else:
+            answer = self.answer(unpack(layout, self.data(frame)))
+        framing = (FRAMING, Framing(surplus, self._after_bad))
+        self._after_bad = surplus != 0
+        return Prediction(self.frame(answer.result), answer.cycles, [framing, *answer.covers])
+
+    def fields(self, result: Frame) -> dict[str, int]:
+        data, layout = self.data(result), self.config.result_layout
+        if len(data) < layout.itemsize:
+            return {"status": data[0]}
+        return named_values(unpack(layout, data))
+
+    @classmethod
+    def preloaded(cls, build: CoreBuildT) -> ModelT:
+        """What a simulation starts with, from init files. No seed changes it, or a conversion."""
+        return cls(build, np.random.default_rng(0)).random_config()

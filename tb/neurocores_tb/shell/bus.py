@@ -1,0 +1,92 @@
+"""The AXI4-Lite agent, on cocotbext-axi."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+from random import Random
+from typing import Any
+
+import cocotb
+from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
+from pyuvm import uvm_agent
+
+from neurocores.registers import WORD_BYTES, Image
+from neurocores_tb.env import Port, Stream, StreamMonitor, expect, fail
+
+_CHANNELS = {
+    "aw": ("addr",),
+    "w": ("data",),
+    "b": ("resp",),
+    "ar": ("addr",),
+    "r": ("data", "resp"),
+}
+
+
+class BusAgent(uvm_agent):
+    def build_phase(self) -> None:
+        super().build_phase()
+        dut: Any = cocotb.top
+        self.random: Random = self.cdb_get("random")
+        self.master = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axil"), dut.clk, dut.rst)
+        self.monitors: dict[str, StreamMonitor] = {}
+        for channel, fields in _CHANNELS.items():
+            stream = Stream(f"s_axil_{channel}", fields, last=None)
+            self.cdb_set("port", Port(dut, stream, self.cdb_get("clocking")), channel)
+            self.monitors[channel] = StreamMonitor.create(channel, self)
+
+    def set_stall(self, stall: float) -> None:
+        """On all five channels. While it is above zero, Python wakes in every cycle."""
+        writes, reads = self.master.write_if, self.master.read_if
+        channels = writes.aw_channel, writes.w_channel, writes.b_channel
+        for channel in (*channels, reads.ar_channel, reads.r_channel):
+            draws = (self.random.random() < stall for _ in count())
+            channel.set_pause_generator(draws if stall else None)
+            channel.pause = False
+
+    async def try_write(self, address: int, word: int, size: int = WORD_BYTES) -> bool:
+        """Write the low `size` bytes of the word, from any byte. False if it is refused."""
+        data = word.to_bytes(WORD_BYTES, "little")[:size]
+        return bool((await self.master.write(address, data)).resp == AxiResp.OKAY)
+
+    async def try_read(self, address: int) -> int | None:
+        """None if the answer is an error."""
+        answer = await self.master.read(address, WORD_BYTES)
+        word = int.from_bytes(answer.data, "little")
+        if answer.resp == AxiResp.OKAY:
+            return word
+        expect(f"the data of the refused read of {address:#x}", word, 0)
+        return None
+
+    async def write(self, image: Image) -> None:
+        for run in _runs(image):
+            data = b"".join(image[address].to_bytes(WORD_BYTES, "little") for address in run)
+            if (await self.master.write(run.start, data)).resp != AxiResp.OKAY:
+                fail(f"a write between {run.start:#x} and {run[-1]:#x} was answered with an error")
+
+    async def read(self, address: int) -> int:
+        word = await self.try_read(address)
+        if word is None:
+            fail(f"the read of {address:#x} was answered with an error")
+        return word
+
+    async def check(self, image: Image) -> None:
+        """Read every word of the image back."""
+        for address, word in image.items():
+            expect(f"the word at {address:#x}", hex(await self.read(address)), hex(word))
+
+    def check_answers(self) -> None:
+        seen = {channel: monitor.frames for channel, monitor in self.monitors.items()}
+        expect("write responses", seen["b"], seen["aw"])
+        expect("write data beats", seen["w"], seen["aw"])
+        expect("read responses", seen["r"], seen["ar"])
+
+
+def _runs(addresses: Iterable[int]) -> Iterator[range]:
+    """Consecutive words go out as one request, which keeps several writes in flight."""
+    run = range(0)
+    for address in addresses:
+        if run and address != run.stop:
+            yield run
+            run = range(0)
+        run = range(run.start if run else address, address + WORD_BYTES, WORD_BYTES)
+    if run:
+        yield run

@@ -1,0 +1,203 @@
+"""The tests of its bus that every core inherits."""
+
+import cocotb
+
+from neurocores.registers import WORD_BYTES, WORD_MASK, Image, Register
+from neurocores_tb.env import expect, fail, now, sample
+from neurocores_tb.shell.base_test import CoreTest
+from neurocores_tb.shell.plan import BUS
+
+_ADDRESS_BITS = 24
+_CROWD = 10  # accesses, words or cycles
+
+
+class Registers(CoreTest):
+    """Each register and memory is where the SystemRDL map says, and nothing else is mapped."""
+
+    async def stimulus(self) -> None:
+        registers, memories = self.bench.registers, self.bench.memories
+        # Registers that lie in a window of memory exist only as far as the build maps it.
+        plain = [
+            each
+            for each in registers.registers.values()
+            if each.address < min(memory.address for memory in memories)
+        ]
+        self.env.bus.set_stall(0.4)
+        for register in plain:
+            await self.check_register(register)
+        mapped = {register.address for register in plain}
+        for memory in memories:
+            declared = [each for each in registers.registers.values() if each.address in memory]
+            masks = {each.address: sum(field.mask for field in each.fields) for each in declared}
+            masks = masks or {address: memory.mask(address) for address in memory.addresses}
+            mapped.update(masks)
+            probes = {min(masks), max(masks), *self.bench.rng.choice(list(masks), 8).tolist()}
+            probes = set(masks) if len(masks) <= _CROWD else probes
+            await self.check_memory({address: masks[address] for address in sorted(probes)})
+        self.env.bus.set_stall(0)
+        edges = {address + step for address in mapped for step in (-WORD_BYTES, WORD_BYTES)}
+        edges |= {each.address + WORD_BYTES * each.stride * each.depth for each in memories}
+        bases = [0, plain[-1].address, *(memory.address for memory in memories)]
+        aliases = {base ^ 1 << bit for base in bases for bit in range(2, _ADDRESS_BITS)}
+        await self.env.load(self.bench.random_config())
+        for address in sorted((edges | aliases) - mapped - {-WORD_BYTES, 1 << _ADDRESS_BITS}):
+            expect(f"a read of unmapped {address:#x}", await self.env.bus.try_read(address), None)
+            written = await self.env.bus.try_write(address, WORD_MASK)
+            expect(f"a write to unmapped {address:#x} is taken", written, False)
+        await self.check_model()
+        await self.env.run(self.bench.random_frames(1))
+        sample(BUS, "unmapped")
+
+    async def check_register(self, register: Register) -> None:
+        bus, address = self.env.bus, register.address
+        group, _, name = register.path.partition(".")
+        if group == "built":
+            reset = self.job.build.values()[name.upper()]
+        else:
+            reset = register.word(**{field.name: field.reset or 0 for field in register.fields})
+        await bus.check({address: reset})
+        sample(BUS, "reset value")
+        writable = any(field.writable for field in register.fields)
+        expect(f"a write to {register.path} is taken", await bus.try_write(address, 0), writable)
+        if writable:
+            kept = sum(each.mask for each in register.fields if each.writable and not each.clears)
+            for word in (WORD_MASK, reset):
+                await bus.write({address: word})
+                await bus.check({address: word & kept})
+        else:
+            await bus.check({address: reset})
+            sample(BUS, "read-only")
+
+    async def check_memory(self, masks: dict[int, int]) -> None:
+        bus = self.env.bus
+        words = {address: self.bench.draw(0, WORD_MASK) for address in masks}
+        for image in (words, {address: word ^ WORD_MASK for address, word in words.items()}):
+            # The reads of another register compete with the writes for the bus.
+            reads = cocotb.start_soon(bus.check(self.idle_status()))
+            await bus.write(image)
+            await reads
+            for pause in (1, 2, 1):  # so that some reads are an odd number of cycles apart
+                expect("half a word is taken", await bus.try_write(min(masks), 0, size=2), False)
+                await bus.check({at: word & masks[at] for at, word in image.items()})
+                await self.env.wait(pause)
+        for address in (min(masks), min(masks) + 1):
+            expect("three bytes are taken", await bus.try_write(address, 0, size=3), False)
+        bus.check_answers()
+        sample(BUS, "part of a word")
+        sample(BUS, "memory read back")
+
+    def idle_status(self) -> Image:
+        return self.bench.registers.image("shell.status", busy=0)
+
+
+class AnyOrder(CoreTest):
+    """A model's words may be written in any order."""
+
+    async def stimulus(self) -> None:
+        for _ in range(2):
+            self.bench.config = self.bench.random_config()
+            words = self.bench.rng.permutation(list(self.bench.held().items()))
+            await self.env.bus.write(dict(words.tolist()))
+            await self.check_model()
+        await self.env.run(self.bench.random_frames(1))
+
+
+class FairBus(CoreTest):
+    """A stream of writes does not keep a read waiting, nor a stream of reads a write."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.random_config())
+        for writes in (False, True):
+            stream = [cocotb.start_soon(self.access(write=writes)) for _ in range(_CROWD)]
+            await self.env.wait(2)
+            await self.access(write=not writes)
+            if stream[_CROWD // 2].done():
+                fail("an access waited for a stream of the other kind")
+            await stream[-1]
+        await self.env.run(self.bench.random_frames(1))
+
+    async def access(self, *, write: bool) -> None:
+        await (self.write("shell.control", hold=0) if write else self.read("shell.id"))
+
+
+class ResetInAccess(CoreTest):
+    """A reset in any cycle of a read or a write leaves no answer behind, and harms no word."""
+
+    async def stimulus(self) -> None:
+        env, master = self.env, self.env.bus.master
+        await env.load(self.bench.random_config())
+        address, word = max(self.bench.held().items())
+        start = now()
+        await env.bus.read(address)
+        for lead in range(1, now() - start):
+            for access in (
+                master.read(address, WORD_BYTES),
+                master.write(address, word.to_bytes(WORD_BYTES, "little")),
+            ):
+                cocotb.start_soon(access)
+                await env.wait(lead)
+                await env.reset(restore=False)
+                await env.wait(_CROWD)
+                env.bus.check_answers()
+        await self.expect_errors()
+        await self.bench.after_reset(env.dut, lost=False)
+        await self.check_model()
+        await env.run(self.bench.random_frames(1))
+
+
+class BusDuringSample(CoreTest):
+    """An access to a busy core is refused, and harms neither the sample nor the model."""
+
+    async def stimulus(self) -> None:
+        env, bus = self.env, self.env.bus
+        await env.load(self.bench.random_config())
+        await self.start_blocked_sample()
+        for memory in self.bench.memories:
+            expect("a busy core takes a write", await bus.try_write(memory.address, 0x5A), False)
+            expect("a read of a busy core", await bus.try_read(memory.address), None)
+        env.stall()
+        await env.drain()
+        await self.expect_counts()
+        await self.expect_errors(refused=1)
+        await self.check_model()
+        sample(BUS, "refused while busy")
+        for lead in range(8):
+            await self.race(lead)
+
+    async def race(self, lead: int) -> None:
+        """A read starts just before a sample. It is refused, or else the sample waits for it."""
+        memory = self.bench.memories[lead % len(self.bench.memories)]
+        word = await self.env.bus.read(memory.address)
+        read = cocotb.start_soon(self.env.bus.try_read(memory.address))
+        await self.env.wait(lead + 1)
+        await self.env.run(self.bench.random_frames(1))
+        if await read is not None:
+            expect(f"a read of {memory.address:#x} that raced a sample", await read, word)
+            exchange, _ = self.env.scoreboard.checked[-1]
+            if exchange.sample.start <= self.env.bus.monitors["r"].last_beat:
+                fail("a sample started during an access to the core")
+            sample(BUS, "racing a sample")
+
+
+class Reload(CoreTest):
+    """With `hold` set, a waiting sample starts only after the new model is in."""
+
+    async def stimulus(self) -> None:
+        env = self.env
+        await env.load(self.bench.random_config())
+        for _ in range(2):
+            await env.run(self.bench.random_frames(1))
+            await self.write("shell.control", hold=1)
+            old, new = self.bench.config, self.bench.random_config()
+            self.bench.config = new
+            frames = self.bench.random_frames(2)
+            self.bench.config = old
+            held_from = now()
+            await env.send(frames)
+            await env.load(new)
+            if env.source.monitor.last_beat > held_from:
+                fail("a sample started while `hold` was set")
+            await self.write("shell.control", hold=0)
+            await env.drain()
+        await self.check_model()
+        sample(BUS, "reload under hold")

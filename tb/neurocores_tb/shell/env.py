@@ -1,0 +1,25 @@
+"""The environment of a core: the kit's, with an agent on the AXI4-Lite port."""
+
+from typing import Any
+
+from neurocores_tb.env import Env
+from neurocores_tb.shell.bench import CoreBench
+from neurocores_tb.shell.bus import BusAgent
+
+
+class CoreEnv(Env):
+    bench: CoreBench[Any, Any]
+
+    def build_phase(self) -> None:
+        super().build_phase()
+        self.bus: BusAgent = BusAgent.create("bus", self)
+
+    def connect_phase(self) -> None:
+        super().connect_phase()
+        self.bench.bus = self.bus
+        self._monitors += self.bus.monitors.values()
+        self._inputs += [self.bus.monitors["aw"], self.bus.monitors["ar"]]
+
+    async def finish(self) -> None:
+        await super().finish()
+        self.bus.check_answers()

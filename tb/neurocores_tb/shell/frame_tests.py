@@ -1,0 +1,162 @@
+"""The tests that every core inherits: its init files, frames, counters and flags."""
+
+from itertools import count
+
+from neurocores.build import CoreBuild
+from neurocores.frames import Status
+from neurocores.registers import WORD_MASK
+from neurocores_tb.env import MAX_STALL, expect, sample
+from neurocores_tb.shell.base_test import CoreTest
+from neurocores_tb.shell.bus_tests import (
+    AnyOrder,
+    BusDuringSample,
+    FairBus,
+    Registers,
+    Reload,
+    ResetInAccess,
+)
+from neurocores_tb.shell.plan import BUS, wraps_soon
+
+_CROWD = 10  # frames
+
+
+class Preloaded(CoreTest):
+    """The model in the init files runs, with nothing written to a memory."""
+
+    async def stimulus(self) -> None:
+        self.bench.config = self.bench.preloaded(self.job.build)
+        await self.bench.after_reset(self.env.dut, lost=False)
+        await self.env.run(self.bench.random_frames(2))
+        await self.check_model()
+        sample(BUS, "init file")
+
+
+class Blank(CoreTest):
+    """With no init files the memories hold zeros, which are no model."""
+
+    async def stimulus(self) -> None:
+        self.bench.config, self.bench.damage = self.bench.random_config(), {}
+        await self.env.run(self.bench.random_frames(1))
+        await self.expect_errors(no_model=1)
+        await self.env.bus.check(dict.fromkeys(self.bench.held(), 0))
+        await self.env.bus.write(self.bench.held())
+        self.bench.damage = None
+        await self.env.run(self.bench.random_frames(1))
+
+
+class BadFrames(CoreTest):
+    """A short or long frame is marked, flagged and counted, and spoils nothing."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.widest_config())
+        (good,) = self.bench.random_frames(1)
+        lengths = {1, len(good) - 1, len(good) + 1, 2 * len(good) + 9} - {0, len(good)}
+        sent = []
+        for stall in (0, 0.5):
+            self.env.stall(source=stall, sink=stall)
+            frames = [self.stretched(good, beats) for beats in sorted(lengths)]
+            frames[1:1] = self.bench.random_frames(1)
+            sent += await self.env.run([*frames, *self.bench.random_frames(1)])
+        await self.expect_counts()
+        await self.expect_errors(long_frame=1, short_frame=Status.SHORT in map(self.status, sent))
+        await self.check_model()
+
+
+class FullFrames(CoreTest):
+    """The longest samples wait in every buffer, for any number of cycles."""
+
+    @classmethod
+    def applies(cls, build: CoreBuild) -> bool:
+        return build.sample_bytes <= 64
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.widest_config())
+        self.env.stall(source=0.1, sink=MAX_STALL)
+        await self.env.run(self.bench.random_frames(2 * _CROWD))
+
+
+class Counters(CoreTest):
+    """The counters agree with the monitors: with the core full, and past their end if narrow."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.random_config())
+        await self.run_blocked([frame[:1] for frame in self.bench.random_frames(_CROWD)])
+        most = 1 << self.bench.build.counter_w if wraps_soon(self.bench.build) else 2
+        for burst in count(1):
+            (good,) = self.bench.random_frames(1)
+            await self.env.run([*[self.stretched(good, len(good) + 1)] * burst, good])
+            await self.expect_counts()
+            if sum(range(burst + 1)) > most:
+                break
+
+
+class ErrorFlags(CoreTest):
+    """A fault sets only its own flag, which only its own bit of its own register clears."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.widest_config())
+        (good,) = self.bench.random_frames(1)
+        flags = {"short_frame": int(len(good) > 1), "long_frame": 1, "no_model": 1, "refused": 1}
+        await self.env.run([good[:1]])
+        await self.expect_errors(short_frame=flags["short_frame"])
+        for order in (flags, dict(reversed(flags.items()))):
+            await self.env.run([good[:1], self.stretched(good, len(good) + 1)])
+            await self.run_damaged(dict.fromkeys(self.bench.memories[0].addresses[:1], 0))
+            raised = self.bench.registers["shell.errors"].word(**flags | {"refused": 0})
+            expect("the error flags", await self.read("shell.errors"), raised)
+            await self.start_blocked_sample()
+            await self.env.bus.try_read(self.bench.memories[0].address)
+            self.env.stall()
+            await self.env.drain()
+            await self.env.bus.write({self.bench.registers["shell.control"].address: WORD_MASK - 1})
+            await self.env.bus.try_write(self.bench.registers["shell.status"].address, WORD_MASK)
+            await self.expect_errors(**order)
+
+
+class ResetInFrame(CoreTest):
+    """A reset in a sample or in its result clears the registers, and keeps the model."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.widest_config())
+        (good,) = self.bench.random_frames(1)
+        await self.env.run([self.stretched(good, len(good) + 1)])
+        for beats in (1, len(good) + 2):
+            await self.env.send([self.stretched(good, len(good) + 9)])
+            while len(self.env.source.monitor.beats) < beats:
+                await self.env.wait(1)
+            await self.reset_and_run()
+        await self.check_model()
+        self.env.stall(sink=1)
+        await self.env.send([self.stretched(good, len(good) + 1)])
+        await self.env.sink.port.valid.rising_edge
+        await self.env.wait(3)
+        await self.reset_and_run()
+        await self.env.send([good])
+        await self.env.sink.port.valid.rising_edge
+        await self.env.wait(1)
+        await self.reset_and_run()
+
+    async def reset_and_run(self) -> None:
+        await self.env.reset()
+        self.env.stall()
+        for name in ("status", "errors", "results", "bad_results", "busy_cycles"):
+            expect(f"{name} after a reset", await self.read(f"shell.{name}"), 0)
+        await self.env.run(self.bench.random_frames(1))
+        expect("results since the reset", await self.read("shell.results"), 1)
+
+
+# Preloaded comes first, while the memories still hold what the init files gave them.
+CORE_TESTS = (
+    Preloaded,
+    Registers,
+    AnyOrder,
+    FairBus,
+    BadFrames,
+    FullFrames,
+    Counters,
+    ErrorFlags,
+    ResetInFrame,
+    ResetInAccess,
+    BusDuringSample,
+    Reload,
+)

@@ -1,0 +1,33 @@
+# The features that every core inherits; docs/signoff/plan.md gives the form.
+- feature: A frame may pause between beats
+  tests: [Stalls, FullFrames]
+  bins: [pacing]
+- feature: A short or long frame is marked, and the next is right
+  tests: [BadFrames]
+  bins: [framing]
+- feature: The registers and memories are those of the map
+  tests: [Registers, AnyOrder]
+  bins: ["bus: reset value; memory read back"]
+- feature: A wrong access answers SLVERR and changes nothing
+  tests: [Registers]
+  bins: ["bus: read-only; unmapped; part of a word"]
+- feature: Reads and writes take turns
+  tests: [FairBus]
+- feature: An error flag stays until it is cleared
+  tests: [ErrorFlags]
+- feature: The counters count, modulo 2^`COUNTER_W`
+  tests: [Counters]
+  bins: [counters]
+- feature: An access never disturbs a sample
+  tests: [BusDuringSample]
+  bins: ["bus: refused while busy; racing a sample"]
+- feature: The model can change under `hold`
+  tests: [Reload]
+  bins: ["bus: reload under hold"]
+- feature: Reset clears the registers and keeps the model
+  tests: [ResetInFrame, ResetInAccess]
+- feature: The core runs from init files, with no bus access
+  tests: [Preloaded]
+  bins: ["bus: init file"]
+- feature: With no init files it starts with no model
+  tests: [Blank]

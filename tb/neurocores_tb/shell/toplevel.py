@@ -1,0 +1,50 @@
+"""The description of a whole core: a design of the kit, with the shell's tests and init files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from neurocores.build import CoreBuild
+from neurocores_tb.env import BenchTest, Env, Point, Toplevel, Wave, WaveGroup
+from neurocores_tb.shell.bench import CoreBench
+from neurocores_tb.shell.env import CoreEnv
+from neurocores_tb.shell.frame_tests import CORE_TESTS, Blank
+from neurocores_tb.shell.plan import CORE_PLAN
+
+_BUS = ("awaddr", "awvalid", "wdata", "bvalid", "bresp", "araddr", "arvalid", "rvalid", "rdata")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CoreToplevel(Toplevel):
+    """A core with the common interface, and its testbench."""
+
+    bench: type[CoreBench[Any, Any]]
+    build: CoreBuild
+    env: type[Env] = CoreEnv
+
+    @property
+    def all_tests(self) -> tuple[type[BenchTest], ...]:
+        return (*CORE_TESTS, *super().all_tests)
+
+    @property
+    def all_points(self) -> tuple[Point, ...]:
+        inherited = (each for each in super().all_points if each not in self.plan)
+        return (*inherited, *CORE_PLAN, *self.plan)
+
+    @property
+    def all_waves(self) -> list[WaveGroup]:
+        bus = WaveGroup("bus", tuple(Wave(f"s_axil_{name}", "hex") for name in _BUS))
+        return [*super().all_waves, bus]
+
+    @property
+    def inherited_folders(self) -> list[Path]:
+        return [*super().inherited_folders, Path(__file__).parent]
+
+    @property
+    def blank_tests(self) -> tuple[type[BenchTest], ...]:
+        return (Blank,)
+
+    def init_files(self, build: Any) -> dict[str, str]:
+        image = self.bench.preloaded(build).image(build)
+        memories = self.bench.model.memories(build)
+        return dict(each for memory in memories for each in memory.init_files(image))
