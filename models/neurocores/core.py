@@ -22,7 +22,9 @@ class CoreModel(Storable, ABC):
     rdl: ClassVar[str]  # the register map, named from rtl/
     sizes: ClassVar[tuple[str, ...]]  # parameters that a build may have larger than it needs
     formats: ClassVar[tuple[str, ...]] = ()  # parameters that must be exactly the model's
-    predicts_in_lessons: ClassVar[bool] = True  # else a lesson's result may just repeat its label
+    predicts_while_learning: ClassVar[bool] = (
+        True  # else a lesson's result may just repeat its label
+    )
 
     learning: bool = False  # the core's switch: answering then changes the model
 
@@ -59,7 +61,7 @@ class CoreModel(Storable, ABC):
         """The result of a bad frame."""
         return pack(self.result_layout, status=status)
 
-    def most_cycles(self, build: Any) -> int:
+    def worst_case_cycles(self, build: Any) -> int:
         """That any one sample takes, where that depends on what the sample holds; else 0."""
         return 0
 

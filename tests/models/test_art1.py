@@ -14,7 +14,7 @@ from neurocores import ART1, ARTMAPClassifier, load, save
 from neurocores.art1 import NO_CATEGORY, Art1Model, vigilance_code
 from neurocores.art1.fonts import FONTS
 from neurocores.art1.reference import ReferenceArt
-from neurocores.art1.search import least_overlap
+from neurocores.art1.search import min_overlap
 from neurocores.errors import InputError
 from neurocores_tb.datasets import split
 
@@ -129,7 +129,7 @@ def test_a_bad_model_is_refused(fields, message):
 def test_a_decimal_vigilance_passes_a_match_exactly_at_it():
     ones = np.arange(1, 2033)
     for tenths in range(1, 11):
-        assert (least_overlap(ones, vigilance_code(tenths / 10)) == -(-ones * tenths // 10)).all()
+        assert (min_overlap(ones, vigilance_code(tenths / 10)) == -(-ones * tenths // 10)).all()
 
 
 def test_bits_go_in_as_they_are_and_real_features_as_thermometers():

@@ -153,7 +153,7 @@ def test_the_cycle_formula_meets_the_targets():
     model = MlpModel((np.zeros((32, 65)), np.zeros((10, 33))), ("sigmoid",) * 2)
     build = MlpBuild(inputs=64, hidden=32, outputs=10, layers=2, lanes=16)
     assert sample_cycles(model, build) <= 180
-    assert sample_cycles(model, build, lesson=True) <= 600
+    assert sample_cycles(model, build, update=True) <= 600
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)

@@ -16,7 +16,7 @@ from neurocores.art1.search import (
     Search,
     choose,
     count_ones,
-    least_overlap,
+    min_overlap,
     packed,
 )
 from neurocores.core import CoreModel, Records
@@ -46,7 +46,7 @@ class Art1Model(CoreModel):
 
     rdl = "art1/nc_art1.rdl"
     sizes = ("INPUTS", "CATEGORIES", "COMPLEMENT")
-    predicts_in_lessons = False
+    predicts_while_learning = False
 
     def __post_init__(self) -> None:
         for name, low, high in [
@@ -160,7 +160,7 @@ class Art1Model(CoreModel):
     def _recall(self, samples: Records, results: Records) -> None:
         patterns, templates = packed(self.coded(samples)), packed(self.templates)
         overlaps = count_ones(patterns[:, None] & templates)
-        least = 0 if self.supervised else least_overlap(count_ones(patterns), self.vigilance)
+        least = 0 if self.supervised else min_overlap(count_ones(patterns), self.vigilance)
         winners = choose(overlaps, count_ones(templates), least)
         found = winners != NO_CATEGORY
         results["category"], results["label"] = winners, NO_LABEL
@@ -189,21 +189,21 @@ class Art1Model(CoreModel):
         self, pattern: Packed, label: int, templates: Packed, sizes: Ints, labels: Ints
     ) -> Search:
         ones, overlaps = int(count_ones(pattern)), count_ones(templates & pattern)
-        lesson = self.learning and not (self.supervised and label == NO_LABEL)
-        least = 0 if self.supervised and not lesson else int(least_overlap(ones, self.vigilance))
+        update = self.learning and not (self.supervised and label == NO_LABEL)
+        least = 0 if self.supervised and not update else int(min_overlap(ones, self.vigilance))
         category, passes = int(choose(overlaps, sizes, least)), 1
-        while lesson and self.supervised and category != NO_CATEGORY and labels[category] != label:
+        while update and self.supervised and category != NO_CATEGORY and labels[category] != label:
             least = int(overlaps[category]) + 1
             category, passes = int(choose(overlaps, sizes, least)), passes + (least <= ones)
         if category != NO_CATEGORY:
             outcome = Outcome.MATCHED
-        elif not lesson or least > ones:  # a new template would share `ones`, and fail too
+        elif not update or least > ones:  # a new template would share `ones`, and fail too
             outcome = Outcome.NONE
         elif len(templates) == self.categories:
             outcome = Outcome.FULL
         else:
             outcome, category = Outcome.NEW, len(templates)
-        return Search(lesson, ones, overlaps, sizes, least, passes, category, outcome)
+        return Search(update, ones, overlaps, sizes, least, passes, category, outcome)
 
 
 def _binary(name: str, values: ArrayLike, width: int) -> Bits:

@@ -47,7 +47,7 @@ def count_ones(words: Packed) -> Ints:
     return np.asarray(np.bitwise_count(words).sum(axis=-1, dtype=np.uint16), np.int64)
 
 
-def least_overlap(ones: ArrayLike, vigilance: int) -> Ints:
+def min_overlap(ones: ArrayLike, vigilance: int) -> Ints:
     """What a template must share with a pattern of so many ones to resonate; never nothing."""
     return np.asarray(np.maximum(-(-np.asarray(ones) * vigilance >> VIGILANCE_FRAC), 1))
 
@@ -73,7 +73,7 @@ def choose(overlaps: Ints, sizes: Ints, least: ArrayLike) -> Ints:
 class Search:
     """What one sample met."""
 
-    lesson: bool  # it may change a template
+    update: bool  # it may change a template
     ones: int
     overlaps: Ints
     sizes: Ints
@@ -84,7 +84,7 @@ class Search:
 
     @property
     def writes(self) -> bool:
-        return self.lesson and self.category != NO_CATEGORY
+        return self.update and self.category != NO_CATEGORY
 
     @property
     def overlap(self) -> int:

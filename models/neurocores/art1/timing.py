@@ -32,7 +32,7 @@ def sample_cycles(build: Art1Build, inputs: int, search: Search) -> int:
     """The most that one sample adds to a run."""
     slices, groups = row_pieces(inputs, build.slice_w), pieces(len(search.sizes), build.lanes)
     cycles = (groups - 1) * max(slices, _DUEL_CYCLES) + slices
-    if search.lesson:
+    if search.update:
         cycles = search.passes * (cycles + search_latency(build))
         cycles += slices + _read_cycles(build) if search.writes else 1
     return max(cycles, stream_cycles(build, inputs))

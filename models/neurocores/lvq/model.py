@@ -95,7 +95,7 @@ class LvqModel(CoreModel):
             results["prototype"][start : start + rows] = distances.argmin(axis=1)
             results["distance"][start : start + rows] = distances.min(axis=1)
             if self.learning and (label := samples["label"][start]) != NO_LABEL:
-                results["moved"][start] = self.teach(features[0], label, distances[0])
+                results["moved"][start] = self.update(features[0], label, distances[0])
         results["label"] = self.labels[results["prototype"]]
         return results
 
@@ -123,7 +123,7 @@ class LvqModel(CoreModel):
             return np.asarray(np.sign(difference) << self.step)
         return round_shift(difference, self.step)
 
-    def teach(self, x: Ints, label: int, distances: Ints) -> int:
+    def update(self, x: Ints, label: int, distances: Ints) -> int:
         moves = self.moves(label, distances)
         for prototype, direction in moves:
             moved = self.prototypes[prototype] + direction * self.delta(x, prototype)
@@ -135,7 +135,7 @@ class LvqModel(CoreModel):
         count, dimensions = self.prototypes.shape
         scan = -(-count // build.lanes) * max(dimensions, build.lanes)
         search = min(count, build.lanes) + _SEARCH_LATENCY
-        lesson = 0 if moved is None else search + moved * (dimensions + _MOVE_LATENCY)
+        update = 0 if moved is None else search + moved * (dimensions + _MOVE_LATENCY)
         sample = self.sample_layout.itemsize // min(build.data_w // 8, 2) + 1
         result = -(-8 * _RESULT.itemsize // build.data_w) + 1
-        return max(scan, search, sample, result) + lesson
+        return max(scan, search, sample, result) + update

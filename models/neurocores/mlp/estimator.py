@@ -11,8 +11,8 @@ from neurocores.fixed import Ints, Reals
 from neurocores.mlp import training
 from neurocores.mlp.activation import ACTIVATIONS
 from neurocores.mlp.build import MAX_COLUMNS, MAX_LAYERS, MAX_NEURONS, MlpBuild
+from neurocores.mlp.initial import random_layer
 from neurocores.mlp.model import MAX_RATE, MlpModel
-from neurocores.mlp.problems import random_layer
 from neurocores.scaling import Scaling
 
 _MAX_STEPS = 300_000  # that a user may ask for

@@ -10,7 +10,7 @@ _LOAD_WAIT = 2  # for the last delta of a group to reach its lane
 _REPORT_LATENCY = 6
 
 
-def sample_cycles(model: MlpModel, build: MlpBuild, *, lesson: bool = False) -> int:
+def sample_cycles(model: MlpModel, build: MlpBuild, *, update: bool = False) -> int:
     lanes, beat_bytes = build.lanes, min(build.data_w // 8, 2)
     shapes = [(-(-len(layer) // lanes), len(layer), len(layer[0])) for layer in model.layers]
     levels = max(lanes - 1, 1).bit_length()
@@ -22,7 +22,7 @@ def sample_cycles(model: MlpModel, build: MlpBuild, *, lesson: bool = False) -> 
         fed = (groups - 1) * lanes
     outputs = latency + min(shapes[-1][1], lanes)
     report = _REPORT_LATENCY + model.result_layout.itemsize
-    if lesson:
+    if update:
         settle = _SETTLE + levels
         passes = sum(
             (2 if index else 1) * groups * (lanes + _LOAD_WAIT + columns) + settle

@@ -83,7 +83,7 @@ class ResnnModel(CoreModel):
             results["trace"]["count"] = np.hstack([each.counts for each in activities])
         return results
 
-    def most_cycles(self, build: ResnnBuild) -> int:
+    def worst_case_cycles(self, build: ResnnBuild) -> int:
         return cycles_for(self, [layer.source.synapses for layer in self.network.layers], build)
 
     def refusal(self, status: Status) -> bytes:

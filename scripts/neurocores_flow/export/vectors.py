@@ -43,7 +43,7 @@ class Vectors:
             seen[key] += 1
             turns.append(seen[key])
         chosen = np.sort(np.argsort(turns, kind="stable")[:count])
-        patience = 2 * max(cycles, design.model.most_cycles(design.build)) + _MARGIN
+        patience = 2 * max(cycles, design.model.worst_case_cycles(design.build)) + _MARGIN
         return cls(samples[chosen], results[chosen], patience, rows is not None)
 
     def __len__(self) -> int:

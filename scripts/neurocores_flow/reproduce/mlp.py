@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from neurocores.core import Records
 from neurocores.fixed import Ints, Reals
 from neurocores.mlp import MlpBuild, MlpModel
-from neurocores.mlp.problems import LETTER_SHAPE, LETTERS, random_layer
+from neurocores.mlp.initial import random_layer
+from neurocores.mlp.problems import LETTER_SHAPE, LETTERS
 from neurocores_flow.reports.findings import Findings, Plot, Table, new_figure
 from neurocores_flow.reproduce.lab import Lab
 

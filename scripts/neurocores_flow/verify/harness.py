@@ -28,8 +28,8 @@ from neurocores_tb.shell.batch import Batch, Streamed
 _SOURCE = Path(__file__).with_suffix(".cpp")
 _TIMEOUT = 600  # seconds with no new result; the harness itself ends a core that hangs
 
-# Cycles with no transfer, besides twice `most_cycles`. A core that gives none does not pass over
-# its model a thousand times for one sample.
+# The time-out in cycles with no transfer, on top of twice `worst_case_cycles`. A core that gives no
+# such bound is assumed to scan its model fewer than a thousand times for one sample.
 _PATIENCE = 1_000_000
 _PATIENCE_PER_WORD = 1000
 
@@ -83,7 +83,7 @@ def _write_job(path: Path, batch: Batch, result_beats: int) -> None:
     samples = np.pad(samples, ((0, 0), (0, -samples.shape[1] % beat_bytes)))
     header = [len(image), len(batch.read_back), len(samples), beat_bytes]
     header += [samples.shape[1] // beat_bytes, result_beats]
-    slowest = batch.model.most_cycles(batch.build)
+    slowest = batch.model.worst_case_cycles(batch.build)
     header += [_PATIENCE + _PATIENCE_PER_WORD * len(image) + 2 * slowest]
     with path.open("wb") as file:
         np.array(header, "<u8").tofile(file)

@@ -68,7 +68,7 @@ def judge(
     if isinstance(estimator, CoreClassifier):
         answered &= actual["label"] < len(estimator.classes_)
     predictions = estimator.decode(actual[answered])
-    if model.learning and not model.predicts_in_lessons:
+    if model.learning and not model.predicts_while_learning:
         targets = None
 
     learnt = model.image(batch.build) if batch.read_back else {}

@@ -8,7 +8,7 @@ import numpy as np
 
 from neurocores.art1 import Art1Build, Art1Model, Outcome
 from neurocores.art1.build import LABEL_BITS
-from neurocores.art1.search import FULL_VIGILANCE, Bits, Search, choice_values, least_overlap
+from neurocores.art1.search import FULL_VIGILANCE, Bits, Search, choice_values, min_overlap
 from neurocores.fixed import Ints, Reals
 from neurocores_tb.env import Bin, Point, labelled
 
@@ -39,7 +39,7 @@ class Seen:
     @property
     def mapping(self) -> bool:
         """An ARTMAP lesson."""
-        return self.model.supervised and self.search.lesson
+        return self.model.supervised and self.search.update
 
     @cached_property
     def values(self) -> Reals:
@@ -84,7 +84,7 @@ PATTERN = Point(
     "pattern",
     "The sample, and its extremes against a template",
     (
-        Bin("all zero", lambda s: s.search.ones == 0 and s.search.lesson),
+        Bin("all zero", lambda s: s.search.ones == 0 and s.search.update),
         Bin(
             "all zero, complement-coded",
             lambda s: s.search.ones and not any(s.pattern),
@@ -157,16 +157,16 @@ OUTCOME = Point(
     "outcome",
     "What the sample did",
     (
-        Bin("matched, frozen", lambda s: s.matched and not s.search.lesson),
-        Bin("no category, frozen", lambda s: not s.matched and not s.search.lesson),
+        Bin("matched, frozen", lambda s: s.matched and not s.search.update),
+        Bin("no category, frozen", lambda s: not s.matched and not s.search.update),
         Bin(
             "template shrinks",
-            lambda s: s.matched and s.search.lesson and s.search.overlap < s.winner_size,
+            lambda s: s.matched and s.search.update and s.search.overlap < s.winner_size,
             holds(2),
         ),
         Bin(
             "template stays",
-            lambda s: s.matched and s.search.lesson and s.search.overlap == s.winner_size,
+            lambda s: s.matched and s.search.update and s.search.overlap == s.winner_size,
         ),
         Bin("first category made", lambda s: s.new and not s.model.committed),
         Bin("last category made", lambda s: s.new and s.model.committed == s.build.categories - 1),
@@ -188,11 +188,11 @@ ARTMAP = Point(
         Bin("new category after a reset", lambda s: s.new and s.search.passes > 1, holds(4, 3)),
         Bin("several resets", lambda s: s.search.passes > 2, holds(4, 2)),
         Bin("wrong label on a perfect match", lambda s: s.search.least > s.search.ones > 0),
-        Bin("no label while learning", lambda s: s.model.learning and not s.search.lesson),
+        Bin("no label while learning", lambda s: s.model.learning and not s.search.update),
         Bin(
             "prediction below vigilance",
             lambda s: (
-                s.matched and s.search.overlap < least_overlap(s.search.ones, s.model.vigilance)
+                s.matched and s.search.overlap < min_overlap(s.search.ones, s.model.vigilance)
             ),
         ),
     ),

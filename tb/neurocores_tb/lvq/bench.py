@@ -56,16 +56,16 @@ class LvqBench(CoreBench[LvqBuild, LvqModel]):
         (distances,) = model.distances(x[None])
         search = Search(self.build, raw, distances)
         covers: list[Observation] = [(SEARCH, search), (SIZE, search)]
-        is_lesson = model.learning and sample["label"] != NO_LABEL
-        if is_lesson:
-            covers.append((LESSON, self._lesson(x, int(sample["label"]), distances)))
+        is_update = model.learning and sample["label"] != NO_LABEL
+        if is_update:
+            covers.append((LESSON, self._update(x, int(sample["label"]), distances)))
         else:
             self._moved = frozenset()
         (result,) = model.answer(np.array([sample]))
-        cycles = model.cycles(self.build, int(result["moved"]) if is_lesson else None)
+        cycles = model.cycles(self.build, int(result["moved"]) if is_update else None)
         return Answer(result.tobytes(), cycles, covers)
 
-    def _lesson(self, x: Ints, label: int, distances: Ints) -> Lesson:
+    def _update(self, x: Ints, label: int, distances: Ints) -> Lesson:
         model = self.config
         moves = dict(model.moves(label, distances))
         right, wrong = distances[model.labels == label], distances[model.labels != label]

@@ -64,7 +64,7 @@ class MlpBench(CoreBench[MlpBuild, MlpModel]):
     def answer(self, sample: np.void) -> Answer:
         before, raw = copy(self.config), sample["features"].astype(np.int64)
         run = Run(self.build, before, raw, before.forward(raw[None]), int(sample["label"]))
-        lesson = before.learning and run.label != NO_LABEL
-        covers = [(point, run) for point in (SIZE, CORNER, SUM, WINNER, *[LESSON] * lesson)]
+        update = before.learning and run.label != NO_LABEL
+        covers = [(point, run) for point in (SIZE, CORNER, SUM, WINNER, *[LESSON] * update)]
         result = self.config.answer(np.array([sample])).tobytes()
-        return Answer(result, sample_cycles(before, self.build, lesson=lesson), covers)
+        return Answer(result, sample_cycles(before, self.build, update=update), covers)

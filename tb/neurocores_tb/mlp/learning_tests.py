@@ -7,7 +7,8 @@ import numpy as np
 
 from neurocores.fixed import Ints
 from neurocores.mlp import MlpBuild
-from neurocores.mlp.problems import LETTERS, XOR, random_layer
+from neurocores.mlp.initial import random_layer
+from neurocores.mlp.problems import LETTERS, XOR
 from neurocores_tb.datasets import split
 from neurocores_tb.env import expect, fail
 from neurocores_tb.mlp.tests import MlpTest, holds

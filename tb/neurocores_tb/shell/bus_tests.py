@@ -1,4 +1,4 @@
-"""The tests of its bus that every core inherits."""
+"""The tests of the bus, the memories and their init files that every core inherits."""
 
 import cocotb
 
@@ -9,6 +9,30 @@ from neurocores_tb.shell.plan import BUS
 
 _ADDRESS_BITS = 24
 _CROWD = 10  # accesses, words or cycles
+
+
+class Preloaded(CoreTest):
+    """The model in the init files runs, with nothing written to a memory."""
+
+    async def stimulus(self) -> None:
+        self.bench.config = self.bench.preloaded(self.job.build)
+        await self.bench.after_reset(self.env.dut, lost=False)
+        await self.env.run(self.bench.random_frames(2))
+        await self.check_model()
+        sample(BUS, "init file")
+
+
+class Blank(CoreTest):
+    """With no init files the memories hold zeros, which are no model."""
+
+    async def stimulus(self) -> None:
+        self.bench.config, self.bench.damage = self.bench.random_config(), {}
+        await self.env.run(self.bench.random_frames(1))
+        await self.expect_errors(no_model=1)
+        await self.env.bus.check(dict.fromkeys(self.bench.held(), 0))
+        await self.env.bus.write(self.bench.held())
+        self.bench.damage = None
+        await self.env.run(self.bench.random_frames(1))
 
 
 class Registers(CoreTest):

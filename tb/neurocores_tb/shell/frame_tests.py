@@ -1,47 +1,15 @@
-"""The tests that every core inherits: its init files, frames, counters and flags."""
+"""The tests of framing, counters and error flags that every core inherits."""
 
 from itertools import count
 
 from neurocores.build import CoreBuild
 from neurocores.frames import Status
 from neurocores.registers import WORD_MASK
-from neurocores_tb.env import MAX_STALL, expect, sample
+from neurocores_tb.env import MAX_STALL, expect
 from neurocores_tb.shell.base_test import CoreTest
-from neurocores_tb.shell.bus_tests import (
-    AnyOrder,
-    BusDuringSample,
-    FairBus,
-    Registers,
-    Reload,
-    ResetInAccess,
-)
-from neurocores_tb.shell.plan import BUS, wraps_soon
+from neurocores_tb.shell.plan import wraps_soon
 
 _CROWD = 10  # frames
-
-
-class Preloaded(CoreTest):
-    """The model in the init files runs, with nothing written to a memory."""
-
-    async def stimulus(self) -> None:
-        self.bench.config = self.bench.preloaded(self.job.build)
-        await self.bench.after_reset(self.env.dut, lost=False)
-        await self.env.run(self.bench.random_frames(2))
-        await self.check_model()
-        sample(BUS, "init file")
-
-
-class Blank(CoreTest):
-    """With no init files the memories hold zeros, which are no model."""
-
-    async def stimulus(self) -> None:
-        self.bench.config, self.bench.damage = self.bench.random_config(), {}
-        await self.env.run(self.bench.random_frames(1))
-        await self.expect_errors(no_model=1)
-        await self.env.bus.check(dict.fromkeys(self.bench.held(), 0))
-        await self.env.bus.write(self.bench.held())
-        self.bench.damage = None
-        await self.env.run(self.bench.random_frames(1))
 
 
 class BadFrames(CoreTest):
@@ -143,20 +111,3 @@ class ResetInFrame(CoreTest):
             expect(f"{name} after a reset", await self.read(f"shell.{name}"), 0)
         await self.env.run(self.bench.random_frames(1))
         expect("results since the reset", await self.read("shell.results"), 1)
-
-
-# Preloaded comes first, while the memories still hold what the init files gave them.
-CORE_TESTS = (
-    Preloaded,
-    Registers,
-    AnyOrder,
-    FairBus,
-    BadFrames,
-    FullFrames,
-    Counters,
-    ErrorFlags,
-    ResetInFrame,
-    ResetInAccess,
-    BusDuringSample,
-    Reload,
-)

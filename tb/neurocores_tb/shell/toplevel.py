@@ -6,12 +6,27 @@ from typing import Any
 
 from neurocores.build import CoreBuild
 from neurocores_tb.env import BenchTest, Env, Point, Toplevel, Wave, WaveGroup
+from neurocores_tb.shell import bus_tests, frame_tests
 from neurocores_tb.shell.bench import CoreBench
 from neurocores_tb.shell.env import CoreEnv
-from neurocores_tb.shell.frame_tests import CORE_TESTS, Blank
 from neurocores_tb.shell.plan import CORE_PLAN
 
 _BUS = ("awaddr", "awvalid", "wdata", "bvalid", "bresp", "araddr", "arvalid", "rvalid", "rdata")
+# Preloaded comes first, while the memories still hold the contents of the init files.
+CORE_TESTS = (
+    bus_tests.Preloaded,
+    bus_tests.Registers,
+    bus_tests.AnyOrder,
+    bus_tests.FairBus,
+    frame_tests.BadFrames,
+    frame_tests.FullFrames,
+    frame_tests.Counters,
+    frame_tests.ErrorFlags,
+    frame_tests.ResetInFrame,
+    bus_tests.ResetInAccess,
+    bus_tests.BusDuringSample,
+    bus_tests.Reload,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +57,7 @@ class CoreToplevel(Toplevel):
 
     @property
     def blank_tests(self) -> tuple[type[BenchTest], ...]:
-        return (Blank,)
+        return (bus_tests.Blank,)
 
     def init_files(self, build: Any) -> dict[str, str]:
         image = self.bench.preloaded(build).image(build)

@@ -13,8 +13,7 @@ from neurocores_flow.sim.outcome import COCOTB_FILE, LOG_FILE, Outcome
 from neurocores_flow.sim.request import Request, Variant
 from neurocores_tb.env import BenchTest
 from neurocores_tb.env.stream_tests import Stalls
-from neurocores_tb.shell.bus_tests import Registers
-from neurocores_tb.shell.frame_tests import Preloaded
+from neurocores_tb.shell.bus_tests import Preloaded, Registers
 
 # They kill the most for their time. Preloaded needs the memories as the init files left them.
 _FIRST = (Preloaded, Stalls, Registers)
