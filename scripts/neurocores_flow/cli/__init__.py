@@ -1,65 +1,94 @@
 """The `neurocores` command. Exit status: 0 all well, 1 a check failed, 2 wrong input or use."""
 
+import ast
 import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from neurocores.errors import CheckError, InputError
-from neurocores_flow.cli import (
-    bench,
-    checkout,
-    compress,
-    export,
-    import_onnx,
-    merge,
-    mutant,
-    new,
-    predict,
-    reproduce,
-    signoff,
-    sim,
-    synth,
-    train,
-    verify,
-    with_tool,
-)
-from neurocores_flow.cli.console import err
 from neurocores_flow.jobs.process import exit_on_termination
 
+# Each command's function, as MODULE.FUNCTION in this package, in the order of the help.
+COMMANDS = {
+    "list": "sim.list_toplevels",
+    "new": "new.new",
+    "sim": "sim.sim",
+    "waves": "sim.waves",
+    "train": "train.train",
+    "predict": "predict.predict",
+    "export": "export.export",
+    "with": "with_tool.with_tool",
+    "verify": "verify.verify",
+    "import": "import_onnx.import_onnx",
+    "reproduce": "reproduce.reproduce",
+    "synth": "synth.synth",
+    "bench": "bench.bench",
+    "compress": "compress.compress",
+    "signoff": "signoff.signoff",
+    "mutant": "mutant.mutant",
+    "merge": "merge.merge",
+    "lint": "checkout.lint",
+    "docs": "checkout.docs",
+}
+_HIDDEN = {"docs"}
+
+
+class _LazyGroup(TyperGroup):
+    """Imports a command's module only when that command is run."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.commands = {name: TyperCommand(name, hidden=name in _HIDDEN) for name in COMMANDS}
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        for name, command in self.commands.items():
+            command.help = _docstring(name)
+        super().format_help(ctx, formatter)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if args[0] in COMMANDS:
+            self.commands[args[0]] = _load(args[0])
+        return super().resolve_command(ctx, args)
+
+
+def _load(name: str) -> Any:
+    module_name, function = COMMANDS[name].split(".")
+    module = import_module(f"{__name__}.{module_name}")
+    single = typer.Typer(add_completion=False)
+    settings = getattr(module, "CONTEXT_SETTINGS", None)
+    single.command(name, context_settings=settings)(getattr(module, function))
+    return typer.main.get_command(single)
+
+
+def _docstring(name: str) -> str | None:
+    """Return a command's docstring from its source, which is far quicker than importing it."""
+    module, function = COMMANDS[name].split(".")
+    body = ast.parse(Path(__file__).with_name(f"{module}.py").read_bytes()).body
+    functions = {each.name: each for each in body if isinstance(each, ast.FunctionDef)}
+    return ast.get_docstring(functions[function])
+
+
 app = typer.Typer(
+    cls=_LazyGroup,
+    callback=lambda: None,  # without one, Typer makes no group of an app that has no commands
     help="Small neural networks as HDL cores, shown bit-exact against golden models.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-app.command("list")(sim.list_toplevels)
-app.command()(new.new)
-app.command()(sim.sim)
-app.command()(sim.waves)
-app.command()(train.train)
-app.command()(predict.predict)
-app.command()(export.export)
-app.command("with", context_settings=with_tool.SETTINGS)(with_tool.with_tool)
-app.command()(verify.verify)
-app.command("import")(import_onnx.import_onnx)
-app.command()(reproduce.reproduce)
-app.command()(synth.synth)
-app.command()(bench.bench)
-app.command()(compress.compress)
-app.command()(signoff.signoff)
-app.command()(mutant.mutant)
-app.command()(merge.merge)
-app.command()(checkout.lint)
-app.command(hidden=True)(checkout.docs)
 
 
 def main() -> None:
     exit_on_termination()
     try:
         app()
-    except (InputError, OSError) as error:
-        err.print(f"error: {error}")
-        sys.exit(2)
-    except CheckError as error:
-        err.print(f"FAIL: {error}")
-        sys.exit(1)
+    except (InputError, OSError, CheckError) as error:
+        from neurocores_flow.cli.console import err
+
+        is_check = isinstance(error, CheckError)
+        err.print(f"{'FAIL' if is_check else 'error'}: {error}")
+        sys.exit(1 if is_check else 2)

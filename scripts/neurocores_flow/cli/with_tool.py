@@ -9,7 +9,7 @@ from neurocores.errors import InputError
 from neurocores_flow.tools import require
 
 # All that follows the tool is the command's, options too.
-SETTINGS = {"allow_interspersed_args": False}
+CONTEXT_SETTINGS = {"allow_interspersed_args": False}
 
 
 def with_tool(
