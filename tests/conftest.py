@@ -9,7 +9,7 @@ from coverage_gate import CoverageGate
 from neurocores_flow.jobs.process import exit_on_termination
 from planting import Copy
 
-pytest_plugins = ["neurocores_flow.regression.plugin"]
+pytest_plugins = ["neurocores_flow.regression.plugin", "wheel_install"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

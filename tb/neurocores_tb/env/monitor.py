@@ -22,7 +22,7 @@ class Transfer:
 
     @property
     def pauses(self) -> int:
-        """A lower bound on the cycles in mid-frame with nothing on offer."""
+        """A lower bound on the cycles within the frame in which `valid` was low."""
         return max(self.end - self.start + 1 - len(self.frame) - self.waits, 0)
 
 

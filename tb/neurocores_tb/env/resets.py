@@ -6,7 +6,7 @@ from neurocores_tb.env.ports import Frame
 
 
 async def sweep_resets(env: Env, frames: list[Frame], *, first: int = 1, stride: int = 1) -> None:
-    """After each reset the frames run again, to show up whatever outlasted it."""
+    """Reset the design in each cycle of a run in turn, and each time run the frames again."""
     start = now()
     await env.run(frames)
     for moment in range(first, now() - start, stride):

@@ -8,31 +8,34 @@ from numpy.random import Generator
 from neurocores.fixed import Format, Ints
 
 
-def size(rng: Generator, most: int) -> int:
-    """From 1 to most, each octave as likely as another."""
-    return min(int(np.exp(rng.uniform(0, np.log(most + 1)))), most)
+def size(rng: Generator, limit: int) -> int:
+    """Return a size from 1 to `limit`, with each octave as likely as another."""
+    return min(int(np.exp(rng.uniform(0, np.log(limit + 1)))), limit)
 
 
 def any_codes(rng: Generator, form: Format, count: int) -> Ints:
-    """Codes of every magnitude, the two extremes among them."""
+    """Return random codes of every magnitude, with the two extremes among them."""
     codes = rng.integers(form.min, form.max, count, endpoint=True)
     codes >>= rng.integers(0, form.width, count)
     return np.where(rng.random(count) < 0.1, rng.choice([form.min, form.max], count), codes)
 
 
-def wrong_sizes(most: int, bits: int = 16) -> list[int]:
-    """Zero, the most with each bit set that it lacks, and a right size with each higher bit."""
-    low = {most + 1, *(most | 1 << bit for bit in range(most.bit_length()))} - {most}
-    return [0, *sorted(low), *(1 << bit | 1 for bit in range(most.bit_length(), bits))]
+def wrong_sizes(limit: int, bits: int = 16) -> list[int]:
+    """Return illegal sizes: zero, `limit` with one more bit set, and 1 with each higher bit."""
+    width = limit.bit_length()
+    low = {limit + 1, *(limit | (1 << bit) for bit in range(width))} - {limit}
+    return [0, *sorted(low), *((1 << bit) | 1 for bit in range(width, bits))]
 
 
 def one_bit_off(field: int, bits: int = 16) -> list[int]:
-    return [field ^ 1 << bit for bit in range(bits)]
+    """Return the field with each of its bits flipped in turn."""
+    return [field ^ (1 << bit) for bit in range(bits)]
 
 
 def close_pairs(rng: Generator, bits: int) -> Iterator[tuple[int, int]]:
-    """Signed codes that differ in just one bit: each bit in turn, in both orders."""
+    """Yield signed codes that differ in just one bit: each bit in turn, in both orders."""
+    sign = 1 << (bits - 1)
     for bit in range(bits):
         word = int(rng.integers(1 << bits))
-        pair = [(each ^ 1 << bits - 1) - (1 << bits - 1) for each in (word, word ^ 1 << bit)]
+        pair = [(each ^ sign) - sign for each in (word, word ^ (1 << bit))]
         yield from ((pair[0], pair[1]), (pair[1], pair[0]))
