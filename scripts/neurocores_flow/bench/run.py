@@ -1,8 +1,5 @@
 """Takes the measurements that a store lacks. One that fails does not stop the others."""
 
-import multiprocessing
-import signal
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,7 +11,7 @@ from neurocores_flow.bench.catalogue import Core
 from neurocores_flow.bench.designs import Design
 from neurocores_flow.bench.figures import Area
 from neurocores_flow.bench.simulators import Driven
-from neurocores_flow.jobs.process import cpu_count
+from neurocores_flow.jobs.pool import in_parallel
 from neurocores_flow.jobs.store import Slot, Store
 from neurocores_flow.sim.builds import Notify, quiet
 from neurocores_flow.synth.job import Job
@@ -39,7 +36,7 @@ class Runner:
     failures: list[str] = field(default_factory=list)
 
     def cores(self, cores: Sequence[Core], *, route: bool = True) -> None:
-        """Synthesis comes last: it is slow, and nothing may run beside the processor's timings."""
+        """Measure the cores. Synthesis comes last: it is slow, and would disturb the timings."""
         designs = [design for core in cores for design in core.designs]
         for design in designs:
             design.check_tools()
@@ -75,18 +72,12 @@ class Runner:
             area = slot.read()
             if area is None or (routed and area.fits and area.fmax_mhz is None):
                 tasks.append(_Task(design.name, design.job(), routed, slot))
-        if not tasks:
-            return
-        workers = min(_JOBS_AT_ONCE, len(tasks), cpu_count())
-        self.notify(f"synthesising {len(tasks)} designs, {workers} at a time")
-        # An interrupt would not reach a thread, and its tool would run on.
-        with multiprocessing.get_context("fork").Pool(workers, _end_with_parent) as pool:
-            for count, (name, failure) in enumerate(pool.imap_unordered(_synthesise, tasks), 1):
-                self.notify(f"synthesised {count} of {len(tasks)}: {name}")
-                if failure:
-                    self._fail(name, failure)
-            pool.close()
-            pool.join()
+        if tasks:
+            self.notify(f"synthesising {len(tasks)} designs")
+        for count, (task, failure) in enumerate(in_parallel(_synthesise, tasks, _JOBS_AT_ONCE), 1):
+            self.notify(f"synthesised {count} of {len(tasks)}: {task.name}")
+            if failure:
+                self._fail(task.name, failure)
 
     @contextmanager
     def _step(self, name: str) -> Iterator[None]:
@@ -101,21 +92,10 @@ class Runner:
         self.notify(f"failed: {self.failures[-1]}")
 
 
-def _end_with_parent() -> None:
-    """An interrupted pool ends its workers with SIGTERM."""
-    for each in (signal.SIGINT, signal.SIGHUP):
-        signal.signal(each, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-
-def _synthesise(task: _Task) -> tuple[str, str | None]:
-    # As an exit, the signal unwinds and so ends the tool. An idle worker must have no handler,
-    # since it waits on a lock, where Python may never run one.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+def _synthesise(task: _Task) -> str | None:
+    """Store a design's area, or return the reason that it could not be measured."""
     try:
         task.slot.write(Area.of(task.job, measure(task.job, route=task.route)))
     except (CheckError, OSError) as error:
-        return task.name, str(error)
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    return task.name, None
+        return str(error)
+    return None

@@ -1,4 +1,4 @@
-"""Hashes whole folders of sources, so that no list of files has to be kept by hand."""
+"""The hashes that cached results are named with."""
 
 import hashlib
 from collections.abc import Iterable
@@ -12,6 +12,14 @@ def project_folders() -> list[Path]:
     """Return the folders of the RTL, the models, the testbenches and the flow that are in use."""
     specs = (find_spec(name) for name in ("neurocores", "neurocores_tb", "neurocores_flow"))
     return [RTL_DIR, *(Path(spec.origin).parent for spec in specs if spec and spec.origin)]
+
+
+def hash_inputs(facts: object, files: Iterable[Path] = ()) -> str:
+    """Return a short hash of the `repr` of `facts` and the contents of `files`."""
+    key = hashlib.sha256(repr(facts).encode())
+    for path in files:
+        key.update(hashlib.sha256(path.read_bytes()).digest())
+    return key.hexdigest()[:12]
 
 
 def hash_folders(folders: Iterable[Path]) -> str:

@@ -12,7 +12,7 @@ _POLL_SECONDS = 0.5
 
 
 def exit_on_termination() -> None:
-    """As an interrupt, these signals unwind `run_logged`, which then ends its tool."""
+    """Treat SIGTERM and SIGHUP as interrupts, so that `run_logged` stops its tool on them too."""
     for each in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(each, signal.default_int_handler)
 
@@ -26,7 +26,7 @@ def run_logged(
     timeout: float,
     progress: Callable[[], object] = lambda: None,
 ) -> int | None:
-    """The exit status, or None if `progress` gave the same value for `timeout` seconds."""
+    """Run a tool. Return its exit status, or None if `progress` stalled for `timeout` seconds."""
     with log.open("ab") as output:
         process = subprocess.Popen(
             command,

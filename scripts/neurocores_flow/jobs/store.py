@@ -1,6 +1,5 @@
-"""A file for each measurement, which counts only while all that it was made from is unchanged."""
+"""Stores each measurement as a JSON file, which is valid only while its inputs are unchanged."""
 
-import hashlib
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -10,27 +9,27 @@ from typing import Generic, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from neurocores.errors import CheckError
+from neurocores_flow.jobs.fingerprint import hash_inputs
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Entry(Generic[T]):
+    """A measurement's name, its type and its inputs."""
+
     name: str
     kind: type[T]  # a dataclass
-    facts: object  # by its repr
+    facts: object  # hashed by its repr
     files: Sequence[Path] = ()
 
     def key(self, conditions: object) -> str:
-        key = hashlib.sha256(repr((conditions, self.facts)).encode())
-        for path in self.files:
-            key.update(hashlib.sha256(path.read_bytes()).digest())
-        return key.hexdigest()[:12]
+        return hash_inputs((conditions, self.facts), self.files)
 
 
 @dataclass(frozen=True)
 class Slot(Generic[T]):
-    """The place of an entry as its files are now. Take it before measuring, as they may change."""
+    """The file for an entry's current inputs. Get it before measuring, as they may change."""
 
     store: "Store"
     entry: Entry[T]
@@ -65,7 +64,7 @@ class Slot(Generic[T]):
 @dataclass(frozen=True)
 class Store:
     folder: Path
-    # Returns what every entry depends on, besides its own facts and files. It counts by its repr.
+    # Returns what every entry depends on, besides its own facts and files. Its repr is hashed.
     conditions: Callable[[], object] = tuple
 
     def slot(self, entry: Entry[T]) -> Slot[T]:

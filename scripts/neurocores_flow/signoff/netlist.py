@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from filelock import FileLock
-
 from neurocores.build import CoreBuild
 from neurocores.errors import CheckError
 from neurocores_flow.hdl.ports import ports
 from neurocores_flow.hdl.vhdl import Conversion
+from neurocores_flow.jobs.cache import run_once
 from neurocores_flow.jobs.process import log_tail, run_logged
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.sim.builds import build_folder, write_files
@@ -99,10 +98,9 @@ def _run(
     files: Mapping[str, str],
     conversion: Conversion | None = None,
 ) -> Path:
-    log, done = folder / "yosys.log", folder / "done"
-    with FileLock(folder.with_suffix(".lock")):
-        if done.exists():
-            return folder
+    log = folder / "yosys.log"
+
+    def run() -> None:
         write_files({**files, "script.ys": "\n".join(script) + "\n", log.name: ""}, folder)
         if conversion:
             conversion.run()
@@ -116,5 +114,6 @@ def _run(
         if status != 0:
             undriven = lost_drivers(log.read_text(errors="replace"))
             raise CheckError(undriven or f"Yosys failed; {log_tail(log)}")
-        done.touch()
+
+    run_once(folder / "done", run)
     return folder

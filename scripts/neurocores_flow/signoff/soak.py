@@ -4,11 +4,11 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from neurocores_flow.jobs.pool import in_parallel
 from neurocores_flow.jobs.store import Entry
 from neurocores_flow.regression import draws
 from neurocores_flow.regression.soak import Failure, soak
 from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
-from neurocores_flow.signoff.parallel import in_parallel
 from neurocores_flow.sim.request import Request
 
 SEEDS = 20

@@ -1,16 +1,15 @@
 """Builds a simulation once, in a folder that nothing else shares."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
-
-from neurocores.errors import InputError
+from neurocores.errors import CheckError, InputError
 from neurocores_flow.hdl import vhdl
-from neurocores_flow.hdl.vhdl import Conversion, ConversionError
+from neurocores_flow.hdl.vhdl import Conversion
+from neurocores_flow.jobs.cache import run_once
+from neurocores_flow.jobs.fingerprint import hash_inputs
 from neurocores_flow.jobs.process import log_tail, run_logged
 from neurocores_flow.sim import build_cache
 from neurocores_flow.tools import cache_folder
@@ -25,12 +24,12 @@ Notify = Callable[[str], None]
 
 
 def quiet(doing: str) -> None:
-    """The `Notify` that tells no one."""
+    """Ignore a progress message."""
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The files are written, any VHDL is converted, and the commands run, all in the folder."""
+    """The steps of a build, all in `folder`: write the files, convert any VHDL, run commands."""
 
     folder: Path
     files: Mapping[str, str]
@@ -47,14 +46,12 @@ class Built:
 
 
 def build_folder(build_dir: Path, name: str, facts: object, paths: Iterable[Path]) -> Path:
-    """A change in the facts, in any of these files or in how VHDL is handled gives another."""
-    key = hashlib.sha256(repr(facts).encode())
-    for path in [*paths, Path(vhdl.__file__)]:
-        try:
-            key.update(hashlib.sha256(path.read_bytes()).digest())
-        except OSError as error:
-            raise InputError(f"cannot read the source {path}: {error.strerror}") from None
-    folder = build_dir / "sim" / f"{name}-{key.hexdigest()[:12]}"
+    """Return a folder named with a hash of the facts, the files and the VHDL conversion's code."""
+    try:
+        key = hash_inputs(facts, [*paths, Path(vhdl.__file__)])
+    except OSError as error:
+        raise InputError(f"cannot read the source {error.filename}: {error.strerror}") from None
+    folder = build_dir / "sim" / f"{name}-{key}"
     if folder.is_relative_to(cache_folder()):
         build_cache.claim(folder)
     return folder
@@ -73,15 +70,11 @@ def write_files(files: Mapping[str, str], folder: Path) -> None:
 
 
 def build_once(recipe: Recipe, notify: Notify) -> Built:
-    with FileLock(recipe.folder.with_suffix(".lock")):
-        if (recipe.folder / _BUILT).exists():
-            return Built(afresh=False)
-        notify("building")
-        _remove_intermediates(recipe)  # a compiler that was killed may have left half of one
-        try:
-            return Built(afresh=True, failure=_build(recipe))
-        finally:
-            _remove_intermediates(recipe)
+    """Build, unless the recipe's folder already holds a finished build."""
+    try:
+        return Built(afresh=run_once(recipe.folder / _BUILT, lambda: _build(recipe, notify)))
+    except CheckError as error:
+        return Built(afresh=True, failure=str(error))
 
 
 def _remove_intermediates(recipe: Recipe) -> None:
@@ -90,19 +83,19 @@ def _remove_intermediates(recipe: Recipe) -> None:
             path.unlink()
 
 
-def _build(recipe: Recipe) -> str | None:
+def _build(recipe: Recipe, notify: Notify) -> None:
+    notify("building")
     folder, log = recipe.folder, recipe.folder / "build.log"
+    _remove_intermediates(recipe)  # a compiler that was killed may have left half of one
     write_files({**recipe.files, log.name: ""}, folder)
+    if recipe.conversion:
+        recipe.conversion.run()
     try:
-        if recipe.conversion:
-            recipe.conversion.run()
-    except ConversionError as error:
-        return str(error)
-    for command in recipe.commands:
-        status = run_logged(
-            command, folder=folder, environment=recipe.environment, log=log, timeout=_TIMEOUT
-        )
-        if status != 0:
-            return f"{command[0]} failed; {log_tail(log)}"
-    (folder / _BUILT).touch()
-    return None
+        for command in recipe.commands:
+            status = run_logged(
+                command, folder=folder, environment=recipe.environment, log=log, timeout=_TIMEOUT
+            )
+            if status != 0:
+                raise CheckError(f"{command[0]} failed; {log_tail(log)}")
+    finally:
+        _remove_intermediates(recipe)

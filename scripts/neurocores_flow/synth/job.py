@@ -9,13 +9,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock
-
 from neurocores.build import CoreBuild
 from neurocores.errors import CheckError
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.hdl.ports import ports
 from neurocores_flow.hdl.vhdl import Conversion
+from neurocores_flow.jobs.cache import run_once
 from neurocores_flow.jobs.process import log_tail, run_logged
 from neurocores_flow.sim.builds import Notify, build_folder, write_files
 from neurocores_flow.synth import pins
@@ -114,33 +113,31 @@ class Job:
             write_files({path.name: path.read_text() for path in self.sources}, folder)
 
     def _once(self, doing: str, command: list[str], name: str, notify: Notify) -> None:
-        """The log gets its name only when the tool has ended well."""
-        folder = self.folder
-        log, draft = folder / name, folder / f"unfinished-{name}"
-        with FileLock(folder.with_suffix(".lock")):
-            if log.exists():
-                return
+        folder, log = self.folder, self.folder / name
+
+        def run() -> None:
             notify(doing)
             if name == YOSYS_LOG:
                 self._prepare(folder)
-            draft.write_text("")
+            log.write_text("")
             environment = require("yosys").environment()
             environment.setdefault("YOWASP_CACHE_DIR", os.fspath(cache_folder() / "yowasp"))
             status = run_logged(
                 command,
                 folder=folder,
                 environment=environment,
-                log=draft,
+                log=log,
                 timeout=_TIMEOUT,
-                progress=lambda: draft.stat().st_size,
+                progress=lambda: log.stat().st_size,
             )
             if status is None:
                 raise SynthesisError(
                     f"{doing} stood still, as it may in a part that is nearly full"
                 )
             if status != 0:
-                raise SynthesisError(_failure(doing, draft))
-            draft.replace(log)
+                raise SynthesisError(_failure(doing, log))
+
+        run_once(log.with_suffix(".done"), run)
 
 
 def _failure(doing: str, log: Path) -> str:

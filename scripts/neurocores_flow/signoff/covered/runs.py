@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from filelock import FileLock
-
 from neurocores.errors import CheckError
+from neurocores_flow.jobs.cache import run_once
 from neurocores_flow.jobs.fingerprint import hash_folders, project_folders
+from neurocores_flow.jobs.pool import in_parallel
 from neurocores_flow.jobs.store import Entry, Slot
 from neurocores_flow.signoff.covered.converted import Converted
 from neurocores_flow.signoff.gate import Row, Scope, Section
-from neurocores_flow.signoff.parallel import in_parallel
 from neurocores_flow.sim.builds import build_folder, write_files
 from neurocores_flow.sim.commands import commands
 from neurocores_flow.sim.outcome import Check
@@ -130,11 +129,13 @@ def _converted(request: Request) -> Variant:
     facts = recipe.folder.name, hash_folders(project_folders())
     folder = build_folder(request.build_dir, "converted", facts, [])
     conversion, uncounted = replace(recipe.conversion, folder=folder), folder / "uncounted.vlt"
-    with FileLock(folder.with_suffix(".lock")):  # two seeds of one build share it
-        if not uncounted.exists():
-            write_files(recipe.files, folder)
-            verilog = conversion.run()
-            lines = Converted.read(verilog, conversion.sources).own_nets
-            rules = "".join(f'coverage_off -file "{verilog}" -lines {line}\n' for line in lines)
-            uncounted.write_text(f"`verilator_config\n{rules}")
+
+    def convert() -> None:
+        write_files(recipe.files, folder)
+        verilog = conversion.run()
+        lines = Converted.read(verilog, conversion.sources).own_nets
+        rules = "".join(f'coverage_off -file "{verilog}" -lines {line}\n' for line in lines)
+        uncounted.write_text(f"`verilator_config\n{rules}")
+
+    run_once(folder / "done", convert)
     return Variant(netlist=(conversion.verilog,), compile_args=(*_COUNTING, str(uncounted)))
