@@ -1,20 +1,20 @@
-// ART-1 and ARTMAP: finds the category of a binary pattern, and learns categories on the chip.
-// With a lane for each category and a whole sample in a beat and a slice, it takes a pattern a cycle
+// ART-1 and ARTMAP: finds the category of a binary pattern, and learns categories on the chip. With
+// a lane for each category and a whole sample in a beat and a slice, it takes a pattern a cycle
 // when frozen. docs/art1.md has the frames, the registers and the cycles.
 `default_nettype none
 
 module nc_art1 #(
     parameter int DATA_W     = 64,  // tdata, in whole bytes
-    parameter int INPUTS     = 45,  // most bits of a pattern
+    parameter int INPUTS     = 45,  // max bits of a pattern
     parameter int CATEGORIES = 10,
     parameter int COMPLEMENT = 1,   // 1: templates have a second half, for complement coding
     parameter int LANES      = 10,  // templates compared at once
     parameter int SLICE_W    = 64,  // bits of each that are compared in a cycle
-    parameter     INIT       = "",  // what the names of the init files start with; "": none
+    parameter     INIT       = "",  // prefix of the init files' names; "": none
     parameter int COUNTER_W  = 32   // bits of the shell's three counters
 ) (
     input wire clk,
-    input wire rst,  // synchronous; the loaded model outlasts it
+    input wire rst,  // synchronous; it keeps the loaded model
 
     input  wire  [DATA_W-1:0] s_axis_tdata,
     input  wire               s_axis_tlast,

@@ -1,5 +1,5 @@
-// The lanes, and the three uses of their RAMs: a search, a lesson, and the bus. A step a cycle.
-// A step's slice is there after read_cycles(DEPTH), which is when a lesson writes it.
+// The lanes, whose RAMs serve searches, template updates and bus accesses. One step a cycle.
+// A step's slice is available after read_cycles(DEPTH), which is also when an update writes it.
 `default_nettype none
 
 module nc_art1_array #(
@@ -31,9 +31,9 @@ module nc_art1_array #(
     input wire               step_last,
     input wire [SLICE_W-1:0] pattern,       // a cycle after its step
 
-    input  wire  [LANE_W-1:0] lesson_lane,  // these two are steady until `learnt`
-    input  wire               lesson_new,   // the sample replaces the row
-    output logic              learnt,       // the lesson's last slice is being written
+    input  wire  [LANE_W-1:0] update_lane,  // these two are stable until `update_done`
+    input  wire               update_new,   // the sample replaces the row
+    output logic              update_done,  // the update's last slice is being written
 
     input  wire                     access_read,
     input  wire                     access_write,
@@ -86,18 +86,18 @@ module nc_art1_array #(
   wire [SLICE_W-1:0] plain_use = (last ? tail : '1) & ~(SLICE_W'({LABEL_W{first}}));
   wire [SLICE_W-1:0] complement_use = complement ? plain_use : '0;
   wire [BOTH_W-1:0] in_use = BOTH_W'({complement_use, plain_use});
-  wire [BOTH_W-1:0] sought = BOTH_W'({~sample, sample}) & in_use;
+  wire [BOTH_W-1:0] pattern_bits = BOTH_W'({~sample, sample}) & in_use;
 
   // Fast learning: a template keeps only the ones that it shares with the pattern.
-  wire [BOTH_W-1:0] keep = access_write || lesson_new ? '0 : sought | ~in_use;
+  wire [BOTH_W-1:0] keep = (access_write || update_new) ? '0 : pattern_bits | ~in_use;
   wire [BOTH_W-1:0] set_bits = access_write ? {PLANES * WORDS{access_wdata}}
-                             : lesson_new ? sought | BOTH_W'(sample) : '0;
+                             : update_new ? pattern_bits | BOTH_W'(sample) : '0;
 
   wire read = step_search || step_learn || access_read;
   wire [ADDR_W-1:0] read_address = DEPTH == 1 ? '0 : access_read ? access_address : step_address;
   wire [ADDR_W-1:0] write_address = DEPTH == 1 ? '0 : access_write ? access_address : address;
 
-  assign learnt = learn && last;
+  assign update_done = learn && last;
 
   function automatic logic [BUS_W-1:0] accessed(input logic [BOTH_W-1:0] slice);
     accessed = '0;
@@ -112,7 +112,7 @@ module nc_art1_array #(
     logic [BOTH_W-1:0] slice;
     logic [ BUS_W-1:0] word_q;
 
-    wire taught = learn && lesson_lane == LANE_W'(i);
+    wire updated = learn && update_lane == LANE_W'(i);
     wire loaded = access_write && access_lane == LANE_W'(i);
 
     nc_art1_lane #(
@@ -123,7 +123,7 @@ module nc_art1_array #(
         .LANE   (i),
         .INIT   (INIT)
     ) u_lane (
-        .write  (loaded ? access_word : {PLANES * WORDS{taught}}),
+        .write  (loaded ? access_word : {PLANES * WORDS{updated}}),
         .overlap(overlaps[i*ONES_W+:ONES_W]),
         .weight (weights[i*WEIGHT_W+:WEIGHT_W]),
         .label  (labels[i*LABEL_W+:LABEL_W]),

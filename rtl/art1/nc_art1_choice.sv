@@ -1,7 +1,7 @@
-// The search in one pass: of the committed templates that pass vigilance, the one with the greatest
-// choice value. A tree of duels takes a group a cycle, in DUEL_CYCLES a level. If the build has
-// more than one group, a last duel keeps the best so far, and the groups of one pass must come at
-// least DUEL_CYCLES apart.
+// Single-pass search: finds the committed template with the greatest choice value among those that
+// pass vigilance. A comparator tree takes a group a cycle, in COMPARE_CYCLES a level. With more
+// than one group, a final comparator keeps the best so far, and the groups of one pass must arrive
+// at least COMPARE_CYCLES apart.
 `default_nettype none
 
 module nc_art1_choice #(
@@ -16,7 +16,7 @@ module nc_art1_choice #(
     localparam int LABEL_W = nc_art1_pkg::LABEL_W,
     localparam int LANE_W  = nc_pkg::index_w(LANES)
 ) (
-    /* verilator lint_off UNUSEDSIGNAL */  // one category on one lane needs no duel
+    /* verilator lint_off UNUSEDSIGNAL */  // one category on one lane needs no comparator
     input wire clk,
     input wire rst,
     /* verilator lint_on UNUSEDSIGNAL */
@@ -24,10 +24,10 @@ module nc_art1_choice #(
     input wire [CATEGORY_W-1:0] committed,
 
     input wire                      group_valid,
-    input wire                      group_last,      // of its pass
-    input wire [    CATEGORY_W-1:0] group_category,  // of lane 0
-    input wire [        ADDR_W-1:0] group_address,   // of its first slice
-    input wire [        ONES_W-1:0] group_least,
+    input wire                      group_last,         // of its pass
+    input wire [    CATEGORY_W-1:0] group_category,     // of lane 0
+    input wire [        ADDR_W-1:0] group_address,      // of its first slice
+    input wire [        ONES_W-1:0] group_min_overlap,
     input wire [         TAG_W-1:0] group_tag,
     input wire [  LANES*ONES_W-1:0] overlaps,
     input wire [LANES*WEIGHT_W-1:0] weights,
@@ -35,7 +35,7 @@ module nc_art1_choice #(
 
     output logic                  best_valid,     // pulse: a pass is over
     output logic [     TAG_W-1:0] best_tag,
-    output logic                  best_found,     // low: the rest has no meaning
+    output logic                  best_found,     // low: the other fields are invalid
     output logic [    ONES_W-1:0] best_overlap,
     output logic [   LABEL_W-1:0] best_label,
     output logic [CATEGORY_W-1:0] best_category,
@@ -43,59 +43,59 @@ module nc_art1_choice #(
     output logic [    ADDR_W-1:0] best_address
 );
 
-  localparam int DUEL_CYCLES = nc_art1_pkg::DUEL_CYCLES;
+  localparam int COMPARE_CYCLES = nc_art1_pkg::COMPARE_CYCLES;
   localparam int LEVELS = $clog2(LANES);
   localparam int ENTRY_W = 1 + ONES_W + WEIGHT_W + LABEL_W + LANE_W;
   localparam int PLACE_W = CATEGORY_W + ADDR_W;
-  localparam int BESIDE_W = 2 + TAG_W + PLACE_W;
+  localparam int SIDEBAND_W = 2 + TAG_W + PLACE_W;
 
   wire [CATEGORY_W-1:0] remaining = committed - group_category;
-  wire [LANES-1:0] vacant = {LANES{1'b1}} << remaining;
+  wire [LANES-1:0] free = {LANES{1'b1}} << remaining;
 
   for (genvar level = 0; level <= LEVELS; level++) begin : g_level
-    logic [BESIDE_W-1:0] beside;
+    logic [SIDEBAND_W-1:0] sideband;
 
     if (level == 0) begin : g_start
-      assign beside = {group_valid, group_last, group_tag, group_category, group_address};
+      assign sideband = {group_valid, group_last, group_tag, group_category, group_address};
     end else begin : g_later
       nc_delay #(
-          .WIDTH (BESIDE_W),
-          .CYCLES(DUEL_CYCLES)
-      ) u_beside (
+          .WIDTH (SIDEBAND_W),
+          .CYCLES(COMPARE_CYCLES)
+      ) u_sideband (
           .clk,
           .clear (rst),
           .enable(1'b1),
-          .in    (g_level[level-1].beside),
-          .out   (beside)
+          .in    (g_level[level-1].sideband),
+          .out   (sideband)
       );
     end
 
-    for (genvar i = 0; i << level < LANES; i++) begin : g_node
+    for (genvar i = 0; (i << level) < LANES; i++) begin : g_node
       logic [ENTRY_W-1:0] entry;
 
       if (level == 0) begin : g_lane
         wire [ONES_W-1:0] overlap = overlaps[i*ONES_W+:ONES_W];
-        wire eligible = !vacant[i] && overlap >= group_least;
+        wire eligible = !free[i] && overlap >= group_min_overlap;
         assign entry = {
           eligible, overlap, weights[i*WEIGHT_W+:WEIGHT_W], labels[i*LABEL_W+:LABEL_W], LANE_W'(i)
         };
-      end else if ((2 * i + 1) << (level - 1) < LANES) begin : g_duel
-        nc_art1_duel #(
+      end else if (((2 * i + 1) << (level - 1)) < LANES) begin : g_compare
+        nc_art1_compare #(
             .ONES_W  (ONES_W),
             .WEIGHT_W(WEIGHT_W),
             .WIDTH   (ENTRY_W)
-        ) u_duel (
+        ) u_compare (
             .clk,
             .valid (1'b1),
             .low   (g_level[level-1].g_node[2*i].entry),
             .high  (g_level[level-1].g_node[2*i+1].entry),
             .winner(entry)
         );
-      end else begin : g_bye
+      end else begin : g_unpaired
         nc_delay #(
             .WIDTH (ENTRY_W),
-            .CYCLES(DUEL_CYCLES)
-        ) u_bye (
+            .CYCLES(COMPARE_CYCLES)
+        ) u_unpaired (
             .clk,
             .clear (1'b0),
             .enable(1'b1),
@@ -111,13 +111,13 @@ module nc_art1_choice #(
   logic [PLACE_W-1:0] place;
   logic [ENTRY_W+PLACE_W-1:0] best;
   logic [CATEGORY_W-1:0] best_group;  // the category of its lane 0
-  /* verilator lint_off UNUSEDSIGNAL */  // only a duel needs it
+  /* verilator lint_off UNUSEDSIGNAL */  // only a comparator needs it
   logic [WEIGHT_W-1:0] best_weight;
   /* verilator lint_on UNUSEDSIGNAL */
 
-  wire [ENTRY_W+PLACE_W-1:0] newcomer = {g_level[LEVELS].g_node[0].entry, place};
+  wire [ENTRY_W+PLACE_W-1:0] candidate = {g_level[LEVELS].g_node[0].entry, place};
 
-  assign {valid, last, tag, place} = g_level[LEVELS].beside;
+  assign {valid, last, tag, place} = g_level[LEVELS].sideband;
 
   if (GROUPS > 1) begin : g_over_groups
     logic mid_pass_q;
@@ -127,22 +127,22 @@ module nc_art1_choice #(
       if (rst) mid_pass_q <= 1'b0;
     end
 
-    nc_art1_duel #(
+    nc_art1_compare #(
         .ONES_W  (ONES_W),
         .WEIGHT_W(WEIGHT_W),
         .WIDTH   (ENTRY_W + PLACE_W)
-    ) u_duel (
+    ) u_compare (
         .clk,
         .valid,
         .low   ({mid_pass_q && best_found, best[ENTRY_W+PLACE_W-2:0]}),
-        .high  (newcomer),
+        .high  (candidate),
         .winner(best)
     );
 
     nc_delay #(
         .WIDTH (1 + TAG_W),
-        .CYCLES(DUEL_CYCLES)
-    ) u_beside (
+        .CYCLES(COMPARE_CYCLES)
+    ) u_sideband (
         .clk,
         .clear (rst),
         .enable(1'b1),
@@ -150,7 +150,7 @@ module nc_art1_choice #(
         .out   ({best_valid, best_tag})
     );
   end else begin : g_one_group
-    assign {best_valid, best_tag, best} = {valid && last, tag, newcomer};
+    assign {best_valid, best_tag, best} = {valid && last, tag, candidate};
   end
 
   assign {best_found, best_overlap, best_weight, best_label, best_lane, best_group, best_address} =

@@ -17,9 +17,9 @@ module nc_art1_count #(
   localparam int PART_W = nc_art1_pkg::PART_W;
   localparam int PARTS = WIDTH / PART_W;
   localparam int ONES_W = nc_pkg::count_w(PART_W);
-  localparam int PARTS_A_TERM = CYCLES > 2 ? nc_art1_pkg::FAN_IN : 1;
-  localparam int TERMS = nc_art1_pkg::pieces(PARTS, PARTS_A_TERM);
-  localparam int TERM_W = nc_pkg::count_w(PART_W * PARTS_A_TERM);
+  localparam int PARTS_PER_TERM = CYCLES > 2 ? nc_art1_pkg::FAN_IN : 1;
+  localparam int TERMS = nc_art1_pkg::pieces(PARTS, PARTS_PER_TERM);
+  localparam int TERM_W = nc_pkg::count_w(PART_W * PARTS_PER_TERM);
 
   logic [PARTS*ONES_W-1:0] parts_q;
   logic [TERMS*TERM_W-1:0] terms;
@@ -36,11 +36,11 @@ module nc_art1_count #(
     end
   end
 
-  if (CYCLES > 2) begin : g_gathered
+  if (CYCLES > 2) begin : g_two_levels
     function automatic logic [TERM_W-1:0] term(input logic [PARTS*ONES_W-1:0] parts, input int at);
       term = '0;
       for (int i = 0; i < PARTS; i++) begin
-        if (i / PARTS_A_TERM == at) term = term + TERM_W'(parts[i*ONES_W+:ONES_W]);
+        if (i / PARTS_PER_TERM == at) term = term + TERM_W'(parts[i*ONES_W+:ONES_W]);
       end
     endfunction
 

@@ -94,28 +94,28 @@ module nc_art1_engine #(
       .*
   );
 
-  logic ticket_valid, ticket_done, ticket_lesson;
-  logic [STATUS_W-1:0] ticket_status;
-  logic [ LABEL_W-1:0] ticket_label;
-  logic [ONES_W-1:0] ticket_ones, ticket_least;
+  logic request_valid, request_done, request_train;
+  logic [STATUS_W-1:0] request_status;
+  logic [ LABEL_W-1:0] request_label;
+  logic [ONES_W-1:0] request_ones, request_min_overlap;
   logic [SLICE_INDEX_W-1:0] step_slice;
   logic [SLICE_W-1:0] pattern;
 
-  nc_art1_intake #(
+  nc_art1_input #(
       .INPUTS (INPUTS),
       .SLICE_W(SLICE_W)
-  ) u_intake (
+  ) u_input (
       .*
   );
 
   logic step_search, step_learn, step_first, step_last, step_last_group;
   logic [ADDR_W-1:0] step_address, step_group_address, group_address, best_address;
   logic [CATEGORY_W-1:0] step_category, group_category, best_category;
-  logic [ONES_W-1:0] step_least, group_least, best_overlap;
-  logic best_valid, best_lesson, best_found, lesson_new, learnt, result_valid;
+  logic [ONES_W-1:0] step_min_overlap, group_min_overlap, best_overlap;
+  logic best_valid, best_train, best_found, update_new, update_done, result_valid;
   logic [STATUS_W-1:0] best_status;
   logic [ LABEL_W-1:0] best_label;
-  logic [LANE_W-1:0] best_lane, lesson_lane;
+  logic [LANE_W-1:0] best_lane, update_lane;
   logic [nc_art1_pkg::RESULT_W-1:0] result;
 
   nc_art1_control #(
@@ -124,7 +124,7 @@ module nc_art1_engine #(
       .LANES     (LANES),
       .SLICES    (SLICES)
   ) u_control (
-      .result_left(out_valid && out_ready),
+      .result_sent(out_valid && out_ready),
       .*
   );
 
@@ -158,11 +158,11 @@ module nc_art1_engine #(
         step_last_group,
         step_category,
         step_group_address,
-        step_least,
-        ticket_status,
-        ticket_lesson
+        step_min_overlap,
+        request_status,
+        request_train
       }),
-      .out({group_valid, group_last, group_category, group_address, group_least, group_tag})
+      .out({group_valid, group_last, group_category, group_address, group_min_overlap, group_tag})
   );
 
   nc_art1_choice #(
@@ -174,7 +174,7 @@ module nc_art1_engine #(
       .ADDR_W    (ADDR_W),
       .TAG_W     (TAG_W)
   ) u_choice (
-      .best_tag({best_status, best_lesson}),
+      .best_tag({best_status, best_train}),
       .*
   );
 

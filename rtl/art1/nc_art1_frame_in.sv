@@ -1,6 +1,6 @@
-// Cuts each frame into slices, and checks its length. Latency 3; a cell a cycle.
+// Cuts each frame into slices, and checks its length. Latency 3; a chunk a cycle.
 //
-// A sample need not fill its last slice, so its length is checked in cells, the largest size that
+// A sample need not fill its last slice, so its length is checked in chunks, the largest size that
 // divides both a beat and a slice. That makes the right number of beats the same for any SLICE_W.
 `default_nettype none
 
@@ -15,7 +15,7 @@ module nc_art1_frame_in #(
     input wire clk,
     input wire rst,
 
-    input wire [BIT_W-1:0] last_bit,  // of a sample; steady from 3 cycles before one comes
+    input wire [BIT_W-1:0] last_bit,  // of a sample; stable from 3 cycles before one comes
 
     input  wire               sample_valid,
     output logic              sample_ready,
@@ -29,35 +29,35 @@ module nc_art1_frame_in #(
     output logic [nc_pkg::STATUS_W-1:0] in_status
 );
 
-  localparam int CELL_BYTES = nc_pkg::gcd(DATA_W / 8, SLICE_W / 8);
-  localparam int CELL_W = 8 * CELL_BYTES;
-  localparam int CELLS = nc_art1_pkg::pieces(ROW_W, CELL_W);
-  localparam int LENGTH_W = nc_pkg::count_w(CELLS);
+  localparam int CHUNK_BYTES = nc_pkg::gcd(DATA_W / 8, SLICE_W / 8);
+  localparam int CHUNK_W = 8 * CHUNK_BYTES;
+  localparam int CHUNKS = nc_art1_pkg::pieces(ROW_W, CHUNK_W);
+  localparam int LENGTH_W = nc_pkg::count_w(CHUNKS);
 
-  logic [LENGTH_W-1:0] last_cell, length_q;
-  /* verilator lint_off UNUSEDSIGNAL */  // the engine masks the last cell
-  logic [nc_pkg::index_w(CELL_W)-1:0] last_in_cell;
+  logic [LENGTH_W-1:0] last_chunk, length_q;
+  /* verilator lint_off UNUSEDSIGNAL */  // the engine masks the last chunk
+  logic [nc_pkg::index_w(CHUNK_W)-1:0] last_in_chunk;
   /* verilator lint_on UNUSEDSIGNAL */
 
   nc_divide #(
       .WIDTH     (BIT_W),
-      .DIVISOR   (CELL_W),
+      .DIVISOR   (CHUNK_W),
       .QUOTIENT_W(LENGTH_W)
-  ) u_cells (
+  ) u_chunks (
       .clk,
       .value    (last_bit),
-      .quotient (last_cell),
-      .remainder(last_in_cell)
+      .quotient (last_chunk),
+      .remainder(last_in_chunk)
   );
 
-  logic cell_valid, cell_ready, cell_last;
-  logic [CELL_W-1:0] cell_data;
-  logic [nc_pkg::STATUS_W-1:0] cell_status;
+  logic chunk_valid, chunk_ready, chunk_last;
+  logic [CHUNK_W-1:0] chunk_data;
+  logic [nc_pkg::STATUS_W-1:0] chunk_status;
 
   nc_frame_in #(
       .BEAT_BYTES(DATA_W / 8),
-      .WORD_BYTES(CELL_BYTES),
-      .MAX_LENGTH(CELLS)
+      .WORD_BYTES(CHUNK_BYTES),
+      .MAX_LENGTH(CHUNKS)
   ) u_frame_in (
       .clk,
       .rst,
@@ -66,23 +66,23 @@ module nc_art1_frame_in #(
       .in_ready  (sample_ready),
       .in_data   (sample_data),
       .in_last   (sample_last),
-      .out_valid (cell_valid),
-      .out_ready (cell_ready),
-      .out_data  (cell_data),
-      .out_last  (cell_last),
-      .out_status(cell_status)
+      .out_valid (chunk_valid),
+      .out_ready (chunk_ready),
+      .out_data  (chunk_data),
+      .out_last  (chunk_last),
+      .out_status(chunk_status)
   );
 
   nc_gearbox #(
-      .IN_BYTES (CELL_BYTES),
+      .IN_BYTES (CHUNK_BYTES),
       .OUT_BYTES(SLICE_W / 8)
   ) u_slices (
       .clk,
       .rst,
-      .in_valid (cell_valid),
-      .in_ready (cell_ready),
-      .in_data  (cell_data),
-      .in_last  (cell_last),
+      .in_valid (chunk_valid),
+      .in_ready (chunk_ready),
+      .in_data  (chunk_data),
+      .in_last  (chunk_last),
       .out_valid(in_valid),
       .out_ready(in_ready),
       .out_data (in_data),
@@ -90,8 +90,8 @@ module nc_art1_frame_in #(
   );
 
   always_ff @(posedge clk) begin
-    length_q <= last_cell + 1'b1;
-    if (cell_valid && cell_ready) in_status <= cell_status;
+    length_q <= last_chunk + 1'b1;
+    if (chunk_valid && chunk_ready) in_status <= chunk_status;
   end
 
 endmodule

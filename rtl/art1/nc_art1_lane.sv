@@ -27,7 +27,7 @@ module nc_art1_lane #(
     input  wire                     measure,
     input  wire                     first,
     input  wire  [      BOTH_W-1:0] in_use,
-    input  wire  [      BOTH_W-1:0] sought,         // the pattern's ones
+    input  wire  [      BOTH_W-1:0] pattern_bits,   // the pattern's ones
     input  wire  [PLANES*WORDS-1:0] write,
     input  wire  [      ADDR_W-1:0] write_address,
     input  wire  [      BOTH_W-1:0] keep,
@@ -70,7 +70,7 @@ module nc_art1_lane #(
     );
   end
 
-  wire [BOTH_W-1:0] shared = slice & sought;
+  wire [BOTH_W-1:0] shared = slice & pattern_bits;
 
   // An input is one in the pattern or in its complement, never in both, so one count serves.
   nc_art1_count #(
@@ -85,7 +85,7 @@ module nc_art1_lane #(
       .total(overlap)
   );
 
-  // Counted and not stored, so that no bus write or reset can set it at odds with the template.
+  // Counted and not stored, so that no bus write or reset can make it disagree with the template.
   nc_art1_count #(
       .WIDTH  (BOTH_W),
       .CYCLES (COUNT_CYCLES),

@@ -1,10 +1,10 @@
 // The formats, sizes and latencies that the blocks of nc_art1 share.
 //
 // A row is a label followed by a pattern or a template, and is handled in slices of SLICE_W bits.
-// A group is LANES categories in a row; a step reads one slice of one group.
+// A group is LANES consecutive categories; a step reads one slice of one group.
 package nc_art1_pkg;
 
-  /* verilator lint_off UNUSEDPARAM */  // no one module uses them all
+  /* verilator lint_off UNUSEDPARAM */  // each module uses only some
 
   localparam int MAX_INPUTS = 2032;  // with the label, the 64 bus words of a row
   localparam int MAX_CATEGORIES = 1024;
@@ -28,12 +28,12 @@ package nc_art1_pkg;
 
   localparam int SETTINGS = 5;  // words
   localparam int SETTING_W = 3;  // bits of the index of one
-  localparam int PATTERNS = 16;  // that can wait for their search
+  localparam int PATTERNS = 16;  // samples that can wait for their search
   localparam int RESULTS = 32;  // more than the longest search pipeline holds
 
   localparam int PART_W = 16;  // nc_art1_count counts this many bits in its first cycle,
   localparam int FAN_IN = 8;  // and adds this many sums in each later one
-  localparam int DUEL_CYCLES = 2;
+  localparam int COMPARE_CYCLES = 2;
 
   /* verilator lint_on UNUSEDPARAM */
 

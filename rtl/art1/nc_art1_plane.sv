@@ -25,12 +25,12 @@ module nc_art1_plane #(
   localparam int BUS_W = nc_pkg::BUS_W;
 
   function automatic logic [15:0] two_digits(input int number);
-    two_digits = "00" + 16'(number / 10 << 8 | number % 10);
+    two_digits = "00" + 16'(((number / 10) << 8) | (number % 10));
   endfunction
 
   logic [SLICE_W-1:0] stored;
 
-  wire [SLICE_W-1:0] changed = slice & keep | set_bits;
+  wire [SLICE_W-1:0] changed = (slice & keep) | set_bits;
 
   for (genvar i = 0; i < WORDS; i++) begin : g_word
     nc_ram #(
@@ -40,12 +40,12 @@ module nc_art1_plane #(
         .NAME ({NAME, "_", two_digits(LANE), "_", two_digits(i)})
     ) u_ram (
         .clk,
-        .write     (write[i]),
+        .write        (write[i]),
         .write_address,
-        .write_data(changed[i*BUS_W+:BUS_W]),
+        .write_data   (changed[i*BUS_W+:BUS_W]),
         .read,
         .read_address,
-        .read_data (stored[i*BUS_W+:BUS_W])
+        .read_data    (stored[i*BUS_W+:BUS_W])
     );
   end
 

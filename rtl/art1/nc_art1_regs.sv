@@ -46,11 +46,11 @@ module nc_art1_regs #(
 
   // In words. Each window is aligned to its size.
   localparam int SETTINGS = 'h100 / 4;
-  localparam int TEMPLATE_WINDOW = 'h40000 / 4 >> WINDOW_W;
-  localparam int COMPLEMENT_WINDOW = 'h80000 / 4 >> WINDOW_W;
+  localparam int TEMPLATE_WINDOW = ('h40000 / 4) >> WINDOW_W;
+  localparam int COMPLEMENT_WINDOW = ('h80000 / 4) >> WINDOW_W;
 
   localparam int PLACE_CYCLES = 2;  // of nc_divide; the access starts a cycle later
-  localparam int FETCH_CYCLES = 4;  // the most that nc_art1_array takes
+  localparam int FETCH_CYCLES = 4;  // nc_art1_array's worst case
 
   wire [COLUMN_W-1:0] column = bus_address[0+:COLUMN_W];
   wire [ROW_W-1:0] row = bus_address[COLUMN_W+:ROW_W];

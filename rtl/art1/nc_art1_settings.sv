@@ -1,4 +1,4 @@
-// The settings of nc_art1.rdl, and what follows from them. All of it is right while `settled`.
+// The settings of nc_art1.rdl, and values derived from them. The outputs are valid while `settled`.
 `default_nettype none
 
 module nc_art1_settings #(
@@ -65,10 +65,10 @@ module nc_art1_settings #(
       .INIT (INIT)
   ) u_words (
       .clk,
-      .write  (setting_write || commit),
-      .address(commit ? nc_art1_pkg::SETTING_W'(AT_COMMITTED) : setting_index),
-      .wdata  (commit ? BUS_W'(one_more_q) : access_wdata),
-      .rdata  (setting_rdata),
+      .write   (setting_write || commit),
+      .address (commit ? nc_art1_pkg::SETTING_W'(AT_COMMITTED) : setting_index),
+      .wdata   (commit ? BUS_W'(one_more_q) : access_wdata),
+      .rdata   (setting_rdata),
       .settings
   );
 

@@ -1,7 +1,7 @@
 // AXI4-Lite slave. It takes one access at a time, reads and writes in turn if both wait, and hands
 // it on as a pulse of `start`. Every AXI output is a register.
 //
-// Only whole words are written: a write with a strobe low is answered with SLVERR, unseen.
+// Only whole words are written: a write with a strobe low gets SLVERR and is not passed on.
 `default_nettype none
 
 module nc_axil_slave (
@@ -28,7 +28,7 @@ module nc_axil_slave (
 
     output logic                           active,   // from start until the response is taken
     output logic                           start,
-    output logic                           write,    // these three are steady while active
+    output logic                           write,    // these three are stable while active
     output logic [nc_pkg::WORD_ADDR_W-1:0] address,
     output logic [      nc_pkg::BUS_W-1:0] wdata,
     input  wire                            done,     // one pulse, with start or later

@@ -1,7 +1,7 @@
 -- AXI4-Lite slave. It takes one access at a time, reads and writes in turn if both wait, and hands
 -- it on as a pulse of `start`. Every AXI output is a register.
 --
--- Only whole words are written: a write with a strobe low is answered with SLVERR, unseen.
+-- Only whole words are written: a write with a strobe low gets SLVERR and is not passed on.
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -33,7 +33,7 @@ entity nc_axil_slave is
 
     active  : out   std_logic; -- from start until the response is taken
     start   : out   std_logic;
-    write   : out   std_logic; -- these three are steady while active
+    write   : out   std_logic; -- these three are stable while active
     address : out   unsigned(WORD_ADDR_W - 1 downto 0);
     wdata   : out   word_t;
     done    : in    std_logic; -- one pulse, with start or later

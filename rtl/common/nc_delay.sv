@@ -1,4 +1,4 @@
-// Holds a value back for CYCLES enabled cycles, to keep it beside a pipeline.
+// Delays a value by CYCLES enabled cycles, to keep it aligned with a pipeline.
 `default_nettype none
 
 module nc_delay #(

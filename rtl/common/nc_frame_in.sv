@@ -1,7 +1,7 @@
-// Cuts each frame of beats into the words that an engine takes, and checks its length.
+// Converts each frame of beats to the engine's word width, and checks its length.
 // Latency 2; the narrower side moves every cycle.
 //
-// A frame is right if it has the fewest beats that hold `length` words. A short one ends early,
+// A frame is good if it has the fewest beats that hold `length` words. A short one ends early,
 // and a long one is cut off; the last word comes only when the frame has ended, with its status.
 `default_nettype none
 
@@ -14,7 +14,7 @@ module nc_frame_in #(
 ) (
     input  wire                         clk,
     input  wire                         rst,
-    input  wire  [        LENGTH_W-1:0] length,     // 1 or more; steady while a frame is inside
+    input  wire  [        LENGTH_W-1:0] length,     // 1 or more; stable while a frame is inside
     input  wire                         in_valid,
     output logic                        in_ready,
     input  wire  [    8*BEAT_BYTES-1:0] in_data,
@@ -30,9 +30,9 @@ module nc_frame_in #(
 
   // Beats: was the frame's last beat the one that completes it?
 
-  logic [BYTES_W-1:0] bytes_q;  // of the frame, up to the end of the beat on offer
+  logic [BYTES_W-1:0] bytes_q;  // bytes of the frame, including the current beat
   logic overrun_q;
-  logic [nc_pkg::STATUS_W-1:0] status_q;  // of the frame whose end is in the gearbox
+  logic [nc_pkg::STATUS_W-1:0] status_q;  // status of the frame that ends in the gearbox
 
   wire complete = bytes_q >= BYTES_W'(length) * BYTES_W'(WORD_BYTES);
 
@@ -59,7 +59,7 @@ module nc_frame_in #(
 
   logic word_valid, word_last;
   logic [8*WORD_BYTES-1:0] word;
-  logic [LENGTH_W-1:0] number_q;  // of the word on offer, from 1; it stops at length
+  logic [LENGTH_W-1:0] number_q;  // counts words from 1, and stops at length
   logic surplus_q;
 
   wire word_ready = out_ready || !out_valid;

@@ -1,7 +1,7 @@
--- Cuts each frame of beats into the words that an engine takes, and checks its length.
+-- Converts each frame of beats to the engine's word width, and checks its length.
 -- Latency 2; the narrower side moves every cycle.
 --
--- A frame is right if it has the fewest beats that hold `length` words. A short one ends early,
+-- A frame is good if it has the fewest beats that hold `length` words. A short one ends early,
 -- and a long one is cut off; the last word comes only when the frame has ended, with its status.
 
 library ieee;
@@ -12,13 +12,13 @@ library ieee;
 entity nc_frame_in is
   generic (
     BEAT_BYTES : positive;
-    WORD_BYTES : positive; -- a power of two
+    WORD_BYTES : positive; -- a power of two needs no divider
     MAX_LENGTH : positive
   );
   port (
     clk        : in    std_logic;
     rst        : in    std_logic;
-    length     : in    unsigned(count_w(MAX_LENGTH) - 1 downto 0); -- 1 or more; steady during a frame
+    length     : in    unsigned(count_w(MAX_LENGTH) - 1 downto 0); -- 1 or more; stable during a frame
     in_valid   : in    std_logic;
     in_ready   : out   std_logic;
     in_data    : in    std_logic_vector(8 * BEAT_BYTES - 1 downto 0);
@@ -35,16 +35,16 @@ architecture rtl of nc_frame_in is
 
   constant BYTES_W : positive := count_w(MAX_LENGTH * WORD_BYTES + BEAT_BYTES);
 
-  signal bytes_q   : unsigned(BYTES_W - 1 downto 0); -- of the frame, with the beat on offer
+  signal bytes_q   : unsigned(BYTES_W - 1 downto 0); -- bytes of the frame, including the current beat
   signal overrun_q : std_logic;
-  signal status_q  : status_t;                       -- of the frame whose end is in the gearbox
+  signal status_q  : status_t;                       -- status of the frame that ends in the gearbox
   signal complete  : boolean;
 
   signal word_valid : std_logic;
   signal word_ready : std_logic;
   signal word       : std_logic_vector(out_data'range);
   signal word_last  : std_logic;
-  signal number_q   : unsigned(length'range); -- of the word on offer, from 1; it stops at length
+  signal number_q   : unsigned(length'range); -- counts words from 1, and stops at length
   signal surplus_q  : std_logic;
   signal final_word : std_logic;
 

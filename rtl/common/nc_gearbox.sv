@@ -1,4 +1,4 @@
-// Recuts the frames of a stream from beats of IN_BYTES to beats of OUT_BYTES, lowest byte first.
+// Width converter for framed streams, from IN_BYTES to OUT_BYTES a beat, lowest byte first.
 // Zeros fill a frame's last beat. Latency 1; the narrower side moves a beat a cycle.
 `default_nettype none
 
@@ -18,15 +18,15 @@ module nc_gearbox #(
     output logic                   out_last
 );
 
-  // Data moves in cells, the largest size that divides both beats. Equal beats need no shifter.
-  localparam int CELL_BYTES = nc_pkg::gcd(IN_BYTES, OUT_BYTES);
-  localparam int CELL_W = 8 * CELL_BYTES;
-  localparam int IN_CELLS = IN_BYTES / CELL_BYTES;
-  localparam int OUT_CELLS = OUT_BYTES / CELL_BYTES;
-  localparam int CELLS = IN_CELLS + OUT_CELLS - 1;
-  localparam int BUFFER_W = CELLS * CELL_W;
-  localparam int LEVEL_W = nc_pkg::count_w(CELLS + 1);
-  localparam logic [LEVEL_W-1:0] OUT_LEVEL = LEVEL_W'(OUT_CELLS);
+  // Data moves in chunks, the largest size that divides both beats. Equal beats need no shifter.
+  localparam int CHUNK_BYTES = nc_pkg::gcd(IN_BYTES, OUT_BYTES);
+  localparam int CHUNK_W = 8 * CHUNK_BYTES;
+  localparam int IN_CHUNKS = IN_BYTES / CHUNK_BYTES;
+  localparam int OUT_CHUNKS = OUT_BYTES / CHUNK_BYTES;
+  localparam int CHUNKS = IN_CHUNKS + OUT_CHUNKS - 1;
+  localparam int BUFFER_W = CHUNKS * CHUNK_W;
+  localparam int LEVEL_W = nc_pkg::count_w(CHUNKS + 1);
+  localparam logic [LEVEL_W-1:0] OUT_LEVEL = LEVEL_W'(OUT_CHUNKS);
 
   logic [BUFFER_W-1:0] buffer_q;  // zero above the level
   logic [ LEVEL_W-1:0] level_q;
@@ -38,17 +38,17 @@ module nc_gearbox #(
 
   wire pop = out_valid && out_ready;
   wire ended = pop && out_last;
-  wire [LEVEL_W-1:0] left = ended ? '0 : pop ? level_q - OUT_LEVEL : level_q;
+  wire [LEVEL_W-1:0] remaining = ended ? '0 : pop ? level_q - OUT_LEVEL : level_q;
 
-  assign in_ready = ending_q ? ended : left < OUT_LEVEL;
+  assign in_ready = ending_q ? ended : remaining < OUT_LEVEL;
 
   wire push = in_valid && in_ready;
-  wire [LEVEL_W-1:0] place = OUT_CELLS > 1 ? left : '0;
-  wire [BUFFER_W-1:0] kept = pop ? buffer_q >> 8 * OUT_BYTES : buffer_q;
+  wire [LEVEL_W-1:0] offset = OUT_CHUNKS > 1 ? remaining : '0;
+  wire [BUFFER_W-1:0] kept = pop ? buffer_q >> (8 * OUT_BYTES) : buffer_q;
 
   always_ff @(posedge clk) begin
-    buffer_q <= push ? kept | BUFFER_W'(in_data) << CELL_W * place : kept;
-    level_q  <= push ? left + LEVEL_W'(IN_CELLS) : left;
+    buffer_q <= push ? kept | (BUFFER_W'(in_data) << (CHUNK_W * offset)) : kept;
+    level_q  <= push ? remaining + LEVEL_W'(IN_CHUNKS) : remaining;
     ending_q <= push ? in_last : ending_q && !ended;
     if (rst) begin
       buffer_q <= '0;

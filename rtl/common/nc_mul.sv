@@ -7,7 +7,7 @@
 module nc_mul #(
     parameter int A_W    = 18,
     parameter int B_W    = 18,
-    parameter int SERIAL = 0    // 1: it is nc_serial_mul
+    parameter int SERIAL = 0    // 1: use nc_serial_mul
 ) (
     input  wire                       clk,
     input  wire                       enable,
@@ -50,7 +50,7 @@ module nc_mul #(
         low_high_q <= a_low * b_high;
         low_low_q <= a_low * b_low;
         // The outer two parts do not overlap, so they need no adder.
-        product <= (PRODUCT_W'(high_high_q) << (A_LOW_W + B_LOW_W) | PRODUCT_W'(low_low_q))
+        product <= ((PRODUCT_W'(high_high_q) << (A_LOW_W + B_LOW_W)) | PRODUCT_W'(low_low_q))
             + (PRODUCT_W'(high_low_q) << A_LOW_W) + (PRODUCT_W'(low_high_q) << B_LOW_W);
       end
     end

@@ -6,7 +6,7 @@ module nc_narrow #(
     parameter int IN_W       = 16,
     parameter int SHIFT      = 0,
     parameter int OUT_W      = 8,
-    parameter bit OUT_SIGNED = 1   // 0: the result is unsigned, and a negative value gives zero
+    parameter bit OUT_SIGNED = 1    // 0: the result is unsigned, and a negative value gives zero
 ) (
     input  wire  signed [ IN_W-1:0] in,
     output logic        [OUT_W-1:0] out
@@ -14,7 +14,7 @@ module nc_narrow #(
 
   localparam int SIZE_W = OUT_W - int'(OUT_SIGNED);
   localparam int WHOLE_W = nc_pkg::max(IN_W - SHIFT, SIZE_W + 1);
-  localparam logic [OUT_W-1:0] MOST = {OUT_W{1'b1}} >> OUT_SIGNED;
+  localparam logic [OUT_W-1:0] MAX = {OUT_W{1'b1}} >> OUT_SIGNED;
 
   logic [WHOLE_W-1:0] whole;
   logic half;  // the highest bit that is dropped
@@ -26,9 +26,9 @@ module nc_narrow #(
   wire [OUT_W-1:0] kept = whole[OUT_W-1:0];
   wire [WHOLE_W-1:SIZE_W] excess = whole[WHOLE_W-1:SIZE_W];
   wire negative = whole[WHOLE_W-1];
-  wire fits = (excess == '0 || (OUT_SIGNED && &excess)) && !(half && kept == MOST);
+  wire fits = (excess == '0 || (OUT_SIGNED && &excess)) && !(half && kept == MAX);
 
-  assign out = fits ? kept + OUT_W'(half) : negative ? ~MOST : MOST;
+  assign out = fits ? kept + OUT_W'(half) : negative ? ~MAX : MAX;
 
 endmodule
 

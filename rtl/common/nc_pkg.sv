@@ -1,7 +1,7 @@
-// What the SystemVerilog cores have in common.
+// Constants and functions shared by the SystemVerilog cores.
 package nc_pkg;
 
-  /* verilator lint_off UNUSEDPARAM */  // no one module uses them all
+  /* verilator lint_off UNUSEDPARAM */  // each module uses only some
 
   localparam int BUS_W = 32;  // AXI4-Lite data
   localparam int ADDR_W = 24;  // AXI4-Lite byte address
@@ -24,9 +24,9 @@ package nc_pkg;
     index_w = count > 1 ? $clog2(count) : 1;
   endfunction
 
-  // Bits of a number from 0 to most.
-  function automatic int count_w(input int most);
-    count_w = index_w(most + 1);
+  // Bits of a number from 0 to max_value.
+  function automatic int count_w(input int max_value);
+    count_w = index_w(max_value + 1);
   endfunction
 
   // The latency of nc_mul.

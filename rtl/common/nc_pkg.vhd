@@ -1,6 +1,6 @@
--- What the VHDL cores have in common.
+-- Constants, types and functions shared by the VHDL cores.
 --
--- GHDL 2.0 converts some signed operations to wrong Verilog, without a word: shift_right, /, mod,
+-- GHDL 2.0 converts some signed operations to wrong Verilog with no warning: shift_right, /, mod,
 -- rem and a narrowing resize. The functions here stand in for those that the cores need. It also
 -- turns `case` into latches, may write a constant of over 32 bits, other than zero, as a string, and
 -- cannot write `abs` or a name that is a keyword of SystemVerilog.
@@ -36,15 +36,15 @@ package nc_pkg is
 
   -- Stops elaboration, naming the generic, unless it is one of low, low + step, ... high.
 
-  function checked (name : string; value, low, high : integer; step : positive := 1) return boolean;
+  function check_range (name : string; value, low, high : integer; step : positive := 1) return boolean;
 
   -- Bits of an index from 0 to count - 1. Never 0, so that a count of 1 needs no special case.
 
   function index_w (count : integer) return positive;
 
-  -- Bits of a number from 0 to most.
+  -- Bits of a number from 0 to max_value.
 
-  function count_w (most : integer) return positive;
+  function count_w (max_value : integer) return positive;
 
   function ceil_div (a : natural; b : positive) return natural;
 
@@ -54,7 +54,7 @@ package nc_pkg is
 
   impure function init_words (init, name : string; count, width : positive) return integer_vector;
 
-  -- Of a table's rows, those that one lane holds: row r is in lane r mod lanes.
+  -- Returns the rows of a table that one lane holds: row r is in lane r mod lanes.
   -- `first` and `count` pick the table's words out of a longer vector, which a slice would copy.
 
   function lane_words (
@@ -66,22 +66,22 @@ package nc_pkg is
 
   function to_logic (condition : boolean) return std_logic;
 
-  -- value <= most, in plain logic. Synthesis gives the operator a carry chain, even for a constant.
+  -- value <= max_value, in LUTs. Synthesis gives the operator a carry chain, even for a constant.
 
-  function at_most (value : unsigned; most : natural) return boolean;
+  function at_most (value : unsigned; max_value : natural) return boolean;
 
-  -- value + 1, likewise. A short counter takes fewer LUTs so.
+  -- value + 1 with no carry chain, which makes a short counter smaller.
 
-  function successor (value : unsigned) return unsigned;
+  function increment (value : unsigned) return unsigned;
 
   -- Whether a word address is one of `count` from the byte address `base`.
 
-  function among (address : unsigned; base, count : natural) return std_logic;
+  function in_window (address : unsigned; base, count : natural) return std_logic;
 
   function saturate (value : signed; width : positive) return signed;
 
   -- value / 2^amount, rounded to nearest with ties up, is round_halves(shift_to_halves(value, amount)).
-  -- Each is work for a cycle. The halves are one bit wider than the value and the result.
+  -- Each fits in one cycle. `halves` counts half LSBs, so it is one bit wider than the result.
 
   function shift_to_halves (value : signed; amount : unsigned) return signed;
 
@@ -91,7 +91,7 @@ end package nc_pkg;
 
 package body nc_pkg is
 
-  function checked (name : string; value, low, high : integer; step : positive := 1) return boolean is
+  function check_range (name : string; value, low, high : integer; step : positive := 1) return boolean is
     constant BOUNDS : string  := name & " must be " & integer'image(low) & " to " & integer'image(high);
     constant LEGAL  : boolean := value >= low and value <= high and (value - low) mod step = 0;
   begin
@@ -105,7 +105,7 @@ package body nc_pkg is
         severity failure;
     end if;
     return LEGAL;
-  end function checked;
+  end function check_range;
 
   function index_w (count : integer) return positive is
     variable width : positive := 1;
@@ -116,9 +116,9 @@ package body nc_pkg is
     return width;
   end function index_w;
 
-  function count_w (most : integer) return positive is
+  function count_w (max_value : integer) return positive is
   begin
-    return index_w(most + 1);
+    return index_w(max_value + 1);
   end function count_w;
 
   function ceil_div (a : natural; b : positive) return natural is
@@ -187,9 +187,9 @@ package body nc_pkg is
     return '0';
   end function to_logic;
 
-  function at_most (value : unsigned; most : natural) return boolean is
-    variable rest   : natural := most;
-    variable so_far : boolean := true; -- of the bits below
+  function at_most (value : unsigned; max_value : natural) return boolean is
+    variable rest   : natural := max_value;
+    variable so_far : boolean := true; -- the result for the lower bits
   begin
     for i in value'low to value'high loop
       if (rest mod 2 = 1) then
@@ -202,7 +202,7 @@ package body nc_pkg is
     return so_far or rest > 0;
   end function at_most;
 
-  function successor (value : unsigned) return unsigned is
+  function increment (value : unsigned) return unsigned is
     variable result : unsigned(value'range);
     variable carry  : std_logic := '1';
   begin
@@ -211,12 +211,12 @@ package body nc_pkg is
       carry     := value(i) and carry;
     end loop;
     return result;
-  end function successor;
+  end function increment;
 
-  function among (address : unsigned; base, count : natural) return std_logic is
+  function in_window (address : unsigned; base, count : natural) return std_logic is
   begin
     return to_logic(at_most(address, base / 4 + count - 1) and not at_most(address, base / 4 - 1));
-  end function among;
+  end function in_window;
 
   function saturate (value : signed; width : positive) return signed is
     constant WIDE_W : positive := maximum(value'length, width);

@@ -1,4 +1,4 @@
--- Holds two samples, so that the next streams in while an engine works on this one.
+-- Double buffer for samples, so that the next streams in while an engine works on this one.
 -- A sample is a label and then its features, each of which is saturated to WIDTH bits.
 
 library ieee;
@@ -35,9 +35,9 @@ architecture rtl of nc_sample_buffer is
 
   constant EMPTY : integer_vector(0 to 2 * 2 ** index'length - 1) := (others => 0);
 
-  signal half_q    : std_logic; -- of the RAM, that the older sample is in
-  signal arrived_q : std_logic; -- the newer sample is whole
-  signal started_q : std_logic; -- its label has come
+  signal half_q    : std_logic; -- the RAM half that holds the older sample
+  signal arrived_q : std_logic; -- the newer sample is complete
+  signal started_q : std_logic; -- its label has arrived
   signal label_q   : label_t;
   signal status_q  : status_t;
   signal index_q   : unsigned(index'range);
@@ -59,7 +59,7 @@ begin
         if (started_q = '0') then
           label_q <= in_data;
         end if;
-        index_q   <= successor(index_q) when started_q = '1' else (others => '0');
+        index_q   <= increment(index_q) when started_q = '1' else (others => '0');
         started_q <= not in_last;
         arrived_q <= in_last;
         status_q  <= in_status;

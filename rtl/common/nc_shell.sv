@@ -9,7 +9,7 @@
 module nc_shell #(
     parameter int DATA_W = 16,
     parameter int COUNTER_W = nc_pkg::BUS_W,
-    parameter logic [nc_pkg::BUS_W-1:0] ID = '0,  // four ASCII letters
+    parameter logic [nc_pkg::BUS_W-1:0] ID = '0,          // four ASCII letters
     parameter int SIZES = 1,
     parameter logic [SIZES*nc_pkg::BUS_W-1:0] BUILT = '0  // the core's parameters, first highest
 ) (
@@ -125,7 +125,7 @@ module nc_shell #(
   logic claim_q;  // an access to the core, a cycle late: by now `busy` can no longer rise
   logic refused_q;
 
-  wire for_core = bus_address >> nc_pkg::SHELL_ADDR_W != '0;
+  wire for_core = (bus_address >> nc_pkg::SHELL_ADDR_W) !=  '0;
 
   nc_axil_slave u_slave (
       .write  (bus_write),

@@ -5,7 +5,7 @@
 module nc_shell_regs #(
     parameter int COUNTER_W = nc_pkg::BUS_W,
     parameter logic [nc_pkg::BUS_W-1:0] ID = '0,
-    parameter int SIZES = 1,  // at most 16
+    parameter int SIZES = 1,                               // at most 16
     parameter logic [SIZES*nc_pkg::BUS_W-1:0] BUILT = '0,  // the first is the highest word
 
     localparam int ADDR_W = nc_pkg::SHELL_ADDR_W
@@ -20,12 +20,12 @@ module nc_shell_regs #(
     input  wire  [nc_pkg::BUS_W-1:0] wdata,
     /* verilator lint_on UNUSEDSIGNAL */
     output logic                     done,
-    output logic                     error,    // these two are valid with done
+    output logic                     error,  // these two are valid with done
     output logic [nc_pkg::BUS_W-1:0] rdata,
 
     output logic                             hold,
     input  wire                              busy,
-    input  wire                              refused,       // pulse: an access met a busy core
+    input  wire                              refused,       // pulse: an access is refused
     input  wire                              result,        // pulse: a result starts to leave
     input  wire  [nc_pkg::STATUS_ERRORS-1:0] result_errors  // from its status byte
 );
@@ -50,7 +50,7 @@ module nc_shell_regs #(
   wire [FLAGS-1:0] cleared = start && write && address == REG_ERRORS ? wdata[FLAGS-1:0] : '0;
   wire [FLAGS-1:0] raised = {refused, result ? result_errors : {nc_pkg::STATUS_ERRORS{1'b0}}};
 
-  logic [BUS_W-1:0] built_word, addressed;
+  logic [BUS_W-1:0] built_word, read_word;
 
   always_comb begin
     built_word = '0;
@@ -61,24 +61,24 @@ module nc_shell_regs #(
 
   always_comb begin
     case (address)
-      REG_ID:          addressed = ID;
-      REG_CONTROL:     addressed = BUS_W'(hold);
-      REG_STATUS:      addressed = BUS_W'(busy);
-      REG_ERRORS:      addressed = BUS_W'(flags_q);
-      REG_RESULTS:     addressed = BUS_W'(results_q);
-      REG_BAD_RESULTS: addressed = BUS_W'(bad_results_q);
-      REG_BUSY_CYCLES: addressed = BUS_W'(busy_cycles_q);
-      default:         addressed = built_word;
+      REG_ID:          read_word = ID;
+      REG_CONTROL:     read_word = BUS_W'(hold);
+      REG_STATUS:      read_word = BUS_W'(busy);
+      REG_ERRORS:      read_word = BUS_W'(flags_q);
+      REG_RESULTS:     read_word = BUS_W'(results_q);
+      REG_BAD_RESULTS: read_word = BUS_W'(bad_results_q);
+      REG_BUSY_CYCLES: read_word = BUS_W'(busy_cycles_q);
+      default:         read_word = built_word;
     endcase
   end
 
   always_ff @(posedge clk) begin
     done  <= start;
     error <= write ? !writable : !(address <= REG_BUSY_CYCLES || built);
-    rdata <= addressed;
+    rdata <= read_word;
     if (start && write && address == REG_CONTROL) hold <= wdata[0];
 
-    flags_q <= flags_q & ~cleared | raised;
+    flags_q <= (flags_q & ~cleared) | raised;
     if (result) results_q <= results_q + 1'b1;
     if (result && result_errors != '0) bad_results_q <= bad_results_q + 1'b1;
     if (busy) busy_cycles_q <= busy_cycles_q + 1'b1;

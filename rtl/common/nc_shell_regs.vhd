@@ -26,7 +26,7 @@ entity nc_shell_regs is
 
     hold          : out   std_logic;
     busy          : in    std_logic;
-    refused       : in    std_logic;                                   -- pulse: an access met a busy core
+    refused       : in    std_logic;                                   -- pulse: an access is refused
     result        : in    std_logic;                                   -- pulse: a result starts to leave
     result_errors : in    std_logic_vector(STATUS_ERRORS - 1 downto 0) -- from its status byte
   );

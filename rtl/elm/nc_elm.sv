@@ -5,20 +5,20 @@
 
 module nc_elm #(
     parameter int DATA_W    = 16,  // tdata, in whole bytes
-    parameter int INPUTS    = 5,   // most features in a sample
-    parameter int NEURONS   = 10,  // most hidden neurons
-    parameter int OUTPUTS   = 5,   // most outputs
+    parameter int INPUTS    = 5,   // max features in a sample
+    parameter int NEURONS   = 10,  // max hidden neurons
+    parameter int OUTPUTS   = 5,   // max outputs
     parameter int LANES     = 3,   // neurons worked on at a time
     parameter int TAPS      = 2,   // inputs that each of them takes a cycle
-    parameter int RELU      = 1,   // 0: the step, and no multiplier
+    parameter int RELU      = 1,   // 0: step activation, with no multiplier
     parameter int INPUT_W   = 12,  // bits of a feature
     parameter int HIDDEN_W  = 12,  // bits of ReLU's result
     parameter int WEIGHT_W  = 16,  // bits of an output weight
-    parameter     INIT      = "",  // what the names of the init files start with; "": none
+    parameter     INIT      = "",  // prefix of the init files' names; "": none
     parameter int COUNTER_W = 32   // bits of the shell's three counters
 ) (
     input wire clk,
-    input wire rst,  // synchronous; the loaded model outlasts it
+    input wire rst,  // synchronous; it keeps the loaded model
 
     input  wire  [DATA_W-1:0] s_axis_tdata,
     input  wire               s_axis_tlast,

@@ -4,16 +4,16 @@
 `default_nettype none
 
 module nc_elm_engine #(
-    parameter int INPUTS   = 5,   // most features in a sample
-    parameter int NEURONS  = 10,  // most hidden neurons
-    parameter int OUTPUTS  = 5,   // most outputs
+    parameter int INPUTS   = 5,   // max features in a sample
+    parameter int NEURONS  = 10,  // max hidden neurons
+    parameter int OUTPUTS  = 5,   // max outputs
     parameter int LANES    = 3,   // neurons worked on at a time
     parameter int TAPS     = 2,   // inputs that each of them takes a cycle
-    parameter int RELU     = 1,   // 0: the step, and no multiplier
+    parameter int RELU     = 1,   // 0: step activation, with no multiplier
     parameter int INPUT_W  = 12,  // bits of a feature
     parameter int HIDDEN_W = 12,  // bits of ReLU's result
     parameter int WEIGHT_W = 16,  // bits of an output weight
-    parameter     INIT     = ""   // what the names of the init files start with; "": none
+    parameter     INIT     = ""   // prefix of the init files' names; "": none
 ) (
     input wire clk,
     input wire rst,
@@ -68,19 +68,19 @@ module nc_elm_engine #(
 
   localparam int ACTIVATION_W = RELU != 0 ? HIDDEN_W : 1;
   localparam int PRODUCT_W = RELU != 0 ? HIDDEN_W + WEIGHT_W : WEIGHT_W;
-  localparam int SHARE_W = PRODUCT_W + nc_pkg::index_w(LANES);
-  localparam int SHARES_W = nc_pkg::max(PRODUCT_W + $clog2(NEURONS), SHARE_W);
-  localparam int TOTAL_W = nc_pkg::max(SHARES_W, nc_elm_pkg::OUTPUT_W) + 1;
+  localparam int PARTIAL_W = PRODUCT_W + nc_pkg::index_w(LANES);
+  localparam int PARTIALS_W = nc_pkg::max(PRODUCT_W + $clog2(NEURONS), PARTIAL_W);
+  localparam int TOTAL_W = nc_pkg::max(PARTIALS_W, nc_elm_pkg::OUTPUT_W) + 1;
 
   logic held, scanned;
   logic [nc_elm_pkg::ERRORS_W-1:0] errors;
-  logic [nc_pkg::index_w(nc_elm_pkg::tiles(INPUTS, TAPS))-1:0] place;
+  logic [nc_pkg::index_w(nc_elm_pkg::tiles(INPUTS, TAPS))-1:0] address;
   logic [TAPS*INPUT_W-1:0] features;
   logic [TAPS-1:0] live_taps;
   logic [LANES-1:0] tail_lanes;
-  nc_elm_pkg::step_t step, adding, coming, added;
+  nc_elm_pkg::step_t step, adding, next_output, added;
   logic [LANES*ACTIVATION_W-1:0] activations;
-  logic signed [SHARE_W-1:0] share;
+  logic signed [PARTIAL_W-1:0] partial;
   logic signed [TOTAL_W-1:0] total;
   logic [nc_elm_pkg::WORD_W-1:0] hidden_rdata, products_rdata, totals_rdata;
   logic reported_q;
@@ -137,10 +137,10 @@ module nc_elm_engine #(
   );
 
   nc_elm_totals #(
-      .OUTPUTS(OUTPUTS),
-      .SHARE_W(SHARE_W),
-      .TOTAL_W(TOTAL_W),
-      .INIT   (INIT)
+      .OUTPUTS  (OUTPUTS),
+      .PARTIAL_W(PARTIAL_W),
+      .TOTAL_W  (TOTAL_W),
+      .INIT     (INIT)
   ) u_totals (
       .rdata(totals_rdata),
       .*

@@ -50,7 +50,7 @@ module nc_elm_hidden #(
 
   always_ff @(posedge clk) plus_q <= read_q;
 
-  // The step, as it is when the biases are asked for, when its terms are added, and afterwards.
+  // The step, delayed to the bias read, the addition and the activation.
 
   nc_elm_pkg::step_t fetching;
   logic activate, tail;

@@ -10,7 +10,7 @@ module nc_elm_neuron #(
     parameter int SUM_W        = 23,
     parameter int ACTIVATION_W = 12,
 
-    localparam int SIGNED_W = INPUT_W + 1,  // the least input has no negative in INPUT_W bits
+    localparam int SIGNED_W = INPUT_W + 1,  // negating the minimum input needs one more bit
     localparam int CODE_W   = nc_elm_pkg::POWER_W + 1
 ) (
     input wire clk,
@@ -24,7 +24,7 @@ module nc_elm_neuron #(
     input wire                     first,
     input wire signed [BIAS_W-1:0] bias,
 
-    /* verilator lint_off UNUSEDSIGNAL */  // the step has no use for it
+    /* verilator lint_off UNUSEDSIGNAL */  // unused by the step activation
     input wire [nc_elm_pkg::SHIFT_W-1:0] shift,
     /* verilator lint_on UNUSEDSIGNAL */
 

@@ -15,7 +15,7 @@ package nc_elm_pkg;
 
   localparam int SLOTS = 4;  // samples between the start of a scan and the end of a result
 
-  // The tables, and the bus's way into them.
+  // The tables, and bus access to them.
   localparam int INTERCEPTS = 0;
   localparam int BIASES = 1;
   localparam int OUTPUT_WEIGHTS = 2;
@@ -25,7 +25,7 @@ package nc_elm_pkg;
   localparam int TILE_CYCLES = 2;  // from a table's `next` to its `tile`
   localparam int ACCESS_CYCLES = 6;
 
-  // Steady for ACCESS_CYCLES, in the last of which a table gives the word.
+  // Stable for ACCESS_CYCLES, in the last of which a table gives the word.
   typedef struct packed {
     logic [TABLES-1:0] select;
     logic write;  // high only in the last cycle
@@ -35,7 +35,7 @@ package nc_elm_pkg;
   } access_t;
 
   // A group is the LANES neurons that are worked on together. Each layer sweeps over the columns
-  // of its table for each group, and this goes down the pipeline beside each step of a sweep.
+  // of its table for each group, and this tag follows each step of a sweep.
   typedef struct packed {
     logic valid;
     logic first;

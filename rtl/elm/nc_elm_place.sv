@@ -1,4 +1,4 @@
-// Where an index lies when PER of them share a tile: at `slot` in the tile that is number
+// Where an index lies when PER of them partial a tile: at `slot` in the tile that is number
 // index / PER, counted in steps of STRIDE. Latency 1.
 //
 // It looks both up, so it needs no divider and no multiplier. With powers of two it is only wires.

@@ -1,5 +1,5 @@
-// A group's share of each output in turn, one a cycle: its activations times their output weights.
-// With the step, a gate stands for each multiplier.
+// Computes a group's partial sum of each output, one a cycle: activations times output weights.
+// With the step activation, an AND gate replaces each multiplier.
 `default_nettype none
 
 module nc_elm_products #(
@@ -27,8 +27,8 @@ module nc_elm_products #(
     /* verilator lint_on UNUSEDSIGNAL */
     input wire [LANES*ACTIVATION_W-1:0] activations,
 
-    output nc_elm_pkg::step_t                  coming,  // an output, 3 cycles before its share
-    output logic signed [PRODUCT_W+LEVELS-1:0] share
+    output nc_elm_pkg::step_t                  next_output,  // 3 cycles before its partial sum
+    output logic signed [PRODUCT_W+LEVELS-1:0] partial
 );
 
   nc_elm_pkg::step_t step_q;
@@ -93,18 +93,18 @@ module nc_elm_products #(
   ) u_tree (
       .clk,
       .terms(products_q),
-      .sum  (share)
+      .sum  (partial)
   );
 
   nc_delay #(
       .WIDTH (nc_elm_pkg::STEP_W),
       .CYCLES(LEVELS)
-  ) u_coming (
+  ) u_next_output (
       .clk,
       .clear (rst),
       .enable(1'b1),
       .in    (step_q),
-      .out   (coming)
+      .out   (next_output)
   );
 
 endmodule

@@ -51,11 +51,11 @@ module nc_elm_regs #(
   localparam int INPUT_WEIGHTS = 'h800000 / 4;
 
   // Is the address in a window of 2^row_w rows of 2^column_w words, and in its used part?
-  function automatic logic among(input logic [ADDR_W-1:0] address, input int base, input int row_w,
-                                 input int column_w, input int rows, input int columns);
-    among = 32'(address) >> row_w + column_w == base >> row_w + column_w
-        && (32'(address) >> column_w & 2 ** row_w - 1) < rows
-        && (32'(address) & 2 ** column_w - 1) < columns;
+  function automatic logic in_window(input logic [ADDR_W-1:0] address, input int base,
+                                     input int row_w, column_w, rows, columns);
+    in_window = (32'(address) >> (row_w + column_w)) == (base >> (row_w + column_w))
+        && ((32'(address) >> column_w) & (2 ** row_w - 1)) < rows
+        && (32'(address) & (2 ** column_w - 1)) < columns;
   endfunction
 
   logic [nc_elm_pkg::TABLES-1:0] mapped, select_q;
@@ -65,17 +65,17 @@ module nc_elm_regs #(
   logic setting_q;
   logic [BUS_W-1:0] setting_rdata;
 
-  wire setting = among(bus_address, SETTINGS, 1, 0, WORDS, 1);
+  wire setting = in_window(bus_address, SETTINGS, 1, 0, WORDS, 1);
   wire ending = waiting_q[ACCESS_CYCLES-1];
 
-  assign mapped[nc_elm_pkg::INTERCEPTS] = among(
+  assign mapped[nc_elm_pkg::INTERCEPTS] = in_window(
       bus_address, INTERCEPTS, OUTPUT_INDEX_W, 0, OUTPUTS, 1
   );
-  assign mapped[nc_elm_pkg::BIASES] = among(bus_address, BIASES, ROW_W, 0, NEURONS, 1);
-  assign mapped[nc_elm_pkg::OUTPUT_WEIGHTS] = among(
+  assign mapped[nc_elm_pkg::BIASES] = in_window(bus_address, BIASES, ROW_W, 0, NEURONS, 1);
+  assign mapped[nc_elm_pkg::OUTPUT_WEIGHTS] = in_window(
       bus_address, OUTPUT_WEIGHTS, ROW_W, OUTPUT_INDEX_W, NEURONS, OUTPUTS
   );
-  assign mapped[nc_elm_pkg::INPUT_WEIGHTS] = among(
+  assign mapped[nc_elm_pkg::INPUT_WEIGHTS] = in_window(
       bus_address, INPUT_WEIGHTS, ROW_W, INPUT_INDEX_W, NEURONS, INPUTS
   );
 
@@ -114,10 +114,10 @@ module nc_elm_regs #(
       .INIT (INIT)
   ) u_settings (
       .clk,
-      .write  (waiting_q[0] && setting_q && bus_write),
-      .address(bus_address[0]),
-      .wdata  (bus_wdata),
-      .rdata  (setting_rdata),
+      .write   (waiting_q[0] && setting_q && bus_write),
+      .address (bus_address[0]),
+      .wdata   (bus_wdata),
+      .rdata   (setting_rdata),
       .settings
   );
 

@@ -1,4 +1,4 @@
-// Saturates the finished totals, finds the first of the largest, and queues SLOTS results: a word
+// Saturates the finished totals, finds the argmax (first of ties), and queues SLOTS results: a word
 // with the status and that label, then the outputs. Latency 5 from the last total, a word a cycle.
 `default_nettype none
 
@@ -46,7 +46,7 @@ module nc_elm_report #(
     index_q <= added.first ? '0 : index_q + 1'b1;
     output_q <= added.errors == '0 ? saturated : '0;
 
-    // Whatever passes between results is forgotten at the next one's first output.
+    // Each result's first output restarts the argmax, so idle cycles do no harm.
     if (first_q || output_q > best_q) {best_q, label_q} <= {output_q, index_q};
     decided_q <= valid_q && last_q;
     decided_errors_q <= errors_q;

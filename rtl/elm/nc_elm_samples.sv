@@ -7,7 +7,7 @@ module nc_elm_samples #(
     parameter int TAPS    = 2,
     parameter int INPUT_W = 12,
 
-    localparam int PLACE_W = nc_pkg::index_w(nc_elm_pkg::tiles(INPUTS, TAPS))
+    localparam int ADDR_W = nc_pkg::index_w(nc_elm_pkg::tiles(INPUTS, TAPS))
 ) (
     input wire clk,
     input wire rst,
@@ -20,7 +20,7 @@ module nc_elm_samples #(
 
     output logic                            held,      // a whole sample can be read
     output logic [nc_elm_pkg::ERRORS_W-1:0] errors,
-    input  wire  [             PLACE_W-1:0] place,     // counted in TAPS features
+    input  wire  [             ADDR_W-1:0] address,    // counted in TAPS features
     output logic [        TAPS*INPUT_W-1:0] features,
     input  wire                             scanned    // pulse: this cycle's read is the last
 );
@@ -30,7 +30,7 @@ module nc_elm_samples #(
   logic [1:0] full_q;
   logic [1:0][ERRORS_W-1:0] errors_q;
   logic write_side_q, read_side_q;
-  logic [PLACE_W-1:0] place_q;
+  logic [ADDR_W-1:0] address_q;
   logic [TAPS-1:0] tap_q;  // one-hot
   logic [INPUT_W-1:0] feature;
 
@@ -51,22 +51,22 @@ module nc_elm_samples #(
   for (genvar tap = 0; tap < TAPS; tap++) begin : g_tap
     nc_ram #(
         .WIDTH(INPUT_W),
-        .DEPTH(2 << PLACE_W)
+        .DEPTH(2 << ADDR_W)
     ) u_ram (
         .clk,
         .write        (take && tap_q[tap]),
-        .write_address({write_side_q, place_q}),
+        .write_address({write_side_q, address_q}),
         .write_data   (feature),
         .read         (1'b1),
-        .read_address ({read_side_q, place}),
+        .read_address ({read_side_q, address}),
         .read_data    (features[tap*INPUT_W+:INPUT_W])
     );
   end
 
   always_ff @(posedge clk) begin
     if (take) begin
-      tap_q <= tap_q << 1 | tap_q >> TAPS - 1;
-      if (tap_q[TAPS-1]) place_q <= place_q + 1'b1;
+      tap_q <= (tap_q << 1) | (tap_q >> (TAPS - 1));
+      if (tap_q[TAPS-1]) address_q <= address_q + 1'b1;
     end
     if (take && in_last) begin
       full_q[write_side_q] <= 1'b1;
@@ -78,8 +78,8 @@ module nc_elm_samples #(
       read_side_q <= !read_side_q;
     end
     if (rst || (take && in_last)) begin
-      tap_q   <= 1;
-      place_q <= '0;
+      tap_q     <= 1;
+      address_q <= '0;
     end
     if (rst) begin
       full_q <= '0;

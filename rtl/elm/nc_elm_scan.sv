@@ -1,8 +1,8 @@
-// Paces the engine: for each group of LANES neurons, one sweep over the sample, TAPS inputs a step.
-// A group lasts at least `outputs` cycles, which the output layer needs for the group before.
+// Sequences the engine: for each group of LANES neurons, one sweep over the sample, TAPS inputs a
+// step. A group lasts at least `outputs` cycles, which the output layer needs for the group before.
 // One idle cycle lies between samples.
 //
-// Nothing after this can stall, so a scan starts only when its result is sure of a place.
+// Nothing after this can stall, so a scan starts only when the result queue has room.
 `default_nettype none
 
 module nc_elm_scan #(
@@ -15,7 +15,7 @@ module nc_elm_scan #(
     localparam int INPUTS_W  = nc_pkg::count_w(INPUTS),
     localparam int NEURONS_W = nc_pkg::count_w(NEURONS),
     localparam int OUTPUTS_W = nc_pkg::count_w(OUTPUTS),
-    localparam int PLACE_W   = nc_pkg::index_w(nc_elm_pkg::tiles(INPUTS, TAPS))
+    localparam int ADDR_W   = nc_pkg::index_w(nc_elm_pkg::tiles(INPUTS, TAPS))
 ) (
     input wire clk,
     input wire rst,
@@ -26,11 +26,11 @@ module nc_elm_scan #(
 
     input  wire                             held,
     input  wire  [nc_elm_pkg::ERRORS_W-1:0] errors,
-    output logic [             PLACE_W-1:0] place,
+    output logic [             ADDR_W-1:0] address,
     output logic                            scanned,
-    input  wire                             reported, // pulse: a result has left
+    input  wire                             reported,  // pulse: a result has left
 
-    // A cycle after `place`, so beside its features.
+    // A cycle after `address`, so beside its features.
     output nc_elm_pkg::step_t step,
     output logic [ TAPS-1:0]  live_taps,  // those that have an input
     output logic [LANES-1:0]  tail_lanes  // those that have a neuron in the last group
@@ -43,7 +43,7 @@ module nc_elm_scan #(
   logic [INPUTS_W-1:0] inputs_left_q;
   logic [NEURONS_W-1:0] neurons_left_q;
   logic [OUTPUTS_W-1:0] outputs_left_q;
-  logic [SLOTS_W-1:0] slots_q;  // taken
+  logic [SLOTS_W-1:0] slots_q;  // result slots in use
 
   wire start = !running_q && held && slots_q != SLOTS_W'(nc_elm_pkg::SLOTS);
   wire last = 32'(inputs_left_q) <= TAPS;
@@ -58,11 +58,11 @@ module nc_elm_scan #(
       inputs_left_q <= inputs;
       outputs_left_q <= outputs;
       neurons_left_q <= running_q ? neurons_left_q - NEURONS_W'(LANES) : neurons;
-      place <= '0;
+      address <= '0;
       {first_q, first_group_q, swept_q} <= {1'b1, !running_q, 1'b0};
     end else begin
       if (!last) inputs_left_q <= inputs_left_q - INPUTS_W'(TAPS);
-      if (!last) place <= place + 1'b1;
+      if (!last) address <= address + 1'b1;
       if (!last_output) outputs_left_q <= outputs_left_q - 1'b1;
       {first_q, swept_q} <= {1'b0, last};
     end

@@ -1,7 +1,7 @@
-// A table that the engine reads a tile of LANES rows by TAPS columns at a time, and the bus a cell
-// at a time. A tile comes TILE_CYCLES after `next`, one a cycle.
+// A table that the engine reads a tile of LANES rows by TAPS columns at a time, and the bus an
+// entry at a time. A tile comes TILE_CYCLES after `next`, one a cycle.
 //
-// A tile is one word of one RAM, so narrow cells still fill a block. The bus writes a cell by
+// A tile is one word of one RAM, so narrow entries still fill a block. The bus writes an entry by
 // reading its tile and writing it back.
 `default_nettype none
 
@@ -23,13 +23,13 @@ module nc_elm_table #(
     /* verilator lint_off UNUSEDSIGNAL */  // it is wide enough for the largest table
     input  wire nc_elm_pkg::access_t      access,
     /* verilator lint_on UNUSEDSIGNAL */
-    output logic [nc_elm_pkg::WORD_W-1:0] rdata,   // zero unless selected
+    output logic [nc_elm_pkg::WORD_W-1:0] rdata,  // zero unless selected
 
     // The engine goes along a group of rows, then along the next, and after the last starts again.
     input  wire               next,
     input  wire               last,        // of this group's tiles
     input  wire               last_group,
-    output logic [TILE_W-1:0] tile         // row after row, the first cell lowest
+    output logic [TILE_W-1:0] tile         // row after row, the first entry lowest
 );
 
   localparam int GROUPS = nc_elm_pkg::tiles(ROWS, LANES);
@@ -41,7 +41,7 @@ module nc_elm_table #(
   localparam int LANE_W = nc_pkg::index_w(LANES);
   localparam int TAP_W = nc_pkg::index_w(TAPS);
 
-  // The engine's place
+  // The engine's address
 
   logic [GROUP_W-1:0] group_q;
   logic [ ADDR_W-1:0] scan_address_q;
@@ -54,12 +54,12 @@ module nc_elm_table #(
     if (rst) {group_q, scan_address_q} <= '0;
   end
 
-  // The bus's place
+  // The bus's address
 
   logic [LANE_W-1:0] lane;
   logic [ TAP_W-1:0] tap;
   logic [ADDR_W-1:0] row_start, column_start, bus_address_q;
-  logic [LANES*TAPS-1:0] chosen_q;  // one bit a cell
+  logic [LANES*TAPS-1:0] chosen_q;  // one bit an entry
 
   wire selected = access.select[TABLE];
   wire [WIDTH-1:0] wdata = access.wdata[WIDTH-1:0];

@@ -1,4 +1,5 @@
-// The running total of each output, from its intercept on. Latency 1 from a share, one a cycle.
+// The running total of each output, from its intercept on. Latency 1 from a partial sum, one a
+// cycle.
 //
 // A total takes 4 cycles to go round through the RAM. When groups follow each other faster than
 // that, it is taken from the stage that it has reached.
@@ -6,7 +7,7 @@
 
 module nc_elm_totals #(
     parameter int OUTPUTS = 5,
-    parameter int SHARE_W = 30,
+    parameter int PARTIAL_W = 30,
     parameter int TOTAL_W = 33,
     parameter     INIT    = ""
 ) (
@@ -16,8 +17,8 @@ module nc_elm_totals #(
     input  wire nc_elm_pkg::access_t      access,
     output logic [nc_elm_pkg::WORD_W-1:0] rdata,
 
-    input wire nc_elm_pkg::step_t   coming,  // 3 cycles before its share
-    input wire signed [SHARE_W-1:0] share,
+    input wire nc_elm_pkg::step_t   next_output,  // 3 cycles before its partial sum
+    input wire signed [PARTIAL_W-1:0] partial,
 
     output nc_elm_pkg::step_t         added,
     output logic signed [TOTAL_W-1:0] total
@@ -37,8 +38,8 @@ module nc_elm_totals #(
   assign reading_gap = reading_q.first ? starts_q : choosing_gap_q;
 
   always_ff @(posedge clk) begin
-    {added, adding_q, choosing_q, reading_q} <= {adding_q, choosing_q, reading_q, coming};
-    reading_index_q <= coming.first ? '0 : reading_index_q + 1'b1;
+    {added, adding_q, choosing_q, reading_q} <= {adding_q, choosing_q, reading_q, next_output};
+    reading_index_q <= next_output.first ? '0 : reading_index_q + 1'b1;
     starts_q <= {starts_q[NEAR-1:1], reading_q.valid && reading_q.first};
     choosing_gap_q <= reading_gap;
 
@@ -46,7 +47,7 @@ module nc_elm_totals #(
     if (choosing_q.first_group) base_q <= TOTAL_W'(intercept);
     else base_q <= choosing_gap_q[2] ? total : choosing_gap_q[3] ? earlier_q : stored;
 
-    if (adding_q.valid) total <= (back_to_back_q ? total : base_q) + TOTAL_W'(share);
+    if (adding_q.valid) total <= (back_to_back_q ? total : base_q) + TOTAL_W'(partial);
     earlier_q <= total;
 
     if (rst) {added, adding_q, choosing_q, reading_q, starts_q} <= '0;
@@ -87,9 +88,9 @@ module nc_elm_totals #(
       .rst,
       .access,
       .rdata,
-      .next      (coming.valid && coming.first_group),
+      .next      (next_output.valid && next_output.first_group),
       .last      (1'b1),
-      .last_group(coming.last),
+      .last_group(next_output.last),
       .tile      (intercept)
   );
 

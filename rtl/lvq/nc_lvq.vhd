@@ -10,17 +10,17 @@ library ieee;
 entity nc_lvq is
   generic (
     DATA_W     : integer := 16; -- tdata, in whole bytes
-    DIMENSIONS : integer := 7;  -- most features in a sample
+    DIMENSIONS : integer := 7;  -- max features in a sample
     PROTOTYPES : integer := 8;
     WIDTH      : integer := 16; -- bits of a feature
     LANES      : integer := 3;  -- prototypes compared at a time
     LEARN      : integer := 1;  -- 0 leaves learning out
-    INIT       : string  := ""; -- what the names of the init files start with; "": none
+    INIT       : string  := ""; -- prefix of the init files' names; "": none
     COUNTER_W  : integer := 32  -- bits of the shell's three counters
   );
   port (
     clk : in    std_logic;
-    rst : in    std_logic; -- synchronous; the loaded model outlasts it
+    rst : in    std_logic; -- synchronous; it keeps the loaded model
 
     s_axis_tdata  : in    std_logic_vector(DATA_W - 1 downto 0);
     s_axis_tlast  : in    std_logic;
@@ -54,13 +54,13 @@ end entity nc_lvq;
 
 architecture rtl of nc_lvq is
 
-  constant LEGAL : boolean := checked("DATA_W", DATA_W, 8, MAX_DATA_W, 8) and
-                              checked("COUNTER_W", COUNTER_W, 4, BUS_W) and
-                              checked("DIMENSIONS", DIMENSIONS, 1, MAX_SIZE) and
-                              checked("PROTOTYPES", PROTOTYPES, 1, MAX_SIZE) and
-                              checked("WIDTH", WIDTH, 2, FIELD_W) and
-                              checked("LANES", LANES, 1, 64) and
-                              checked("LEARN", LEARN, 0, 1);
+  constant LEGAL : boolean := check_range("DATA_W", DATA_W, 8, MAX_DATA_W, 8) and
+                              check_range("COUNTER_W", COUNTER_W, 4, BUS_W) and
+                              check_range("DIMENSIONS", DIMENSIONS, 1, MAX_SIZE) and
+                              check_range("PROTOTYPES", PROTOTYPES, 1, MAX_SIZE) and
+                              check_range("WIDTH", WIDTH, 2, FIELD_W) and
+                              check_range("LANES", LANES, 1, 64) and
+                              check_range("LEARN", LEARN, 0, 1);
 
   signal bus_start   : std_logic;
   signal bus_write   : std_logic;

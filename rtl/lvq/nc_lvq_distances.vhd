@@ -2,7 +2,7 @@
 -- of each, in order. The distances of one group leave while the next group is scanned, so a group
 -- takes the larger of its dimensions and LANES in cycles.
 --
---   scan -> (RAM) -> feature -> difference -> size -> chain
+--   scan -> (RAM) -> feature -> difference -> magnitude -> chain
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -25,9 +25,9 @@ entity nc_lvq_distances is
     last_dimension : in    unsigned(index_w(DIMENSIONS) - 1 downto 0);
     last_prototype : in    unsigned(index_w(PROTOTYPES) - 1 downto 0);
 
-    scan    : in    std_logic; -- a sample is there
+    scan    : in    std_logic; -- a sample is available
     may_end : in    std_logic; -- low: wait before its last feature
-    scanned : out   std_logic; -- that one is read in this cycle
+    scanned : out   std_logic; -- the last feature is read in this cycle
 
     dimension      : out   unsigned(index_w(DIMENSIONS) - 1 downto 0);
     sample_feature : in    signed(WIDTH - 1 downto 0);                   -- two cycles after dimension
@@ -45,22 +45,22 @@ architecture rtl of nc_lvq_distances is
 
   constant SLOTS : positive := LANES * ceil_div(PROTOTYPES, LANES); -- prototypes, in whole groups
 
-  -- The stages, by their distance from the scan.
+  -- Pipeline stages, in cycles after the scan.
   constant DIFFERENCE : positive := 3;
-  constant SIZE       : positive := DIFFERENCE + 1;
+  constant MAGNITUDE  : positive := DIFFERENCE + 1;
 
   type distances_t is array (0 to LANES - 1) of unsigned(out_distance'range);
 
-  signal start_q     : unsigned(address'range);               -- of the group
-  signal reach_q     : unsigned(index_w(SLOTS) - 1 downto 0); -- its last prototype
-  signal draining_q  : unsigned(index_w(LANES) - 1 downto 0); -- cycles until another may end
-  signal at_end      : std_logic;
-  signal final_group : std_logic;
-  signal group_ends  : std_logic;
-  signal step        : std_logic;
+  signal start_q      : unsigned(address'range);               -- the group's first address
+  signal group_last_q : unsigned(index_w(SLOTS) - 1 downto 0); -- its last prototype
+  signal draining_q   : unsigned(index_w(LANES) - 1 downto 0); -- cycles until another may end
+  signal at_end       : std_logic;
+  signal final_group  : std_logic;
+  signal group_ends   : std_logic;
+  signal step         : std_logic;
 
-  signal valid_at : std_logic_vector(SIZE downto 1);
-  signal end_at   : std_logic_vector(SIZE downto 1);
+  signal valid_at : std_logic_vector(MAGNITUDE downto 1);
+  signal end_at   : std_logic_vector(MAGNITUDE downto 1);
 
   signal sums         : distances_t;
   signal chain_q      : distances_t;
@@ -69,8 +69,8 @@ architecture rtl of nc_lvq_distances is
 begin
 
   at_end      <= to_logic(dimension = last_dimension);
-  final_group <= to_logic(reach_q = last_prototype) when LANES = 1 else -- which needs no carry chain
-                 to_logic(reach_q >= last_prototype);
+  final_group <= to_logic(group_last_q = last_prototype) when LANES = 1 else -- which needs no carry chain
+                 to_logic(group_last_q >= last_prototype);
   step        <= scan and (not at_end or (to_logic(LANES = 1 or draining_q = 0) and (may_end or not final_group)));
   group_ends  <= step and at_end;
   scanned     <= group_ends and final_group;
@@ -79,8 +79,8 @@ begin
   p_scan : process (clk) is
   begin
     if rising_edge(clk) then
-      valid_at <= valid_at(SIZE - 1 downto 1) & step;
-      end_at   <= end_at(SIZE - 1 downto 1) & group_ends;
+      valid_at <= valid_at(MAGNITUDE - 1 downto 1) & step;
+      end_at   <= end_at(MAGNITUDE - 1 downto 1) & group_ends;
       if (group_ends = '1') then
         draining_q <= to_unsigned(LANES - 1, draining_q'length);
       elsif (draining_q /= 0) then
@@ -89,14 +89,14 @@ begin
       if (group_ends = '1' or rst = '1') then
         dimension <= (others => '0');
       elsif (step = '1') then
-        dimension <= successor(dimension);
+        dimension <= increment(dimension);
       end if;
       if (scanned = '1' or rst = '1') then
-        start_q <= (others => '0');
-        reach_q <= to_unsigned(LANES - 1, reach_q'length);
+        start_q      <= (others => '0');
+        group_last_q <= to_unsigned(LANES - 1, group_last_q'length);
       elsif (group_ends = '1') then
-        start_q <= start_q + DIMENSIONS mod 2 ** ADDRESS_W;
-        reach_q <= reach_q + LANES;
+        start_q      <= start_q + DIMENSIONS mod 2 ** ADDRESS_W;
+        group_last_q <= group_last_q + LANES;
       end if;
       if (rst = '1') then
         valid_at   <= (others => '0');
@@ -108,7 +108,7 @@ begin
 
   g_lane : for lane in 0 to LANES - 1 generate
     signal difference_q : signed(WIDTH downto 0);
-    signal flipped_q    : unsigned(WIDTH - 1 downto 0);
+    signal inverted_q   : unsigned(WIDTH - 1 downto 0);
     signal negative_q   : std_logic;
     signal sum_q        : unsigned(out_distance'range); -- of the dimensions before
     signal carried      : unsigned(out_distance'length downto 0);
@@ -120,19 +120,19 @@ begin
         difference_q <= resize(sample_feature, WIDTH + 1) -
                         signed(features((lane + 1) * WIDTH - 1 downto lane * WIDTH));
 
-        flipped_q  <= unsigned(difference_q(flipped_q'range)) xor (flipped_q'range => difference_q(WIDTH));
+        inverted_q <= unsigned(difference_q(inverted_q'range)) xor (inverted_q'range => difference_q(WIDTH));
         negative_q <= difference_q(WIDTH);
 
-        if (end_at(SIZE) = '1' or rst = '1') then
+        if (end_at(MAGNITUDE) = '1' or rst = '1') then
           sum_q <= (others => '0');
-        elsif (valid_at(SIZE) = '1') then
+        elsif (valid_at(MAGNITUDE) = '1') then
           sum_q <= sums(lane);
         end if;
       end if;
     end process p_lane;
 
-    -- The size of a negative number is its flipped bits and one, which enters the adder from below.
-    carried    <= (sum_q & '1') + (flipped_q & negative_q);
+    -- The magnitude of a negative number is its inverted bits plus one, added as the carry in.
+    carried    <= (sum_q & '1') + (inverted_q & negative_q);
     sums(lane) <= carried(carried'high downto 1);
   end generate g_lane;
 
@@ -147,10 +147,10 @@ begin
           chain_q(lane - 1) <= chain_q(lane);
         end loop;
         chain_left_q  <= chain_left_q - 1;
-        out_prototype <= successor(out_prototype);
+        out_prototype <= increment(out_prototype);
         out_valid     <= not out_last and to_logic(LANES > 1 and chain_left_q /= 0);
       end if;
-      if (end_at(SIZE) = '1') then
+      if (end_at(MAGNITUDE) = '1') then
         chain_q      <= sums;
         chain_left_q <= to_unsigned(LANES - 1, chain_left_q'length);
         out_valid    <= '1';

@@ -1,6 +1,6 @@
 -- LVQ on plain valid/ready streams: 16-bit words in, and a whole result out. The next sample streams
--- in while this one is classified, and its scan follows with no gap. After a lesson it waits for
--- the prototypes to have moved, and so does the lesson's result.
+-- in while this one is classified, and its scan follows with no gap. After a training
+-- sample, both its result and the next scan wait for the prototype update.
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -10,12 +10,12 @@ library ieee;
 
 entity nc_lvq_engine is
   generic (
-    DIMENSIONS : integer := 7;  -- most features in a sample
+    DIMENSIONS : integer := 7;  -- max features in a sample
     PROTOTYPES : integer := 8;
     WIDTH      : integer := 16; -- bits of a feature
     LANES      : integer := 3;  -- prototypes compared at a time
     LEARN      : integer := 1;  -- 0 leaves learning out
-    INIT       : string  := ""  -- what the names of the init files start with; "": none
+    INIT       : string  := ""  -- prefix of the init files' names; "": none
   );
   port (
     clk : in    std_logic;
@@ -34,11 +34,11 @@ entity nc_lvq_engine is
     in_last   : in    std_logic;
     in_status : in    status_t; -- with in_last
 
-    -- All but the status is zero unless that is good.
+    -- The other fields are zero unless the status is good.
     out_valid     : out   std_logic;
     out_ready     : in    std_logic;
     out_status    : out   status_t;
-    out_moved     : out   unsigned(1 downto 0); -- prototypes that the lesson moved
+    out_moved     : out   unsigned(1 downto 0); -- prototypes that the update moved
     out_label     : out   label_t;
     out_prototype : out   unsigned(index_w(PROTOTYPES) - 1 downto 0);
     out_distance  : out   unsigned(distance_w(WIDTH, DIMENSIONS) - 1 downto 0)
@@ -60,14 +60,14 @@ architecture rtl of nc_lvq_engine is
   signal held          : std_logic;
   signal held_label    : label_t;
   signal held_status   : status_t;
-  signal lesson        : std_logic;
+  signal train         : std_logic;
   signal discard       : std_logic;
   signal feature_index : dimension_t;
   signal feature       : signed(WIDTH - 1 downto 0);
   signal feature_q     : signed(WIDTH - 1 downto 0);
 
-  signal owed_q         : std_logic; -- a result, from the end of its scan until it leaves
-  signal teaching_q     : std_logic;
+  signal pending_q      : std_logic; -- a result is pending, from the end of its scan until it is sent
+  signal updating_q     : std_logic;
   signal status_q       : status_t;
   signal scan           : std_logic;
   signal may_end        : std_logic;
@@ -95,30 +95,30 @@ architecture rtl of nc_lvq_engine is
   signal winner_tag      : tag_t;
   signal winner_distance : distance_t;
 
-  signal teach                  : std_logic;
-  signal taught                 : std_logic;
+  signal update_start           : std_logic;
+  signal update_done            : std_logic;
   signal moved                  : unsigned(out_moved'range);
-  signal lesson_prototype       : prototype_t;
-  signal lesson_read_dimension  : dimension_t;
-  signal lesson_write           : std_logic;
-  signal lesson_write_dimension : dimension_t;
-  signal lesson_wdata           : signed(WIDTH - 1 downto 0);
+  signal update_prototype       : prototype_t;
+  signal update_read_dimension  : dimension_t;
+  signal update_write           : std_logic;
+  signal update_write_dimension : dimension_t;
+  signal update_wdata           : signed(WIDTH - 1 downto 0);
 
-  signal cell_select          : std_logic;
-  signal cell_prototype       : prototype_t;
-  signal cell_read_dimension  : dimension_t;
-  signal cell_feature         : signed(WIDTH - 1 downto 0);
-  signal cell_write           : std_logic;
-  signal cell_write_dimension : dimension_t;
-  signal cell_wdata           : std_logic_vector(WIDTH - 1 downto 0);
+  signal entry_select          : std_logic;
+  signal entry_prototype       : prototype_t;
+  signal entry_read_dimension  : dimension_t;
+  signal entry_feature         : signed(WIDTH - 1 downto 0);
+  signal entry_write           : std_logic;
+  signal entry_write_dimension : dimension_t;
+  signal entry_wdata           : std_logic_vector(WIDTH - 1 downto 0);
 
 begin
 
-  lesson  <= settings.learning and to_logic(LEARN = 1 and held_label /= NO_LABEL and held_status = STATUS_GOOD);
-  scan    <= held and not teaching_q;
-  may_end <= not owed_q;
-  discard <= (scanned and not lesson) or taught;
-  teach   <= last_at(3) and teaching_q;
+  train        <= settings.learning and to_logic(LEARN = 1 and held_label /= NO_LABEL and held_status = STATUS_GOOD);
+  scan         <= held and not updating_q;
+  may_end      <= not pending_q;
+  discard      <= (scanned and not train) or update_done;
+  update_start <= last_at(3) and updating_q;
 
   p_control : process (clk) is
   begin
@@ -135,12 +135,12 @@ begin
       candidate_distance_q  <= looked_up_distance_q;
 
       if (scanned = '1') then
-        owed_q     <= '1';
-        teaching_q <= lesson;
+        pending_q  <= '1';
+        updating_q <= train;
         status_q   <= held_status when settings.fits = '1' else STATUS_NO_MODEL;
       end if;
       if (last_at(3) = '1') then
-        out_valid     <= not teaching_q;
+        out_valid     <= not updating_q;
         out_moved     <= (others => '0');
         out_label     <= std_logic_vector(winner_tag(tag_t'high downto prototype_t'length));
         out_prototype <= winner_tag(prototype_t'range);
@@ -151,17 +151,17 @@ begin
           out_distance  <= (others => '0');
         end if;
       end if;
-      if (taught = '1') then
-        teaching_q <= '0';
+      if (update_done = '1') then
+        updating_q <= '0';
         out_valid  <= '1';
         out_moved  <= moved;
       end if;
       if ((out_valid = '1' and out_ready = '1') or rst = '1') then
-        owed_q    <= '0';
+        pending_q <= '0';
         out_valid <= '0';
       end if;
       if (rst = '1') then
-        teaching_q <= '0';
+        updating_q <= '0';
         last_at    <= (others => '0');
       end if;
     end if;
@@ -169,7 +169,7 @@ begin
 
   out_status <= status_q;
 
-  feature_index <= lesson_read_dimension when teaching_q = '1' else
+  feature_index <= update_read_dimension when updating_q = '1' else
                    scan_dimension;
 
   u_samples : entity work.nc_sample_buffer
@@ -193,17 +193,17 @@ begin
       discard     => discard
     );
 
-  cell_select          <= request.active or teaching_q;
-  cell_write           <= request.feature_write or lesson_write;
-  cell_prototype       <= lesson_prototype when teaching_q = '1' else
-                          request.prototype(prototype_t'range);
-  cell_read_dimension  <= lesson_read_dimension when teaching_q = '1' else
-                          request.dimension(dimension_t'range);
-  cell_write_dimension <= lesson_write_dimension when teaching_q = '1' else
-                          request.dimension(dimension_t'range);
-  cell_wdata           <= std_logic_vector(lesson_wdata) when teaching_q = '1' else
-                          request.wdata(cell_wdata'range);
-  cell_feature         <= signed(feature_rdata);
+  entry_select          <= request.active or updating_q;
+  entry_write           <= request.feature_write or update_write;
+  entry_prototype       <= update_prototype when updating_q = '1' else
+                           request.prototype(prototype_t'range);
+  entry_read_dimension  <= update_read_dimension when updating_q = '1' else
+                           request.dimension(dimension_t'range);
+  entry_write_dimension <= update_write_dimension when updating_q = '1' else
+                           request.dimension(dimension_t'range);
+  entry_wdata           <= std_logic_vector(update_wdata) when updating_q = '1' else
+                           request.wdata(entry_wdata'range);
+  entry_feature         <= signed(feature_rdata);
 
   u_prototypes : entity work.nc_lvq_prototypes
     generic map (
@@ -215,16 +215,16 @@ begin
       INIT       => INIT
     )
     port map (
-      clk                  => clk,
-      scan_address         => scan_address,
-      scan_features        => scan_features,
-      cell_select          => cell_select,
-      cell_prototype       => cell_prototype,
-      cell_read_dimension  => cell_read_dimension,
-      cell_rdata           => feature_rdata,
-      cell_write           => cell_write,
-      cell_write_dimension => cell_write_dimension,
-      cell_wdata           => cell_wdata
+      clk                   => clk,
+      scan_address          => scan_address,
+      scan_features         => scan_features,
+      entry_select          => entry_select,
+      entry_prototype       => entry_prototype,
+      entry_read_dimension  => entry_read_dimension,
+      entry_rdata           => feature_rdata,
+      entry_write           => entry_write,
+      entry_write_dimension => entry_write_dimension,
+      entry_wdata           => entry_wdata
     );
 
   u_distances : entity work.nc_lvq_distances
@@ -289,7 +289,7 @@ begin
 
   g_learn : if LEARN = 1 generate
 
-    u_teacher : entity work.nc_lvq_teacher
+    u_update : entity work.nc_lvq_update
       generic map (
         DIMENSIONS => DIMENSIONS,
         PROTOTYPES => PROTOTYPES,
@@ -306,27 +306,27 @@ begin
         in_right        => candidate_right_q,
         in_prototype    => candidate_tag_q(prototype_t'range),
         in_distance     => candidate_distance_q,
-        start           => teach,
+        start           => update_start,
         winner          => out_prototype,
-        done            => taught,
+        done            => update_done,
         moved           => moved,
-        prototype       => lesson_prototype,
-        read_dimension  => lesson_read_dimension,
+        prototype       => update_prototype,
+        read_dimension  => update_read_dimension,
         sample_feature  => feature_q,
-        cell_feature    => cell_feature,
-        write           => lesson_write,
-        write_dimension => lesson_write_dimension,
-        write_data      => lesson_wdata
+        entry_feature   => entry_feature,
+        write           => update_write,
+        write_dimension => update_write_dimension,
+        write_data      => update_wdata
       );
 
   else generate
-    taught                 <= '0';
+    update_done            <= '0';
     moved                  <= (others => '0');
-    lesson_prototype       <= (others => '0');
-    lesson_read_dimension  <= (others => '0');
-    lesson_write           <= '0';
-    lesson_write_dimension <= (others => '0');
-    lesson_wdata           <= (others => '0');
+    update_prototype       <= (others => '0');
+    update_read_dimension  <= (others => '0');
+    update_write           <= '0';
+    update_write_dimension <= (others => '0');
+    update_wdata           <= (others => '0');
   end generate g_learn;
 
 end architecture rtl;

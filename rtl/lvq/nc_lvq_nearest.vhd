@@ -1,4 +1,4 @@
--- Keeps the nearest of the eligible prototypes in a search, and the first of equals. Latency 1.
+-- Keeps the nearest of the eligible prototypes in a search, and the first on a tie. Latency 1.
 
 library ieee;
   use ieee.std_logic_1164.all;

@@ -26,7 +26,7 @@ package nc_lvq_pkg is
     step           : unsigned(STEP_W - 1 downto 0);
   end record settings_t;
 
-  -- A bus access to the memories. All but the writes is steady until it is answered.
+  -- A bus access to the memories. All but the writes is stable until it is answered.
 
   type access_t is record
     active        : std_logic;

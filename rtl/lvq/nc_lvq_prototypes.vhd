@@ -1,5 +1,5 @@
--- The prototypes, dealt out to a RAM for each lane. A scan reads one feature of LANES prototypes
--- at once, with latency 2. The teacher and the bus reach single features, as cells.
+-- The prototypes, interleaved over one RAM per lane. A scan reads one feature of LANES prototypes
+-- at once, with latency 2. Updates and the bus access single features through the entry port.
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -22,14 +22,14 @@ entity nc_lvq_prototypes is
     scan_address  : in    unsigned(ADDRESS_W - 1 downto 0);
     scan_features : out   std_logic_vector(LANES * WIDTH - 1 downto 0); -- lane 0 is the lowest
 
-    -- cell_prototype comes a cycle before the rest, and stays. A read then has latency 4.
-    cell_select          : in    std_logic;
-    cell_prototype       : in    unsigned(index_w(PROTOTYPES) - 1 downto 0);
-    cell_read_dimension  : in    unsigned(index_w(DIMENSIONS) - 1 downto 0);
-    cell_rdata           : out   std_logic_vector(WIDTH - 1 downto 0);
-    cell_write           : in    std_logic;
-    cell_write_dimension : in    unsigned(index_w(DIMENSIONS) - 1 downto 0);
-    cell_wdata           : in    std_logic_vector(WIDTH - 1 downto 0)
+    -- entry_prototype comes a cycle before the rest, and stays. A read then has latency 4.
+    entry_select          : in    std_logic;
+    entry_prototype       : in    unsigned(index_w(PROTOTYPES) - 1 downto 0);
+    entry_read_dimension  : in    unsigned(index_w(DIMENSIONS) - 1 downto 0);
+    entry_rdata           : out   std_logic_vector(WIDTH - 1 downto 0);
+    entry_write           : in    std_logic;
+    entry_write_dimension : in    unsigned(index_w(DIMENSIONS) - 1 downto 0);
+    entry_wdata           : in    std_logic_vector(WIDTH - 1 downto 0)
   );
 end entity nc_lvq_prototypes;
 
@@ -37,9 +37,9 @@ architecture rtl of nc_lvq_prototypes is
 
   constant TABLE : integer_vector := init_words(INIT, "prototypes", PROTOTYPES * DIMENSIONS, WIDTH);
 
-  signal cell_lane       : unsigned(index_w(LANES) - 1 downto 0);
-  signal cell_start      : unsigned(ADDRESS_W - 1 downto 0);
-  signal cell_address_q  : unsigned(ADDRESS_W - 1 downto 0);
+  signal entry_lane      : unsigned(index_w(LANES) - 1 downto 0);
+  signal entry_start     : unsigned(ADDRESS_W - 1 downto 0);
+  signal entry_address_q : unsigned(ADDRESS_W - 1 downto 0);
   signal read_address    : unsigned(ADDRESS_W - 1 downto 0);
   signal features        : std_logic_vector(scan_features'range);
   signal write_q         : std_logic_vector(LANES - 1 downto 0);
@@ -57,12 +57,12 @@ begin
     )
     port map (
       clk   => clk,
-      row   => cell_prototype,
-      lane  => cell_lane,
-      start => cell_start
+      row   => entry_prototype,
+      lane  => entry_lane,
+      start => entry_start
     );
 
-  read_address <= cell_address_q when cell_select = '1' else
+  read_address <= entry_address_q when entry_select = '1' else
                   scan_address;
 
   g_lane : for lane in 0 to LANES - 1 generate
@@ -83,20 +83,20 @@ begin
 
   end generate g_lane;
 
-  p_cells : process (clk) is
+  p_entries : process (clk) is
   begin
     if rising_edge(clk) then
       scan_features   <= features;
-      cell_address_q  <= cell_start + cell_read_dimension;
-      write_address_q <= cell_start + cell_write_dimension;
-      write_data_q    <= cell_wdata;
+      entry_address_q <= entry_start + entry_read_dimension;
+      write_address_q <= entry_start + entry_write_dimension;
+      write_data_q    <= entry_wdata;
       for lane in 0 to LANES - 1 loop
-        write_q(lane) <= cell_write and to_logic(cell_lane = lane);
-        if (cell_lane = lane) then
-          cell_rdata <= scan_features((lane + 1) * WIDTH - 1 downto lane * WIDTH);
+        write_q(lane) <= entry_write and to_logic(entry_lane = lane);
+        if (entry_lane = lane) then
+          entry_rdata <= scan_features((lane + 1) * WIDTH - 1 downto lane * WIDTH);
         end if;
       end loop;
     end if;
-  end process p_cells;
+  end process p_entries;
 
 end architecture rtl;

@@ -114,10 +114,10 @@ begin
         settings.learning       <= learning(0);
       end if;
 
-      -- The address is steady from two cycles before bus_start, so these are ready by then.
-      for_words_q   <= among(bus_address, SETTINGS_BASE, WORDS);
-      for_label_q   <= among(bus_address, LABELS_BASE, PROTOTYPES);
-      for_feature_q <= among(bus_address, PROTOTYPES_BASE, PROTOTYPES * MAX_SIZE) and
+      -- The address is stable from two cycles before bus_start, so these are ready by then.
+      for_words_q   <= in_window(bus_address, SETTINGS_BASE, WORDS);
+      for_label_q   <= in_window(bus_address, LABELS_BASE, PROTOTYPES);
+      for_feature_q <= in_window(bus_address, PROTOTYPES_BASE, PROTOTYPES * MAX_SIZE) and
                        to_logic(at_most(bus_address(index_t'range), DIMENSIONS - 1));
       waiting_q     <= waiting_q(READ_CYCLES - 2 downto 0) & bus_start;
       bus_done      <= waiting_q(READ_CYCLES - 1);

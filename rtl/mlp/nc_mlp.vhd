@@ -10,19 +10,19 @@ library ieee;
 entity nc_mlp is
   generic (
     DATA_W     : integer := 16; -- tdata, in whole bytes
-    INPUTS     : integer := 24; -- most features in a sample
-    HIDDEN     : integer := 6;  -- most neurons in a hidden layer
+    INPUTS     : integer := 24; -- max features in a sample
+    HIDDEN     : integer := 6;  -- max neurons in a hidden layer
     OUTPUTS    : integer := 3;
-    LAYERS     : integer := 3;  -- most layers of weights
+    LAYERS     : integer := 3;  -- max layers of weights
     LANES      : integer := 4;  -- multipliers
     WEIGHT_W   : integer := 16; -- bits of a weight, which spans -8 to 8
     VALUE_FRAC : integer := 7;  -- fraction bits of a feature or a neuron's value
-    INIT       : string  := ""; -- what the names of the init files start with; "": none
+    INIT       : string  := ""; -- prefix of the init files' names; "": none
     COUNTER_W  : integer := 32  -- bits of the shell's three counters
   );
   port (
     clk : in    std_logic;
-    rst : in    std_logic; -- synchronous; the loaded model outlasts it
+    rst : in    std_logic; -- synchronous; it keeps the loaded model
 
     s_axis_tdata  : in    std_logic_vector(DATA_W - 1 downto 0);
     s_axis_tlast  : in    std_logic;
@@ -56,15 +56,15 @@ end entity nc_mlp;
 
 architecture rtl of nc_mlp is
 
-  constant LEGAL : boolean := checked("DATA_W", DATA_W, 8, MAX_DATA_W, 8) and
-                              checked("COUNTER_W", COUNTER_W, 4, BUS_W) and
-                              checked("INPUTS", INPUTS, 1, MAX_COLUMNS - 1) and
-                              checked("HIDDEN", HIDDEN, 1, MAX_NEURONS) and
-                              checked("OUTPUTS", OUTPUTS, 1, MAX_NEURONS) and
-                              checked("LAYERS", LAYERS, 1, MAX_LAYERS) and
-                              checked("LANES", LANES, 1, 64) and
-                              checked("WEIGHT_W", WEIGHT_W, 12, 20) and
-                              checked("VALUE_FRAC", VALUE_FRAC, 4, 8);
+  constant LEGAL : boolean := check_range("DATA_W", DATA_W, 8, MAX_DATA_W, 8) and
+                              check_range("COUNTER_W", COUNTER_W, 4, BUS_W) and
+                              check_range("INPUTS", INPUTS, 1, MAX_COLUMNS - 1) and
+                              check_range("HIDDEN", HIDDEN, 1, MAX_NEURONS) and
+                              check_range("OUTPUTS", OUTPUTS, 1, MAX_NEURONS) and
+                              check_range("LAYERS", LAYERS, 1, MAX_LAYERS) and
+                              check_range("LANES", LANES, 1, 64) and
+                              check_range("WEIGHT_W", WEIGHT_W, 12, 20) and
+                              check_range("VALUE_FRAC", VALUE_FRAC, 4, 8);
 
   constant SIZES : sizes_t := (INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES);
 

@@ -33,14 +33,14 @@ architecture rtl of nc_mlp_activation is
   constant ENDS    : integer_vector(1 to 4) := (1, 2, 3, 5);
   constant OFFSETS : integer_vector(1 to 4) := (0, 4, 8, 11);
 
-  -- Each activation is worked out on the size of z, and its value then takes the sign of z.
+  -- Each activation is computed on the magnitude of z, and its value then takes the sign of z.
   signal activation_q : activation_t;
   signal negative_q   : std_logic;
-  signal size_q       : unsigned(z'range);
+  signal magnitude_q  : unsigned(z'range);
 
-  signal shaped_negative_q : std_logic;
-  signal shaped_size_q     : unsigned(z'range);
-  signal shaped_slope_q    : slope_t;
+  signal shaped_negative_q  : std_logic;
+  signal shaped_magnitude_q : unsigned(z'range);
+  signal shaped_slope_q     : slope_t;
 
 begin
 
@@ -49,26 +49,27 @@ begin
     if rising_edge(clk) then
       activation_q <= activation;
       negative_q   <= z(z'high);
-      size_q       <= unsigned(-z) when z(z'high) = '1' else unsigned(z);
+      magnitude_q  <= unsigned(-z) when z(z'high) = '1' else unsigned(z);
 
-      shaped_negative_q <= negative_q;
-      shaped_size_q     <= to_unsigned(ONE, z'length);
-      shaped_slope_q    <= (others => '0') when activation_q = STEP else FLAT;
-      if (activation_q = RELU and (negative_q = '1' or size_q = 0)) then
-        shaped_size_q <= (others => '0');
-      elsif (activation_q = RELU or activation_q = LINEAR or (activation_q = RAMP and at_most(size_q, ONE - 1))) then
-        shaped_size_q  <= size_q;
-        shaped_slope_q <= (others => '0');
+      shaped_negative_q  <= negative_q;
+      shaped_magnitude_q <= to_unsigned(ONE, z'length);
+      shaped_slope_q     <= (others => '0') when activation_q = STEP else FLAT;
+      if (activation_q = RELU and (negative_q = '1' or magnitude_q = 0)) then
+        shaped_magnitude_q <= (others => '0');
+      elsif (activation_q = RELU or activation_q = LINEAR or
+             (activation_q = RAMP and at_most(magnitude_q, ONE - 1))) then
+        shaped_magnitude_q <= magnitude_q;
+        shaped_slope_q     <= (others => '0');
       elsif (activation_q = SIGMOID) then
         for i in ENDS'reverse_range loop
-          if (at_most(size_q, ENDS(i) * ONE - 1)) then
-            shaped_size_q  <= shift_right(size_q + (2 ** (i - 1) + OFFSETS(i) * ONE / 16 * 2 ** i), i);
-            shaped_slope_q <= to_unsigned(i, slope'length);
+          if (at_most(magnitude_q, ENDS(i) * ONE - 1)) then
+            shaped_magnitude_q <= shift_right(magnitude_q + (2 ** (i - 1) + OFFSETS(i) * ONE / 16 * 2 ** i), i);
+            shaped_slope_q     <= to_unsigned(i, slope'length);
           end if;
         end loop;
       end if;
 
-      value <= -signed(shaped_size_q) when shaped_negative_q = '1' else signed(shaped_size_q);
+      value <= -signed(shaped_magnitude_q) when shaped_negative_q = '1' else signed(shaped_magnitude_q);
       slope <= shaped_slope_q;
     end if;
   end process p_activate;

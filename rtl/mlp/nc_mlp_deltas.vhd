@@ -1,4 +1,4 @@
--- Makes and keeps the deltas of two layers: the one being updated, and the one before it. It takes
+-- Computes and stores the deltas of two layers: the one being updated, and the one before it. It takes
 -- an error a cycle, whose delta can be loaded 4 cycles later, and a load a cycle.
 --
 --   an output's error = its target - its value, where the target is 1 for the label and else -1
@@ -38,8 +38,8 @@ entity nc_mlp_deltas is
     total_slope  : in    slope_t;
 
     -- A load, and what it brings in its MULTIPLIED stage.
-    beat             : in    beat_t;
-    fetched_beat     : in    beat_t;
+    op               : in    op_t;
+    fetched_op       : in    op_t;
     multiplied_delta : out   signed(STRIDE_INT + WEIGHT_W - 1 downto 0)
   );
 end entity nc_mlp_deltas;
@@ -47,11 +47,11 @@ end entity nc_mlp_deltas;
 architecture rtl of nc_mlp_deltas is
 
   constant WEIGHT_FRAC : positive := WEIGHT_W - WEIGHT_INT;
-  constant NEURON_W    : positive := index_w(most_neurons(SIZES));
+  constant NEURON_W    : positive := index_w(widest_layer(SIZES));
 
   constant EMPTY : integer_vector(0 to 2 * 2 ** NEURON_W - 1) := (others => 0);
 
-  -- The stages, by their distance from a value or a total.
+  -- Pipeline stages, in cycles after a value or a total.
   constant ERROR_AT  : positive := 1;
   constant SLOPED_AT : positive := ERROR_AT + 1;
   constant DELTA_AT  : positive := SLOPED_AT + 1;
@@ -64,19 +64,19 @@ architecture rtl of nc_mlp_deltas is
   signal address_at : addresses_t;
   signal slope_q    : slope_t;
   signal error_q    : signed(WEIGHT_W - 1 downto 0);
-  signal sloped_q   : signed(WEIGHT_W downto 0); -- in halves
+  signal sloped_q   : signed(WEIGHT_W downto 0); -- in half LSBs
   signal delta_q    : std_logic_vector(WEIGHT_W - 1 downto 0);
 
   signal load_address : address_t;
   signal stored       : std_logic_vector(WEIGHT_W - 1 downto 0);
   signal fetched_q    : signed(WEIGHT_W + STRIDE_EXTRA - 1 downto 0);
-  signal operands_q   : signed(fetched_q'length downto 0); -- in halves
+  signal operands_q   : signed(fetched_q'length downto 0); -- in half LSBs
 
 begin
 
   p_delta : process (clk) is
-    variable target : signed(output_value'length downto 0);
-    variable miss   : signed(WEIGHT_W + 1 downto 0);
+    variable target     : signed(output_value'length downto 0);
+    variable difference : signed(WEIGHT_W + 1 downto 0);
   begin
     if rising_edge(clk) then
       valid_at                              <= valid_at(SLOPED_AT downto ERROR_AT) & (output_valid or total_error);
@@ -86,8 +86,8 @@ begin
         target               := to_signed(2 ** VALUE_FRAC, target'length)
                                 when unsigned(sample_label) = output_neuron else
                                 to_signed(-2 ** VALUE_FRAC, target'length);
-        miss                 := resize(target - output_value, miss'length);
-        error_q              <= saturate(shift_left(miss, WEIGHT_FRAC - VALUE_FRAC), WEIGHT_W);
+        difference           := resize(target - output_value, difference'length);
+        error_q              <= saturate(shift_left(difference, WEIGHT_FRAC - VALUE_FRAC), WEIGHT_W);
         address_at(ERROR_AT) <= settings.last_layer(0) & output_neuron(NEURON_W - 1 downto 0);
         slope_q              <= (others => '0');
       elsif (total_error = '1') then
@@ -105,7 +105,7 @@ begin
     end if;
   end process p_delta;
 
-  load_address <= beat.layer(0) & beat.column(NEURON_W - 1 downto 0);
+  load_address <= op.layer(0) & op.column(NEURON_W - 1 downto 0);
 
   u_deltas : entity work.nc_ram
     generic map (
@@ -127,9 +127,9 @@ begin
     if rising_edge(clk) then
       fetched_q <= signed(stored) & to_signed(0, STRIDE_EXTRA);
 
-      -- A delta takes a stride's way, and only loses the extra bits again.
-      amount     := settings.rate when fetched_beat.load_stride = '1' else to_unsigned(STRIDE_EXTRA, amount'length);
-      operands_q <= (others => '0') when fetched_beat.blank = '1' else shift_to_halves(fetched_q, amount);
+      -- A delta goes through the stride's shifter, which only removes the extra bits again.
+      amount     := settings.rate when fetched_op.load_stride = '1' else to_unsigned(STRIDE_EXTRA, amount'length);
+      operands_q <= (others => '0') when fetched_op.blank = '1' else shift_to_halves(fetched_q, amount);
 
       multiplied_delta <= saturate(round_halves(operands_q), multiplied_delta'length);
     end if;

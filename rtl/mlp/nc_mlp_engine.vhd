@@ -1,6 +1,6 @@
 -- A multilayer perceptron on plain valid/ready streams of 16-bit words. The next sample streams in
--- while this one runs, and starts while this one's outputs are still being made. After a lesson it
--- waits for the weights to be written, and so does the lesson's result.
+-- while this one runs, and starts while this one's outputs are still being made. After a training
+-- sample, both its result and the next sample wait for the weight update.
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -47,7 +47,7 @@ architecture rtl of nc_mlp_engine is
   -- weight * delta, less a weight's fraction bits.
   constant SUM_W   : positive := WEIGHT_W + VALUE_W - 1 + count_w(maximum(SIZES.inputs, SIZES.hidden));
   constant TERM_W  : positive := maximum(SUM_W, 2 * WEIGHT_W);
-  constant ERROR_W : positive := 2 * WEIGHT_W + index_w(most_neurons(SIZES));
+  constant ERROR_W : positive := 2 * WEIGHT_W + index_w(widest_layer(SIZES));
   constant TOTAL_W : positive := maximum(SUM_W, ERROR_W) - (WEIGHT_W - WEIGHT_INT);
 
   subtype value_t is signed(VALUE_W - 1 downto 0);
@@ -56,7 +56,7 @@ architecture rtl of nc_mlp_engine is
 
   subtype address_t is unsigned(address_w(SIZES) - 1 downto 0);
 
-  type beats_t is array (SUMMED downto 1) of beat_t;
+  type ops_t is array (SUMMED downto 1) of op_t;
 
   type addresses_t is array (SUMMED downto 1) of address_t;
 
@@ -70,11 +70,11 @@ architecture rtl of nc_mlp_engine is
   signal discard     : std_logic;
   signal feature     : value_t;
 
-  signal beat             : beat_t;
-  signal beat_at          : beats_t;
+  signal op               : op_t;
+  signal op_at            : ops_t;
   signal address          : address_t;
   signal address_at       : addresses_t;
-  signal source           : column_t; -- the feature or neuron that the beat's column weighs
+  signal source           : column_t; -- the feature or neuron that the op's column weighs
   signal hidden_layer     : layer_t;
   signal hidden_value     : value_t;
   signal hidden_slope     : slope_t;
@@ -113,27 +113,27 @@ architecture rtl of nc_mlp_engine is
 
 begin
 
-  source         <= beat.column - 1;
-  hidden_layer   <= beat.layer - 1;
-  operands_valid <= beat_at(OPERANDS).forward or beat_at(OPERANDS).backward or beat_at(OPERANDS).update;
-  adding         <= beat_at(MULTIPLIED).forward or beat_at(MULTIPLIED).backward;
-  sums_closing   <= beat_at(MULTIPLIED).forward and beat_at(MULTIPLIED).last;
-  terms_closing  <= sums_closing or beat_at(MULTIPLIED).backward;
+  source         <= op.column - 1;
+  hidden_layer   <= op.layer - 1;
+  operands_valid <= op_at(OPERANDS).forward or op_at(OPERANDS).backward or op_at(OPERANDS).update;
+  adding         <= op_at(MULTIPLIED).forward or op_at(MULTIPLIED).backward;
+  sums_closing   <= op_at(MULTIPLIED).forward and op_at(MULTIPLIED).last;
+  terms_closing  <= sums_closing or op_at(MULTIPLIED).backward;
   result_sent    <= out_valid and out_ready and out_last;
 
   p_stages : process (clk) is
   begin
     if rising_edge(clk) then
-      beat_at    <= beat_at(SUMMED - 1 downto 1) & beat;
+      op_at      <= op_at(SUMMED - 1 downto 1) & op;
       address_at <= address_at(SUMMED - 1 downto 1) & address;
       slope_at   <= slope_at(SUMMED - 1 downto FETCHED) & hidden_slope;
 
       -- The bias is the weight of a constant 1.
-      fetched_value_q <= to_signed(2 ** VALUE_FRAC, VALUE_W) when beat_at(1).first = '1' else
-                         feature when beat_at(1).layer = 0 else
+      fetched_value_q <= to_signed(2 ** VALUE_FRAC, VALUE_W) when op_at(1).first = '1' else
+                         feature when op_at(1).layer = 0 else
                          hidden_value;
 
-      if (beat_at(MULTIPLIED).load_delta = '1' or beat_at(MULTIPLIED).load_stride = '1') then
+      if (op_at(MULTIPLIED).load_delta = '1' or op_at(MULTIPLIED).load_stride = '1') then
         for lane in 1 to LANES - 1 loop
           deltas_q(lane - 1) <= deltas_q(lane);
         end loop;
@@ -141,10 +141,10 @@ begin
       end if;
 
       if (rst = '1') then
-        for stage in beat_at'range loop
-          beat_at(stage).forward  <= '0';
-          beat_at(stage).backward <= '0';
-          beat_at(stage).update   <= '0';
+        for stage in op_at'range loop
+          op_at(stage).forward  <= '0';
+          op_at(stage).backward <= '0';
+          op_at(stage).update   <= '0';
         end loop;
       end if;
     end if;
@@ -186,7 +186,7 @@ begin
       layers_done   => layers_done,
       neurons_done  => neurons_done,
       outputs_done  => outputs_done,
-      beat          => beat,
+      op            => op,
       address       => address,
       result_due    => result_due,
       result_status => result_status,
@@ -205,7 +205,7 @@ begin
       rdata          => rdata,
       address        => address,
       weights        => weights,
-      update         => beat_at(SUMMED).update,
+      update         => op_at(SUMMED).update,
       update_address => address_at(SUMMED),
       updated        => updated
     );
@@ -217,7 +217,7 @@ begin
     signal moved  : signed(WEIGHT_W - 1 downto 0);
   begin
     weight <= signed(weights((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W));
-    pick   <= picks(lane) or beat_at(SUMMED).backward;
+    pick   <= picks(lane) or op_at(SUMMED).backward;
 
     u_lane : entity work.nc_mlp_lane
       generic map (
@@ -228,15 +228,15 @@ begin
       port map (
         clk               => clk,
         rst               => rst,
-        fetched_backward  => beat_at(FETCHED).backward,
-        fetched_update    => beat_at(FETCHED).update,
+        fetched_backward  => op_at(FETCHED).backward,
+        fetched_update    => op_at(FETCHED).update,
         fetched_weight    => weight,
         fetched_value     => fetched_value_q,
         fetched_delta     => deltas_q(lane),
         operands_valid    => operands_valid,
         multiplied_add    => adding,
         multiplied_close  => terms_closing,
-        multiplied_update => beat_at(MULTIPLIED).update,
+        multiplied_update => op_at(MULTIPLIED).update,
         summed_weight     => moved,
         summed_pick       => pick,
         offered_term      => term
@@ -257,7 +257,7 @@ begin
       clk            => clk,
       rst            => rst,
       summed_forward => picking,
-      summed_beat    => beat_at(SUMMED),
+      summed_op      => op_at(SUMMED),
       summed_slope   => slope_at(SUMMED),
       offered_terms  => terms,
       total          => total,
@@ -313,8 +313,8 @@ begin
       total_layer      => total_layer,
       total_neuron     => total_neuron,
       total_slope      => total_slope,
-      beat             => beat,
-      fetched_beat     => beat_at(FETCHED),
+      op               => op,
+      fetched_op       => op_at(FETCHED),
       multiplied_delta => multiplied_delta
     );
 

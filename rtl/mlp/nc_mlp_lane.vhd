@@ -1,11 +1,11 @@
--- One neuron of a group, round one multiplier. It takes a beat a cycle. A port's prefix is its stage.
+-- One neuron of a group, built on one multiplier. It takes an op a cycle. A port's prefix is its stage.
 --
 --   forward:   term = the sum of weight * value, over the columns
 --   backward:  term = weight * delta
 --   update:    weight += stride * value, rounded and saturated
 --
 -- An output is zero unless it is asked for. That takes only its register's reset, and lets the
--- outputs of all lanes be merged with no multiplexer.
+-- outputs of all lanes be merged without a multiplexer.
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -56,7 +56,7 @@ architecture rtl of nc_mlp_lane is
   signal multiplied_weight_q : signed(WEIGHT_W - 1 downto 0);
   signal sum_q               : signed(offered_term'range);
   signal term_q              : signed(offered_term'range);
-  signal moved_q             : signed(UPDATE_W - UPDATE_SHIFT downto 0); -- in halves of a weight's last bit
+  signal moved_q             : signed(UPDATE_W - UPDATE_SHIFT downto 0); -- in half LSBs of a weight
 
 begin
 
@@ -86,7 +86,7 @@ begin
       end if;
       offered_term <= term_q when summed_pick = '1' else (others => '0');
 
-      -- The half that rounds rides below the weight.
+      -- The 1 below the weight is the half LSB that rounds.
       moved_q <= product_q(UPDATE_W - 1 downto UPDATE_SHIFT - 1) + (multiplied_weight_q & '1')
                  when multiplied_update = '1' else (others => '0');
     end if;

@@ -52,25 +52,25 @@ architecture rtl of nc_mlp_neurons is
 
   constant EMPTY : integer_vector(0 to maximum(SIZES.layers - 1, 1) * 2 ** NEURON_W - 1) := (others => 0);
 
-  -- The stages, by their distance from the pick.
+  -- Pipeline stages, in cycles after the pick.
   constant TOTAL_AT : positive := total_latency(SIZES);
   constant Z_AT     : positive := TOTAL_AT + 1;
   constant VALUE_AT : positive := Z_AT + 3;
 
-  type place_t is record
+  type tag_t is record
     valid     : std_logic;
     layer     : layer_t;
     neuron    : neuron_t;
     last      : std_logic; -- of its layer
     is_output : std_logic;
-  end record place_t;
+  end record tag_t;
 
-  type places_t is array (VALUE_AT downto 1) of place_t;
+  type tags_t is array (VALUE_AT downto 1) of tag_t;
 
   signal layer_q  : layer_t;
-  signal neuron_q : unsigned(index_w(most_neurons(SIZES)) - 1 downto 0);
-  signal place    : place_t;
-  signal place_at : places_t;
+  signal neuron_q : unsigned(index_w(widest_layer(SIZES)) - 1 downto 0);
+  signal tag      : tag_t;
+  signal tag_at   : tags_t;
 
   signal activation_q : activation_t;
   signal z_q          : signed(output_value'range);
@@ -85,7 +85,7 @@ architecture rtl of nc_mlp_neurons is
 
 begin
 
-  place <=
+  tag <=
   (
     valid     => picking,
     layer     => layer_q,
@@ -99,29 +99,29 @@ begin
     if rising_edge(clk) then
       picks    <= std_logic_vector(shift_left(unsigned(picks), 1));
       picks(0) <= closing;
-      picking  <= closing or (picking and not place.last and not picks(picks'high));
-      if (picking = '1' and place.last = '0') then
+      picking  <= closing or (picking and not tag.last and not picks(picks'high));
+      if (picking = '1' and tag.last = '0') then
         neuron_q <= neuron_q + 1;
       elsif (picking = '1') then
         neuron_q <= (others => '0');
-        layer_q  <= (others => '0') when place.is_output = '1' else layer_q + 1;
+        layer_q  <= (others => '0') when tag.is_output = '1' else layer_q + 1;
       end if;
 
-      place_at <= place_at(VALUE_AT - 1 downto 1) & place;
-      if (place_at(TOTAL_AT).valid = '1') then
+      tag_at <= tag_at(VALUE_AT - 1 downto 1) & tag;
+      if (tag_at(TOTAL_AT).valid = '1') then
         z_q          <= saturate(total, VALUE_W);
-        activation_q <= settings.activations(to_integer(place_at(TOTAL_AT).layer(LAYER_W - 1 downto 0)));
+        activation_q <= settings.activations(to_integer(tag_at(TOTAL_AT).layer(LAYER_W - 1 downto 0)));
       end if;
 
-      if (place_at(Z_AT).valid = '1' and place_at(Z_AT).is_output = '1') then
-        if (place_at(Z_AT).neuron = 0 or z_q > best_q) then
+      if (tag_at(Z_AT).valid = '1' and tag_at(Z_AT).is_output = '1') then
+        if (tag_at(Z_AT).neuron = 0 or z_q > best_q) then
           best_q <= z_q;
-          winner <= place_at(Z_AT).neuron;
+          winner <= tag_at(Z_AT).neuron;
         end if;
       end if;
 
-      outputs_done <= output_valid and place_at(VALUE_AT).last;
-      if (write = '1' and place_at(VALUE_AT).last = '0') then
+      outputs_done <= output_valid and tag_at(VALUE_AT).last;
+      if (write = '1' and tag_at(VALUE_AT).last = '0') then
         neurons_done <= resize(output_neuron(NEURON_W - 1 downto 0) + 1, neuron_t'length);
       elsif (write = '1') then
         neurons_done <= (others => '0');
@@ -138,8 +138,8 @@ begin
         layer_q      <= (others => '0');
         neuron_q     <= (others => '0');
         outputs_done <= '0';
-        for stage in place_at'range loop
-          place_at(stage).valid <= '0';
+        for stage in tag_at'range loop
+          tag_at(stage).valid <= '0';
         end loop;
       end if;
     end if;
@@ -157,11 +157,11 @@ begin
       slope      => slope
     );
 
-  output_valid  <= place_at(VALUE_AT).valid and place_at(VALUE_AT).is_output;
-  output_neuron <= place_at(VALUE_AT).neuron;
+  output_valid  <= tag_at(VALUE_AT).valid and tag_at(VALUE_AT).is_output;
+  output_neuron <= tag_at(VALUE_AT).neuron;
 
-  write         <= place_at(VALUE_AT).valid and not place_at(VALUE_AT).is_output;
-  write_address <= resize(place_at(VALUE_AT).layer & output_neuron(NEURON_W - 1 downto 0), write_address'length);
+  write         <= tag_at(VALUE_AT).valid and not tag_at(VALUE_AT).is_output;
+  write_address <= resize(tag_at(VALUE_AT).layer & output_neuron(NEURON_W - 1 downto 0), write_address'length);
   write_data    <= std_logic_vector(slope) & std_logic_vector(output_value);
   read_address  <= resize(hidden_layer & hidden_neuron(NEURON_W - 1 downto 0), read_address'length);
   hidden_value  <= signed(read_data(VALUE_W - 1 downto 0));

@@ -40,7 +40,7 @@ package nc_mlp_pkg is
   -- A hidden neuron learns with a derivative of 2^-slope.
   subtype slope_t is unsigned(2 downto 0);
 
-  -- Where an activation is flat, learning takes this slope, so that no neuron is stuck for good.
+  -- Where an activation is flat, learning takes this slope, so that no neuron stops learning.
   constant FLAT : slope_t := to_unsigned(4, slope_t'length);
 
   type last_neurons_t is array (MAX_LAYERS - 1 downto 0) of neuron_t;
@@ -59,7 +59,7 @@ package nc_mlp_pkg is
     rate         : rate_t;
   end record settings_t;
 
-  -- A bus access to a weight. All but the write is steady until it is answered.
+  -- A bus access to a weight. All but the write is stable until it is answered.
 
   type access_t is record
     active : std_logic;
@@ -72,7 +72,7 @@ package nc_mlp_pkg is
 
   -- What the lanes do in one cycle. At most one of the first five is set.
 
-  type beat_t is record
+  type op_t is record
     forward     : std_logic; -- sum weight * input in each lane
     backward    : std_logic; -- sum weight * delta across the lanes
     update      : std_logic; -- add stride * input to each weight
@@ -85,15 +85,15 @@ package nc_mlp_pkg is
     last_group  : std_logic;
     layer       : layer_t;
     column      : column_t;
-  end record beat_t;
+  end record op_t;
 
-  -- The stages of a beat, by their distance from the sequencer.
+  -- The stages of an op, by their distance from the sequencer.
   constant FETCHED    : positive := 2; -- the weight and the input are in registers
   constant OPERANDS   : positive := FETCHED + 1;
   constant MULTIPLIED : positive := OPERANDS + 1;
   constant SUMMED     : positive := MULTIPLIED + 1;
 
-  -- The room that a build keeps for each layer. Any but its last may be a model's last.
+  -- A build's maximum sizes. A model may use fewer layers, so any layer may be the output layer.
 
   type sizes_t is record
     inputs  : positive;
@@ -113,7 +113,7 @@ package nc_mlp_pkg is
 
   function address_w (sizes : sizes_t) return positive;
 
-  function most_neurons (sizes : sizes_t) return positive;
+  function widest_layer (sizes : sizes_t) return positive;
 
   -- From picking the lanes to their total: a cycle to offer, the adder tree, and the last addition.
 
@@ -128,7 +128,7 @@ package body nc_mlp_pkg is
     if (layer = sizes.layers - 1) then
       return sizes.outputs;
     end if;
-    return most_neurons(sizes);
+    return widest_layer(sizes);
   end function rows;
 
   function columns (sizes : sizes_t; layer : natural) return positive is
@@ -153,10 +153,10 @@ package body nc_mlp_pkg is
     return index_w(layer_start(sizes, sizes.layers));
   end function address_w;
 
-  function most_neurons (sizes : sizes_t) return positive is
+  function widest_layer (sizes : sizes_t) return positive is
   begin
     return maximum(sizes.hidden, sizes.outputs);
-  end function most_neurons;
+  end function widest_layer;
 
   function total_latency (sizes : sizes_t) return positive is
   begin

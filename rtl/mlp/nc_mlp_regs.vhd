@@ -40,7 +40,7 @@ architecture rtl of nc_mlp_regs is
   constant NEURON_AT : positive := column_t'length;
   constant LAYER_AT  : positive := NEURON_AT + neuron_t'length;
 
-  constant NEURON_W : positive := index_w(most_neurons(SIZES));
+  constant NEURON_W : positive := index_w(widest_layer(SIZES));
   constant INPUTS_W : positive := count_w(SIZES.inputs);
 
   signal words_write  : std_logic;
@@ -71,12 +71,12 @@ begin
     );
 
   p_settings : process (clk) is
-    variable inputs  : unsigned(15 downto 0);
-    variable layers  : unsigned(2 downto 0);
-    variable word    : unsigned(BUS_W - 1 downto 0);
-    variable neurons : unsigned(15 downto 0);
-    variable in_room : boolean;
-    variable fits    : boolean;
+    variable inputs   : unsigned(15 downto 0);
+    variable layers   : unsigned(2 downto 0);
+    variable word     : unsigned(BUS_W - 1 downto 0);
+    variable neurons  : unsigned(15 downto 0);
+    variable in_range : boolean;
+    variable fits     : boolean;
   begin
     if rising_edge(clk) then
       inputs := unsigned(bits(15 downto 0));
@@ -84,10 +84,10 @@ begin
       for layer in 0 to MAX_LAYERS - 1 loop
         word                         := unsigned(bits((layer + 3) * BUS_W - 1 downto (layer + 2) * BUS_W));
         neurons                      := word(15 downto 0);
-        in_room                      := at_most(neurons, SIZES.outputs) when layers = layer + 1 else
+        in_range                     := at_most(neurons, SIZES.outputs) when layers = layer + 1 else
                                         at_most(neurons, SIZES.hidden);
         layer_fits_q(layer)          <= to_logic(at_most(layers, layer) or layer >= SIZES.layers or
-                                                 (neurons /= 0 and in_room and at_most(word(18 downto 16), LINEAR)));
+                                                 (neurons /= 0 and in_range and at_most(word(18 downto 16), LINEAR)));
         settings.last_neurons(layer) <= resize(neurons(NEURON_W - 1 downto 0) - 1, neuron_t'length);
         settings.activations(layer)  <= word(18 downto 16);
       end loop;
@@ -118,8 +118,8 @@ begin
   p_access : process (clk) is
   begin
     if rising_edge(clk) then
-      -- The address is steady from two cycles before bus_start, so these are ready by then.
-      for_words_q  <= among(bus_address, SETTINGS_BASE, WORDS);
+      -- The address is stable from two cycles before bus_start, so these are ready by then.
+      for_words_q  <= in_window(bus_address, SETTINGS_BASE, WORDS);
       for_weight_q <= '0';
       for layer in 0 to SIZES.layers - 1 loop
         if (request.layer = layer and at_most(request.neuron, rows(SIZES, layer) - 1) and

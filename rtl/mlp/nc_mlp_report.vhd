@@ -21,7 +21,7 @@ entity nc_mlp_report is
     output_value  : in    signed(VALUE_W - 1 downto 0);
 
     start  : in    std_logic;
-    status : in    status_t; -- these two are steady from start to the last word
+    status : in    status_t; -- these two are stable from start to the last word
     winner : in    neuron_t;
 
     out_valid : out   std_logic;
@@ -61,7 +61,7 @@ begin
       read_data     => value
     );
 
-  -- A word is made only when the one before has left, which gives the RAM its cycle.
+  -- A word is loaded only after the previous one is sent, which gives the RAM its cycle.
   p_send : process (clk) is
   begin
     if rising_edge(clk) then

@@ -1,7 +1,7 @@
--- Walks through a sample, and gives the lanes a beat a cycle. A group is LANES neurons.
+-- Sequences a sample, and gives the lanes one operation (op) a cycle. A group is LANES neurons.
 --
---   forward:  for each layer, for each group: every column
---   lesson:   for each layer from the last, for each group:
+-- forward:  for each layer, for each group: every column
+-- training: for each layer from the last, for each group:
 --               load its deltas, and pass them back through every weight (not in layer 0)
 --               load its strides, and update every column
 --
@@ -33,11 +33,11 @@ entity nc_mlp_sequencer is
     neurons_done : in    neuron_t;  -- of the next layer
     outputs_done : in    std_logic; -- a pulse
 
-    beat    : out   beat_t;
+    op      : out   op_t;
     address : out   unsigned(address_w(SIZES) - 1 downto 0);
 
     result_due    : out   std_logic; -- a pulse
-    result_status : out   status_t;  -- steady until result_sent
+    result_status : out   status_t;  -- stable until result_sent
     result_sent   : in    std_logic
   );
 end entity nc_mlp_sequencer;
@@ -45,52 +45,52 @@ end entity nc_mlp_sequencer;
 architecture rtl of nc_mlp_sequencer is
 
   constant LANES : positive := SIZES.lanes;
-  -- From a layer's last beat until its deltas and weights are written.
+  -- From a layer's last op until its deltas and weights are written.
   constant SETTLE_CYCLES : positive := SUMMED + index_w(LANES) + 5;
 
-  -- A load has a beat for each lane, and then waits for the last value to arrive.
+  -- A load has an op for each lane, and then waits for the last value to arrive.
   constant LOAD_WAIT : positive := MULTIPLIED - FETCHED;
 
   -- A column, or a neuron up to the end of its group.
-  constant NEURONS : positive := LANES * ceil_div(most_neurons(SIZES), LANES);
+  constant NEURONS : positive := LANES * ceil_div(widest_layer(SIZES), LANES);
 
   subtype count_t is unsigned(count_w(maximum(SIZES.inputs, NEURONS)) - 1 downto 0);
 
   type state_t is (idle, forward, await, settle, load_delta, backward, load_stride, update);
 
   signal state_q     : state_t;
-  signal owed_q      : std_logic; -- a result, from the end of its forward pass until it is sent
-  signal finishing_q : std_logic; -- the lesson ends after this settling
+  signal pending_q   : std_logic; -- a result is pending, from the end of its forward pass
+  signal finishing_q : std_logic; -- the update ends after this wait
   signal wait_q      : unsigned(count_w(maximum(LANES + LOAD_WAIT, SETTLE_CYCLES)) - 1 downto 0);
 
   signal layer_q        : layer_t;
   signal last_neuron_q  : neuron_t;
   signal last_column_q  : count_t;
-  signal columns_q      : unsigned(address'range); -- that the build keeps for a neuron of this layer
+  signal columns_q      : unsigned(address'range); -- words reserved for a neuron of this layer
   signal first_neuron_q : count_t;                 -- of the group
-  signal beyond_q       : count_t;                 -- the layer's neurons after first_neuron_q
+  signal remaining_q    : count_t;                 -- the layer's neurons after first_neuron_q
   signal last_group_q   : std_logic;
   signal start_q        : unsigned(address'range); -- of the group
   signal column_q       : count_t;
 
-  signal at_end  : std_logic;
-  signal fed     : std_logic;
-  signal summing : std_logic;
-  signal loading : std_logic;
-  signal lesson  : boolean;
-  signal bad     : boolean;
+  signal at_end      : std_logic;
+  signal input_ready : std_logic;
+  signal summing     : std_logic;
+  signal loading     : std_logic;
+  signal train       : boolean;
+  signal bad         : boolean;
 
 begin
 
-  at_end <= to_logic(column_q = last_column_q);
-  fed    <= to_logic(layers_done >= layer_q or neurons_done >= column_q);
+  at_end      <= to_logic(column_q = last_column_q);
+  input_ready <= to_logic(layers_done >= layer_q or neurons_done >= column_q);
   -- A group may end when the sums of the one before have left the lanes, and the last result too.
-  summing <= to_logic(state_q = forward) and fed and (not at_end or (to_logic(wait_q = 0) and not owed_q));
+  summing <= to_logic(state_q = forward) and input_ready and (not at_end or (to_logic(wait_q = 0) and not pending_q));
   loading <= to_logic(not at_most(wait_q, LOAD_WAIT - 1));
-  lesson  <= settings.learning = '1' and held_label /= NO_LABEL;
+  train   <= settings.learning = '1' and held_label /= NO_LABEL;
   bad     <= settings.fits = '0' or held_status /= STATUS_GOOD;
 
-  beat <=
+  op <=
   (
     forward     => summing,
     backward    => to_logic(state_q = backward and column_q /= 0),
@@ -130,7 +130,7 @@ begin
       for each in 0 to SIZES.layers - 1 loop
         if (layer = each) then
           last_neuron_q <= settings.last_neurons(each);
-          beyond_q      <= resize(settings.last_neurons(each), count_t'length);
+          remaining_q   <= resize(settings.last_neurons(each), count_t'length);
           last_group_q  <= to_logic(at_most(settings.last_neurons(each), LANES - 1));
           columns_q     <= resize(to_unsigned(columns(SIZES, each), BUS_W), address'length);
           start_q       <= to_unsigned(layer_start(SIZES, each), address'length);
@@ -145,8 +145,8 @@ begin
     procedure next_group is
     begin
       first_neuron_q <= first_neuron_q + LANES;
-      last_group_q   <= to_logic(at_most(beyond_q, 2 * LANES - 1));
-      beyond_q       <= beyond_q - LANES;
+      last_group_q   <= to_logic(at_most(remaining_q, 2 * LANES - 1));
+      remaining_q    <= remaining_q - LANES;
       start_q        <= start_q + columns_q;
       address        <= start_q + columns_q;
     end procedure next_group;
@@ -184,7 +184,7 @@ begin
         wait_q <= wait_q - 1;
       end if;
       if (result_sent = '1') then
-        owed_q <= '0';
+        pending_q <= '0';
       end if;
 
       if (state_q = idle) then
@@ -192,9 +192,9 @@ begin
         column_q <= (others => '0');
         if (held = '1' and discard = '0' and not bad) then
           state_q <= forward;
-        elsif (held = '1' and discard = '0' and owed_q = '0') then
+        elsif (held = '1' and discard = '0' and pending_q = '0') then
           discard       <= '1';
-          owed_q        <= '1';
+          pending_q     <= '1';
           result_due    <= '1';
           result_status <= held_status when settings.fits = '1' else STATUS_NO_MODEL;
         end if;
@@ -209,10 +209,10 @@ begin
           elsif (layer_q /= settings.last_layer) then
             enter_layer(layer_q + 1);
           else
-            owed_q        <= '1';
+            pending_q     <= '1';
             result_status <= STATUS_GOOD;
-            discard       <= to_logic(not lesson);
-            state_q       <= await when lesson else idle;
+            discard       <= to_logic(not train);
+            state_q       <= await when train else idle;
           end if;
         end if;
       elsif (state_q = await) then
@@ -256,7 +256,7 @@ begin
 
       if (rst = '1') then
         state_q    <= idle;
-        owed_q     <= '0';
+        pending_q  <= '0';
         wait_q     <= (others => '0');
         discard    <= '0';
         result_due <= '0';

@@ -24,8 +24,8 @@ entity nc_mlp_totals is
     rst : in    std_logic;
 
     summed_forward : in    std_logic; -- one lane is picked
-    summed_beat    : in    beat_t;
-    summed_slope   : in    slope_t;   -- of the neuron that the beat's column comes from
+    summed_op      : in    op_t;
+    summed_slope   : in    slope_t;   -- of the neuron that the op's column comes from
     offered_terms  : in    std_logic_vector(SIZES.lanes * TERM_W - 1 downto 0);
 
     total        : out   signed(TOTAL_W - 1 downto 0);
@@ -44,7 +44,7 @@ architecture rtl of nc_mlp_totals is
 
   constant EMPTY : integer_vector(0 to SIZES.hidden - 1) := (others => 0);
 
-  -- The stages, by their distance from the pick.
+  -- Pipeline stages, in cycles after the pick.
   constant TOTAL_AT  : positive := total_latency(SIZES);
   constant GROUP_AT  : positive := TOTAL_AT - 1;
   constant STORED_AT : positive := GROUP_AT - 1;
@@ -77,12 +77,12 @@ begin
 
   tag_at(0) <=
   (
-    valid      => summed_forward or summed_beat.backward,
-    backward   => summed_beat.backward,
-    resumes    => summed_beat.backward and not summed_beat.first_group,
-    last_group => summed_beat.last_group,
-    layer      => summed_beat.layer - 1,
-    neuron     => summed_beat.column(index_w(SIZES.hidden) - 1 downto 0) - 1,
+    valid      => summed_forward or summed_op.backward,
+    backward   => summed_op.backward,
+    resumes    => summed_op.backward and not summed_op.first_group,
+    last_group => summed_op.last_group,
+    layer      => summed_op.layer - 1,
+    neuron     => summed_op.column(index_w(SIZES.hidden) - 1 downto 0) - 1,
     slope      => summed_slope
   );
 
@@ -128,7 +128,7 @@ begin
     if rising_edge(clk) then
       tags_q <= tag_at(TOTAL_AT - 1 downto 0);
 
-      -- A total starts from the one bit that rounds it.
+      -- A total starts from the half LSB that rounds it.
       so_far_q                  <= signed(stored) when tag_at(STORED_AT).resumes = '1' else (others => '0');
       so_far_q(WEIGHT_FRAC - 1) <= stored(WEIGHT_FRAC - 1) or not tag_at(STORED_AT).resumes;
       if (tag_at(GROUP_AT).valid = '1') then

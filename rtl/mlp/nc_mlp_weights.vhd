@@ -49,7 +49,7 @@ architecture rtl of nc_mlp_weights is
     return TABLE & tables(layer + 1);
   end function tables;
 
-  -- One lane's share of those. This layer's table starts at word `first`.
+  -- One lane's part of those tables. This layer's table starts at word `first`.
 
   function share (all_tables : integer_vector; first, layer, lane : natural) return integer_vector is
     constant COUNT : positive       := table_size(layer);
@@ -77,7 +77,7 @@ architecture rtl of nc_mlp_weights is
 
   signal bus_wdata       : std_logic_vector(weights'range); -- in every lane
   signal read_address    : unsigned(address'range);
-  signal fresh           : std_logic_vector(weights'range);
+  signal ram_data        : std_logic_vector(weights'range);
   signal write_q         : std_logic_vector(LANES - 1 downto 0);
   signal write_address_q : unsigned(address'range);
   signal write_data_q    : std_logic_vector(weights'range);
@@ -120,7 +120,7 @@ begin
         write_address => write_address_q,
         write_data    => write_data_q((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W),
         read_address  => read_address,
-        read_data     => fresh((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W)
+        read_data     => ram_data((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W)
       );
 
   end generate g_lane;
@@ -131,7 +131,7 @@ begin
     variable chosen   : std_logic_vector(rdata'range);
   begin
     if rising_edge(clk) then
-      weights <= fresh;
+      weights <= ram_data;
 
       bus_lane := row_lanes(0);
       start    := row_starts(0);

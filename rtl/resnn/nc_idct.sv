@@ -14,8 +14,8 @@
 `default_nettype none
 
 module nc_idct #(
-    parameter int SYNAPSES    = 20,        // the most points in a row: with one row, the largest N
-    parameter int ROWS        = 1,         // the most rows
+    parameter int SYNAPSES    = 20,        // max points in a row: with one row, the largest N
+    parameter int ROWS        = 1,         // max rows
     parameter int LANES       = 3,
     parameter int COEF_W      = 18,        // bits of a coefficient
     parameter int MEAN_FRAC   = 6,         // fraction bits of the mean
@@ -39,7 +39,7 @@ module nc_idct #(
     input wire clk,
     input wire rst,
 
-    // Steady while a beat is inside. With ROWS = 1, the ports that name rows are ignored.
+    // Must be stable while a beat is inside. With ROWS = 1, the ports that name rows are ignored.
     input wire [     N_W-1:0] synapses,      // C, the points in a row
     input wire [ TABLE_W-1:0] table_base,    // where the C entries of each table start
     input wire [COSINE_W-1:0] dc_basis,      // sqrt(1/C), UQ1.BASIS_FRAC
@@ -104,7 +104,7 @@ module nc_idct #(
   localparam int UNSCALED_FRAC = 8;
   localparam int UNSCALED_W = COEF_W + nc_resnn_pkg::BASIS_INT + UNSCALED_FRAC;
 
-  // The stages, by their distance from the beat's register.
+  // Pipeline stages, in cycles after the beat's register.
   localparam int BASIS = nc_resnn_pkg::basis_cycles(ROWS, MUL_CYCLES);
   localparam int PRODUCT = BASIS + MUL_CYCLES, SUM = PRODUCT + 1;
 
@@ -192,7 +192,7 @@ module nc_idct #(
       .out   (early_term)
   );
 
-  nc_line #(
+  nc_delay_ram #(
       .WIDTH (COUNT_W + SCALE_W),
       .CYCLES(SUM),
       .IN_RAM(SERIAL)
@@ -223,9 +223,9 @@ module nc_idct #(
         .SERIAL(SERIAL)
     ) u_product (
         .clk,
-        .enable(advance),
-        .a     (term_q),
-        .b     (basis),
+        .enable (advance),
+        .a      (term_q),
+        .b      (basis),
         .product
     );
 
@@ -304,18 +304,18 @@ module nc_idct #(
       .out(value)
   );
 
-  nc_outlet #(
+  nc_pipe_out #(
       .WIDTH (VALUE_W + 1),
       .SERIAL(SERIAL)
   ) u_out (
       .clk,
       .rst,
       .advance,
-      .in_valid(scaled_valid),
-      .in_data ({value, scaled_last}),
+      .in_valid (scaled_valid),
+      .in_data  ({value, scaled_last}),
       .out_valid,
       .out_ready,
-      .out_data({out_value, out_last})
+      .out_data ({out_value, out_last})
   );
 
 endmodule

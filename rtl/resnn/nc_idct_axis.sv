@@ -3,7 +3,7 @@
 `default_nettype none
 
 module nc_idct_axis #(
-    parameter int LENGTH      = 20,  // the most points along it
+    parameter int LENGTH      = 20,  // max points along it
     parameter int LANES       = 3,
     parameter int TABLE_DEPTH = 20,
     parameter int BASIS_FRAC  = 17,

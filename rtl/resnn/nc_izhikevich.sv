@@ -22,7 +22,7 @@ module nc_izhikevich #(
     input wire clk,
     input wire rst,
 
-    // Steady while a neuron is inside.
+    // Must be stable while a neuron is inside.
     input wire signed [nc_resnn_pkg::CONSTANT_W-1:0] a,             // Q2.30
     input wire signed [nc_resnn_pkg::CONSTANT_W-1:0] b,             // Q2.30
     input wire signed [                 STATE_W-1:0] c,             // Q12.20
@@ -70,7 +70,7 @@ module nc_izhikevich #(
   localparam logic signed [GAIN_W-1:0] LINEAR = 5 <<< GAIN_FRAC;
   localparam logic signed [WIDE_W-1:0] OFFSET = 140 <<< STATE_FRAC;
 
-  // The stages, by their distance from the state.
+  // Pipeline stages, in cycles after the state.
   localparam int EVENT = 1, DRIVE = 2, LINEAR_AT = MUL_CYCLES, FACTOR = LINEAR_AT + 1;
   localparam int QUADRATIC_AT = FACTOR + MUL_CYCLES, SLOPE = QUADRATIC_AT + 1;
   localparam int NEXT = SLOPE + 1, SLOTS = NEXT + 1;
@@ -92,7 +92,7 @@ module nc_izhikevich #(
   logic signed [GAP_W-1:0] gap_q;
   logic signed [WIDE_W-1:0] dv_q, du_q, next_v_q, next_u_q;
 
-  // What only waits from there on.
+  // Values that are only delayed from there on.
 
   logic [WIDE_W-1:0] quadratic_drive;
   logic signed [STATE_W-1:0] slope_v, slope_u;
@@ -113,7 +113,7 @@ module nc_izhikevich #(
       .out   (quadratic_drive)
   );
 
-  nc_line #(
+  nc_delay_ram #(
       .WIDTH (STATE_W),
       .CYCLES(SLOPE - FACTOR),
       .IN_RAM(SERIAL)
@@ -124,7 +124,7 @@ module nc_izhikevich #(
       .out   (slope_v)
   );
 
-  nc_line #(
+  nc_delay_ram #(
       .WIDTH (STATE_W),
       .CYCLES(SLOPE - LINEAR_AT),
       .IN_RAM(SERIAL)
@@ -135,7 +135,7 @@ module nc_izhikevich #(
       .out   (slope_u)
   );
 
-  nc_line #(
+  nc_delay_ram #(
       .WIDTH (TAG_W + CURRENT_W + 2 * STEP_W),
       .CYCLES(NEXT - EVENT),
       .IN_RAM(SERIAL)
@@ -262,7 +262,7 @@ module nc_izhikevich #(
     if (rst) valid_at <= '0;
   end
 
-  nc_outlet #(
+  nc_pipe_out #(
       .WIDTH (TAG_W + 2 * STEP_W + 2 + 2 * STATE_W),
       .SERIAL(SERIAL)
   ) u_out (
@@ -295,7 +295,7 @@ module nc_izhikevich #(
 
   always_ff @(posedge clk) begin
     if (advance) begin
-      probe_turn_q <= valid_at == '0 || 32'(probe_turn_q) == NEXT ? '0 : probe_turn_q + 1'b1;
+      probe_turn_q <= (valid_at == '0 || 32'(probe_turn_q) == NEXT) ? '0 : probe_turn_q + 1'b1;
       if (valid_at[0] && probe_turn_q == '0) begin
         {probe_v, probe_u, probe_spike} <= {v, u_at[0], v >= threshold};
       end

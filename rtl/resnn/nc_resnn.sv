@@ -4,25 +4,25 @@
 `default_nettype none
 
 module nc_resnn #(
-    parameter int DATA_W       = 16,   // tdata, in whole bytes
-    parameter int SYNAPSES     = 20,   // the largest N: most synapses of one neuron
-    parameter int NEURONS      = 12,   // all layers together
+    parameter int DATA_W       = 16,    // tdata, in whole bytes
+    parameter int SYNAPSES     = 20,    // the largest N: max synapses of one neuron
+    parameter int NEURONS      = 12,    // all layers together
     parameter int LAYERS       = 2,
-    parameter int WORDS        = 512,  // 32-bit words that hold the paired coefficients
-    parameter int LANES        = 3,    // points that the inverse DCT restores at once
-    parameter int NEURON_UNITS = 1,    // neuron steps a cycle
-    parameter int COEF_W       = 18,   // bits of the widest coefficient code
-    parameter int MEAN_FRAC    = 6,    // fraction bits of a tail mean
-    parameter int BASIS_FRAC   = 17,   // of the DCT basis
-    parameter int SCALE_FRAC   = 20,   // of the coefficient scale
-    parameter int ROWS         = 1,    // most rows of an image; 1 leaves the 2-D transform out
-    parameter int COLUMNS      = 1024, // most inputs in one row of the first layer
-    parameter int SERIAL       = 0,    // 1: no DSP and fewer registers, at 1/33 of the speed
-    parameter     INIT         = "",   // what the names of the init files start with; "": none
-    parameter int COUNTER_W    = 32    // bits of the shell's three counters
+    parameter int WORDS        = 512,   // 32-bit words that hold the paired coefficients
+    parameter int LANES        = 3,     // points that the inverse DCT restores at once
+    parameter int NEURON_UNITS = 1,     // neuron steps a cycle
+    parameter int COEF_W       = 18,    // bits of the widest coefficient code
+    parameter int MEAN_FRAC    = 6,     // fraction bits of a tail mean
+    parameter int BASIS_FRAC   = 17,    // of the DCT basis
+    parameter int SCALE_FRAC   = 20,    // of the coefficient scale
+    parameter int ROWS         = 1,     // max rows of an image; 1 leaves the 2-D transform out
+    parameter int COLUMNS      = 1024,  // max inputs in one row of the first layer
+    parameter int SERIAL       = 0,     // 1: no DSP and fewer registers, at 1/33 of the speed
+    parameter     INIT         = "",    // prefix of the init files' names; "": none
+    parameter int COUNTER_W    = 32     // bits of the shell's three counters
 ) (
     input wire clk,
-    input wire rst,  // synchronous; the loaded model outlasts it
+    input wire rst,  // synchronous; it keeps the loaded model
 
     input  wire  [DATA_W-1:0] s_axis_tdata,
     input  wire               s_axis_tlast,

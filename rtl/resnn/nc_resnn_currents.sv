@@ -100,18 +100,18 @@ module nc_resnn_currents #(
       .MEAN_W  (MEAN_W),
       .INIT    (INIT)
   ) u_fetch (
-      .cell_write(write[nc_resnn_pkg::MEM_WORDS]),
-      .cell_read (select[nc_resnn_pkg::MEM_WORDS]),
-      .cell_index(INDEX_W'(access.offset)),
-      .cell_wdata(access.wdata),
-      .cell_rdata(words_rdata),
-      .out_valid (coef_valid),
-      .out_ready (coef_ready),
-      .out_kind  (coef_kind),
-      .out_point (coef_point),
-      .out_value (coef_value),
-      .out_delays(coef_delays),
-      .out_last  (coef_last),
+      .entry_write(write[nc_resnn_pkg::MEM_WORDS]),
+      .entry_read (select[nc_resnn_pkg::MEM_WORDS]),
+      .entry_index(INDEX_W'(access.offset)),
+      .entry_wdata(access.wdata),
+      .entry_rdata(words_rdata),
+      .out_valid  (coef_valid),
+      .out_ready  (coef_ready),
+      .out_kind   (coef_kind),
+      .out_point  (coef_point),
+      .out_value  (coef_value),
+      .out_delays (coef_delays),
+      .out_last   (coef_last),
       .*
   );
 

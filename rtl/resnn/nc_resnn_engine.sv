@@ -4,20 +4,20 @@
 `default_nettype none
 
 module nc_resnn_engine #(
-    parameter int SYNAPSES     = 20,   // the largest N: most synapses of one neuron
-    parameter int NEURONS      = 12,   // all layers together
+    parameter int SYNAPSES     = 20,    // the largest N: max synapses of one neuron
+    parameter int NEURONS      = 12,    // all layers together
     parameter int LAYERS       = 2,
-    parameter int WORDS        = 512,  // 32-bit words that hold the paired coefficients
-    parameter int LANES        = 3,    // points that the inverse DCT restores at once
-    parameter int NEURON_UNITS = 1,    // neuron steps a cycle
-    parameter int COEF_W       = 18,   // bits of the widest coefficient code
-    parameter int MEAN_FRAC    = 6,    // fraction bits of a tail mean
-    parameter int BASIS_FRAC   = 17,   // of the DCT basis
-    parameter int SCALE_FRAC   = 20,   // of the coefficient scale
-    parameter int ROWS         = 1,    // most rows of an image; 1 leaves the 2-D transform out
-    parameter int COLUMNS      = 1024, // most inputs in one row of the first layer
-    parameter int SERIAL       = 0,    // 1: no DSP and fewer registers, at 1/33 of the speed
-    parameter     INIT         = ""    // what the names of the init files start with; "": none
+    parameter int WORDS        = 512,   // 32-bit words that hold the paired coefficients
+    parameter int LANES        = 3,     // points that the inverse DCT restores at once
+    parameter int NEURON_UNITS = 1,     // neuron steps a cycle
+    parameter int COEF_W       = 18,    // bits of the widest coefficient code
+    parameter int MEAN_FRAC    = 6,     // fraction bits of a tail mean
+    parameter int BASIS_FRAC   = 17,    // of the DCT basis
+    parameter int SCALE_FRAC   = 20,    // of the coefficient scale
+    parameter int ROWS         = 1,     // max rows of an image; 1 leaves the 2-D transform out
+    parameter int COLUMNS      = 1024,  // max inputs in one row of the first layer
+    parameter int SERIAL       = 0,     // 1: no DSP and fewer registers, at 1/33 of the speed
+    parameter     INIT         = ""     // prefix of the init files' names; "": none
 ) (
     input wire clk,
     input wire rst,

@@ -1,4 +1,5 @@
-// Walks through a layer and makes the beats of nc_idct, one a cycle, from the stored words:
+// Walks through a layer and generates the input beats of nc_idct, one a cycle, from the stored
+// words:
 //
 //   for each neuron, for each group of up to LANES spikes:
 //     the group's points, a pass of delays (if any are stored), a pass of weights
@@ -22,12 +23,12 @@ module nc_resnn_fetch #(
     input wire clk,
     input wire rst,
 
-    // The cell port of nc_resnn_words.
-    input  wire                      cell_write,
-    input  wire                      cell_read,
-    input  wire  [      INDEX_W-1:0] cell_index,
-    input  wire  [nc_pkg::BUS_W-1:0] cell_wdata,
-    output logic [nc_pkg::BUS_W-1:0] cell_rdata,
+    // The entry port of nc_resnn_words.
+    input  wire                      entry_write,
+    input  wire                      entry_read,
+    input  wire  [      INDEX_W-1:0] entry_index,
+    input  wire  [nc_pkg::BUS_W-1:0] entry_wdata,
+    output logic [nc_pkg::BUS_W-1:0] entry_rdata,
 
     input wire                       start,
     input wire                       first_layer,  // low: go on from where the last layer ended
@@ -56,7 +57,7 @@ module nc_resnn_fetch #(
   localparam int COUNT_W = nc_pkg::count_w(NEURONS);
   localparam int LANE_W = nc_pkg::index_w(LANES);
   localparam int WORDS_CYCLES = 3;  // the latency of nc_resnn_words
-  localparam int ROLE_W = KIND_W + 3;
+  localparam int TAG_W = KIND_W + 3;
 
   logic advance;
 
@@ -138,7 +139,7 @@ module nc_resnn_fetch #(
 
   logic word_valid;
   logic [2*MEAN_W-1:0] word;
-  logic [ROLE_W-1:0] word_role;
+  logic [TAG_W-1:0] word_tag;
   logic [POINT_W-1:0] word_point;
 
   assign point_read = advance;
@@ -155,14 +156,14 @@ module nc_resnn_fetch #(
   );
 
   nc_delay #(
-      .WIDTH (1 + ROLE_W),
+      .WIDTH (1 + TAG_W),
       .CYCLES(WORDS_CYCLES)
-  ) u_role (
+  ) u_tag (
       .clk,
       .clear (rst),
       .enable(advance),
       .in    ({running_q, kind_q, last, delays_q, second_q}),
-      .out   ({word_valid, word_role})
+      .out   ({word_valid, word_tag})
   );
 
   nc_delay #(
@@ -183,19 +184,19 @@ module nc_resnn_fetch #(
 
   nc_unpair #(
       .WIDTH(MEAN_W),
-      .TAG_W(ROLE_W + POINT_W)
+      .TAG_W(TAG_W + POINT_W)
   ) u_unpair (
       .clk,
       .rst,
-      .in_valid(word_valid),
-      .in_ready(advance),
-      .in_word (word),
-      .in_tag  ({word_role, word_point}),
+      .in_valid (word_valid),
+      .in_ready (advance),
+      .in_word  (word),
+      .in_tag   ({word_tag, word_point}),
       .out_valid,
       .out_ready,
-      .out_x   (x),
-      .out_y   (y),
-      .out_tag ({out_kind, out_last, out_delays, second, out_point})
+      .out_x    (x),
+      .out_y    (y),
+      .out_tag  ({out_kind, out_last, out_delays, second, out_point})
   );
 
   assign out_value = second ? y : x;

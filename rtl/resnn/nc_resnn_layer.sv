@@ -90,10 +90,10 @@ module nc_resnn_layer #(
     rdata <= read_word;
     if (loading) begin
       for (int i = 0; i < WORDS; i++) if (word_q == WORD_W'(i + 2)) words_q[i] <= rdata;
-      word_q      <= word_q + 1'b1;
+      word_q <= word_q + 1'b1;
 
-      rows        <= ROWS > 1 && image ? ROWS_W'(layer.rows) : ROWS_W'(1);
-      columns     <= COLUMNS_W'(ROWS > 1 && image ? layer.columns : layer.synapses);
+      rows        <= (ROWS > 1 && image) ? ROWS_W'(layer.rows) : ROWS_W'(1);
+      columns     <= COLUMNS_W'((ROWS > 1 && image) ? layer.columns : layer.synapses);
       grid_fits_q <= image ? image_fits : row_fits;
       points_q    <= rows * columns;
       checks_q    <= {shape_fits, place_fits, kept_fits, bits_fit, grid_fits_q, points_fit};

@@ -29,13 +29,13 @@ module nc_resnn_neurons #(
     input  wire nc_resnn_pkg::layer_t layer,
     /* verilator lint_on UNUSEDSIGNAL */
     output logic                      done,
-    output logic [NEURON_W-1:0]       winner,        // counted from first_neuron
+    output logic [NEURON_W-1:0]       winner,  // counted from first_neuron
 
     input  wire                         in_valid,
     output logic                        in_ready,
     input  wire  signed [CURRENT_W-1:0] in_current,  // Q18.14
 
-    // What is kept. A read takes one cycle.
+    // The stored currents and counts. A read takes one cycle.
     input  wire  [ NEURON_W-1:0] kept_neuron,
     output logic [CURRENT_W-1:0] kept_current,  // with the bias, before the clamp
     output logic [   STEP_W-1:0] kept_count
@@ -56,9 +56,9 @@ module nc_resnn_neurons #(
   logic [UNIT_W-1:0] feed_turn_q;
   logic [NEURON_UNITS-1:0] unit_ready;
 
-  wire signed [CURRENT_W-1:0] least = layer.current_min, most = layer.current_max;
-  wire signed [CURRENT_W-1:0] clamped = over_q ? most : under_q ? least : biased_q;
-  wire handed = clamped_valid_q && unit_ready[feed_turn_q];
+  wire signed [CURRENT_W-1:0] min_current = layer.current_min, max_current = layer.current_max;
+  wire signed [CURRENT_W-1:0] clamped = over_q ? max_current : under_q ? min_current : biased_q;
+  wire accepted = clamped_valid_q && unit_ready[feed_turn_q];
 
   assign in_ready = !(summed_valid_q || biased_valid_q || clamped_valid_q);
 
@@ -88,19 +88,19 @@ module nc_resnn_neurons #(
   always_ff @(posedge clk) begin
     summed_valid_q  <= in_valid && in_ready;
     biased_valid_q  <= summed_valid_q;
-    clamped_valid_q <= biased_valid_q || (clamped_valid_q && !handed);
+    clamped_valid_q <= biased_valid_q || (clamped_valid_q && !accepted);
     {summed_q, bias} <= {in_current, read_bias};
     if (summed_valid_q) biased_q <= biased;
-    if (biased_valid_q) {over_q, under_q} <= {biased_q > most, biased_q < least};
+    if (biased_valid_q) {over_q, under_q} <= {biased_q > max_current, biased_q < min_current};
 
     if (biased_valid_q) fed_q <= fed_q + 1'b1;
-    if (handed) feed_turn_q <= unit_after(feed_turn_q);
+    if (accepted) feed_turn_q <= unit_after(feed_turn_q);
     if (start) {fed_q, feed_turn_q} <= {first_neuron, UNIT_W'(0)};
 
     if (rst) {summed_valid_q, biased_valid_q, clamped_valid_q, feed_turn_q} <= '0;
   end
 
-  // Units. Their spikes pass unread; a finished neuron waits for its unit's turn.
+  // Units. Their spike events are dropped; a finished neuron waits for its unit's turn.
 
   logic [UNIT_W-1:0] collect_turn_q;
   logic [NEURON_UNITS-1:0] unit_valid, unit_done;

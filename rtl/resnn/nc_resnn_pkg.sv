@@ -2,7 +2,7 @@
 // bits. models/neurocores/resnn/formats.py has the same formats.
 package nc_resnn_pkg;
 
-  /* verilator lint_off UNUSEDPARAM */  // no one module uses them all
+  /* verilator lint_off UNUSEDPARAM */  // each module uses only some
 
   localparam int MAX_SYNAPSES = 1024;
 
@@ -77,7 +77,7 @@ package nc_resnn_pkg;
     logic [15:0] synapses;
   } layer_t;
 
-  // A bus access to one of the memories. All of it is steady until the access is answered.
+  // A bus access to one of the memories. All of it is stable until the access is answered.
   typedef struct packed {
     logic [MEMORIES-1:0] write;   // one cycle only
     logic [MEMORIES-1:0] select;
@@ -90,12 +90,12 @@ package nc_resnn_pkg;
     basis_cycles = FACTOR_CYCLES + (rows > 1 ? mul_cycles + 1 : 0);
   endfunction
 
-  // That of nc_alpha: two products and four other stages.
+  // The latency of nc_alpha: two products and four other stages.
   function automatic int alpha_cycles(input int mul_cycles);
     alpha_cycles = 2 * mul_cycles + 4;
   endfunction
 
-  // The most points in a row of any layer. A later layer has one row, of the neurons before it.
+  // The longest row of any layer. A later layer has one row, of the neurons before it.
   function automatic int row_length(input int synapses, input int columns, input int neurons);
     row_length = columns > neurons ? columns : neurons;
     if (row_length > synapses) row_length = synapses;

@@ -42,30 +42,31 @@ module nc_resnn_regs #(
   localparam int ROW_SUM = 'h50000 / 4;
   localparam int PAIRED_WORDS = 'h80000 / 4;
 
-  function automatic logic among(input logic [ADDR_W-1:0] address, input int base, input int words);
-    among = 32'(address) >> $clog2(words) == base >> $clog2(words)
-        && (32'(address) & 2 ** $clog2(words) - 1) < words;
+  function automatic logic in_window(input logic [ADDR_W-1:0] address, input int base, words);
+    in_window = (32'(address) >> $clog2(words)) == (base >> $clog2(words))
+        && (32'(address) & (2 ** $clog2(words) - 1)) < words;
   endfunction
 
   logic [MEMORIES-1:0] mapped, select_q, write_q;
   logic [READ_CYCLES-1:0] waiting_q;
 
-  wire options = among(bus_address, OPTIONS, 1);
+  wire options = in_window(bus_address, OPTIONS, 1);
 
-  assign mapped[nc_resnn_pkg::MEM_LAYER] = among(bus_address, LAYER, LAYERS * STRIDE)
+  assign mapped[nc_resnn_pkg::MEM_LAYER] = in_window(bus_address, LAYER, LAYERS * STRIDE)
       && 32'(bus_address) % STRIDE < nc_resnn_pkg::LAYER_WORDS;
-  assign mapped[nc_resnn_pkg::MEM_BIAS] = among(bus_address, BIAS, NEURONS);
-  assign mapped[nc_resnn_pkg::MEM_COSINE] = among(bus_address, COSINE, TABLE_DEPTH);
-  assign mapped[nc_resnn_pkg::MEM_BASIS_SUM] = among(bus_address, BASIS_SUM, TABLE_DEPTH);
-  assign mapped[nc_resnn_pkg::MEM_ROW_COSINE] = ROWS > 1 && among(bus_address, ROW_COSINE, ROWS);
-  assign mapped[nc_resnn_pkg::MEM_ROW_SUM] = ROWS > 1 && among(bus_address, ROW_SUM, ROWS);
-  assign mapped[nc_resnn_pkg::MEM_WORDS] = among(bus_address, PAIRED_WORDS, WORDS);
+  assign mapped[nc_resnn_pkg::MEM_BIAS] = in_window(bus_address, BIAS, NEURONS);
+  assign mapped[nc_resnn_pkg::MEM_COSINE] = in_window(bus_address, COSINE, TABLE_DEPTH);
+  assign mapped[nc_resnn_pkg::MEM_BASIS_SUM] = in_window(bus_address, BASIS_SUM, TABLE_DEPTH);
+  assign mapped[nc_resnn_pkg::MEM_ROW_COSINE] = ROWS > 1
+      && in_window(bus_address, ROW_COSINE, ROWS);
+  assign mapped[nc_resnn_pkg::MEM_ROW_SUM] = ROWS > 1 && in_window(bus_address, ROW_SUM, ROWS);
+  assign mapped[nc_resnn_pkg::MEM_WORDS] = in_window(bus_address, PAIRED_WORDS, WORDS);
 
   assign access = {write_q, select_q, bus_address[nc_resnn_pkg::OFFSET_W-1:0], bus_wdata};
 
   always_ff @(posedge clk) begin
     {bus_done, waiting_q} <= {waiting_q, bus_start};
-    write_q <= bus_start && bus_write ? mapped : '0;
+    write_q <= (bus_start && bus_write) ? mapped : '0;
     if (bus_start) begin
       select_q  <= mapped;
       bus_error <= mapped == '0 && !options;

@@ -41,10 +41,10 @@ module nc_resnn_relay #(
   wire at_last = reading_q && neuron == last_neuron;
   wire signed [SUM_W-1:0] sum = SUM_W'(offset) + $signed(SUM_W'(origin));
 
-  // It leaves a count its cycle to arrive.
-  nc_pace #(
+  // The wait between advances covers the read latency of `count`.
+  nc_timer #(
       .CYCLES(SERIAL != 0 ? nc_resnn_pkg::SERIAL_CYCLES : 2)
-  ) u_pace (
+  ) u_timer (
       .clk,
       .restart(rst || start || advance),
       .due    (advance)
@@ -82,7 +82,7 @@ module nc_resnn_relay #(
   nc_delay #(
       .WIDTH (3),
       .CYCLES(1 + MUL_CYCLES)
-  ) u_role (
+  ) u_tag (
       .clk,
       .clear (rst),
       .enable(advance),

@@ -11,7 +11,7 @@ module nc_resnn_report #(
     input wire clk,
     input wire rst,
 
-    // Steady from start to the last word.
+    // Stable from start to the last word.
     input wire                        start,
     input wire [nc_pkg::STATUS_W-1:0] status,
     input wire                        trace,
@@ -43,7 +43,7 @@ module nc_resnn_report #(
 
   wire at_last = neuron == last_neuron;
 
-  // A word is made only when the one before has left, which gives the RAMs their cycle.
+  // A word is loaded only after the previous one is sent, which gives the RAMs their cycle.
   always_ff @(posedge clk) begin
     if (out_valid) begin
       out_valid <= !out_ready;

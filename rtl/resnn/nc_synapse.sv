@@ -4,15 +4,15 @@
 `default_nettype none
 
 module nc_synapse #(
-    parameter int SYNAPSES = 16,  // the most beats in a frame
+    parameter int SYNAPSES = 16,  // max beats in a frame
     parameter int SERIAL   = 0    // 1: serial multipliers, and so a beat in SERIAL_CYCLES
 ) (
     input wire clk,
     input wire rst,
 
-    // Steady while a beat is inside.
-    input wire signed [nc_resnn_pkg::VALUE_W-1:0] read_time,  // ms, Q12.12
-    input wire        [ nc_resnn_pkg::RATE_W-1:0] decay_rate, // log2(e) / tau, UQ2.28
+    // Must be stable while a beat is inside.
+    input wire signed [nc_resnn_pkg::VALUE_W-1:0] read_time,   // ms, Q12.12
+    input wire        [ nc_resnn_pkg::RATE_W-1:0] decay_rate,  // log2(e) / tau, UQ2.28
 
     input  wire                                     in_valid,
     output logic                                    in_ready,
@@ -40,7 +40,7 @@ module nc_synapse #(
   localparam int TERM_W = VALUE_W + KERNEL_W + 1;
   localparam int SUM_W = TERM_W + $clog2(SYNAPSES);
 
-  // The stages, by their distance from the input.
+  // Pipeline stages, in cycles after the input.
   localparam int AGE = 2 + MUL_CYCLES;
   localparam int KERNEL = AGE + nc_resnn_pkg::alpha_cycles(MUL_CYCLES);
   localparam int TERM = KERNEL + MUL_CYCLES;
@@ -103,7 +103,7 @@ module nc_synapse #(
       .kernel
   );
 
-  nc_line #(
+  nc_delay_ram #(
       .WIDTH (VALUE_W),
       .CYCLES(KERNEL),
       .IN_RAM(SERIAL)
@@ -163,18 +163,18 @@ module nc_synapse #(
       .out(current)
   );
 
-  nc_outlet #(
+  nc_pipe_out #(
       .WIDTH (CURRENT_W),
       .SERIAL(SERIAL)
   ) u_out (
       .clk,
       .rst,
       .advance,
-      .in_valid(sum_done_q),
-      .in_data (current),
+      .in_valid (sum_done_q),
+      .in_data  (current),
       .out_valid,
       .out_ready,
-      .out_data(out_current)
+      .out_data (out_current)
   );
 
 endmodule

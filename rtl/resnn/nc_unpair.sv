@@ -8,7 +8,7 @@
 
 module nc_unpair #(
     parameter int WIDTH = 24,  // bits of x and of y
-    parameter int TAG_W = 4    // bits that travel beside a word
+    parameter int TAG_W = 4    // sideband bits that follow a word
 ) (
     input wire clk,
     input wire rst,
@@ -49,13 +49,14 @@ module nc_unpair #(
     end
 
     // (root + 2^PLACE)^2 - root^2
-    wire [REST_W:0] cost = (REST_W + 1)'(root) << (PLACE + 1) | (REST_W + 1)'(1) << (2 * PLACE);
-    wire affordable = rest >= cost;
+    wire [REST_W:0] trial = ((REST_W + 1)'(root) << (PLACE + 1))
+        | ((REST_W + 1)'(1) << (2 * PLACE));
+    wire root_bit = rest >= trial;
 
     always_ff @(posedge clk) begin
       if (advance) begin
-        root_q <= root | WIDTH'(affordable) << PLACE;
-        rest_q <= REST_W'(affordable ? rest - cost : rest);
+        root_q <= root | (WIDTH'(root_bit) << PLACE);
+        rest_q <= REST_W'(root_bit ? rest - trial : rest);
       end
     end
   end
@@ -74,7 +75,7 @@ module nc_unpair #(
   end
 
   function automatic logic [WIDTH-1:0] unfold(input logic [WIDTH-1:0] folded);
-    unfold = folded >> 1 ^ {WIDTH{folded[0]}};
+    unfold = (folded >> 1) ^ {WIDTH{folded[0]}};
   endfunction
 
   logic folded_valid;
@@ -106,12 +107,12 @@ module nc_unpair #(
   ) u_out (
       .clk,
       .rst,
-      .in_valid(folded_valid),
+      .in_valid (folded_valid),
       .in_ready,
-      .in_data ({unfold(folded_x_q), unfold(folded_y_q), folded_tag}),
+      .in_data  ({unfold(folded_x_q), unfold(folded_y_q), folded_tag}),
       .out_valid,
       .out_ready,
-      .out_data({out_x, out_y, out_tag})
+      .out_data ({out_x, out_y, out_tag})
   );
 
 endmodule

@@ -161,7 +161,7 @@ def test_wrong_learning_shows_even_if_the_table_changes_no_word(copy, table):
     rows[rows["kind"] == 0].to_csv(table, index=False)  # far from any other class
     job = planted(copy, table, "LVQClassifier", simulator="ghdl", learn=True)
     assert job.run().passed
-    copy.edit("nc_lvq_teacher.vhd", "delta_cell_q - delta_q", "delta_cell_q - delta_q - 1")
+    copy.edit("nc_lvq_update.vhd", "delta_entry_q - delta_q", "delta_entry_q - delta_q - 1")
     verdict = job.run()
     assert (verdict.learning.changed_words, verdict.passed) == (0, False)
     assert verdict.fault.startswith("on made-up rows: ")
@@ -240,7 +240,7 @@ def test_wrong_results_are_counted_and_scored_as_the_rtl_gave_them(copy, table, 
 @pytest.mark.parametrize(
     ("old", "new", "fault"),
     [
-        ("out_valid <= not teaching_q;", "out_valid <= '0';", "time-out"),
+        ("out_valid <= not updating_q;", "out_valid <= '0';", "time-out"),
         ("out_valid = '1' and out_ready = '1'", "false", "no sample asked for"),
     ],
 )
@@ -262,7 +262,7 @@ def test_the_harness_waits_for_a_slow_core_with_a_small_model(tmp_path):
 
 
 def test_a_wrong_lesson_shows_in_the_memory(copy, table):
-    copy.edit("nc_lvq_teacher.vhd", "delta_cell_q - delta_q", "delta_cell_q - delta_q - 1")
+    copy.edit("nc_lvq_update.vhd", "delta_entry_q - delta_q", "delta_entry_q - delta_q - 1")
     assert planted(copy, table, "LVQClassifier", simulator="ghdl", learn=True).run().wrong_words
 
 

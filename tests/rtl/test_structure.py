@@ -25,7 +25,7 @@ CHECKS = [
 ]
 
 
-def objections(toplevel, rtl_dir, folder):
+def errors(toplevel, rtl_dir, folder):
     paths = replace(toplevel, rtl_dir=rtl_dir).source_files
     if toplevel.language == "VHDL":
         paths = [Conversion(toplevel.name, paths, {}, folder).run()]
@@ -41,7 +41,7 @@ def objections(toplevel, rtl_dir, folder):
 
 @pytest.mark.parametrize("toplevel", CORES.values(), ids=CORES)
 def test_no_latch_no_asynchronous_memory_and_no_combinational_path(toplevel, tmp_path):
-    assert objections(toplevel, RTL_DIR, tmp_path) == ""
+    assert errors(toplevel, RTL_DIR, tmp_path) == ""
 
 
 @pytest.mark.parametrize(
@@ -50,8 +50,8 @@ def test_no_latch_no_asynchronous_memory_and_no_combinational_path(toplevel, tmp
         ("nc_shell.sv", "slice_ready && admit;", "slice_ready && m_axis_tready;", "s_axis_tready"),
         (
             "nc_resnn_words.sv",
-            "assign cell_rdata =",
-            "always @* if (cell_read) cell_rdata =",
+            "assign entry_rdata =",
+            "always @* if (entry_read) entry_rdata =",
             "$dlatch",
         ),
         (
@@ -65,7 +65,7 @@ def test_no_latch_no_asynchronous_memory_and_no_combinational_path(toplevel, tmp
 )
 def test_each_of_those_is_found(copy, file, old, new, message):
     copy.edit(file, old, new)
-    assert message in objections(CORES["nc_resnn"], copy.rtl_dir, None)
+    assert message in errors(CORES["nc_resnn"], copy.rtl_dir, None)
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ from neurocores_tb.shell import CoreToplevel
 _SEARCH = WaveGroup(
     "search",
     (
-        Wave("ticket_valid"),
-        Wave("ticket_ones"),
+        Wave("request_valid"),
+        Wave("request_ones"),
         Wave("step_search"),
         Wave("step_category"),
-        Wave("step_least"),
+        Wave("step_min_overlap"),
         Wave("best_valid"),
         Wave("best_found"),
         Wave("best_category"),
@@ -27,11 +27,11 @@ _SEARCH = WaveGroup(
 _LESSON = WaveGroup(
     "lesson",
     (
-        Wave("ticket_lesson"),
-        Wave("ticket_label"),
+        Wave("request_train"),
+        Wave("request_label"),
         Wave("u_control.tracking_q"),
         Wave("step_learn"),
-        Wave("lesson_new"),
+        Wave("update_new"),
         Wave("committed", analog=True),
     ),
 )

@@ -17,7 +17,7 @@ _SCAN = WaveGroup(
         Wave("held"),
         Wave("u_scan.running_q"),
         Wave("u_scan.neurons_left_q"),
-        Wave("place"),
+        Wave("address"),
         Wave("features", "hex"),
         Wave("u_hidden.codes", "hex"),
         Wave("u_hidden.activate"),
@@ -27,7 +27,7 @@ _SCAN = WaveGroup(
 _OUTPUTS = WaveGroup(
     "outputs",
     (
-        Wave("share", "signed"),
+        Wave("partial", "signed"),
         Wave("u_totals.added_index"),
         Wave("total", "signed", analog=True),
         Wave("u_report.valid_q"),

@@ -92,8 +92,8 @@ def _shell() -> Iterator[Proof]:
 
 def _narrow() -> Iterator[Proof]:
     truncates = Edit("kept + OUT_W'(half)", "kept")
-    wraps = Edit(" && !(half && kept == MOST)", "")
-    clips_wrongly = Edit("negative ? ~MOST : MOST", "MOST")
+    wraps = Edit(" && !(half && kept == MAX)", "")
+    clips_wrongly = Edit("negative ? ~MAX : MAX", "MAX")
     for in_w, shift, out_w, signed, plant in [
         (16, 0, 8, 1, clips_wrongly),
         (16, 4, 8, 1, wraps),
@@ -139,7 +139,7 @@ def _unpair(width: int) -> Proof:
     return Proof(
         source="resnn/nc_unpair.sv",
         states=_ROUND_TRIP,
-        plant=Edit("folded >> 1 ^ {WIDTH{folded[0]}}", "folded >> 1"),
+        plant=Edit("(folded >> 1) ^ {WIDTH{folded[0]}}", "folded >> 1"),
         parameters={"WIDTH": width, "TAG_W": 1},
         probes=probes | {"result": "u_out.in_data"},
         lemmas=True,

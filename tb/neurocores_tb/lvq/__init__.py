@@ -27,12 +27,12 @@ _SEARCH = WaveGroup(
 _LESSON = WaveGroup(
     "lesson",
     (
-        Wave("teaching_q"),
-        Wave("lesson_prototype"),
-        Wave("cell_feature", "signed"),
-        Wave("lesson_write"),
-        Wave("lesson_write_dimension"),
-        Wave("lesson_wdata", "signed"),
+        Wave("updating_q"),
+        Wave("update_prototype"),
+        Wave("entry_feature", "signed"),
+        Wave("update_write"),
+        Wave("update_write_dimension"),
+        Wave("update_wdata", "signed"),
     ),
 )
 

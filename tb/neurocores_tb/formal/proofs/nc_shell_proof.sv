@@ -18,7 +18,7 @@ module nc_shell_proof #(
 );
 
   localparam int SHELL_WORDS = 64;
-  localparam int MOST_IN_FLIGHT = 129;  // the gate shuts a cycle after the 128th
+  localparam int MAX_IN_FLIGHT = 129;  // the gate shuts a cycle after the 128th
 
   wire s_axis_tready, m_axis_tvalid, m_axis_tlast, bus_start, bus_write;
   wire s_axil_awready, s_axil_wready, s_axil_bvalid, s_axil_arready, s_axil_rvalid;
@@ -137,7 +137,7 @@ module nc_shell_proof #(
         assume (!left || busy);  // the core gives no result without a sample
         access_meets_no_sample : assert (!(accessing && (busy || entered)));
         count_is_right : assert (counted == in_flight_q);
-        count_never_wraps : assert (in_flight_q <= MOST_IN_FLIGHT);
+        count_never_wraps : assert (in_flight_q <= MAX_IN_FLIGHT);
         refused_while_busy : cover (busy && read_fails && bus_address >= SHELL_WORDS);
         result_leaves : cover (left);
       end

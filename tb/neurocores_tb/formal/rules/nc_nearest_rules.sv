@@ -1,4 +1,4 @@
-// Of the integers from LEAST to MOST, `result` is the nearest to value / 2^shift, and of two that
+// Of the integers from MIN to MAX, `result` is the nearest to value / 2^shift, and of two that
 // are as near, the greater. It is said as two bounds, with none of the RTL's rounding and clipping.
 `default_nettype none
 
@@ -19,8 +19,8 @@ module nc_nearest_rules #(
 
   localparam int WIDE_W = IN_W + OUT_W + MAX_SHIFT + 3;  // nothing below can wrap
   localparam logic signed [WIDE_W-1:0] ONE = 1;
-  localparam logic signed [WIDE_W-1:0] MOST = (ONE <<< (OUT_W - OUT_SIGNED)) - ONE;
-  localparam logic signed [WIDE_W-1:0] LEAST = OUT_SIGNED ? -MOST - ONE : 0;
+  localparam logic signed [WIDE_W-1:0] MAX = (ONE <<< (OUT_W - OUT_SIGNED)) - ONE;
+  localparam logic signed [WIDE_W-1:0] MIN = OUT_SIGNED ? -MAX - ONE : 0;
 
   wire signed [WIDE_W-1:0] whole = $signed({OUT_SIGNED && result[OUT_W-1], result});
   wire signed [WIDE_W-1:0] half = ONE <<< shift;  // this and the miss count halves of value's unit
@@ -32,8 +32,8 @@ module nc_nearest_rules #(
 
   // Clocked only because the engine wants a design with state.
   always_ff @(posedge clk) begin
-    not_too_small : assert (!clipped_high || whole == MOST);
-    not_too_great : assert (!clipped_low || whole == LEAST);
+    not_too_small : assert (!clipped_high || whole == MAX);
+    not_too_great : assert (!clipped_low || whole == MIN);
   end
 
 endmodule

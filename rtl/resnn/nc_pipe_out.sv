@@ -1,8 +1,8 @@
-// The end of a pipeline: a register slice, whose `advance` is the enable of every stage before it.
+// A pipeline's output register slice. `advance` is the enable of every stage before it.
 // With SERIAL, advances are far enough apart for serial multipliers.
 `default_nettype none
 
-module nc_outlet #(
+module nc_pipe_out #(
     parameter int WIDTH  = 8,
     parameter int SERIAL = 0
 ) (
@@ -23,12 +23,12 @@ module nc_outlet #(
         .in_ready(advance),
         .*
     );
-  end else begin : g_paced
+  end else begin : g_serial
     logic due;
 
-    nc_pace #(
+    nc_timer #(
         .CYCLES(nc_resnn_pkg::SERIAL_CYCLES - 1)
-    ) u_pace (
+    ) u_timer (
         .restart(rst || advance),
         .*
     );

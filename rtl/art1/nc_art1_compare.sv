@@ -1,10 +1,10 @@
-// Of two candidates, the one with the greater choice value, overlap / weight; of equals, `low`.
+// Selects the candidate with the greater choice value, overlap / weight; a tie goes to `low`.
 // Cross-multiplication makes that exact. Latency 2, a pair a cycle.
 //
-// From its highest bit down a candidate is: eligible, overlap, weight, and what rides along.
+// A candidate's fields, from the highest bit down: eligible, overlap, weight, payload.
 `default_nettype none
 
-module nc_art1_duel #(
+module nc_art1_compare #(
     parameter int ONES_W   = 6,
     parameter int WEIGHT_W = 7,
     parameter int WIDTH    = 16

@@ -1,9 +1,9 @@
-// Takes samples in, a slice a cycle, and keeps up to PATTERNS of them until their search is over.
-// For the oldest it offers a ticket, which says what the search must do, and reads its slices.
-// The ticket comes count_cycles(SLICE_W) + 5 cycles after the sample's last slice.
+// Receives samples, a slice a cycle, and buffers up to PATTERNS of them until their search is over.
+// It offers a search request for the oldest one, and a read port for its slices.
+// The request follows the sample's last slice by count_cycles(SLICE_W) + 5 cycles.
 `default_nettype none
 
-module nc_art1_intake #(
+module nc_art1_input #(
     parameter int INPUTS  = 45,
     parameter int SLICE_W = 64,
 
@@ -30,13 +30,13 @@ module nc_art1_intake #(
     input  wire                 in_last,
     input  wire  [STATUS_W-1:0] in_status,
 
-    output logic                ticket_valid,
-    input  wire                 ticket_done,    // pulse: drop the oldest sample
-    output logic [STATUS_W-1:0] ticket_status,
-    output logic                ticket_lesson,  // the sample may change a template
-    output logic [ LABEL_W-1:0] ticket_label,
-    output logic [  ONES_W-1:0] ticket_ones,    // of the pattern, with its complement
-    output logic [  ONES_W-1:0] ticket_least,   // the overlap that vigilance asks for
+    output logic                request_valid,
+    input  wire                 request_done,         // pulse: drop the oldest sample
+    output logic [STATUS_W-1:0] request_status,
+    output logic                request_train,        // the sample may change a template
+    output logic [ LABEL_W-1:0] request_label,
+    output logic [  ONES_W-1:0] request_ones,         // of the pattern, with its complement
+    output logic [  ONES_W-1:0] request_min_overlap,  // the overlap that vigilance asks for
 
     input  wire  [SLICE_INDEX_W-1:0] step_slice,
     output logic [      SLICE_W-1:0] pattern      // a cycle later; zero beyond the row's end
@@ -48,7 +48,7 @@ module nc_art1_intake #(
   localparam int COUNT_CYCLES = nc_art1_pkg::count_cycles(SLICE_W);
   localparam int ADDR_W = nc_pkg::index_w(SLICES * PATTERNS);
 
-  // The slice: into the store, and into the count of ones.
+  // Store the slice, and count its ones.
 
   logic [SLOT_W:0] held_q;  // whole samples
   logic [SLOT_W-1:0] newest_q, oldest_q;
@@ -74,8 +74,8 @@ module nc_art1_intake #(
       if (!mid_sample_q) label_q <= in_data[LABEL_W-1:0];
     end
     if (valid_q && last_q) newest_q <= newest_q + 1'b1;
-    if (ticket_done) oldest_q <= oldest_q + 1'b1;
-    if ((taken && in_last) != ticket_done) held_q <= ticket_done ? held_q - 1'b1 : held_q + 1'b1;
+    if (request_done) oldest_q <= oldest_q + 1'b1;
+    if ((taken && in_last) != request_done) held_q <= request_done ? held_q - 1'b1 : held_q + 1'b1;
     if (rst) {valid_q, mid_sample_q, newest_q, oldest_q, held_q} <= '0;
   end
 
@@ -106,52 +106,53 @@ module nc_art1_intake #(
       .total(counted)
   );
 
-  // The ticket: vigilance times the ones, rounded up, is the least overlap.
+  // The request: the minimum overlap is vigilance times the number of ones, rounded up.
 
-  logic [ONES_W-1:0] ones_q, least_ones_q, least_q;
-  logic [ONES_W+FRAC-1:0] share_q;  // UQ.16
-  logic [STATUS_W-1:0] share_status, least_status_q;
-  logic [LABEL_W-1:0] share_label, least_label_q;
-  logic share_valid, least_valid_q, lesson_q;
+  logic [ONES_W-1:0] ones_q, out_ones_q, min_overlap_q;
+  logic [ONES_W+FRAC-1:0] product_q;  // UQ.16
+  logic [STATUS_W-1:0] product_status, out_status_q;
+  logic [LABEL_W-1:0] product_label, out_label_q;
+  logic product_valid, out_valid_q, train_q;
 
   nc_delay #(
       .WIDTH (1 + STATUS_W + LABEL_W),
       .CYCLES(COUNT_CYCLES + 1)
-  ) u_beside (
+  ) u_sideband (
       .clk,
       .clear (rst),
       .enable(1'b1),
       .in    ({valid_q && last_q, status_q, label_q}),
-      .out   ({share_valid, share_status, share_label})
+      .out   ({product_valid, product_status, product_label})
   );
 
   wire [ONES_W-1:0] ones = complement ? inputs : counted;
-  wire [ONES_W-1:0] whole = share_q[FRAC+:ONES_W];
-  wire lesson = learning && share_status == nc_pkg::STATUS_GOOD
-      && !(supervised && share_label == nc_art1_pkg::NO_LABEL);
+  wire [ONES_W-1:0] whole = product_q[FRAC+:ONES_W];
+  wire train = learning && product_status == nc_pkg::STATUS_GOOD
+      && !(supervised && product_label == nc_art1_pkg::NO_LABEL);
 
   always_ff @(posedge clk) begin
     ones_q <= ones;
-    share_q <= (ONES_W + FRAC)'(ones) * (ONES_W + FRAC)'(vigilance);
+    product_q <= (ONES_W + FRAC)'(ones) * (ONES_W + FRAC)'(vigilance);
 
     // A template that shares nothing with the pattern never resonates, but may predict.
-    least_q <= supervised && !lesson ? '0 : whole + ONES_W'(share_q[FRAC-1:0] != '0 || whole == '0);
-    {least_status_q, lesson_q, least_label_q} <= {share_status, lesson, share_label};
-    least_ones_q <= ones_q;
-    least_valid_q <= share_valid && !rst;
+    min_overlap_q <= (supervised && !train) ? '0
+             : whole + ONES_W'(product_q[FRAC-1:0] != '0 || whole == '0);
+    {out_status_q, train_q, out_label_q} <= {product_status, train, product_label};
+    out_ones_q <= ones_q;
+    out_valid_q <= product_valid && !rst;
   end
 
   nc_queue #(
       .WIDTH(STATUS_W + 1 + LABEL_W + 2 * ONES_W),
       .DEPTH(PATTERNS)
-  ) u_tickets (
+  ) u_requests (
       .clk,
       .rst,
-      .in_valid (least_valid_q),
-      .in_data  ({least_status_q, lesson_q, least_label_q, least_ones_q, least_q}),
-      .out_valid(ticket_valid),
-      .out_ready(ticket_done),
-      .out_data ({ticket_status, ticket_lesson, ticket_label, ticket_ones, ticket_least})
+      .in_valid (out_valid_q),
+      .in_data  ({out_status_q, train_q, out_label_q, out_ones_q, min_overlap_q}),
+      .out_valid(request_valid),
+      .out_ready(request_done),
+      .out_data ({request_status, request_train, request_label, request_ones, request_min_overlap})
   );
 
 endmodule

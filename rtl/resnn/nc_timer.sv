@@ -1,7 +1,7 @@
-// Says when CYCLES cycles have passed since `restart`, and goes on saying so until the next.
+// Timer: `due` rises CYCLES cycles after `restart`, and stays high until the next restart.
 `default_nettype none
 
-module nc_pace #(
+module nc_timer #(
     parameter int CYCLES = 2  // at least 2
 ) (
     input  wire  clk,

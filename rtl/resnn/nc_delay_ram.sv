@@ -1,7 +1,7 @@
-// As nc_delay, for a long and wide line of data, which it can keep in a RAM.
+// Delay line for wide data, like nc_delay. With IN_RAM it is a ring buffer in a RAM.
 `default_nettype none
 
-module nc_line #(
+module nc_delay_ram #(
     parameter int WIDTH  = 16,
     parameter int CYCLES = 2,   // at least 2
     parameter int IN_RAM = 0
@@ -22,23 +22,23 @@ module nc_line #(
     );
   end else begin : g_ram
     // A ring, at least as deep as the smallest RAM, so that it is not made of registers after all.
-    localparam int PLACE_W = $clog2(nc_pkg::max(CYCLES, 16));
+    localparam int ADDR_W = $clog2(nc_pkg::max(CYCLES, 16));
 
-    logic [PLACE_W-1:0] place_q;
+    logic [ADDR_W-1:0] address_q;
 
-    initial place_q = '0;  // any start will do, but a simulator needs one
-    always @(posedge clk) if (enable) place_q <= place_q + 1'b1;
+    initial address_q = '0;  // any start will do, but a simulator needs one
+    always @(posedge clk) if (enable) address_q <= address_q + 1'b1;
 
     nc_ram #(
         .WIDTH(WIDTH),
-        .DEPTH(2 ** PLACE_W)
+        .DEPTH(2 ** ADDR_W)
     ) u_ring (
         .clk,
         .write        (enable),
-        .write_address(place_q + PLACE_W'(CYCLES - 1)),
+        .write_address(address_q + ADDR_W'(CYCLES - 1)),
         .write_data   (in),
         .read         (enable),
-        .read_address (place_q),
+        .read_address (address_q),
         .read_data    (out)
     );
   end

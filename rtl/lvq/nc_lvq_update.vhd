@@ -1,4 +1,4 @@
--- Gives the lesson of one labelled sample x, after its search. With k the step:
+-- Updates the prototypes for one training sample x, after its search. With k the step:
 --
 --   LVQ1:    the winner w moves by (x - w) / 2^k, towards x if its class is right and else away.
 --   margin:  if d_wrong < d_right + d_right / 4, the nearest prototype of the right class moves
@@ -6,7 +6,7 @@
 --
 -- A move takes a cycle for each dimension, and 12 more.
 --
---   read -> (RAMs) -> cell -> difference -> scaled -> delta -> moved -> write
+--   read -> (RAMs) -> entry -> difference -> scaled -> delta -> moved -> write
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -14,7 +14,7 @@ library ieee;
   use work.nc_pkg.all;
   use work.nc_lvq_pkg.all;
 
-entity nc_lvq_teacher is
+entity nc_lvq_update is
   generic (
     DIMENSIONS : positive;
     PROTOTYPES : positive;
@@ -40,22 +40,22 @@ entity nc_lvq_teacher is
     done   : out   std_logic;
     moved  : out   unsigned(1 downto 0); -- prototypes, with done
 
-    -- The cell port of nc_lvq_prototypes. The sample is read at read_dimension too.
+    -- The entry port of nc_lvq_prototypes. The sample is read at read_dimension too.
     prototype       : out   unsigned(index_w(PROTOTYPES) - 1 downto 0);
     read_dimension  : out   unsigned(index_w(DIMENSIONS) - 1 downto 0);
     sample_feature  : in    signed(WIDTH - 1 downto 0); -- two cycles later
-    cell_feature    : in    signed(WIDTH - 1 downto 0); -- four cycles later
+    entry_feature   : in    signed(WIDTH - 1 downto 0); -- four cycles later
     write           : out   std_logic;
     write_dimension : out   unsigned(index_w(DIMENSIONS) - 1 downto 0);
     write_data      : out   signed(WIDTH - 1 downto 0)
   );
-end entity nc_lvq_teacher;
+end entity nc_lvq_update;
 
-architecture rtl of nc_lvq_teacher is
+architecture rtl of nc_lvq_update is
 
-  -- The stages, by their distance from the read.
-  constant CELL_AT    : positive := 4;
-  constant DIFFERENCE : positive := CELL_AT + 1;
+  -- Pipeline stages, in cycles after the read.
+  constant ENTRY_AT   : positive := 4;
+  constant DIFFERENCE : positive := ENTRY_AT + 1;
   constant SCALED     : positive := DIFFERENCE + 1;
   constant DELTA      : positive := SCALED + 1;
   constant WRITING    : positive := DELTA + 2;
@@ -64,7 +64,7 @@ architecture rtl of nc_lvq_teacher is
 
   type state_t is (idle, decide, find, read, drain);
 
-  type cells_t is array (SCALED downto DIFFERENCE) of signed(WIDTH - 1 downto 0);
+  type entries_t is array (SCALED downto DIFFERENCE) of signed(WIDTH - 1 downto 0);
 
   signal state_q   : state_t;
   signal towards_q : std_logic;
@@ -79,16 +79,16 @@ architecture rtl of nc_lvq_teacher is
   signal wrong_prototype : unsigned(in_prototype'range);
   signal limit_q         : unsigned(in_distance'length downto 0);
 
-  signal feature_q    : signed(WIDTH - 1 downto 0);
-  signal aligned_q    : signed(WIDTH - 1 downto 0);
-  signal difference_q : signed(WIDTH downto 0);
-  signal cells_at     : cells_t;
-  signal rise_q       : signed(DELTA_W - 1 downto 0); -- 2^k
-  signal fall_q       : signed(DELTA_W - 1 downto 0); -- -2^k
-  signal scaled_q     : signed(DELTA_W downto 0);     -- in halves
-  signal delta_q      : signed(DELTA_W downto 0);     -- in halves
-  signal delta_cell_q : signed(DELTA_W + 1 downto 0); -- in halves
-  signal moved_q      : signed(DELTA_W + 1 downto 0); -- in halves
+  signal feature_q     : signed(WIDTH - 1 downto 0);
+  signal aligned_q     : signed(WIDTH - 1 downto 0);
+  signal difference_q  : signed(WIDTH downto 0);
+  signal entries_at    : entries_t;
+  signal rise_q        : signed(DELTA_W - 1 downto 0); -- 2^k
+  signal fall_q        : signed(DELTA_W - 1 downto 0); -- -2^k
+  signal scaled_q      : signed(DELTA_W downto 0);     -- in half LSBs
+  signal delta_q       : signed(DELTA_W downto 0);     -- in half LSBs
+  signal delta_entry_q : signed(DELTA_W + 1 downto 0); -- in half LSBs
+  signal moved_q       : signed(DELTA_W + 1 downto 0); -- in half LSBs
 
 begin
 
@@ -190,8 +190,8 @@ begin
         feature_q <= sample_feature;
         aligned_q <= feature_q;
 
-        difference_q <= resize(aligned_q, WIDTH + 1) - cell_feature;
-        cells_at     <= cells_at(DIFFERENCE) & cell_feature;
+        difference_q <= resize(aligned_q, WIDTH + 1) - entry_feature;
+        entries_at   <= entries_at(DIFFERENCE) & entry_feature;
 
         rise_q <= shift_left(to_signed(1, DELTA_W), to_integer(step));
         fall_q <= shift_left(to_signed(-1, DELTA_W), to_integer(step));
@@ -203,11 +203,11 @@ begin
           scaled_q <= fall_q & '0' when difference_q(WIDTH) = '1' else rise_q & '0';
         end if;
 
-        -- Flipped, the delta is added with one half more. Either way, to drop the half then rounds it.
-        delta_q      <= not scaled_q when towards_q = '1' else scaled_q;
-        delta_cell_q <= resize(cells_at(SCALED) & '0', delta_cell_q'length);
+        -- `not x` is -x - 1: the extra half LSB makes truncation round to nearest.
+        delta_q       <= not scaled_q when towards_q = '1' else scaled_q;
+        delta_entry_q <= resize(entries_at(SCALED) & '0', delta_entry_q'length);
 
-        moved_q <= delta_cell_q - delta_q;
+        moved_q <= delta_entry_q - delta_q;
 
         write_data <= saturate(moved_q(moved_q'high downto 1), WIDTH);
       end if;
