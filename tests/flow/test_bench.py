@@ -15,17 +15,17 @@ from typer.testing import CliRunner
 from neurocores import ELMClassifier
 from neurocores.elm.model import ElmModel
 from neurocores.errors import CheckError, InputError
-from neurocores_flow.bench import catalogue, clock, networks, run, simulators, software, unrolled
-from neurocores_flow.bench.catalogue import CORES, Core, find_cores
-from neurocores_flow.bench.designs import Row
+from neurocores_flow.bench import clock, designs, run, simulators, software
+from neurocores_flow.bench.designs import Benchmark, Row, benchmarks, open_store
 from neurocores_flow.bench.figures import Area, Figures, Run, Speed
-from neurocores_flow.bench.networks import Network
 from neurocores_flow.bench.results import Results
 from neurocores_flow.bench.run import Runner
 from neurocores_flow.bench.simulators import HARNESS, Driven
 from neurocores_flow.bench.tables import core_tables
 from neurocores_flow.bench.targets import CYCLES, FMAX, MICROSECONDS, Target
+from neurocores_flow.bench.workload import Workload
 from neurocores_flow.cli import app
+from neurocores_flow.cores.mlp import unrolled
 from neurocores_flow.jobs.store import Store
 from neurocores_flow.synth.job import SynthesisError
 from neurocores_flow.synth.memories import FLIP_FLOPS, Memory
@@ -34,8 +34,8 @@ from neurocores_flow.synth.result import Result
 from neurocores_flow.synth.timing import Timing
 from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.datasets import split
-from neurocores_tb.shell import CoreToplevel
 
+CORES = benchmarks()
 PAGE = Path(__file__).parents[2] / "docs/speed.md"
 USED = Resources(lut=500, ff=300, dsp=0, block_ram=1)
 AREA = Area({}, USED, fits=True, memory_bits=0, accidents=[], fmax_mhz=100)
@@ -51,7 +51,7 @@ def tiny():
         hidden = x @ model.input_weights.T + model.biases > 0
         return (hidden @ model.output_weights + model.intercepts).argmax(axis=1)
 
-    return Network(
+    return Workload(
         estimator=elm,
         build=elm.build(),
         rows=iris.X_test,
@@ -67,7 +67,7 @@ ROW = Row(core="elm", size="tiny", network=tiny, lanes=2, samples=45)
 @pytest.fixture(autouse=True)
 def short_timings(monkeypatch):
     monkeypatch.setattr(clock, "SPELL_SECONDS", 0.001)
-    monkeypatch.setattr(simulators, "LEAST_SECONDS", 0.02)
+    monkeypatch.setattr(simulators, "MIN_SECONDS", 0.02)
 
 
 @pytest.fixture
@@ -91,7 +91,9 @@ def synthesis(monkeypatch):
 
 
 def bench(monkeypatch, folder, row, *words):
-    monkeypatch.setattr(catalogue, "CORES", {"elm": Core([row]), "lvq": CORES["lvq"]})
+    monkeypatch.setattr(
+        designs, "benchmarks", lambda: {"elm": Benchmark([row]), "lvq": CORES["lvq"]}
+    )
     monkeypatch.chdir(folder)
     return CliRunner().invoke(app, ["bench", "elm", "--only", "cores", *words])
 
@@ -104,8 +106,8 @@ def test_the_command_reports_what_it_counted_and_fills_the_page(synthesis, monke
     done = bench(monkeypatch, tmp_path, row, "--docs")
     assert done.exit_code == 0, done.output
 
-    designs = json.loads((tmp_path / "build/bench/speed.json").read_text())["designs"]
-    speed, network = designs[row.name]["speed"], tiny()
+    measured = json.loads((tmp_path / "build/bench/speed.json").read_text())["designs"]
+    speed, network = measured[row.name]["speed"], tiny()
     assert speed["limit"] == 8 * 3 / 2
     assert 12 <= speed["cycles"] <= network.estimator.model_.cycles(network.on(2))
     assert speed["accuracy"] == network.estimator.score(network.rows, network.classes)
@@ -160,7 +162,7 @@ def test_a_wrong_result_or_a_failed_tool_leaves_no_figure(store, monkeypatch):
     monkeypatch.setattr(ElmModel, "totals", lambda *given: totals(*given) + 1)
     monkeypatch.setattr(run, "measure", fail)
     runner = Runner(store)
-    runner.cores([Core([ROW])])
+    runner.cores([Benchmark([ROW])])
     wrong, latch = runner.failures
     assert "expected" in wrong
     assert latch == f"{ROW.name}: a latch"
@@ -170,7 +172,7 @@ def test_a_wrong_result_or_a_failed_tool_leaves_no_figure(store, monkeypatch):
 def test_a_run_takes_only_what_is_lacking(store, synthesis, monkeypatch):
     def area_after(route, luts):
         synthesis(replace(USED, lut=luts))
-        Runner(store).cores([Core([ROW])], route=route)
+        Runner(store).cores([Benchmark([ROW])], route=route)
         area = ROW.figures(store).area
         return area.used.lut, area.fmax_mhz
 
@@ -182,20 +184,32 @@ def test_a_run_takes_only_what_is_lacking(store, synthesis, monkeypatch):
     assert area_after(route=True, luts=4) == (4, 120)
 
 
-def test_figures_of_other_rtl_or_of_another_build_are_not_shown(store, copy):
+def test_figures_of_other_rtl_or_of_another_build_are_not_shown(tmp_path, copy):
+    store = open_store(tmp_path / "figures", copy.rtl_dir)
     row = replace(ROW, rtl_dir=copy.rtl_dir)
     small = replace(CORES["lvq"].others[-1], rtl_dir=copy.rtl_dir)
     for design in (row, small):
         store.slot(design.area).write(AREA)
     store.slot(row._speed).write(Speed(1, 1, 1))
     assert row.figures(store).samples_per_second == 100e6
+    assert small.figures(store) == Figures(AREA)
+    assert replace(small, build=replace(small.build, lanes=2)).figures(store) == Figures()
     slot = store.slot(row.area)
     copy.append("nc_elm.sv", "// changed")
     with pytest.raises(CheckError, match="changed while it was measured"):
         slot.write(AREA)
     assert row.figures(store) == Figures()
-    assert small.figures(store) == Figures(AREA)
-    assert replace(small, build=replace(small.build, lanes=2)).figures(store) == Figures()
+
+
+def test_the_command_shows_no_figure_of_other_tools(synthesis, monkeypatch, tmp_path):
+    def luts_shown(tools, luts):
+        monkeypatch.setattr(designs, "conditions", lambda rtl_dir: tools)
+        synthesis(replace(USED, lut=luts))
+        assert bench(monkeypatch, tmp_path, replace(ROW, samples=0)).exit_code == 0
+        measured = json.loads((tmp_path / "build/bench/speed.json").read_text())["designs"]
+        return measured[ROW.name]["area"]["used"]["lut"]
+
+    assert [luts_shown("old", 1), luts_shown("old", 2), luts_shown("new", 3)] == [1, 1, 3]
 
 
 def test_an_interruption_ends_the_tools(store, monkeypatch, tmp_path):
@@ -217,16 +231,20 @@ def test_an_interruption_ends_the_tools(store, monkeypatch, tmp_path):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(run, "measure", measure)
-    monkeypatch.setattr(run, "processors", lambda: 2)
+    monkeypatch.setattr(run, "cpu_count", lambda: 2)
     rows = [replace(ROW, lanes=lanes, samples=0) for lanes in (1, 2)]
     with pytest.raises(KeyboardInterrupt):
-        Runner(store, notify).cores([Core(rows)])
+        Runner(store, notify).cores([Benchmark(rows)])
     assert ended.exists()
 
 
-@pytest.mark.parametrize("network", ["lvq_digits", "art1_glyphs", "mlp_iris", "elm_surface"])
-def test_a_float_model_is_timed_only_if_it_is_the_same_network(network):
-    network = getattr(networks, network)()
+@pytest.mark.parametrize(
+    "row",
+    [*(CORES[core].rows[0] for core in ("lvq", "art1", "elm")), CORES["mlp"].comparison[-1]],
+    ids=lambda row: row.core,
+)
+def test_a_float_model_is_timed_only_if_it_is_the_same_network(row):
+    network = row.network()
     assert software.time_floats(network).agreement > 0.99
     wrong = replace(network, in_floats=lambda x: network.in_floats(x[:, ::-1]))
     with pytest.raises(CheckError, match="of its predictions are the integer model's"):
@@ -234,7 +252,7 @@ def test_a_float_model_is_timed_only_if_it_is_the_same_network(network):
 
 
 def test_da4ml_is_counted_only_if_it_computes_the_network(store, monkeypatch):
-    iris = CORES["mlp"].rivalry[-1]
+    iris = CORES["mlp"].comparison[-1]
     iris.run(store)
     assert iris.figures(store).speed.agreement == 1
     assert iris.job().folder == iris.job().folder
@@ -247,7 +265,7 @@ def test_da4ml_is_counted_only_if_it_computes_the_network(store, monkeypatch):
 def test_without_da4ml_the_mlp_is_refused_before_any_work(store, monkeypatch):
     monkeypatch.setattr(unrolled, "find_spec", lambda name: None)
     with pytest.raises(InputError, match="pip install da4ml"):
-        Runner(store, pytest.fail).cores(find_cores(["lvq", "mlp"]))
+        Runner(store, pytest.fail).cores([CORES["lvq"], CORES["mlp"]])
     cores = list(CORES.values())
     assert all(table.rows for table in core_tables(cores, Results.of(store, cores)))
 
@@ -268,10 +286,7 @@ def test_a_simulators_rate_leaves_its_start_out(monkeypatch):
     assert simulation.start_seconds == pytest.approx(1, abs=0.001)
 
 
-def test_cores_are_named_in_any_way_and_an_unknown_one_is_refused():
-    assert [core.name for core in find_cores(["nc_MLP,lvq", "elm lvq"])] == ["mlp", "lvq", "elm"]
-    assert {f"nc_{core.name}" for core in find_cores([])} == {
-        name for name, toplevel in TOPLEVELS.items() if isinstance(toplevel, CoreToplevel)
-    }
-    with pytest.raises(InputError, match="no core 'som'; choose from lvq, art1, mlp, elm, resnn"):
-        find_cores(["som"])
+def test_cores_are_named_in_any_way_and_an_unknown_one_is_refused(neurocores):
+    done = neurocores("bench", "nc_MLP,lvq", "elm som")
+    assert done.returncode == 2
+    assert done.stderr.startswith("error: no core 'som'; choose from resnn, lvq, art1, mlp, elm")

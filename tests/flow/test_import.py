@@ -23,8 +23,8 @@ from neurocores.errors import InputError
 from neurocores.mlp.dense import Dense, outputs
 from neurocores.mlp.quantise import quantise
 from neurocores_flow import cli
-from neurocores_flow.onnx_import.convert import Comparison, convert
-from neurocores_flow.onnx_import.graph import read_network
+from neurocores_flow.cores.mlp.onnx_import.convert import Comparison, convert
+from neurocores_flow.cores.mlp.onnx_import.graph import read_network
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning"),

@@ -11,13 +11,17 @@ from typer.testing import CliRunner
 from neurocores.elm.surfaces import SURFACES
 from neurocores.lvq.model import LvqModel
 from neurocores_flow.cli import app
+from neurocores_flow.cores.art1 import experiments as art1
+from neurocores_flow.cores.elm import experiments as elm
+from neurocores_flow.cores.lvq import experiments as lvq
+from neurocores_flow.cores.mlp import experiments as mlp
+from neurocores_flow.cores.resnn import experiments as resnn
+from neurocores_flow.cores.resnn.experiments.response import protocol_and_controls, single_neurons
+from neurocores_flow.cores.resnn.experiments.storage import paired_words, storage
+from neurocores_flow.cores.resnn.experiments.trace import membrane_trace
 from neurocores_flow.reports.findings import Table
-from neurocores_flow.reproduce import art1, elm, lab, lvq, mlp
-from neurocores_flow.reproduce.catalogue import EXPERIMENTS
-from neurocores_flow.reproduce.lab import Lab
-from neurocores_flow.reproduce.resnn_response import protocol_and_controls, single_neurons
-from neurocores_flow.reproduce.resnn_storage import paired_words, storage
-from neurocores_flow.reproduce.resnn_trace import membrane_trace
+from neurocores_flow.reproduce import context
+from neurocores_flow.reproduce.context import ExperimentContext
 from neurocores_flow.verify.checked import RtlError
 
 PAGE = Path(__file__).parents[2] / "docs/reproduce.md"
@@ -25,7 +29,11 @@ PAGE = Path(__file__).parents[2] / "docs/reproduce.md"
 
 @cache
 def tables(experiment, *options):
-    return {each.name: each for each in experiment(Lab(), *options) if isinstance(each, Table)}
+    return {
+        each.name: each
+        for each in experiment(ExperimentContext(), *options)
+        if isinstance(each, Table)
+    }
 
 
 def column(table, name):
@@ -89,7 +97,7 @@ def test_digits_stay_apart_preloaded_and_merge_when_learnt_at_a_low_vigilance():
     assert learnt["round", "0.9375"] == ("89", "none")
 
 
-def test_most_noisy_letters_are_told_right_and_more_after_noisy_lessons():
+def test_most_noisy_letters_are_told_right_and_more_after_noisy_training():
     table = tables(mlp.letters, 2)["mlp_noise"]
     clean, noisy, nearest = (numbers(table, name) for name in table.header[1:])
     assert clean[0] == 100
@@ -97,7 +105,7 @@ def test_most_noisy_letters_are_told_right_and_more_after_noisy_lessons():
 
 
 def test_the_papers_elm_fits_the_plane_and_ours_fit_it_better():
-    table, _ = elm.surfaces(Lab(), 1, {"plane": SURFACES["plane"]})
+    table, _ = elm.surfaces(ExperimentContext(), 1, {"plane": SURFACES["plane"]})
     published, recipe, step, relu = map(float, table.rows[0][2:])
     assert published == 0.9607 < recipe < step < relu
 
@@ -135,14 +143,16 @@ def test_the_command_prints_and_writes_and_refreshes_only_its_own_blocks(neuroco
 def test_an_unknown_core_is_one_line_and_status_2(neurocores, tmp_path):
     done = neurocores("reproduce", "som")
     assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (2, "", [])
-    assert done.stderr == "error: no core 'som'; choose from resnn, lvq, art1, mlp, elm\n"
+    assert re.fullmatch(r"error: no core 'som'; choose from resnn, lvq, [\w, ]+\n", done.stderr)
 
 
 def test_a_wrong_trace_is_status_1_and_the_other_experiments_still_run(copy, monkeypatch, tmp_path):
     """Only the probe is wrong, so the testbench itself passes."""
     copy.edit("nc_izhikevich.sv", "<= {v, u_at[0],", "<= {v + 1'b1, u_at[0],")
-    monkeypatch.setattr(lab, "Lab", partial(Lab, rtl_dir=copy.rtl_dir))
-    monkeypatch.setitem(EXPERIMENTS, "resnn", (membrane_trace, paired_words))
+    monkeypatch.setattr(
+        context, "ExperimentContext", partial(ExperimentContext, rtl_dir=copy.rtl_dir)
+    )
+    monkeypatch.setattr(resnn, "EXPERIMENTS", (membrane_trace, paired_words))
     done = CliRunner().invoke(app, ["reproduce", "resnn", "-o", str(tmp_path)])
     assert done.exit_code == 1
     assert "FAIL  nc_izhikevich: v differs from the integer model's at step 0" in done.stdout
@@ -153,4 +163,4 @@ def test_no_cycles_are_reported_of_rtl_that_differs_from_the_model(monkeypatch):
     distances = LvqModel.distances
     monkeypatch.setattr(LvqModel, "distances", lambda *given: distances(*given) + 1)
     with pytest.raises(RtlError, match="nc_lvq: distance: expected"):
-        next(lvq.cycles_and_memory(Lab(), (1,)))
+        next(lvq.cycles_and_memory(ExperimentContext(), (1,)))

@@ -1,7 +1,7 @@
 """The trained MNIST network. `make bench` runs all of its 1,000 test images through the RTL."""
 
 from neurocores import ReSNNClassifier
-from neurocores_flow.reproduce.lab import Lab
+from neurocores_flow.reproduce.context import ExperimentContext
 from neurocores_tb.datasets import mnist
 
 
@@ -10,6 +10,6 @@ def test_it_scores_92_percent_in_32_kbit_and_the_rtl_agrees():
     model = ReSNNClassifier(fr=16, image="28x28").fit(data.X_train, data.y_train)
     assert model.score(data.X_test, data.y_test) >= 0.92
     assert model.model_.stored_bits(model.build()) <= 32_000
-    verdict = Lab().stream(model, model.build(), data.X_test[:40])
+    verdict = ExperimentContext().stream(model, model.build(), data.X_test[:40])
     assert (verdict.samples, verdict.mismatches) == (40, [])
     assert verdict.cycles_per_sample <= 100_000

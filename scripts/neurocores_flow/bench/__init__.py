@@ -1,1 +1,1 @@
-"""Speed and area: of the cores, of their rivals, and of the suite itself. See `catalogue`."""
+"""Measures the speed and area of the cores, and the speed of the simulators and models."""

@@ -1,34 +1,33 @@
-"""What goes through synthesis: a core with a network to run, or a build on its own."""
+"""The designs that are measured: a core that runs a network, or a build on its own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from importlib.metadata import version
+from functools import partial
 from pathlib import Path
+from typing import ClassVar
 
-import neurocores
 from neurocores.build import CoreBuild
 from neurocores.rtl import RTL_DIR
-from neurocores_flow import synth
-from neurocores_flow.bench import networks
 from neurocores_flow.bench.figures import Area, Figures, Speed, Storage
-from neurocores_flow.bench.networks import Network
-from neurocores_flow.bench.targets import Target
-from neurocores_flow.jobs.store import Entry, Store, python_files
+from neurocores_flow.bench.targets import FMAX, Target
+from neurocores_flow.bench.workload import Workload
+from neurocores_flow.cores import core_modules
+from neurocores_flow.jobs.store import Entry, Store
+from neurocores_flow.signoff.conditions import conditions
 from neurocores_flow.sim.builds import quiet
 from neurocores_flow.synth.job import Job
-from neurocores_flow.synth.parts import ECP5, Part
+from neurocores_flow.synth.parts import ECP5, TARGET_MHZ, Part
 from neurocores_flow.tools import require
 from neurocores_flow.verify.checked import checked_stream
 from neurocores_tb.catalogue import CORES
 
-_LESSONS = 200
+_TRAINING_SAMPLES = 200
 
 
-def model_files(core: str) -> list[Path]:
-    """All that decides a core's networks here."""
-    models = Path(neurocores.__file__).parent
-    return [*python_files(models, models / core), Path(networks.__file__)]
+def open_store(folder: Path, rtl_dir: Path = RTL_DIR) -> Store:
+    """Return a store whose results count only while the sources and the tools are unchanged."""
+    return Store(folder, partial(conditions, rtl_dir))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,10 +38,12 @@ class Design(ABC):
     targets: tuple[Target, ...] = ()
     rtl_dir: Path = RTL_DIR
 
+    is_ours: ClassVar[bool] = True  # another tool's design need not fit the part
+
     @property
     @abstractmethod
     def label(self) -> str:
-        """Among the designs of its core."""
+        """Return a name that is unique among the designs of its core."""
 
     @abstractmethod
     def job(self) -> Job: ...
@@ -51,7 +52,7 @@ class Design(ABC):
         require("yosys")
 
     def run(self, store: Store) -> None:
-        """Measure all but its area."""
+        """Measure everything except the area."""
         return
 
     def figures(self, store: Store) -> Figures:
@@ -67,31 +68,25 @@ class Design(ABC):
 
     @property
     def area(self) -> Entry[Area]:
-        tools = require("yosys").version, self.part.router and version(self.part.router[0])
-        flow = python_files(Path(synth.__file__).parent)
-        facts = [self.part.name, tools, self._facts()]
-        return Entry(f"{self.name} area", Area, facts, [*self._files(), *flow])
+        return Entry(f"{self.name} area", Area, (self.part.name, self._facts()))
 
     def _facts(self) -> object:
-        """What decides the design, besides its name and its files."""
+        """Return what identifies the design, apart from its name and the sources."""
         return None
-
-    def _files(self) -> list[Path]:
-        return self.sources
 
 
 @dataclass(frozen=True, kw_only=True)
 class Row(Design):
     """A core that runs a network."""
 
-    network: Callable[[], Network]
+    network: Callable[[], Workload]
     size: str
     lanes: int
     samples: int = 500  # 0: it is not simulated
 
     @property
     def label(self) -> str:
-        return f"{self.size}, {self.lanes} lane{'s' * (self.lanes > 1)}"
+        return f"{self.size}, {self.lanes} lane{'s' if self.lanes > 1 else ''}"
 
     def job(self) -> Job:
         build = self.network().on(self.lanes)
@@ -107,18 +102,14 @@ class Row(Design):
 
     @property
     def _speed(self) -> Entry[Speed]:
-        facts = self._facts(), self.samples
-        return Entry(f"{self.name} speed", Speed, facts, [*self._files(), Path(__file__)])
+        return Entry(f"{self.name} speed", Speed, (self._facts(), self.samples))
 
     @property
     def _storage(self) -> Entry[Storage]:
-        return Entry(f"{self.name} storage", Storage, self._facts(), model_files(self.core))
+        return Entry(f"{self.name} storage", Storage, self._facts())
 
     def _facts(self) -> object:
         return self.network.__name__
-
-    def _files(self) -> list[Path]:
-        return [*self.sources, *model_files(self.core)]
 
     def _count_bits(self) -> Storage:
         network = self.network()
@@ -136,8 +127,8 @@ class Row(Design):
             right = verdict.predictions == network.classes[chosen]
             speed = replace(speed, accuracy=float(right.mean()))
         if network.learns:
-            lessons = network.batch(self.lanes, _LESSONS, learning=True)
-            verdict = checked_stream(network.estimator, lessons, quiet, self.rtl_dir)
+            training = network.batch(self.lanes, _TRAINING_SAMPLES, learning=True)
+            verdict = checked_stream(network.estimator, training, quiet, self.rtl_dir)
             speed = replace(speed, learning_cycles=verdict.cycles_per_sample)
         return speed
 
@@ -174,3 +165,40 @@ class Engine(Design):
 
     def _facts(self) -> object:
         return self.parameters
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """Everything that is measured for one core."""
+
+    rows: Sequence[Row]  # one network, on more and more lanes
+    others: Sequence[Design] = ()  # builds that are only synthesised
+    storage: Sequence[Row] = ()  # designs whose memories are compared
+    comparison: Sequence[Design] = ()  # another tool's designs, and ours beside them
+    rival: str = ""  # that tool, for the title of the comparison
+    simulated: Row | None = None  # the design on which the simulators are timed
+
+    @property
+    def name(self) -> str:
+        return self.rows[0].core
+
+    @property
+    def designs(self) -> list[Design]:
+        every = [*self.rows, *self.others, *self.storage, *self.comparison]
+        return list({design.name: design for design in every}.values())
+
+
+def rows_by_lanes(
+    core: str, size: str, network: Callable[[], Workload], targets: Mapping[int, Sequence[Target]]
+) -> list[Row]:
+    """Return a row for each lane count in `targets`. Every row must also close timing."""
+    closes = Target(FMAX, "at least", TARGET_MHZ)
+    return [
+        Row(core=core, size=size, network=network, lanes=lanes, targets=(*own, closes))
+        for lanes, own in targets.items()
+    ]
+
+
+def benchmarks() -> dict[str, Benchmark]:
+    """Return the benchmark of each core that has one."""
+    return {core: module.BENCHMARK for core, module in core_modules("benchmark").items()}

@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
-from neurocores_flow.bench.catalogue import Core
+from neurocores_flow.bench.designs import Benchmark
 from neurocores_flow.bench.results import Results
 from neurocores_flow.bench.targets import CYCLES, LEARNING, LIMIT, LUTS, RATE, Quantity
 from neurocores_flow.reports.findings import Plot, new_figure
 from neurocores_flow.synth.parts import ECP5
 
 
-def plot(cores: Sequence[Core], results: Results) -> Plot:
+def plot(cores: Sequence[Benchmark], results: Results) -> Plot:
     figure = new_figure(1 + 2.2 * len(cores), 7.5)
     grid = figure.subplots(3, len(cores), sharex="col", squeeze=False)
     for core, column in zip(cores, grid.T, strict=True):
@@ -28,7 +28,7 @@ def plot(cores: Sequence[Core], results: Results) -> Plot:
     return Plot("speed", f"Speed and area on an {ECP5.title}", figure)
 
 
-def _draw(core: Core, results: Results, cycles: Axes, rate: Axes, luts: Axes) -> None:
+def _draw(core: Benchmark, results: Results, cycles: Axes, rate: Axes, luts: Axes) -> None:
     lanes = [row.lanes for row in core.rows]
 
     def line(axes: Axes, quantity: Quantity, style: str, label: str) -> None:

@@ -1,4 +1,4 @@
-"""All that a store holds of the sources as they are now, and what of it falls short."""
+"""The stored measurements of the current sources, and the targets that they miss."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,12 +7,11 @@ from typing import Self
 from pydantic import TypeAdapter
 
 from neurocores_flow.bench import simulators, software
-from neurocores_flow.bench.catalogue import Core
 from neurocores_flow.bench.clock import processor
+from neurocores_flow.bench.designs import Benchmark
 from neurocores_flow.bench.figures import Figures, ModelRates, Rates, Run, Simulation
-from neurocores_flow.bench.simulators import MOST_SIM_SECONDS, Driven
+from neurocores_flow.bench.simulators import MAX_SIM_SECONDS, Driven
 from neurocores_flow.bench.targets import MET, MISSED, UNKNOWN
-from neurocores_flow.bench.unrolled import Unrolled
 from neurocores_flow.jobs.store import Store
 from neurocores_tb.catalogue import TOPLEVELS
 
@@ -27,7 +26,9 @@ class Results:
     testbenches: dict[str, Run | None]  # by toplevel
 
     @classmethod
-    def of(cls, store: Store, cores: Sequence[Core]) -> Self:
+    def of(cls, store: Store, cores: Sequence[Benchmark]) -> Self:
+        now = store.conditions()  # hash the sources once, and not for every entry
+        store = Store(store.folder, lambda: now)
         names = [core.name for core in cores]
         return cls(
             processor(),
@@ -49,13 +50,13 @@ class Results:
     def json(self) -> bytes:
         return TypeAdapter(Results).dump_json(self, indent=2) + b"\n"
 
-    def design_misses(self, cores: Sequence[Core]) -> Iterator[str]:
+    def design_misses(self, cores: Sequence[Benchmark]) -> Iterator[str]:
         for design in (design for core in cores for design in core.designs):
             figures = self.designs[design.name]
             for target in design.targets:
                 if target.verdict(target.quantity.read(figures)) == MISSED:
                     yield f"{design.name}: {target}, but it is {target.quantity.show(figures)}"
-            if figures.area and not isinstance(design, Unrolled):
+            if figures.area and design.is_ours:
                 if not figures.area.fits:
                     yield f"{design.name}: it does not fit the {design.part.title}"
                 for memory in figures.area.accidents:
@@ -64,10 +65,10 @@ class Results:
     def suite_misses(self) -> Iterator[str]:
         for name, run in self.testbenches.items():
             if run_verdict(run) == MISSED:
-                yield f"{name}: its testbench takes {MOST_SIM_SECONDS} s or more"
+                yield f"{name}: its testbench takes {MAX_SIM_SECONDS} s or more"
 
 
 def run_verdict(run: Run | None) -> str:
     if run is None:
         return UNKNOWN
-    return MET if run.cpu_seconds < MOST_SIM_SECONDS else MISSED
+    return MET if run.cpu_seconds < MAX_SIM_SECONDS else MISSED

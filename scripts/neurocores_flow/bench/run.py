@@ -7,8 +7,7 @@ from functools import partial
 
 from neurocores.errors import CheckError
 from neurocores_flow.bench import simulators, software
-from neurocores_flow.bench.catalogue import Core
-from neurocores_flow.bench.designs import Design
+from neurocores_flow.bench.designs import Benchmark, Design
 from neurocores_flow.bench.figures import Area
 from neurocores_flow.bench.simulators import Driven
 from neurocores_flow.jobs.pool import in_parallel
@@ -35,7 +34,7 @@ class Runner:
     notify: Notify = quiet
     failures: list[str] = field(default_factory=list)
 
-    def cores(self, cores: Sequence[Core], *, route: bool = True) -> None:
+    def cores(self, cores: Sequence[Benchmark], *, route: bool = True) -> None:
         """Measure the cores. Synthesis comes last: it is slow, and would disturb the timings."""
         designs = [design for core in cores for design in core.designs]
         for design in designs:
@@ -50,7 +49,7 @@ class Runner:
                 design.run(self.store)
         self._synthesise(designs, route)
 
-    def suite(self, cores: Sequence[Core]) -> None:
+    def suite(self, cores: Sequence[Benchmark]) -> None:
         for core in cores:
             row = core.rows[0]
             with self._step(f"{core.name}'s integer model"):

@@ -7,13 +7,11 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import neurocores
-import neurocores_tb
 from neurocores.errors import CheckError
 from neurocores_flow.bench.clock import cpu_seconds, processor
-from neurocores_flow.bench.designs import Row, model_files
+from neurocores_flow.bench.designs import Row
 from neurocores_flow.bench.figures import Run, Simulation
-from neurocores_flow.jobs.store import Entry, python_files
+from neurocores_flow.jobs.store import Entry
 from neurocores_flow.sim.builds import build_once, quiet
 from neurocores_flow.sim.commands import commands
 from neurocores_flow.sim.request import SIMULATORS, Request
@@ -25,13 +23,11 @@ from neurocores_tb.env import Toplevel
 from neurocores_tb.shell.batch import Batch, Streamed
 
 HARNESS = "harness"
-MOST_SIM_SECONDS = 60
+MAX_SIM_SECONDS = 60
 
-LEAST_SECONDS = 2.0  # of streaming, beside which the changes in the time to start are small
+MIN_SECONDS = 2.0  # of streaming, so that jitter in the start-up time is negligible
 _FIRST_ROWS = 2
-_MOST_GROWTH = 16
-
-_TB, _MODELS = Path(neurocores_tb.__file__).parent, Path(neurocores.__file__).parent
+_MAX_GROWTH = 16
 
 
 @dataclass(frozen=True)
@@ -48,24 +44,22 @@ class Driven:
 
     @property
     def entry(self) -> Entry[Simulation]:
-        files = [*self.row.sources, *model_files(self.row.core), *python_files(_TB / "env")]
-        files += [Path(harness.__file__).with_suffix(".cpp"), Path(__file__)]
-        return Entry(f"{self.row.name}, {self.simulator}", Simulation, processor(), files)
+        return Entry(f"{self.row.name}, {self.simulator}", Simulation, processor())
 
     def measure(self) -> Simulation:
-        """From the difference between a short run and a long one."""
+        """Measure the rate from the difference between a short run and a long one."""
         with tempfile.TemporaryDirectory() as name:
             folder, rows = Path(name), _FIRST_ROWS
-            self._run(folder, rows)  # it builds
+            self._run(folder, rows)  # the first run builds the simulation
             start, first_cycles = self._run(folder, rows)
             seconds, cycles = start, first_cycles
-            while (extra := seconds - start) < LEAST_SECONDS:
-                rows *= int(2 * LEAST_SECONDS / max(extra, 2 * LEAST_SECONDS / _MOST_GROWTH))
+            while (extra := seconds - start) < MIN_SECONDS:
+                rows *= int(2 * MIN_SECONDS / max(extra, 2 * MIN_SECONDS / _MAX_GROWTH))
                 seconds, cycles = self._run(folder, rows)
         return Simulation(start, (cycles - first_cycles) / extra)
 
     def _run(self, folder: Path, rows: int) -> tuple[float, int]:
-        """Its seconds, and the cycles from its first result to its last."""
+        """Return the CPU seconds of a run, and the cycles from its first result to its last."""
         network = self.row.network()
         batch = network.batch(self.row.lanes, rows)
         before = cpu_seconds()
@@ -87,14 +81,11 @@ class Driven:
 
 
 def sim_entry(toplevel: Toplevel) -> Entry[Run]:
-    core = toplevel.folder.name
-    files = toplevel.source_files
-    files += python_files(_MODELS, _MODELS / core, _TB / "env", _TB / core)
-    return Entry(f"{toplevel.name} sim", Run, processor(), files)
+    return Entry(f"{toplevel.name} sim", Run, processor())
 
 
 def time_sim(toplevel: Toplevel) -> Run:
-    """The whole command, once its simulation is built."""
+    """Time `neurocores sim`, with its simulation already built."""
     command = [Path(sys.executable).with_name("neurocores"), Path("sim"), Path(toplevel.name)]
     with tempfile.TemporaryDirectory() as name:
         request = Request.parse(toplevel.name, build_dir=Path(name, "build"))

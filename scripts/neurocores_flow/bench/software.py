@@ -1,41 +1,37 @@
 """The speed of a core's network on the processor: in floating point, and as the integer model."""
 
 from copy import deepcopy
-from pathlib import Path
 
 import numpy as np
 
 from neurocores.errors import CheckError
 from neurocores.fixed import Reals
-from neurocores_flow.bench import floats
 from neurocores_flow.bench.clock import calls_per_second, processor
-from neurocores_flow.bench.designs import Row, model_files
+from neurocores_flow.bench.designs import Row
 from neurocores_flow.bench.figures import ModelRates, Rates
-from neurocores_flow.bench.networks import SEED, Network
+from neurocores_flow.bench.workload import SEED, Workload, float32
 from neurocores_flow.jobs.store import Entry
 
 USUAL_ROWS = 1000
-LEAST_AGREEMENT = 0.97
+MIN_AGREEMENT = 0.97
 
 _TOLERANCE = 1e-3  # of a regressor's prediction
 
 
 def float_entry(row: Row) -> Entry[Rates]:
-    files = [*model_files(row.core), Path(floats.__file__), Path(__file__)]
-    return Entry(f"{row.core} floats", Rates, (processor(), np.__version__), files)
+    return Entry(f"{row.core} floats", Rates, processor())
 
 
 def model_entry(row: Row) -> Entry[ModelRates]:
-    files = [*model_files(row.core), Path(__file__)]
-    return Entry(f"{row.core} model", ModelRates, (processor(), np.__version__), files)
+    return Entry(f"{row.core} model", ModelRates, processor())
 
 
-def time_floats(network: Network) -> Rates:
+def time_floats(network: Workload) -> Rates:
     estimator, predict = network.estimator, network.in_floats
     rows = network.rows[network.first(USUAL_ROWS)]
-    features = floats.single(estimator.scaling_.codes(rows))
+    features = float32(estimator.scaling_.codes(rows))
     same = np.isclose(predict(features), estimator.predict(rows), rtol=0, atol=_TOLERANCE)
-    if (agreement := float(same.mean())) < LEAST_AGREEMENT:
+    if (agreement := float(same.mean())) < MIN_AGREEMENT:
         raise CheckError(f"only {agreement:.1%} of its predictions are the integer model's")
     alone = calls_per_second(predict, list(features[:, None]))
     return Rates(alone, len(rows) * calls_per_second(predict, [features]), agreement)
@@ -57,7 +53,7 @@ def time_model(row: Row) -> ModelRates:
     return ModelRates(alone, usual, tenfold, learning)
 
 
-def _distinct(network: Network, count: int) -> Reals:
-    """A model may work only once on what repeats, so each feature is changed a little."""
+def _distinct(network: Workload, count: int) -> Reals:
+    """Return rows with a little noise, since a model may compute repeated values only once."""
     rows = network.rows[network.first(count)]
     return rows * np.random.default_rng(SEED).uniform(0.9, 1, rows.shape)

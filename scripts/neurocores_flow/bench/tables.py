@@ -4,16 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, replace
 
 from neurocores_flow.bench import targets as t
-from neurocores_flow.bench.catalogue import Core
-from neurocores_flow.bench.designs import Design
+from neurocores_flow.bench.designs import Benchmark, Design
 from neurocores_flow.bench.results import Results, run_verdict
-from neurocores_flow.bench.simulators import HARNESS, MOST_SIM_SECONDS
+from neurocores_flow.bench.simulators import HARNESS, MAX_SIM_SECONDS
 from neurocores_flow.bench.software import USUAL_ROWS
 from neurocores_flow.bench.targets import BLANK, Quantity, shown
-from neurocores_flow.bench.unrolled import WEIGHT_BITS
 from neurocores_flow.reports.findings import Table
 from neurocores_flow.synth.parts import ECP5
-from neurocores_tb.catalogue import TOPLEVELS
+from neurocores_tb.catalogue import CORES
 
 _DENSE_BITS = 8
 _SIMULATORS = {
@@ -26,7 +24,7 @@ _SIMULATORS = {
 Cells = tuple[str, ...]
 
 
-def core_tables(cores: Sequence[Core], results: Results) -> Iterator[Table]:
+def core_tables(cores: Sequence[Benchmark], results: Results) -> Iterator[Table]:
     rows = [row for core in cores for row in core.rows]
     columns = (t.CYCLES, t.LIMIT, t.LEARNING, t.FMAX, *t.RESOURCES, t.RATE)
     yield _designs("cores", f"The cores on an {ECP5.title}", rows, columns, results)
@@ -36,8 +34,8 @@ def core_tables(cores: Sequence[Core], results: Results) -> Iterator[Table]:
     yield _floats(cores, results)
     yield _designs(
         "rivals",
-        f"Beside da4ml, which has fixed weights of {WEIGHT_BITS} bits",
-        [design for core in cores for design in core.rivalry],
+        "Beside " + "; ".join(core.rival for core in cores if core.rival),
+        [design for core in cores for design in core.comparison],
         (t.AGREEMENT, t.CYCLES, t.FMAX, *t.RESOURCES, t.RATE, t.RATE_PER_LUT, t.LUT_CYCLES),
         results,
     )
@@ -73,7 +71,7 @@ def suite_tables(results: Results) -> Iterator[Table]:
     yield Table(
         "testbenches",
         "A warm `make sim`, in seconds",
-        ("toplevel", "of the processor", "in all", f"under {MOST_SIM_SECONDS}"),
+        ("toplevel", "of the processor", "in all", f"under {MAX_SIM_SECONDS}"),
         [
             (
                 name,
@@ -96,7 +94,7 @@ def _cells(design: Design, columns: Sequence[Quantity], results: Results) -> Cel
     return tuple(column.show(results.designs[design.name]) for column in columns)
 
 
-def _targets(cores: Sequence[Core], results: Results) -> Table:
+def _targets(cores: Sequence[Benchmark], results: Results) -> Table:
     rows = []
     for design in (design for core in cores for design in core.designs):
         figures = results.designs[design.name]
@@ -106,10 +104,10 @@ def _targets(cores: Sequence[Core], results: Results) -> Table:
     return Table("targets", "Targets", ("design", "target", "measured", "verdict"), rows)
 
 
-def _others(cores: Sequence[Core], results: Results) -> Table:
+def _others(cores: Sequence[Benchmark], results: Results) -> Table:
     columns, rows = (t.FMAX, *t.RESOURCES), []
     for design in (design for core in cores for design in core.others):
-        area, defaults = results.designs[design.name].area, TOPLEVELS[f"nc_{design.core}"].build
+        area, defaults = results.designs[design.name].area, CORES[design.core].build
         changed = area.parameters.items() - defaults.values().items() if area else set()
         parameters = " ".join(f"{name}={value}" for name, value in sorted(changed)) or BLANK
         fits = BLANK if area is None else "yes" if area.fits else "NO"
@@ -118,7 +116,7 @@ def _others(cores: Sequence[Core], results: Results) -> Table:
     return Table("others", "Other builds", header, rows)
 
 
-def _storage(cores: Sequence[Core], results: Results) -> Table:
+def _storage(cores: Sequence[Benchmark], results: Results) -> Table:
     columns = (t.COEFFICIENT_BITS, t.IMAGE_BITS, t.MEMORY_BITS, t.BLOCK_RAMS, t.LUTS)
     designs = [design for core in cores for design in core.storage]
     table = _designs("storage", "Memory", designs, (*columns, t.ACCURACY, t.SAMPLES), results)
@@ -130,7 +128,7 @@ def _storage(cores: Sequence[Core], results: Results) -> Table:
     return replace(table, rows=[*table.rows, *dense])
 
 
-def _floats(cores: Sequence[Core], results: Results) -> Table:
+def _floats(cores: Sequence[Benchmark], results: Results) -> Table:
     rows = []
     for core in cores:
         widest, rates = core.rows[-1], results.floats[core.name]
@@ -153,5 +151,5 @@ def _floats(cores: Sequence[Core], results: Results) -> Table:
 
 
 def _rough(rate: float | None) -> str:
-    """To three figures, which is more than a timing repeats to."""
+    """Round to three significant digits; timings do not repeat more closely."""
     return shown(rate and float(f"{rate:.3g}"))

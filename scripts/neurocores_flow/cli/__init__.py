@@ -10,29 +10,29 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from neurocores.errors import CheckError, InputError
+from neurocores_flow.cores import core_commands
 from neurocores_flow.jobs.process import exit_on_termination
 
-# Each command's function, as MODULE.FUNCTION in this package, in the order of the help.
+# Each command's function, as MODULE.FUNCTION in neurocores_flow, in the order of the help.
 COMMANDS = {
-    "list": "sim.list_toplevels",
-    "new": "new.new",
-    "sim": "sim.sim",
-    "waves": "sim.waves",
-    "train": "train.train",
-    "predict": "predict.predict",
-    "export": "export.export",
-    "with": "with_tool.with_tool",
-    "verify": "verify.verify",
-    "import": "import_onnx.import_onnx",
-    "reproduce": "reproduce.reproduce",
-    "synth": "synth.synth",
-    "bench": "bench.bench",
-    "compress": "compress.compress",
-    "signoff": "signoff.signoff",
-    "mutant": "mutant.mutant",
-    "merge": "merge.merge",
-    "lint": "checkout.lint",
-    "docs": "checkout.docs",
+    "list": "cli.sim.list_toplevels",
+    "new": "cli.new.new",
+    "sim": "cli.sim.sim",
+    "waves": "cli.sim.waves",
+    "train": "cli.train.train",
+    "predict": "cli.predict.predict",
+    "export": "cli.export.export",
+    "with": "cli.with_tool.with_tool",
+    "verify": "cli.verify.verify",
+    **core_commands(),
+    "reproduce": "cli.reproduce.reproduce",
+    "synth": "cli.synth.synth",
+    "bench": "cli.bench.bench",
+    "signoff": "cli.signoff.signoff",
+    "mutant": "cli.mutant.mutant",
+    "merge": "cli.merge.merge",
+    "lint": "cli.checkout.lint",
+    "docs": "cli.checkout.docs",
 }
 _HIDDEN = {"docs"}
 
@@ -56,8 +56,8 @@ class _LazyGroup(TyperGroup):
 
 
 def _load(name: str) -> Any:
-    module_name, function = COMMANDS[name].split(".")
-    module = import_module(f"{__name__}.{module_name}")
+    module_name, function = COMMANDS[name].rsplit(".", 1)
+    module = import_module(f"neurocores_flow.{module_name}")
     single = typer.Typer(add_completion=False)
     settings = getattr(module, "CONTEXT_SETTINGS", None)
     single.command(name, context_settings=settings)(getattr(module, function))
@@ -66,8 +66,9 @@ def _load(name: str) -> Any:
 
 def _docstring(name: str) -> str | None:
     """Return a command's docstring from its source, which is far quicker than importing it."""
-    module, function = COMMANDS[name].split(".")
-    body = ast.parse(Path(__file__).with_name(f"{module}.py").read_bytes()).body
+    module, function = COMMANDS[name].rsplit(".", 1)
+    source = Path(__file__).parents[1] / f"{module.replace('.', '/')}.py"
+    body = ast.parse(source.read_bytes()).body
     functions = {each.name: each for each in body if isinstance(each, ast.FunctionDef)}
     return ast.get_docstring(functions[function])
 

@@ -8,6 +8,7 @@ import typer
 from rich.text import Text
 
 from neurocores_flow.cli.console import err, out
+from neurocores_flow.cli.selection import chosen
 
 _PAGE = Path("docs", "speed.md")
 
@@ -34,23 +35,23 @@ def bench(
     ] = False,
 ) -> None:
     """Measure the cores' speed and area against their targets, and the speed of the suite."""
-    from neurocores_flow.bench.catalogue import CORES, find_cores
+    from neurocores_flow.bench.designs import benchmarks, open_store
     from neurocores_flow.bench.plot import plot
     from neurocores_flow.bench.results import Results
     from neurocores_flow.bench.run import Runner
     from neurocores_flow.bench.tables import core_tables, suite_tables
-    from neurocores_flow.jobs.store import Store
     from neurocores_flow.reports.findings import Finding, check_page, refresh_page, write_markdown
 
-    chosen, every = find_cores(names or []), list(CORES.values())
+    known = benchmarks()
+    selected, every = chosen("core", names or [], known), list(known.values())
     if docs:
         check_page(_PAGE)
     output.mkdir(parents=True, exist_ok=True)
-    runner = Runner(Store(output / "figures"), err.print)
+    runner = Runner(open_store(output / "figures"), err.print)
     if only != Half.SUITE:
-        runner.cores(chosen, route=route)
+        runner.cores(selected, route=route)
     if only != Half.CORES:
-        runner.suite(chosen)
+        runner.suite(selected)
 
     results = Results.of(runner.store, every)
     picture = plot(every, results)
@@ -61,10 +62,10 @@ def bench(
     if docs:
         refresh_page(_PAGE, findings)
 
-    asked, tables, failures = Results.of(runner.store, chosen), [], runner.failures
+    asked, tables, failures = Results.of(runner.store, selected), [], runner.failures
     if only != Half.SUITE:
-        tables += list(core_tables(chosen, asked))
-        failures += asked.design_misses(chosen)
+        tables += list(core_tables(selected, asked))
+        failures += asked.design_misses(selected)
     if only != Half.CORES:
         tables += suite_tables(asked)
         failures += asked.suite_misses()

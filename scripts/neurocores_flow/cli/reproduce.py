@@ -1,17 +1,14 @@
 """`neurocores reproduce`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.text import Text
 
 from neurocores_flow.cli.console import err, out
+from neurocores_flow.cli.selection import chosen
 from neurocores_flow.cli.waiting import spinner
-
-if TYPE_CHECKING:
-    from neurocores_flow.reports.findings import Finding
-    from neurocores_flow.reproduce.catalogue import Experiment
 
 _PAGE = Path("docs", "reproduce.md")
 
@@ -28,19 +25,29 @@ def reproduce(
     ] = False,
 ) -> None:
     """Run the papers' experiments again, and print each published figure beside ours."""
-    from neurocores_flow.reports.findings import Table, check_page, refresh_page, write_markdown
-    from neurocores_flow.reproduce.catalogue import EXPERIMENTS, find_cores
+    from neurocores_flow.cores import core_modules
+    from neurocores_flow.reports.findings import (
+        Finding,
+        Table,
+        check_page,
+        refresh_page,
+        write_markdown,
+    )
+    from neurocores_flow.reproduce.context import ExperimentContext
     from neurocores_flow.verify.checked import RtlError
 
-    cores, passed = find_cores(core), True
+    modules, passed = core_modules("experiments"), True
+    cores = chosen("core", [core or ""], {name: name for name in modules})
     if docs:
         check_page(_PAGE)
     output.mkdir(parents=True, exist_ok=True)
     for name in cores:
         findings: list[Finding] = []
-        for experiment in EXPERIMENTS[name]:
+        for experiment in modules[name].EXPERIMENTS:
+            err.print(f"running {name}: {experiment.__name__.replace('_', ' ')}")
             try:
-                found = _run(name, experiment)
+                with spinner() as notify:
+                    found = list(experiment(ExperimentContext(notify)))
             except RtlError as error:
                 out.print(Text(f"FAIL  {error}\n", "red"))
                 passed = False
@@ -57,11 +64,3 @@ def reproduce(
         if docs:
             refresh_page(_PAGE, findings)
     raise typer.Exit(0 if passed else 1)
-
-
-def _run(core: str, experiment: "Experiment") -> list["Finding"]:
-    from neurocores_flow.reproduce.lab import Lab
-
-    err.print(f"running {core}: {experiment.__name__.replace('_', ' ')}")
-    with spinner() as notify:
-        return list(experiment(Lab(notify)))

@@ -1,1 +1,1 @@
-"""The papers' experiments, run again. `catalogue` lists them."""
+"""What the papers' experiments share. Each core lists its own in `cores/CORE/experiments`."""

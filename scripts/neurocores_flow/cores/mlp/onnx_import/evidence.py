@@ -8,10 +8,10 @@ import numpy as np
 from neurocores.errors import InputError
 from neurocores.fixed import Ints
 from neurocores.mlp.dense import outputs, sizes
+from neurocores_flow.cores.mlp.onnx_import.graph import DenseNetwork
+from neurocores_flow.cores.mlp.onnx_import.runtime import Reference, midpoint
 from neurocores_flow.data import Rows
 from neurocores_flow.data.cells import listed
-from neurocores_flow.onnx_import.graph import Network
-from neurocores_flow.onnx_import.runtime import Reference, midpoint
 
 # Cohen's kappa: 0 is guessing, and 1 is every row right.
 _GUESSING = 0.1
@@ -38,7 +38,7 @@ class Doubt:
         )
 
 
-def find_doubt(network: Network, reference: Reference, lines: Ints) -> Doubt | None:
+def find_doubt(network: DenseNetwork, reference: Reference, lines: Ints) -> Doubt | None:
     """Return why a graph of several outputs and no Softmax or ArgMax looks like no classifier."""
     answer, values = network.answer, reference.values
     if answer.kind != "values" or answer.width == 1 or values is None:
@@ -62,7 +62,7 @@ def find_doubt(network: Network, reference: Reference, lines: Ints) -> Doubt | N
 
 
 def check_labels(
-    network: Network, rows: Rows, winners: Ints, truth: Ints, doubt: Doubt | None
+    network: DenseNetwork, rows: Rows, winners: Ints, truth: Ints, doubt: Doubt | None
 ) -> tuple[str, ...]:
     """Refuse a table whose labels the network's `winners` do not follow, or return notes on it.
 
@@ -100,7 +100,7 @@ def _kappa(winners: Ints, truth: Ints) -> float:
     return (accuracy - chance) / (1 - chance)
 
 
-def _better_order(network: Network, rows: Rows, truth: Ints) -> list[int] | None:
+def _better_order(network: DenseNetwork, rows: Rows, truth: Ints) -> list[int] | None:
     """Return an order of the columns that removes most errors, if swapping pairs finds one.
 
     The order is sought on half of the rows and judged on the others, so that luck cannot pass.

@@ -10,7 +10,7 @@ from neurocores.art1.estimator import ART1
 from neurocores.art1.fonts import FONTS, GLYPH_SHAPE
 from neurocores.art1.search import Bits
 from neurocores_flow.reports.findings import Findings, Plot, Table, new_figure
-from neurocores_flow.reproduce.lab import Lab
+from neurocores_flow.reproduce.context import ExperimentContext
 
 _VIGILANCES = (0.9375, 0.875, 0.75, 0.625)
 _PUBLISHED = {0.875: "none", 0.625: "689"}  # the digits that merge in the paper
@@ -26,7 +26,7 @@ class Categories:
         return " ".join(each for each in self.members if len(each) > 1) or "none"
 
 
-def glyphs(lab: Lab) -> Findings:
+def glyphs(context: ExperimentContext) -> Findings:
     rows: list[tuple[str, ...]] = [
         (
             name,
@@ -86,3 +86,6 @@ def _strip(axes: Axes, categories: Categories, room: int, label: str, colours: s
     axes.set_xticks(middles, categories.members, size=9)
     axes.set(xlim=(-1, starts[-1]), yticks=[], ylabel=label, frame_on=False)
     axes.tick_params(length=0)
+
+
+EXPERIMENTS = (glyphs,)

@@ -11,7 +11,7 @@ from neurocores.resnn import compress
 from neurocores.resnn.compression import THESIS_SCALE
 from neurocores.resnn.experiment import TABLE_5_2_DELAYS, TABLE_5_2_WEIGHTS, Experiment
 from neurocores_flow.reports.findings import Findings, Table, counts
-from neurocores_flow.reproduce.lab import SEED, Lab
+from neurocores_flow.reproduce.context import SEED, ExperimentContext
 
 # The thesis's figures. Tables 5.10 and 5.11 have one at each of _FACTORS.
 _FACTORS = (2, 10)
@@ -65,7 +65,7 @@ def _bits(values: ArrayLike) -> int:
     return int(codes.size) * (int(np.maximum(codes, ~codes).max()).bit_length() + 1)
 
 
-def paired_words(lab: Lab) -> Findings:
+def paired_words(context: ExperimentContext) -> Findings:
     rows: list[tuple[str, ...]] = []
     for kind, values, published in _TABLE_5_3:
         words = compress(values, _TABLE_5_3_FR).words.tolist()
@@ -75,7 +75,7 @@ def paired_words(lab: Lab) -> Findings:
     yield Table("resnn_5_3", title, ("of", "neurons", "thesis", "ours"), rows)
 
 
-def storage(lab: Lab) -> Findings:
+def storage(context: ExperimentContext) -> Findings:
     yield Table(
         "resnn_5_10",
         "Table 5.10: the coefficients of one neuron",

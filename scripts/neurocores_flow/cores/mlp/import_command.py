@@ -13,10 +13,10 @@ from neurocores_flow.cli.table_options import Decimal, Header, verify_command
 
 if TYPE_CHECKING:
     from neurocores.mlp import MlpBuild
-    from neurocores_flow.onnx_import.convert import Conversion
+    from neurocores_flow.cores.mlp.onnx_import.convert import Conversion
 
 
-def import_onnx(
+def import_command(
     model: Annotated[Path, typer.Argument(metavar="MODEL.onnx")],
     calibrate: Annotated[
         Path, typer.Option(metavar="DATA.csv", help="Typical rows, in the network's column order.")
@@ -45,7 +45,7 @@ def import_onnx(
         raise InputError("import needs the onnx extra: pip install 'neurocores[onnx]'")
     from neurocores.mlp import MlpBuild
     from neurocores.modelfile import check_writable, save
-    from neurocores_flow.onnx_import.convert import convert
+    from neurocores_flow.cores.mlp.onnx_import.convert import convert
 
     if lanes is not None:
         MlpBuild(lanes=lanes)

@@ -12,7 +12,7 @@ from neurocores_flow.cli.console import err, out
 _MUCH_LOST = 0.5  # of the values' spread
 
 
-def compress(
+def compress_command(
     network: Annotated[
         Path,
         typer.Argument(metavar="NETWORK.npz", help="Arrays weights0, delays0, bias0, weights1 ..."),
@@ -24,7 +24,7 @@ def compress(
     image: Annotated[
         str | None, typer.Option(metavar="ROWSxCOLUMNS", help="The inputs are such an image.")
     ] = None,
-    bits: Annotated[int, typer.Option(help="Of each coefficient.")] = 12,
+    bits: Annotated[int, typer.Option(help="The bits of each coefficient.")] = 12,
     read_time: Annotated[
         float, typer.Option(help="When a layer's currents are read, ms.")
     ] = MILLISECONDS.read_time,

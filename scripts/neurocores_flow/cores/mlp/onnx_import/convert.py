@@ -16,12 +16,12 @@ from neurocores.mlp.dense import outputs, sizes
 from neurocores.mlp.estimator import MLPClassifier
 from neurocores.mlp.quantise import WIDTHS, quantise
 from neurocores.tails import without_tails
+from neurocores_flow.cores.mlp.onnx_import.classes import Classes, name_outputs
+from neurocores_flow.cores.mlp.onnx_import.evidence import check_labels, find_doubt
+from neurocores_flow.cores.mlp.onnx_import.graph import DenseNetwork, read_network
+from neurocores_flow.cores.mlp.onnx_import.runtime import Reference
 from neurocores_flow.data import Rows, rows_for, training_rows
 from neurocores_flow.data.cells import counted, listed
-from neurocores_flow.onnx_import.classes import Classes, name_outputs
-from neurocores_flow.onnx_import.evidence import check_labels, find_doubt
-from neurocores_flow.onnx_import.graph import Network, read_network
-from neurocores_flow.onnx_import.runtime import Reference
 
 _LEAST_ROWS = 3
 _FEW_ROWS = 100  # below this, one row is more than a point
@@ -58,7 +58,7 @@ class Comparison:
 
 @dataclass(frozen=True, eq=False)
 class Conversion:
-    network: Network
+    network: DenseNetwork
     classes: Classes
     estimator: MLPClassifier
     comparison: Comparison  # of the integer model with onnxruntime
@@ -117,7 +117,7 @@ def convert(
 
 
 def _closest(
-    network: Network,
+    network: DenseNetwork,
     rows: Rows,
     classes: Classes,
     wanted: NDArray[Any],
@@ -176,7 +176,7 @@ def _read_rows(
 
 
 def _notes(
-    network: Network, rows: Rows, estimator: MLPClassifier, *, named: bool
+    network: DenseNetwork, rows: Rows, estimator: MLPClassifier, *, named: bool
 ) -> tuple[str, ...]:
     notes = list(rows.notes)
     answer, scaling = network.answer, estimator.scaling_

@@ -10,7 +10,7 @@ from neurocores.fixed import Reals
 from neurocores.resnn import MILLISECONDS, THESIS, compress
 from neurocores.resnn.experiment import Experiment, difference, respond, run_all
 from neurocores_flow.reports.findings import Findings, Table
-from neurocores_flow.reproduce.lab import SEED, Lab
+from neurocores_flow.reproduce.context import SEED, ExperimentContext
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ _TREATMENTS: dict[str, Callable[[Experiment, np.random.Generator], Experiment]] 
 }
 
 
-def single_neurons(lab: Lab) -> Findings:
+def single_neurons(context: ExperimentContext) -> Findings:
     header = (
         "fr",
         "K, thesis",
@@ -122,10 +122,10 @@ def _reductions(neuron: Experiment, published: PublishedNeuron) -> Iterator[tupl
         )
 
 
-def protocol_and_controls(lab: Lab, trials: int = 2000) -> Findings:
+def protocol_and_controls(context: ExperimentContext, trials: int = 2000) -> Findings:
     rng, parts = np.random.default_rng(SEED), []
     for start in range(0, trials, _TRIALS_AT_A_TIME):
-        lab.notify(f"network {start} of {trials}")
+        context.notify(f"network {start} of {trials}")
         parts.append(_trials(rng, min(_TRIALS_AT_A_TIME, trials - start)))
     shares: list[tuple[str, ...]] = [("thesis", *_TABLE_5_14)]
     scores = []

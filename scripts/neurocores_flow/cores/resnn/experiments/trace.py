@@ -12,9 +12,9 @@ from neurocores.fixed import Ints, Reals
 from neurocores.resnn import Neuron
 from neurocores.resnn.formats import CURRENT, STATE, STEP
 from neurocores.resnn.neuron import STEP_MS, integer_states, reference_potential, thesis_frequency
+from neurocores_flow.cores.resnn.experiments.response import TABLE_5_7
 from neurocores_flow.reports.findings import Findings, Plot, Table, new_figure
-from neurocores_flow.reproduce.lab import Lab
-from neurocores_flow.reproduce.resnn_response import TABLE_5_7
+from neurocores_flow.reproduce.context import ExperimentContext
 from neurocores_flow.sim.request import Request
 from neurocores_flow.sim.runner import simulate
 from neurocores_flow.verify.checked import RtlError
@@ -25,9 +25,9 @@ _TEST = "ThesisTables"  # its first neuron, which the probe follows, is that of 
 _CLOSE_UP = (46, 86)  # ms
 
 
-def membrane_trace(lab: Lab) -> Findings:
+def membrane_trace(context: ExperimentContext) -> Findings:
     neuron, current = Neuron(), TABLE_5_7.current
-    codes = _simulate(lab, neuron.steps)
+    codes = _simulate(context, neuron.steps)
     states = integer_states(neuron.codes(), CURRENT.encode(current, "the current"))
     if (wrong := np.flatnonzero(codes != [v for v, _ in states])).size:
         raise RtlError(f"{_TOPLEVEL}: v differs from the integer model's at step {wrong[0]}")
@@ -45,16 +45,16 @@ def _most(errors: Reals) -> str:
     return f"{abs(errors).max():.4f}"
 
 
-def _simulate(lab: Lab, steps: int) -> Ints:
+def _simulate(context: ExperimentContext, steps: int) -> Ints:
     """The codes of v at each step, read from the waveform."""
     with tempfile.TemporaryDirectory() as folder:
         request = Request.parse(
-            replace(TOPLEVELS[_TOPLEVEL], rtl_dir=lab.rtl_dir),
+            replace(TOPLEVELS[_TOPLEVEL], rtl_dir=context.rtl_dir),
             test=_TEST,
             waves=True,
             build_dir=Path(folder),
         )
-        outcome = simulate(request, lab.notify)
+        outcome = simulate(request, context.notify)
         if not outcome.passed:
             raise RtlError(f"{_TOPLEVEL}: {outcome.failures[0]}")
         waveform = Waveform(str(outcome.trace))

@@ -10,8 +10,8 @@ from scipy.optimize import linear_sum_assignment
 
 from neurocores.errors import InputError
 from neurocores.fixed import Ints
+from neurocores_flow.cores.mlp.onnx_import.graph import DenseNetwork
 from neurocores_flow.data.cells import listed
-from neurocores_flow.onnx_import.graph import Network
 
 _ADVICE = "give each output's class, in order, with --labels A,B,..."
 _STRAY_ROWS = 1  # that another order may gain by chance, as with a rare class
@@ -24,7 +24,7 @@ class Classes:
 
 
 def name_outputs(
-    network: Network, given: str | None, target: NDArray[Any] | None, winners: Ints
+    network: DenseNetwork, given: str | None, target: NDArray[Any] | None, winners: Ints
 ) -> Classes:
     """For rows with the labels `target`, on which the float network chose `winners`."""
     count = len(network.layers[-1].bias)

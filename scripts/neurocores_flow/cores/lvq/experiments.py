@@ -6,7 +6,7 @@ from neurocores.lvq.build import LvqBuild
 from neurocores.lvq.estimator import LVQClassifier
 from neurocores.lvq.model import LvqModel
 from neurocores_flow.reports.findings import Findings, Table, counts
-from neurocores_flow.reproduce.lab import SEED, Lab
+from neurocores_flow.reproduce.context import SEED, ExperimentContext
 from neurocores_tb.datasets import split
 
 # The paper's figures.
@@ -19,7 +19,9 @@ _BUFFER_BITS = 2 * 1024  # a FIFO and a RAM
 _ROWS = 50
 
 
-def cycles_and_memory(lab: Lab, lane_counts: tuple[int, ...] = (1, 16)) -> Findings:
+def cycles_and_memory(
+    context: ExperimentContext, lane_counts: tuple[int, ...] = (1, 16)
+) -> Findings:
     digits = split("digits")  # it has the paper's 64 dimensions
     lvq = LVQClassifier(prototypes=_PROTOTYPES_A_CLASS, epochs=0, random_state=SEED)
     model = lvq.fit(digits.X_train, digits.y_train % _CLASSES).model_
@@ -27,7 +29,7 @@ def cycles_and_memory(lab: Lab, lane_counts: tuple[int, ...] = (1, 16)) -> Findi
     published = _MICROSECONDS * _MHZ
     cycles = {"paper": published}
     for lanes in lane_counts:
-        verdict = lab.stream(lvq, replace(build, lanes=lanes), digits.X_test[:_ROWS])
+        verdict = context.stream(lvq, replace(build, lanes=lanes), digits.X_test[:_ROWS])
         assert verdict.cycles_per_sample is not None
         cycles[f"RTL, LANES={lanes}"] = verdict.cycles_per_sample
     yield Table(
@@ -52,3 +54,6 @@ def _memory(model: LvqModel, build: LvqBuild) -> Table:
     rows = [(name, *counts(*bits)) for name, bits in parts.items()]
     rows.append(("all", *counts(*map(sum, zip(*parts.values(), strict=True)))))
     return Table("lvq_memory", "Table 2: bits of memory", ("for", "paper", "ours"), rows)
+
+
+EXPERIMENTS = (cycles_and_memory,)

@@ -1,10 +1,9 @@
-"""An MLP through da4ml, which makes fixed weights into adders and takes a sample a cycle."""
+"""An MLP built by da4ml, which turns fixed weights into adders and takes a sample per cycle."""
 
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -14,25 +13,27 @@ import numpy as np
 from neurocores.errors import CheckError, InputError
 from neurocores.fixed import Reals
 from neurocores.mlp.model import MlpModel
-from neurocores_flow.bench.designs import Design, model_files
+from neurocores_flow.bench.designs import Design
 from neurocores_flow.bench.figures import Figures, Speed
-from neurocores_flow.bench.networks import Network
+from neurocores_flow.bench.workload import Workload
 from neurocores_flow.jobs.store import Entry, Store
 from neurocores_flow.sim.builds import build_folder, write_files
 from neurocores_flow.synth.job import Job
 from neurocores_flow.tools import cache_folder
 
-WEIGHT_BITS = 8  # its size grows with them, and the core's 16 are there for learning
-LEAST_AGREEMENT = 0.97
+WEIGHT_BITS = 8  # its area grows with them, and the core needs 16 only for learning
+MIN_AGREEMENT = 0.97
 
 _TOP = "unrolled"
-_ADDERS_A_STAGE = 2  # as in the cores
+_ADDERS_PER_STAGE = 2  # as in the cores
 
 
 @dataclass(frozen=True, kw_only=True)
 class Unrolled(Design):
-    network: Callable[[], Network]
+    network: Callable[[], Workload]
     size: str
+
+    is_ours = False
 
     @property
     def label(self) -> str:
@@ -47,7 +48,7 @@ class Unrolled(Design):
         from da4ml.codegen import RTLModel
 
         with tempfile.TemporaryDirectory() as name:
-            RTLModel(_traced(self.network), _TOP, name, latency_cutoff=_ADDERS_A_STAGE).write()
+            RTLModel(_traced(self.network), _TOP, name, latency_cutoff=_ADDERS_PER_STAGE).write()
             files = {path.name: path.read_text() for path in sorted(Path(name).glob("src/**/*.v"))}
         del files["lookup_table.v"], files[f"{_TOP}_wrapper.v"]  # the design uses neither
         folder = build_folder(cache_folder() / "build", "da4ml", files, [])
@@ -62,30 +63,27 @@ class Unrolled(Design):
 
     @property
     def _speed(self) -> Entry[Speed]:
-        return Entry(f"{self.name} speed", Speed, self._facts(), self._files())
+        return Entry(f"{self.name} speed", Speed, self._facts())
 
     def _facts(self) -> object:
-        return self.network.__name__, find_spec("da4ml") and version("da4ml")
-
-    def _files(self) -> list[Path]:
-        return [*model_files(self.core), Path(__file__)]
+        return self.network.__name__
 
     def _emulate(self) -> Speed:
-        """By its own emulation. The design ends at the sums, and does not pick the largest."""
+        """Check the design with da4ml's emulator. It outputs the sums, without an argmax."""
         network = self.network()
         estimator, rows = network.estimator, network.rows
         features = estimator.model_.value.decode(estimator.scaling_.codes(rows))
         labels = _traced(self.network).predict(features, n_threads=1).argmax(axis=1)
         agreement = float((labels == estimator.predict(rows)).mean())
-        if agreement < LEAST_AGREEMENT:
+        if agreement < MIN_AGREEMENT:
             raise CheckError(f"only {agreement:.1%} of its labels are the integer model's")
         accuracy = float((labels == network.classes).mean())
         return Speed(len(rows), cycles=1, limit=1, accuracy=accuracy, agreement=agreement)
 
 
 @cache
-def _traced(network: Callable[[], Network]) -> Any:
-    """For hidden layers of ramps. Features and values keep the core's fraction bits."""
+def _traced(network: Callable[[], Workload]) -> Any:
+    """Trace a network with ramp activations, keeping the core's fraction bits."""
     from da4ml.trace import FixedVariableArray, HWConfig, comb_trace
 
     model: MlpModel = network().estimator.model_

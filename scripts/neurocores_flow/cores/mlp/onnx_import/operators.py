@@ -11,7 +11,7 @@ from onnx import TensorProto
 
 from neurocores.errors import InputError
 from neurocores.mlp.dense import Activation
-from neurocores_flow.onnx_import.signal import Signal
+from neurocores_flow.cores.mlp.onnx_import.signal import Signal
 
 Value = Signal | NDArray[Any] | None  # None is an optional input that was left out
 

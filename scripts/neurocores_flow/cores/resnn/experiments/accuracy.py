@@ -25,7 +25,7 @@ from neurocores.resnn.training import (
 )
 from neurocores.scaling import Scaling
 from neurocores_flow.reports.findings import Findings, Plot, Table, new_figure
-from neurocores_flow.reproduce.lab import SEED, Lab
+from neurocores_flow.reproduce.context import SEED, ExperimentContext
 from neurocores_tb.datasets import Split, mnist, split
 
 _HIDDEN = ReSNNClassifier().hidden
@@ -71,13 +71,13 @@ class Task:
         return trainer.fit(input_strengths(self.codes(X)), y, SEED)
 
 
-def accuracy_against_bits(lab: Lab) -> Findings:
+def accuracy_against_bits(context: ExperimentContext) -> Findings:
     figure = new_figure(10, 4.4)
     tasks = [Task("MNIST", mnist(), (4, 8, 16, 32, 64)), Task("digits", split("digits"), (2, 4, 8))]
     for task, axes in zip(tasks, figure.subplots(1, 2, width_ratios=(3, 2)), strict=True):
         found = []
         for score in scores(task):
-            lab.notify(f"{task.name}: {score.method}, {score.setting}")
+            context.notify(f"{task.name}: {score.method}, {score.setting}")
             found.append(score)
         title = f"{task.name}, {task.image[0]} \N{MULTIPLICATION SIGN} {task.image[1]}"
         yield Table(

@@ -12,9 +12,9 @@ from onnx.reference import ReferenceEvaluator
 
 from neurocores.errors import InputError
 from neurocores.mlp.dense import Activation, Dense, check_fit
-from neurocores_flow.onnx_import.formats import refuse_other_format
-from neurocores_flow.onnx_import.operators import ON_CONSTANTS, ON_SIGNALS, Value, apply
-from neurocores_flow.onnx_import.signal import Kind, Signal
+from neurocores_flow.cores.mlp.onnx_import.formats import refuse_other_format
+from neurocores_flow.cores.mlp.onnx_import.operators import ON_CONSTANTS, ON_SIGNALS, Value, apply
+from neurocores_flow.cores.mlp.onnx_import.signal import Kind, Signal
 
 _ANY_BATCH = 7919  # stands for a free number of rows: a prime, and larger than any layer
 _STANDARD = ("", "ai.onnx")
@@ -32,7 +32,7 @@ class Answer:
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class DenseNetwork:
     model: onnx.ModelProto  # the user's graph, with any external weights loaded
     answer: Answer
     layers: tuple[Dense, ...]  # the last has an output for each class, and the largest wins
@@ -44,7 +44,7 @@ class Network:
         return self.answer.width == 1 and self.answer.activation != "logistic"
 
 
-def read_network(path: Path) -> Network:
+def read_network(path: Path) -> DenseNetwork:
     if path.is_dir():
         refuse_other_format(path, b"")
     try:
@@ -140,7 +140,7 @@ def _follow(model: onnx.ModelProto) -> dict[str, Value]:
     return {each.name: values[each.name] for each in graph.output}
 
 
-def _network(model: onnx.ModelProto, outputs: dict[str, Value]) -> Network:
+def _network(model: onnx.ModelProto, outputs: dict[str, Value]) -> DenseNetwork:
     signals = {name: each for name, each in outputs.items() if isinstance(each, Signal)}
     ends = list(signals.values())
     if not ends or not ends[0].layers:
@@ -163,4 +163,4 @@ def _network(model: onnx.ModelProto, outputs: dict[str, Value]) -> Network:
     for labels in named:
         if not len(labels) == len(set(labels)) == len(last.bias) or (labels != named[0]).any():
             raise InputError(f"its class labels do not name its {len(last.bias)} outputs once each")
-    return Network(model, answer, (*layers, last), named[0] if named else None)
+    return DenseNetwork(model, answer, (*layers, last), named[0] if named else None)

@@ -13,7 +13,7 @@ from neurocores.elm.ridge import Ridge
 from neurocores.elm.surfaces import SIDE, SURFACES, Surface, grid
 from neurocores.fixed import Ints, Reals
 from neurocores_flow.reports.findings import Findings, Plot, Table, new_figure
-from neurocores_flow.reproduce.lab import SEED, Lab
+from neurocores_flow.reproduce.context import SEED, ExperimentContext
 
 _MACHINES: dict[str, Callable[..., ELMRegressor]] = {
     "paper's recipe": ELMRegressor.paper,
@@ -25,13 +25,15 @@ _TABLE_2_SURFACE = SURFACES["sine-cosine"]
 _MESH = 43  # lines each way in a drawn surface
 
 
-def surfaces(lab: Lab, seeds: int = 5, shapes: Mapping[str, Surface] = SURFACES) -> Findings:
+def surfaces(
+    context: ExperimentContext, seeds: int = 5, shapes: Mapping[str, Surface] = SURFACES
+) -> Findings:
     points, rows, drawn = grid(), [], {}
     for name, surface in shapes.items():
         heights, means = surface.heights(points), []
         drawn[name] = {"target": heights}
         for machine, make in _MACHINES.items():
-            lab.notify(f"{name}, {machine}")
+            context.notify(f"{name}, {machine}")
             elms = (make(neurons=surface.neurons, random_state=seed) for seed in range(seeds))
             fits = [elm.fit(points, heights).predict(points) for elm in elms]
             means.append(np.mean([r2_score(heights, fit) for fit in fits]))
@@ -47,11 +49,11 @@ def surfaces(lab: Lab, seeds: int = 5, shapes: Mapping[str, Surface] = SURFACES)
     )
 
 
-def bias_bands(lab: Lab, runs: int = 500) -> Findings:
+def bias_bands(context: ExperimentContext, runs: int = 500) -> Findings:
     points, random, rows = grid(), np.random.RandomState(SEED), []
     heights, neurons = _TABLE_2_SURFACE.heights(points), _TABLE_2_SURFACE.neurons
     for at, (bands, published) in enumerate(zip(recipes.TABLE_2_BANDS, _TABLE_2, strict=True), 1):
-        lab.notify(f"biases {at}")
+        context.notify(f"biases {at}")
         layers = (recipes.paper(2, neurons, random, bands) for _ in range(runs))
         live, scores = np.array([_fit(points, heights, *layer) for layer in layers]).T
         negative = (f"{published:.2f}%", f"{(scores < 0).mean():.2%}")
@@ -98,3 +100,6 @@ def _draw(drawn: dict[str, dict[str, Reals]]) -> Figure:
             else:
                 axes.set_title(f"{machine}: {r2_score(target, fit):.3f}", size=9)
     return figure
+
+
+EXPERIMENTS = (surfaces, bias_bands)

@@ -1,4 +1,4 @@
-"""What an experiment is given: a way to tell its progress, and the RTL."""
+"""What an experiment is given: a progress callback, and a way to run the RTL."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,10 +17,10 @@ SEED = 0
 
 
 @dataclass(frozen=True)
-class Lab:
+class ExperimentContext:
     notify: Notify = quiet
     rtl_dir: Path = RTL_DIR
 
     def stream(self, estimator: CoreEstimator[Any], build: CoreBuild, X: ArrayLike) -> Verdict:
-        """Rows through the C++ harness. Only a verdict that has passed is returned."""
+        """Run rows through the C++ harness. Raise `RtlError` if the RTL differs from the model."""
         return checked_rows(estimator, build, X, self.notify, self.rtl_dir)

@@ -11,7 +11,7 @@ from neurocores.mlp import MlpBuild, MlpModel
 from neurocores.mlp.initial import random_layer
 from neurocores.mlp.problems import LETTER_SHAPE, LETTERS
 from neurocores_flow.reports.findings import Findings, Plot, Table, new_figure
-from neurocores_flow.reproduce.lab import Lab
+from neurocores_flow.reproduce.context import ExperimentContext
 
 _SIZES = (LETTERS.shape[1], 6, 5, len(LETTERS))
 _RATE = 3
@@ -21,10 +21,10 @@ _FLIPS = (0, 2, 4, 6, 8)
 _TEST_ROWS = 900  # for each network and each number of flips
 
 
-def letters(lab: Lab, networks: int = 10) -> Findings:
+def letters(context: ExperimentContext, networks: int = 10) -> Findings:
     curves, scores = {}, {}
     for name, most_flips in _TRAININGS.items():
-        lab.notify(name)
+        context.notify(name)
         runs = [
             _train_and_test(np.random.RandomState(seed), most_flips) for seed in range(networks)
         ]
@@ -99,3 +99,6 @@ def _draw(curves: dict[str, Reals], scores: dict[str, Reals]) -> Figure:
     testing.set(xlabel="pixels flipped", ylabel="told right, %", xticks=_FLIPS)
     testing.legend()
     return figure
+
+
+EXPERIMENTS = (letters,)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
-from neurocores_flow.onnx_import.graph import Network
+from neurocores_flow.cores.mlp.onnx_import.graph import DenseNetwork
 
 _ROWS_AT_A_TIME = 4096
 _FATAL_ONLY = 4  # onnxruntime's log level; its errors arrive as exceptions too
@@ -21,7 +21,7 @@ class Reference:
     values: Reals | None  # [row, output], unless the graph gives only its class
 
     @classmethod
-    def of(cls, network: Network, features: Reals, lines: Ints) -> "Reference":
+    def of(cls, network: DenseNetwork, features: Reals, lines: Ints) -> "Reference":
         """Run the graph on rows that come from these `lines` of a table."""
         try:
             results = _run(network, features)
@@ -38,12 +38,12 @@ class Reference:
         return cls(values.argmax(axis=1), values)
 
 
-def midpoint(network: Network) -> float:
+def midpoint(network: DenseNetwork) -> float:
     """Return the value above which an output says yes."""
     return 0.5 if network.answer.activation == "logistic" else 0.0
 
 
-def _run(network: Network, features: Reals) -> NDArray[Any]:
+def _run(network: DenseNetwork, features: Reals) -> NDArray[Any]:
     """Return the graph's answer as [row, value], feeding batches of the size that it takes."""
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -67,7 +67,7 @@ def _run(network: Network, features: Reals) -> NDArray[Any]:
     return np.concatenate(parts)[: len(features)]
 
 
-def _picked(network: Network, answers: NDArray[Any]) -> Ints:
+def _picked(network: DenseNetwork, answers: NDArray[Any]) -> Ints:
     """Return the output that each of the graph's indices or labels stands for."""
     known = np.arange(len(network.layers[-1].bias))
     if network.answer.kind == "labels" and network.labels is not None:

@@ -1,0 +1,1 @@
+"""The parts of the flow that only nc_elm needs."""

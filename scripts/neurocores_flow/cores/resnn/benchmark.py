@@ -1,0 +1,115 @@
+"""The networks, floating-point baseline and designs that `bench` measures for nc_resnn."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neurocores.adam import Floats
+from neurocores.fixed import Reals
+from neurocores.resnn.build import ResnnBuild
+from neurocores.resnn.compression import restore
+from neurocores.resnn.estimator import ReSNNClassifier
+from neurocores.resnn.formats import SILENT
+from neurocores.resnn.inputs import LEVELS
+from neurocores.resnn.model import ResnnModel
+from neurocores.resnn.neuron import reference_spikes
+from neurocores.resnn.synapse import reference_kernel
+from neurocores.resnn.training import PRECISION, input_strengths
+from neurocores_flow.bench.designs import Benchmark, Row, Small, rows_by_lanes
+from neurocores_flow.bench.targets import CYCLES, MEMORY_BITS, Target
+from neurocores_flow.bench.workload import Predict, Workload, float32
+from neurocores_flow.synth.parts import HX8K
+from neurocores_tb.datasets import mnist
+
+_ENTRIES_PER_CURRENT = 8  # in the table of a neuron's spike counts
+
+
+@cache
+def resnn_mnist() -> Workload:
+    return _workload(16)
+
+
+@cache
+def resnn_mnist_whole() -> Workload:
+    return _workload(1)
+
+
+def _workload(fr: int) -> Workload:
+    data = mnist()
+    resnn = ReSNNClassifier(fr=fr, image="28x28").fit(data.X_train, data.y_train)
+    network = resnn.model_.network
+
+    def products(rows: Reals) -> float:
+        """A weight is restored only if its input spikes, with a product for each coefficient."""
+        layers = zip(network.layers, network.run(resnn.samples(rows)["times"]), strict=True)
+        total = sum(layer.weights.codes.size * (did.times != SILENT).sum() for layer, did in layers)
+        return float(total / len(rows))
+
+    return Workload(
+        estimator=resnn,
+        build=resnn.build(),
+        rows=data.X_test,
+        classes=data.y_test,
+        work=products,
+        serial_work=sum(layer.source.neurons * layer.neuron.steps for layer in network.layers),
+        in_floats=_in_floats(resnn.model_),
+        weights=sum(layer.restored_weights.size for layer in network.layers),
+        coefficient_bits=resnn.bits,
+    )
+
+
+def _in_floats(model: ResnnModel) -> Predict:
+    """Return the floating-point baseline of a network that `ReSNNClassifier` trained.
+
+    A CPU has room for the restored weights and for a table of spike counts by current, so the
+    baseline needs no inverse DCT and no neuron steps.
+    """
+    hidden, output = (layer.source for layer in model.network.layers)
+    relay, time = hidden.relay, hidden.time_base
+    currents = np.arange(hidden.clamp[1] * _ENTRIES_PER_CURRENT + 1) / _ENTRIES_PER_CURRENT
+    counts = reference_spikes(hidden.neuron, currents).sum(axis=0)
+    spike_times = relay.origin + relay.slope * np.minimum(counts, relay.cap)
+    relayed = float32(reference_kernel(time.read_time - spike_times, time.tau) * (counts > 0))
+    strengths = input_strengths(np.arange(LEVELS + 1))
+    # Scaled to table entries, with 0.5 added for rounding.
+    (first, bias), (second, offset) = (
+        (
+            float32(restore(layer.weights).T * _ENTRIES_PER_CURRENT),
+            float32(np.multiply(layer.bias, _ENTRIES_PER_CURRENT) + 0.5),
+        )
+        for layer in (hidden, output)
+    )
+
+    def predict(x: Floats) -> NDArray[Any]:
+        entries = strengths.take(x.astype(np.intp)) @ first + bias
+        entries = relayed.take(entries.astype(np.intp), mode="clip") @ second + offset
+        return np.asarray(counts.take(entries.astype(np.intp), mode="clip").argmax(axis=1))
+
+    return predict
+
+
+def _benchmark() -> Benchmark:
+    limits = Target(CYCLES, "at most", 100_000), Target(MEMORY_BITS, "under", 100_000)
+    *narrow, wide = rows_by_lanes("resnn", "784-64-10", resnn_mnist, {1: [], 4: [], 16: limits})
+    wide = replace(wide, samples=1000)  # every test image
+    whole = Row(
+        core="resnn",
+        size="784-64-10 at fr = 1",
+        network=resnn_mnist_whole,
+        lanes=wide.lanes,
+        samples=0,
+        routed=False,
+    )
+    small = ResnnBuild(synapses=8, columns=4, neurons=11, words=16, lanes=1, serial=1)
+    build = small.with_values(PRECISION.values())  # it holds a trained 4-8-3 network
+    return Benchmark(
+        [*(replace(row, samples=40) for row in narrow), wide],
+        [Small(core="resnn", build=build, part=HX8K)],
+        storage=[wide, whole],
+    )
+
+
+BENCHMARK = _benchmark()
