@@ -2,8 +2,8 @@
 
 import pytest
 
-from neurocores_flow.regression.ledger import COVERAGE_PROPERTY
 from neurocores_flow.regression.matrix import merged_coverage
+from neurocores_flow.regression.shard_result import COVERAGE_PROPERTY
 
 
 class CoverageGate:

@@ -41,7 +41,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
-          name: ledger-${{ matrix.python }}-${{ matrix.shard }}
+          name: shard-${{ matrix.python }}-${{ matrix.shard }}
           path: build/shards
           overwrite: true
 
@@ -70,7 +70,7 @@ jobs:
       - *python
       - uses: actions/download-artifact@v4
         with:
-          pattern: ledger-${{ matrix.python }}-*
+          pattern: shard-${{ matrix.python }}-*
           path: build/shards
       - run: make setup
       - run: .venv/bin/neurocores merge build/shards

@@ -12,8 +12,8 @@ import pytest
 import faulty_tests
 from coverage_gate import CoverageGate
 from neurocores_flow.hdl.vhdl import Conversion, ConversionError
-from neurocores_flow.regression.ledger import COVERAGE_PROPERTY
 from neurocores_flow.regression.matrix import matrix
+from neurocores_flow.regression.shard_result import COVERAGE_PROPERTY
 from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.env import Bin, Point
 
@@ -168,7 +168,7 @@ def test_an_unhit_bin_fails_a_run_only_if_the_build_can_reach_it(copy):
 @pytest.mark.parametrize(("missed", "status"), [(0, 0), (1, 1)])
 def test_an_unhit_bin_of_the_merged_plan_fails_the_regression(missed, status):
     gate, session = CoverageGate(), SimpleNamespace(exitstatus=0)
-    names = [name for point in UNPAIR.plan for name in point.names()][missed:]
+    names = [name for point in UNPAIR.all_points for name in point.names()][missed:]
     runs = len(matrix(UNPAIR))
     for run in range(runs):
         properties = [(COVERAGE_PROPERTY, (UNPAIR.name, dict.fromkeys(names[run::runs], 1)))]

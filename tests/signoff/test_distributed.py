@@ -16,9 +16,9 @@ from typer.testing import CliRunner
 
 from neurocores.errors import InputError
 from neurocores_flow.cli import app
-from neurocores_flow.regression.ledger import Hits, Ledger, Result
 from neurocores_flow.regression.matrix import matrix
-from neurocores_flow.regression.merge import merge, read_ledgers
+from neurocores_flow.regression.merge import merge, read_shard_results
+from neurocores_flow.regression.shard_result import CaseResult, Hits, ShardResult
 from neurocores_flow.regression.shards import Shard
 from neurocores_tb.catalogue import TOPLEVELS
 from ssh_server import openssh, sshd
@@ -38,7 +38,7 @@ def test_it(number):
 
 
 def checkout(folder, toy=None):
-    """Of the matrix, or else of a toy suite that has the plugin and starts quickly."""
+    """Make a checkout with the matrix's tests, or with a toy suite that starts quickly."""
     (folder / "tests/rtl").mkdir(parents=True)
     shutil.copy(ROOT / "pyproject.toml", folder)
     if toy:
@@ -46,8 +46,8 @@ def checkout(folder, toy=None):
         (folder / "tests/conftest.py").write_text(plugins)
         (folder / "tests/test_toy.py").write_text(toy)
     else:
-        for name in ("conftest.py", "coverage_gate.py", "planting.py", "rtl/test_matrix.py"):
-            shutil.copy(ROOT / "tests" / name, folder / "tests" / name)
+        for path in (*ROOT.glob("tests/*.py"), ROOT / "tests/rtl/test_matrix.py"):
+            shutil.copy(path, folder / path.relative_to(ROOT))
     return folder
 
 
@@ -70,13 +70,13 @@ def workers(tmp_path_factory):
 
 def test_two_workers_build_in_their_own_folders_and_report_as_one(tmp_path, workers):
     home, *away = (checkout(tmp_path / name) for name in ("home", "a", "b"))
-    subset = ["tests/rtl/test_matrix.py", "-k", "nc_unpair-icarus-WIDTH and not 32"]
+    subset = ["tests/rtl/test_matrix.py", "-k", "nc_unpair-icarus-WIDTH and not 32 and coverage"]
     status, text = run_pytest(home, *subset, *workers(*away), "--dist=load", "--shard=1/1")
     assert status == 0, text
     assert [len([*each.glob("build/sim/*/")]) for each in (home, *away)] == [0, 1, 1]
     assert [path for each in away for path in each.glob("*pytest")] == []
-    (ledger,) = read_ledgers([home / "build/shards"])
-    merged = merge([ledger])
+    (shard_result,) = read_shard_results([home / "build/shards"])
+    merged = merge([shard_result])
     assert (len(merged.tests), merged.failures) == (2, [])
     (coverage,) = merged.coverage
     assert len(coverage.unhit) < coverage.planned
@@ -90,13 +90,13 @@ def test_a_worker_that_dies_loses_no_test_silently(tmp_path, workers, fatal):
     home, *away = (checkout(tmp_path / name, toy) for name in ("home", "a", "b"))
     status, text = run_pytest(home, *workers(*away), "--shard=1/1", "--max-worker-restart=0")
     assert status == 1, text
-    (ledger,) = read_ledgers([home / "build/shards"])
-    failed = [each for each in ledger.results.values() if each.outcome == "failed"]
+    (shard_result,) = read_shard_results([home / "build/shards"])
+    failed = [each for each in shard_result.results.values() if each.outcome == "failed"]
     assert failed
     assert all("crashed" in each.message for each in failed)
     lost = [line.removeprefix("LOST ") for line in text.splitlines() if line.startswith("LOST ")]
     assert fatal == 0 or len(lost) >= 5
-    assert sorted([*lost, *ledger.results]) == [
+    assert sorted([*lost, *shard_result.results]) == [
         f"tests/test_toy.py::test_it[{n}]" for n in range(7)
     ]
 
@@ -158,22 +158,31 @@ def test_every_test_is_in_one_shard_whatever_the_order(count):
     assert shares == [shard.share(sorted(tests)) for shard in shards]
 
 
+def test_the_tests_of_one_simulation_are_in_one_shard():
+    tests = [f"m.py::T::test[{run}:{name}]" for run in ("a", "a2") for name in ("X", "Y", "Z")]
+    assert [Shard(number, 2).share(tests) for number in (1, 2)] == [tests[:3], tests[3:]]
+
+
 @pytest.mark.parametrize("text", ["0/2", "3/2", "2", "1/0", "a/b"])
 def test_a_shard_that_there_cannot_be_is_refused(text):
     with pytest.raises(InputError, match="write K/N"):
         Shard.parse(text)
 
 
-def ledgers(missed=0):
-    """Of a whole matrix in two shards, each run of which hits other bins."""
-    bins = [name for point in UNPAIR.plan for name in point.names()][missed:]
+def shard_results(missed=0):
+    """Return the results of a whole matrix in two shards. Each run hits different bins."""
+    bins = [name for point in UNPAIR.all_points for name in point.names()][missed:]
     suite = [f"matrix::{run}" for run in range(len(matrix(UNPAIR)))]
     results = {
-        name: Result("passed", 1, hits=Hits(UNPAIR.name, dict.fromkeys(bins[at :: len(suite)], 1)))
+        name: CaseResult(
+            "passed", 1, hits=Hits(UNPAIR.name, dict.fromkeys(bins[at :: len(suite)], 1))
+        )
         for at, name in enumerate(suite)
     }
     shards = (Shard(1, 2), Shard(2, 2))
-    return [Ledger(s, "same", suite, {t: results[t] for t in s.share(suite)}, 0) for s in shards]
+    return [
+        ShardResult(s, "same", suite, {t: results[t] for t in s.share(suite)}, 0) for s in shards
+    ]
 
 
 def failed(*given):
@@ -181,9 +190,9 @@ def failed(*given):
 
 
 def test_the_merge_fails_on_each_thing_that_is_missing():
-    first, second = ledgers()
+    first, second = shard_results()
     assert failed(first, second) == []
-    assert failed(*ledgers(missed=1)) == ["coverage::nc_unpair"]
+    assert failed(*shard_results(missed=1)) == ["coverage::nc_unpair"]
     assert failed(first) == ["shards::2/2", *second.results]
     assert failed(first, replace(second, status=1)) == ["shards::2/2"]
     rest = dict(second.results)
@@ -203,13 +212,15 @@ def test_the_merge_fails_on_each_thing_that_is_missing():
         ({"suite": ["other::test"]}, "different tests"),
     ],
 )
-def test_ledgers_of_different_runs_are_refused(change, message):
-    first, second = ledgers()
+def test_results_of_different_runs_are_refused(change, message):
+    first, second = shard_results()
     with pytest.raises(InputError, match=message):
         merge([first, replace(second, **change)])
 
 
-def test_a_ledger_that_is_cut_short_is_refused(tmp_path):
-    (tmp_path / "1-of-2.json").write_bytes(TypeAdapter(Ledger).dump_json(ledgers()[0])[:-9])
-    with pytest.raises(InputError, match="not the ledger"):
-        list(read_ledgers([tmp_path]))
+def test_a_result_file_that_is_cut_short_is_refused(tmp_path):
+    (tmp_path / "1-of-2.json").write_bytes(
+        TypeAdapter(ShardResult).dump_json(shard_results()[0])[:-9]
+    )
+    with pytest.raises(InputError, match="not the result file"):
+        list(read_shard_results([tmp_path]))

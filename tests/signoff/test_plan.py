@@ -104,10 +104,10 @@ def test_the_runs_are_every_build_of_the_core_and_its_blocks():
         assert [each.tests for each in own if each.vectors] == [(toplevel.replay,)]
 
 
-def test_the_slow_tests_that_make_test_leaves_out_run_here():
+def test_every_test_runs_here_and_in_the_regression():
     for core in (each for each in TOPLEVELS.values() if isinstance(each, CoreToplevel)):
-        quick = {test for run in matrix(core) for test in run.tests}
+        regression = {test for run in matrix(core) for test in run.tests}
         runs = requests(Scope(toplevel=core, output=Path()))
         signed = {test for run in runs for test in run.tests}
-        assert set(core.tests) - quick == {test for test in core.tests if test.slow}
+        assert set(core.tests) <= regression
         assert set(core.tests) <= signed

@@ -7,20 +7,21 @@ import typer
 from rich.text import Text
 
 from neurocores_flow.cli.console import err, out
+from neurocores_flow.regression.merge import merge as merge_shards
+from neurocores_flow.regression.merge import read_shard_results
 
 
 def merge(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="LEDGER...", help="Files, or folders of them.")
+        list[Path],
+        typer.Argument(metavar="RESULT...", help="Shards' result files, or folders of them."),
     ],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="For the report, as JUnit XML.")
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The JUnit report to write.")
     ] = Path("build", "junit.xml"),
 ) -> None:
     """Join the results and coverage of `pytest --shard K/N` into one report, and judge it."""
-    from neurocores_flow.regression.merge import merge, read_ledgers
-
-    merged = merge(list(read_ledgers(paths)))
+    merged = merge_shards(list(read_shard_results(paths)))
     merged.write_junit(output)
     for coverage in merged.coverage:
         if not coverage.fails:

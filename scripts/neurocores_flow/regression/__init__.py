@@ -1,1 +1,1 @@
-"""The regression: its runs, fixed and drawn, its shards, and the account of what ran."""
+"""The regression: its fixed and random runs, its shards, and the check for lost tests."""

@@ -1,4 +1,4 @@
-"""The small build and the simulator that a seed stands for."""
+"""Picks a small random build and a simulator for each seed."""
 
 import random
 import tomllib
@@ -17,7 +17,7 @@ from neurocores_tb.env import Toplevel
 T = TypeVar("T")
 
 _FEW = 24  # a parameter with no more legal values, such as a width, takes any of them
-_PLACES = ("least",) * 2 + ("most",) + ("any",) * 7
+_PLACES = ("min",) * 2 + ("max",) + ("any",) * 7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +26,7 @@ class Region:
 
     __pydantic_config__ = ConfigDict(extra="forbid")
 
-    share: int = 1  # of the seeds
+    share: int = 1  # its weight when a seed picks a region
     ranges: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     simulators: tuple[str, ...] = ()  # by default, all of its language
     test: str | None = None  # as TEST=, where all would take too long
@@ -34,8 +34,8 @@ class Region:
     def choices(self, parameter: Parameter) -> list[int]:
         legal = parameter.legal
         small = legal[-1] if len(legal) <= _FEW else 2 * parameter.default
-        least, most = self.ranges.get(parameter.name, (legal[0], small))
-        return [value for value in range(least, most + 1) if value in legal]
+        low, high = self.ranges.get(parameter.name, (legal[0], small))
+        return [value for value in range(low, high + 1) if value in legal]
 
 
 _REGIONS = TypeAdapter(list[Region])
@@ -61,22 +61,23 @@ def regions(toplevel: Toplevel) -> list[Region]:
 
 
 def draw(toplevel: Toplevel, seed: int) -> Request:
-    """The seed decides the stimulus too."""
+    """Return the run of one seed, which also seeds its stimulus."""
 
-    def deal(purpose: str, deck: Sequence[T]) -> T:
-        """Seeds from 1 on go through the whole deck before it is shuffled anew."""
-        turn, place = divmod(seed - 1, len(deck))
-        return random.Random(f"{toplevel.name} {purpose} {turn}").sample(deck, len(deck))[place]
+    def pick(purpose: str, options: Sequence[T]) -> T:
+        """Pick one choice. Successive seeds use every choice before any is repeated."""
+        turn, place = divmod(seed - 1, len(options))
+        shuffler = random.Random(f"{toplevel.name} {purpose} {turn}")
+        return shuffler.sample(options, len(options))[place]
 
-    region = deal("region", [each for each in regions(toplevel) for _ in range(each.share)])
+    region = pick("region", [each for each in regions(toplevel) for _ in range(each.share)])
     rng, values = random.Random(f"{toplevel.name} {seed}"), {}
     for each in toplevel.build.parameters():
         choices = region.choices(each)
-        value = {"least": choices[0], "most": choices[-1], "any": rng.choice(choices)}
-        values[each.name] = value[deal(each.name, _PLACES)]
+        value = {"min": choices[0], "max": choices[-1], "any": rng.choice(choices)}
+        values[each.name] = value[pick(each.name, _PLACES)]
     return Request(
         toplevel=toplevel,
-        simulator=deal("simulator", region.simulators or SIMULATORS[toplevel.language]),
+        simulator=pick("simulator", region.simulators or SIMULATORS[toplevel.language]),
         build=toplevel.build.with_values(values),
         seed=seed,
         test=region.test,

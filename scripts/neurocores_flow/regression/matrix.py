@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from neurocores_flow.regression.ledger import Hits
+from neurocores_flow.regression.shard_result import Hits
+from neurocores_flow.sim.designs import build_dir_of
 from neurocores_flow.sim.request import SIMULATORS, Request
 from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.env import Configuration, Toplevel
 
 
 def matrix(toplevel: Toplevel) -> list[Request]:
-    """Every run of a toplevel in the regression."""
+    """Return every run of a toplevel in the regression."""
     simulators = SIMULATORS[toplevel.language]
-    request = partial(Request, toplevel=toplevel, with_slow=False)
+    request = partial(Request, toplevel=toplevel, build_dir=build_dir_of(toplevel))
     runs = [
         request(simulator=simulator, build=each.build, test=each.test)
         for each in (Configuration(toplevel.build), *toplevel.matrix)
@@ -42,7 +43,7 @@ class Coverage:
 
 
 def merged_coverage(passes: Iterable[Hits]) -> Iterator[Coverage]:
-    """Of each toplevel that has a run among these."""
+    """Sum the bins of runs that passed, and yield the coverage of each of their toplevels."""
     runs = Counter[str]()
     hits = defaultdict[str, Counter[str]](Counter)
     for name, counts in passes:

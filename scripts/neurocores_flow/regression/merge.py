@@ -1,4 +1,4 @@
-"""The shards' ledgers, as one report."""
+"""Merges the shards' results into one report."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,8 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from neurocores.errors import InputError
-from neurocores_flow.regression.ledger import Ledger, Result
 from neurocores_flow.regression.matrix import Coverage, merged_coverage
+from neurocores_flow.regression.shard_result import CaseResult, ShardResult
 from neurocores_flow.regression.shards import Shard
 from neurocores_flow.reports.junit import Case, write_suite
 
@@ -37,40 +37,43 @@ class Merged:
         write_suite(path, "regression", self.cases, "\n".join(map(str, self.coverage)))
 
 
-def read_ledgers(paths: Sequence[Path]) -> Iterator[Ledger]:
-    """A folder stands for those in it, at any depth."""
+def read_shard_results(paths: Sequence[Path]) -> Iterator[ShardResult]:
+    """Read result files, and those in folders at any depth."""
     for path in paths:
         for file in sorted(path.rglob("*-of-*.json")) if path.is_dir() else [path]:
             try:
-                yield TypeAdapter(Ledger).validate_json(file.read_bytes())
+                yield TypeAdapter(ShardResult).validate_json(file.read_bytes())
             except ValidationError:
-                raise InputError(f"{file} is not the ledger of a shard") from None
+                raise InputError(f"{file} is not the result file of a shard") from None
 
 
-def merge(ledgers: Sequence[Ledger]) -> Merged:
-    _refuse_mixed(ledgers)
-    count, suite = ledgers[0].shard.count, max((each.suite for each in ledgers), key=len)
-    found = {each.shard: each for each in ledgers}
+def merge(shard_results: Sequence[ShardResult]) -> Merged:
+    _refuse_mixed(shard_results)
+    count, suite = (
+        shard_results[0].shard.count,
+        max((each.suite for each in shard_results), key=len),
+    )
+    found = {each.shard: each for each in shard_results}
     shards, tests, passes = [], [], []
     for shard in (Shard(number + 1, count) for number in range(count)):
-        ledger = found.get(shard)
-        shards.append(Case(f"shards::{shard}", _shard_failure(ledger)))
+        shard_result = found.get(shard)
+        shards.append(Case(f"shards::{shard}", _shard_failure(shard_result)))
         for name in shard.share(suite):
-            result = ledger.results.get(name) if ledger else None
+            result = shard_result.results.get(name) if shard_result else None
             tests.append(_case(name, result, shard))
             if result and result.outcome == "passed" and result.hits:
                 passes.append(result.hits)
     return Merged(shards, sorted(tests, key=lambda each: each.name), list(merged_coverage(passes)))
 
 
-def _refuse_mixed(ledgers: Sequence[Ledger]) -> None:
-    if not ledgers:
-        raise InputError("there is no ledger to merge; `pytest --shard K/N` writes one")
-    for shard, times in Counter(each.shard for each in ledgers).items():
+def _refuse_mixed(shard_results: Sequence[ShardResult]) -> None:
+    if not shard_results:
+        raise InputError("there is no shard result to merge; `pytest --shard K/N` writes one")
+    for shard, times in Counter(each.shard for each in shard_results).items():
         if times > 1:
             raise InputError(f"shard {shard} is given {times} times")
-    first = max(ledgers, key=lambda each: len(each.suite))
-    for each in ledgers:
+    first = max(shard_results, key=lambda each: len(each.suite))
+    for each in shard_results:
         differences = {
             "are of different splits": each.shard.count != first.shard.count,
             "ran different sources": each.sources != first.sources,
@@ -83,13 +86,13 @@ def _refuse_mixed(ledgers: Sequence[Ledger]) -> None:
                 raise InputError(f"shards {first.shard} and {each.shard} {difference}")
 
 
-def _shard_failure(ledger: Ledger | None) -> str | None:
-    if ledger is None:
-        return "its ledger is missing"
-    return f"pytest exited with status {ledger.status}" if ledger.status else None
+def _shard_failure(shard_result: ShardResult | None) -> str | None:
+    if shard_result is None:
+        return "its result file is missing"
+    return f"pytest exited with status {shard_result.status}" if shard_result.status else None
 
 
-def _case(name: str, result: Result | None, shard: Shard) -> Case:
+def _case(name: str, result: CaseResult | None, shard: Shard) -> Case:
     if result is None:
         return Case(name, f"shard {shard} has no result for it")
     failure = f"{result.outcome} in shard {shard}\n{result.message}"

@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 
 from neurocores.errors import InputError
-from neurocores_flow.regression.account import SUITE, Account
-from neurocores_flow.regression.ledger import LEDGERS
+from neurocores_flow.regression.lost_tests import SUITE, LostTestCheck
 from neurocores_flow.regression.remote import (
     RemoteWorkers,
     check_sources,
     forget_arguments,
     has_remote_workers,
 )
+from neurocores_flow.regression.shard_result import RESULTS_DIR
 from neurocores_flow.regression.shards import Shard
 
 
@@ -21,12 +21,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--seeds", type=int, metavar="N", help="run N small random builds in place of each matrix")
     add("--first-seed", type=int, default=1, metavar="S", help="the first of those seeds")
     add("--shard", metavar="K/N", help="run the Kth of N parts, for `neurocores merge`")
-    add("--ledgers", type=Path, default=LEDGERS, metavar="DIR", help="for a shard's results")
+    add("--shard-dir", type=Path, default=RESULTS_DIR, metavar="DIR", help="for a shard's results")
 
 
 def seeds(config: pytest.Config) -> range:
-    """Empty unless a soak is asked for."""
-    count, first = config.option.seeds, config.option.first_seed
+    """Return the seeds of `--seeds`: none if it is not given, or this plugin is not loaded."""
+    count, first = config.getoption("seeds", None), config.getoption("first_seed", 1)
     if count is not None and count < 1:
         raise pytest.UsageError(f"--seeds is {count}; choose 1 or more")
     if first < 0:
@@ -39,7 +39,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if hasattr(config, "workerinput"):
         forget_arguments(config.workerinput)
     else:  # only the controller sees every worker's reports
-        config.pluginmanager.register(Account(config, _shard(config)))
+        config.pluginmanager.register(LostTestCheck(config, _shard(config)))
         if has_remote_workers(config):
             config.pluginmanager.register(RemoteWorkers(config))
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import pytest
 
-from neurocores_flow.regression.ledger import fingerprint
+from neurocores_flow.regression.shard_result import fingerprint
 
 _ARGUMENTS = "PYTEST_ADDOPTS"
 

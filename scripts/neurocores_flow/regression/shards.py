@@ -24,5 +24,7 @@ class Shard:
         return f"{self.number}/{self.count}"
 
     def share(self, tests: Iterable[str]) -> list[str]:
-        """Dealt in turn by name. Neighbours cost about the same, so this spreads the slow ones."""
-        return sorted(tests)[self.number - 1 :: self.count]
+        """Return this shard's tests, dealt in turn by name. A simulation's tests stay together."""
+        groups = {test: re.sub(r":\w+\]$", "", test) for test in sorted(tests)}
+        mine = set(sorted(set(groups.values()))[self.number - 1 :: self.count])
+        return [test for test, group in groups.items() if group in mine]

@@ -20,7 +20,7 @@ class Failure:
 
 
 def soak(request: Request) -> Failure | None:
-    """Waves slow a run, so only a failure is run again with them."""
+    """Run one seed and return its failure, if any. Only a failure is rerun with waves."""
     outcome = simulate(request)
     if not (failed := [check for check in outcome.checks if check.failure]):
         return None
@@ -35,7 +35,7 @@ def soak(request: Request) -> Failure | None:
 
 
 def _with_waves(request: Request, check: Check) -> Outcome:
-    """The test alone, unless it fails only on what the tests before it left in the design."""
+    """Rerun the failed test alone, or all tests if it fails only after the earlier ones."""
     if check.is_test:
         alone = simulate(replace(request, test=f"^{check.name}$", waves=True))
         if not alone.passed:

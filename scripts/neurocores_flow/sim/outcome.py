@@ -1,4 +1,4 @@
-"""What a simulation showed, read from the files that it left. Only evidence of a pass is one."""
+"""Reads a simulation's results from its files. A test with no recorded pass counts as failed."""
 
 import json
 import re
@@ -15,6 +15,7 @@ from neurocores_tb.env.job import COVERAGE_FILE
 LOG_FILE = "sim.log"
 COCOTB_FILE = "results.xml"
 JUNIT_FILE = "junit.xml"
+COVERAGE_CHECK = "coverage"
 
 # How Icarus, Verilator and GHDL print an error that the HDL reports. Icarus then exits with 0.
 _HDL_ERROR = re.compile(
@@ -70,7 +71,7 @@ def read_hits(folder: Path) -> dict[str, int]:
 
 
 def judge(request: Request, folder: Path, status: int | None) -> Iterator[Check]:
-    """`status` is the simulator's exit status, or None if it had to be ended."""
+    """Yield a run's checks. `status` is the simulator's exit status, or None if it was killed."""
     log = folder / LOG_FILE
     if status is None:
         hang = f"time-out: simulation time stood still for {request.timeout:g} s"
@@ -93,7 +94,7 @@ def judge(request: Request, folder: Path, status: int | None) -> Iterator[Check]
             name for point in request.toplevel.all_points for name in point.names(request.build)
         )
         unhit = "; ".join(name for name in reachable if not hits.get(name))
-        yield Check("coverage", f"bins not hit: {unhit}" if unhit else None)
+        yield Check(COVERAGE_CHECK, f"bins not hit: {unhit}" if unhit else None)
 
 
 def _cocotb_checks(path: Path) -> Iterator[Check]:

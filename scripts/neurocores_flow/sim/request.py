@@ -29,7 +29,7 @@ SIMULATORS: dict[Language, tuple[str, ...]] = {
 
 
 def parse_parameters(text: str) -> dict[str, int]:
-    """From `NAME=VALUE ...`, with spaces or commas between them."""
+    """Parse `NAME=VALUE ...`, with spaces or commas between the items."""
     values = {}
     for item in re.sub(r"\s*=\s*", "=", text).replace(",", " ").split():
         match = re.fullmatch(r"(\w+)=([+-]?[0-9]{1,18})", item)
@@ -57,7 +57,6 @@ class Request:
     seed: int = DEFAULT_SEED
     test: str | None = None  # a regular expression, searched for in the tests' names
     vectors: Path | None = None
-    with_slow: bool = True
     waves: bool = False
     variant: Variant = field(default_factory=Variant)
     timeout: float = DEFAULT_TIMEOUT
@@ -86,7 +85,7 @@ class Request:
         vectors: Path | None = None,
         **options: object,
     ) -> Self:
-        """From the words of the command line."""
+        """Make a request from the arguments of the command line."""
         toplevel = find_toplevel(design) if isinstance(design, str) else design
         build, values = toplevel.build, parse_parameters(parameters)
         if vectors is not None:
@@ -134,11 +133,11 @@ class Request:
 
     @property
     def is_whole(self) -> bool:
-        """Every test runs, so every bin that the build can reach must be hit."""
+        """Whether every test runs, so that every bin that the build can reach must be hit."""
         return self.vectors is None and self.tests == self._offered
 
     def command(self, test: str | None = None) -> str:
-        """What runs this again with waves, or one test of it."""
+        """Return the command that repeats this run, or one test of it, with waves."""
         base = self.toplevel.build
         if self.vectors and self.toplevel.replay:
             base = self.toplevel.replay.fit(self.vectors)
@@ -162,8 +161,8 @@ class Request:
         if self.vectors and self.toplevel.replay:
             return (self.toplevel.replay,)
         tests = (each for each in self.toplevel.all_tests if each.applies(self.build))
-        tests = (each for each in tests if self.simulator == "verilator" or not each.verilator_only)
-        return tuple(each for each in tests if self.with_slow or not each.slow)
+        on_verilator = self.simulator == "verilator"
+        return tuple(each for each in tests if on_verilator or not each.verilator_only)
 
     @property
     def _blank(self) -> tuple[type[BenchTest], ...]:

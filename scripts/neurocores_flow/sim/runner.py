@@ -16,10 +16,10 @@ from neurocores_tb.env.job import HEARTBEAT_FILE
 
 
 def simulate(request: Request, notify: Notify = quiet) -> Outcome:
-    """Build unless exactly this was built before, run, and judge. `notify` hears of each step."""
+    """Build the design if need be, run it and check it. `notify` is told of each step."""
     made = commands(request)
     facts = [request.build, request.seed, request.test, request.vectors, request.waves]
-    facts += [request.variant, request.with_slow]
+    facts += [request.variant]
     key = hashlib.sha256(repr(facts).encode()).hexdigest()[:8]
     folder = request.build_dir / "run" / request.toplevel.name / f"{request.simulator}-{key}"
     with FileLock(folder.with_suffix(".lock")):
@@ -49,11 +49,11 @@ def _run(request: Request, made: Commands, folder: Path, notify: Notify) -> list
         notify(f"running {started[-1]}" if started else "starting")
         return heartbeat.stat().st_mtime_ns, len(started)
 
-    most = {"COCOTB_MAX_FAILURES": "1"} if request.variant.stop_at_failure else {}
+    limit = {"COCOTB_MAX_FAILURES": "1"} if request.variant.stop_at_failure else {}
     status = run_logged(
         [*made.run, *request.variant.run_args],
         folder=folder,
-        environment=made.recipe.environment | most,
+        environment=made.recipe.environment | limit,
         log=log,
         timeout=request.timeout,
         progress=progress,

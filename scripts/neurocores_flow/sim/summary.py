@@ -31,11 +31,15 @@ def summary(outcome: Outcome) -> Iterator[Text]:
 def _coverage(outcome: Outcome) -> Iterator[Text]:
     request = outcome.request
     yield Text("\nFunctional coverage: bins hit, of those that this build can reach", "bold")
-    hit = reachable = planned = 0
+    hit, reachable, unreachable = 0, 0, []
     for point in request.toplevel.all_points:
         names = point.names(request.build)
         count = sum(bool(outcome.hits.get(name)) for name in names)
-        hit, reachable, planned = hit + count, reachable + len(names), planned + len(point.bins)
-        yield Text(f"  {point.name:<14}{count:3} of {len(names)}")
-    rest = f"; {planned - reachable} more need another build" if planned > reachable else ""
-    yield Text(f"  {'total':<14}{hit:3} of {reachable} ({hit * 100 // reachable}%){rest}")
+        hit, reachable = hit + count, reachable + len(names)
+        unreachable += [name for name in point.names() if name not in names]
+        if names:
+            yield Text(f"  {point.name:<14}{count:3} of {len(names)}")
+    yield Text(f"  {'total':<14}{hit:3} of {reachable} ({hit * 100 // reachable}%)")
+    if unreachable:
+        need = "1 bin needs" if len(unreachable) == 1 else f"{len(unreachable)} bins need"
+        yield Text(f"  {need} other parameters: {'; '.join(unreachable)}", "dim")

@@ -1,4 +1,4 @@
-"""What a shard had to run, and what came of it."""
+"""The file that a shard writes: the tests that it had to run, and their results."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from neurocores_flow.jobs.fingerprint import hash_folders, project_folders
 from neurocores_flow.regression.shards import Shard
 
 COVERAGE_PROPERTY = "coverage"  # under which a test records its `Hits`
-LEDGERS = Path("build", "shards")
+RESULTS_DIR = Path("build", "shards")
 
 
 class Hits(NamedTuple):
@@ -18,7 +18,7 @@ class Hits(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Result:
+class CaseResult:
     outcome: Literal["passed", "failed", "skipped"]
     seconds: float
     message: str = ""
@@ -26,11 +26,11 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Ledger:
+class ShardResult:
     shard: Shard
     sources: str  # their `fingerprint`
     suite: Sequence[str]  # the tests of all shards
-    results: Mapping[str, Result]
+    results: Mapping[str, CaseResult]
     status: int  # pytest's, which also tells of faults outside any test
 
 
