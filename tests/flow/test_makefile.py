@@ -25,7 +25,7 @@ def checkout(tmp_path):
     (root / ".venv/bin").mkdir(parents=True)
     shutil.copy(MAKEFILE, root)
     (root / "record.py").write_text(RECORDER)
-    for name in ("python", "neurocores", "pytest", "ruff", "mypy"):
+    for name in ("python", "neurocores", "pytest", "ruff", "mypy", "mkdocs"):
         program = root / ".venv/bin" / name
         program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -S record.py {name} "$@"\n')
         program.chmod(0o755)
@@ -71,7 +71,13 @@ def calls(checkout, *arguments):
         ),
         (
             ["lint"],
-            [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["neurocores", "lint"]],
+            [
+                ["ruff", "check"],
+                ["ruff", "format", "--check"],
+                ["mypy"],
+                ["neurocores", "lint"],
+                ["mkdocs", "build", "--strict"],
+            ],
         ),
     ],
 )
