@@ -52,6 +52,10 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     def decode(self, results: Records) -> NDArray[Any]:
         """The predictions in the core's results."""
 
+    def fit_warnings(self) -> list[str]:
+        """Return what `neurocores train` should warn of that only this core can know."""
+        return []
+
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Train on the rows of X. The same rows and parameters give the same model."""
         with threadpool_limits(1):  # threads would change the order of sums, and so the model

@@ -1,10 +1,12 @@
 """Frames on the streams. A frame's layout is a packed, little-endian numpy structured dtype."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import IntFlag
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 
 class Status(IntFlag):
@@ -16,12 +18,50 @@ class Status(IntFlag):
     NO_MODEL = 4
 
 
-NO_LABEL = 0xFFFF  # in the label of a sample: it has no class
-HEADER = [("status", "u1"), ("reserved", "u1")]  # of a result with no use for its second byte
+@dataclass(frozen=True)
+class Field:
+    """One field of a frame, with all that an exported C header and README say of it.
+
+    `c_packing` is the C that stores one feature in a sample. It may use `feature` (its index),
+    `code` (its scaled value) and `field` (a pointer to this field's bytes). `encoding` says the
+    same in words. Both are Jinja templates, given `estimator` and the export's `name`.
+    """
+
+    name: str
+    dtype: DTypeLike
+    meaning: str
+    shape: tuple[int, ...] = ()
+    c_packing: str = ""
+    encoding: str = ""
+    default: int = 0  # the value of a scalar in a sample that is only to be predicted
+
+
+NO_LABEL = 0xFFFF  # the label of a sample that has no class
+
+LABEL = Field(
+    "label", "<u2", "the index of its class, to learn from; 0xFFFF for none", default=NO_LABEL
+)
+STATUS = Field(
+    "status", "u1", "0: good. Bit 0: the frame was too short. Bit 1: too long. Bit 2: no model"
+)
+HEADER = (STATUS, Field("reserved", "u1", "zero"))  # for a result with no use for its second byte
+WINNER = Field("label", "<u2", "the index of the winning class or output")
+
+
+def features_field(count: int) -> Field:
+    """Return the field of a sample that holds each feature as a signed 16-bit code."""
+    packing = "{{ name }}_put(field + 2 * feature, 2, (uint32_t)code);"
+    return Field("features", "<i2", "the code of each feature", (count,), packing)
+
+
+def frame_layout(*fields: Field) -> np.dtype[np.void]:
+    """Return the dtype of a frame. Its `metadata["fields"]` keeps the fields' descriptions."""
+    members = [(each.name, each.dtype, each.shape) for each in fields]
+    return np.dtype(members, metadata={"fields": fields})
 
 
 def pack(layout: np.dtype[np.void], **values: Any) -> bytes:
-    """One frame. Fields that are not named are zero."""
+    """Return the bytes of one frame. Fields that are not named are zero."""
     record = np.zeros((), layout)
     for name, value in values.items():
         record[name] = value
@@ -29,13 +69,13 @@ def pack(layout: np.dtype[np.void], **values: Any) -> bytes:
 
 
 def unpack(layout: np.dtype[np.void], frame: bytes) -> np.void:
-    """The fields of one frame, without the padding of its last beat."""
+    """Return the fields of one frame, without the padding of its last beat."""
     record: np.void = np.frombuffer(frame, layout, count=1)[0]
     return record
 
 
 def to_beats(frame: bytes, data_w: int) -> list[int]:
-    """The `tdata` of each beat: the first byte is lowest, and zeros fill the last beat."""
+    """Return each beat's `tdata`: the first byte is lowest, and zeros fill the last beat."""
     size = data_w // 8
     return [int.from_bytes(frame[at : at + size], "little") for at in range(0, len(frame), size)]
 
@@ -45,7 +85,7 @@ def from_beats(beats: list[int], data_w: int) -> bytes:
 
 
 def named_values(record: np.void) -> dict[str, int]:
-    """Every number in a frame, under a name such as `trace[2].count`."""
+    """Return every number in a frame, under a name such as `trace[2].count`."""
     return dict(_flatten("", record))
 
 

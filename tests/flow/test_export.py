@@ -18,7 +18,6 @@ from sklearn.datasets import load_digits, load_iris
 import neurocores as package
 from neurocores.errors import InputError
 from neurocores.resnn import compress_network
-from neurocores.resnn.timing import sample_cycles
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.export import (
     Design,
@@ -467,4 +466,4 @@ def test_the_testbench_waits_for_its_slowest_vector_though_the_first_is_quick():
     silent, spiking = np.full(200, -1.0), np.full(200, 90.0)
     vectors = Vectors.of(design, np.array([silent, spiking]))
     activities = network.run(vectors.samples["times"][1])
-    assert vectors.patience > sample_cycles(design.model, activities, design.build)
+    assert vectors.patience > design.model.sample_cycles(activities, design.build)

@@ -12,7 +12,6 @@ from typer.testing import CliRunner
 
 import neurocores as nc
 from neurocores.errors import InputError
-from neurocores.resnn.timing import sample_cycles
 from neurocores_flow.cli import app
 from neurocores_flow.data import rows_for
 from neurocores_flow.verify import harness, plot
@@ -258,7 +257,7 @@ def test_the_harness_waits_for_a_slow_core_with_a_small_model(tmp_path):
     model, build, samples = slow.model_, slow.build(), slow.samples(IRIS.X_test[:1])
     harness._write_job(tmp_path / "job", Batch(model, build, samples, []), result_beats=1)
     *_, patience = np.fromfile(tmp_path / "job", "<u8", count=7)
-    assert patience > sample_cycles(model, model.network.run(samples["times"][0]), build)
+    assert patience > model.sample_cycles(model.network.run(samples["times"][0]), build)
 
 
 def test_a_wrong_lesson_shows_in_the_memory(copy, table):

@@ -40,6 +40,15 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
         patterns = bits.reshape(len(codes), self.model_.inputs)
         return self.model_.samples(patterns, NO_LABEL if labels is None else labels)
 
+    def fit_warnings(self) -> list[str]:
+        if not self.out_of_categories_:
+            return []
+        more = "" if self.categories is None else ", or --set more categories"
+        return [
+            f"the model ran out of categories at {self.n_categories_:,}, so some rows were "
+            f"not learnt; --set a lower vigilance{more}"
+        ]
+
     def params_to_fit_build(self, features: int, classes: int) -> dict[str, Any]:
         built = self.build().values()
         levels = min(self.levels or _USUAL_LEVELS, built["INPUTS"] // features + 1)

@@ -1,6 +1,6 @@
 """The integer model of `nc_art1`: its state, its frames, and its answer to samples."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,11 +22,34 @@ from neurocores.art1.search import (
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
 from neurocores.fixed import Ints
-from neurocores.frames import NO_LABEL
+from neurocores.frames import (
+    LABEL,
+    NO_LABEL,
+    STATUS,
+    WINNER,
+    Field,
+    frame_layout,
+)
 from neurocores.registers import WORD_BITS, Image, Memory
 
-RESULT = np.dtype(
-    [("status", "u1"), ("outcome", "u1"), ("category", "<u2"), ("label", "<u2"), ("overlap", "<u2")]
+RESULT = frame_layout(
+    STATUS,
+    Field(
+        "outcome", "u1", "0: a category matched. 1: a new one. 2: none. 3: none, and none is left"
+    ),
+    Field("category", "<u2", "the winning category; 0xFFFF for none"),
+    WINNER,
+    Field("overlap", "<u2", "the ones that the pattern shares with its template"),
+)
+_PATTERN = Field(
+    "pattern",
+    "u1",
+    "a thermometer for each feature, from the lowest bit of the first byte",
+    c_packing="const size_t first = feature * {{ estimator.scaling_.most }};\n"
+    "for (size_t bit = first; bit < first + (size_t)code; bit++)\n"
+    "    field[bit / 8] |= (uint8_t)(1u << (bit % 8));",
+    encoding="Its thermometer has {{ estimator.scaling_.most }} bits, "
+    "and a code of k sets the first k.",
 )
 _WORDS_AT_ONCE = 1 << 18  # of patterns against templates, which bounds the memory of `answer`
 
@@ -117,7 +140,7 @@ class Art1Model(CoreModel):
 
     @property
     def sample_layout(self) -> np.dtype[np.void]:
-        return np.dtype([("label", "<u2"), ("pattern", "u1", (pieces(self.inputs, 8),))])
+        return frame_layout(LABEL, replace(_PATTERN, shape=(pieces(self.inputs, 8),)))
 
     @property
     def result_layout(self) -> np.dtype[np.void]:

@@ -17,14 +17,21 @@ from neurocores.elm.build import (
 from neurocores.elm.tiles import TiledMemory
 from neurocores.errors import InputError
 from neurocores.fixed import Format, Ints
-from neurocores.frames import HEADER, Status
+from neurocores.frames import (
+    HEADER,
+    WINNER,
+    Field,
+    Status,
+    features_field,
+    frame_layout,
+)
 from neurocores.registers import Image, Memory
 
 ROWS_AT_A_TIME = 1024  # bounds the table of activations
 POWERS = 1 << np.arange(MAX_POWER + 1)
 
 _NEGATIVE = MAX_POWER + 1  # the sign bit of an input weight's code
-_HEAD = np.dtype([*HEADER, ("label", "<u2")])
+_HEAD = frame_layout(*HEADER, WINNER)
 _SLOTS = 4  # samples between the start of a scan and the end of a result
 _PIPELINE = 20  # cycles from the end of a scan to the start of its result, less the adder trees
 
@@ -122,11 +129,12 @@ class ElmModel(CoreModel):
 
     @property
     def sample_layout(self) -> np.dtype[np.void]:
-        return np.dtype([("features", "<i2", (self.inputs,))])
+        return frame_layout(features_field(self.inputs))
 
     @property
     def result_layout(self) -> np.dtype[np.void]:
-        return np.dtype([*_HEAD.descr, ("outputs", "<i4", (self.outputs,))])
+        outputs = Field("outputs", "<i4", "the value of each output", (self.outputs,))
+        return frame_layout(*HEADER, WINNER, outputs)
 
     def refusal(self, status: Status) -> bytes:
         """With no model there is no number of outputs, so the result ends before them."""

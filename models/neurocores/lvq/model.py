@@ -8,14 +8,26 @@ from scipy.spatial.distance import cdist
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
 from neurocores.fixed import Format, Ints, round_shift
-from neurocores.frames import NO_LABEL
+from neurocores.frames import (
+    LABEL,
+    NO_LABEL,
+    STATUS,
+    WINNER,
+    Field,
+    features_field,
+    frame_layout,
+)
 from neurocores.lvq.build import MAX_SIZE, LvqBuild
 from neurocores.registers import Image, Memory
 
 MAX_STEP = 15
 
-_RESULT = np.dtype(
-    [("status", "u1"), ("moved", "u1"), ("label", "<u2"), ("prototype", "<u2"), ("distance", "<u4")]
+_RESULT = frame_layout(
+    STATUS,
+    Field("moved", "u1", "the prototypes that a training sample moved"),
+    WINNER,
+    Field("prototype", "<u2", "the nearest prototype"),
+    Field("distance", "<u4", "the distance to it"),
 )
 _ROWS_AT_A_TIME = 4096  # bounds the table of distances
 _SEARCH_LATENCY = 10  # from the end of a scan until the next may end, less the lanes
@@ -79,7 +91,7 @@ class LvqModel(CoreModel):
 
     @property
     def sample_layout(self) -> np.dtype[np.void]:
-        return np.dtype([("label", "<u2"), ("features", "<i2", self.prototypes.shape[1:])])
+        return frame_layout(LABEL, features_field(self.prototypes.shape[1]))
 
     @property
     def result_layout(self) -> np.dtype[np.void]:

@@ -8,7 +8,17 @@ import numpy as np
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
 from neurocores.fixed import Format, Ints, round_shift
-from neurocores.frames import HEADER, NO_LABEL, Status, pack
+from neurocores.frames import (
+    HEADER,
+    LABEL,
+    NO_LABEL,
+    WINNER,
+    Field,
+    Status,
+    features_field,
+    frame_layout,
+    pack,
+)
 from neurocores.mlp.activation import ACTIVATIONS, table
 from neurocores.mlp.build import (
     MAX_COLUMNS,
@@ -120,14 +130,15 @@ class MlpModel(CoreModel):
 
     @property
     def sample_layout(self) -> np.dtype[np.void]:
-        return np.dtype([("label", "<u2"), ("features", "<i2", (self.inputs,))])
+        return frame_layout(LABEL, features_field(self.inputs))
 
     @property
     def result_layout(self) -> np.dtype[np.void]:
-        return np.dtype([*HEADER, ("label", "<u2"), ("outputs", "<i2", (len(self.layers[-1]),))])
+        outputs = Field("outputs", "<i2", "the value of each output", (len(self.layers[-1]),))
+        return frame_layout(*HEADER, WINNER, outputs)
 
     def refusal(self, status: Status) -> bytes:
-        return pack(np.dtype(HEADER), status=status)
+        return pack(frame_layout(*HEADER), status=status)
 
     def answer(self, samples: Records) -> Records:
         """A result is that of the forward pass, before the sample's own lesson."""

@@ -5,14 +5,33 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from neurocores.core import CoreModel, Records
-from neurocores.frames import HEADER, Status, pack
+from neurocores.frames import (
+    HEADER,
+    WINNER,
+    Field,
+    Status,
+    frame_layout,
+    pack,
+)
 from neurocores.registers import WORD_BITS, WORD_BYTES, Image, Memory
 from neurocores.resnn.build import ResnnBuild
+from neurocores.resnn.formats import SILENT
 from neurocores.resnn.image import network_image, packed_words
 from neurocores.resnn.network import Activity, Network
 from neurocores.resnn.timing import cycles_for
 
 _TRACE = np.dtype([("current", "<i4"), ("count", "<u2")])
+_SPIKE = "{% set spike = estimator.spike_code_ %}"
+_TIMES = Field(
+    "times",
+    "<u2",
+    "the spike of each feature, in steps of 1/256 ms; 0xFFFF for none",
+    c_packing=_SPIKE + "const int32_t spike = code < {{ spike.first | int }} ? 0xFFFF"
+    " : {{ spike.origin | int }} + ({{ spike.slope | int }}) * code;\n"
+    "{{ name }}_put(field + 2 * feature, 2, (uint32_t)spike);",
+    encoding=_SPIKE + "A code under {{ spike.first | int }} is silent. Any other spikes at"
+    " {{ spike.origin | int }} + ({{ spike.slope | int }}) \N{MULTIPLICATION SIGN} code.",
+)
 
 
 @dataclass
@@ -64,13 +83,13 @@ class ResnnModel(CoreModel):
 
     @property
     def sample_layout(self) -> np.dtype[np.void]:
-        return np.dtype([("times", "<u2", (self.network.inputs,))])
+        return frame_layout(replace(_TIMES, shape=(self.network.inputs,)))
 
     @property
     def result_layout(self) -> np.dtype[np.void]:
-        counts = ("counts", "<u2", (self.network.outputs,))
-        traced = [("trace", _TRACE, (self.network.neurons,))] if self.trace else []
-        return np.dtype([*HEADER, ("label", "<u2"), counts, *traced])
+        counts = Field("counts", "<u2", "the spikes of each output neuron", (self.network.outputs,))
+        trace = Field("trace", _TRACE, "each neuron's current and count", (self.network.neurons,))
+        return frame_layout(*HEADER, WINNER, counts, *([trace] if self.trace else []))
 
     def answer(self, samples: Records) -> Records:
         return self.results(self.network.run(samples["times"]))
@@ -84,7 +103,13 @@ class ResnnModel(CoreModel):
         return results
 
     def worst_case_cycles(self, build: ResnnBuild) -> int:
-        return cycles_for(self, [layer.source.synapses for layer in self.network.layers], build)
+        layers = self.network.layers
+        return cycles_for(self, layers, [layer.source.synapses for layer in layers], build)
+
+    def sample_cycles(self, activities: list[Activity], build: ResnnBuild) -> int:
+        """Return an upper bound on the cycles from a sample's first beat to its result's last."""
+        spikes = [int((each.times != SILENT).sum()) for each in activities]
+        return cycles_for(self, self.network.layers, spikes, build)
 
     def refusal(self, status: Status) -> bytes:
-        return pack(np.dtype(HEADER), status=status)
+        return pack(frame_layout(*HEADER), status=status)

@@ -1,14 +1,11 @@
 """How many cycles `nc_resnn` takes for a sample, with no stalls."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
+from neurocores.core import CoreModel
 from neurocores.resnn.build import ResnnBuild
-from neurocores.resnn.formats import SILENT
 from neurocores.resnn.idct import Coefficients
-from neurocores.resnn.network import Activity, IntegerLayer
-
-if TYPE_CHECKING:  # it imports this module
-    from neurocores.resnn.model import ResnnModel
+from neurocores.resnn.network import IntegerLayer
 
 _LAYER_LATENCY = 93  # loading a descriptor and filling the pipeline, less the unpairing
 _CYCLES_PER_RELAY = 2
@@ -26,17 +23,14 @@ def restore_cycles(layer: IntegerLayer, spikes: int, lanes: int) -> int:
     return groups * (width + first + sum(max(terms, width) for terms in others))
 
 
-def sample_cycles(model: "ResnnModel", activities: list[Activity], build: ResnnBuild) -> int:
-    """An upper bound, from the first beat of a sample to the last of its result."""
-    return cycles_for(model, [int((each.times != SILENT).sum()) for each in activities], build)
-
-
-def cycles_for(model: "ResnnModel", spikes: list[int], build: ResnnBuild) -> int:
-    """The same, from how many inputs of each layer are not silent."""
+def cycles_for(
+    model: CoreModel, layers: Sequence[IntegerLayer], spikes: list[int], build: ResnnBuild
+) -> int:
+    """Return an upper bound for a sample that gives each layer this many input spikes."""
     word_bytes = min(build.data_w // 8, 2)
     cycles = model.sample_layout.itemsize // word_bytes
     cycles += model.result_layout.itemsize // 2 * _CYCLES_PER_RESULT_WORD
-    for layer, count in zip(model.network.layers, spikes, strict=True):
+    for layer, count in zip(layers, spikes, strict=True):
         neurons = layer.source.neurons
         restore = restore_cycles(layer, count, build.lanes)
         restore += build.slots  # the wait for a free slot to come round

@@ -10,15 +10,10 @@ from neurocores_flow.export.vectors import Vectors, hex_beats
 from neurocores_flow.hdl import vhdl
 from neurocores_flow.reports.doc_tables import with_tables
 
-# What the C header knows how to fill in.
-_SAMPLE_FIELDS = {"label", "features", "pattern", "times"}
-
 
 def contents(design: Design, vectors: Vectors) -> dict[str, bytes]:
     """By path within the folder. They depend on nothing but the arguments and the tools."""
     name, data_w = design.name, design.build.data_w
-    if unknown := {field.name for field in design.sample.fields} - _SAMPLE_FIELDS:
-        raise NotImplementedError(f"model.h.j2 cannot fill the sample's fields {sorted(unknown)}")
     package, sources = distribution("neurocores"), hdl.sources(design)
 
     def rendered(template: str) -> str:

@@ -12,7 +12,7 @@ from neurocores.build import CoreBuild
 from neurocores.core import CoreModel
 from neurocores.estimator import CoreEstimator
 from neurocores.registers import WORD_MASK
-from neurocores_flow.export.layout import Layout, result_layout, sample_layout
+from neurocores_flow.export.layout import Layout, layout_of
 from neurocores_flow.hdl.ports import Port, ports
 from neurocores_tb.catalogue import toplevel_of
 from neurocores_tb.env import Toplevel
@@ -136,11 +136,11 @@ class Design:
 
     @property
     def sample(self) -> Layout:
-        return sample_layout(self.model.sample_layout, self.build.data_w)
+        return layout_of(self.model.sample_layout, self.build.data_w)
 
     @property
     def result(self) -> Layout:
-        return result_layout(self.model.result_layout, self.build.data_w)
+        return layout_of(self.model.result_layout, self.build.data_w)
 
     @cached_property
     def features(self) -> list[Feature]:

@@ -25,7 +25,14 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters |= {"c_string": c_string, "markdown": markdown}
+
+
+def _expand(template: str, **values: object) -> str:
+    """Render a template that a frame field carries."""
+    return _TEMPLATES.from_string(template).render(values)
+
+
+_TEMPLATES.filters |= {"c_string": c_string, "markdown": markdown, "expand": _expand}
 
 
 def render(template: str, **values: object) -> str:

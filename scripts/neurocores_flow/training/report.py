@@ -56,12 +56,7 @@ def notes(trained: Trained, rows: Rows) -> Iterator[str]:
 
 def warnings(trained: Trained, saved: SavedCheck) -> Iterator[str]:
     estimator = trained.estimator
-    if getattr(estimator, "out_of_categories_", False):
-        more = "" if estimator.categories is None else ", or --set more categories"
-        yield (
-            f"the model ran out of categories at {estimator.n_categories_:,}, so some rows were "
-            f"not learnt; --set a lower vigilance{more}"
-        )
+    yield from estimator.fit_warnings()
     if saved.truth is not None and kind_of(estimator) == CLASSIFIER:
         found = saved.truth[saved.truth == saved.predictions]
         if missed := np.setdiff1d(saved.truth, found).tolist():

@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from neurocores.frames import pack
 from neurocores.resnn import Layer, Network, ResnnBuild, ResnnModel
-from neurocores.resnn.timing import sample_cycles
 from neurocores_tb.env import Frame
 from neurocores_tb.resnn.core_plan import observe
 from neurocores_tb.resnn.networks import Outline, random_layers, random_outlines, widest
@@ -45,5 +44,5 @@ class ResnnBench(CoreBench[ResnnBuild, ResnnModel]):
         model = self.config
         activities = model.network.run(sample["times"])
         covers = list(observe(self.build, model.network, activities, trace=model.trace))
-        cycles = sample_cycles(model, activities, self.build)
+        cycles = model.sample_cycles(activities, self.build)
         return Answer(model.results(activities).tobytes(), cycles, covers)
