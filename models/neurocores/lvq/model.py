@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
@@ -113,7 +113,11 @@ class LvqModel(CoreModel):
 
     def distances(self, features: Ints) -> Ints:
         """[sample, prototype]. Doubles hold these sums exactly."""
-        return np.asarray(cdist(features, self.prototypes, "cityblock"), dtype=np.int64)
+        if len(features) == 1:  # all that a testbench asks for, so it need not load scipy.spatial
+            distances = np.abs(features[:, None] - self.prototypes).sum(axis=2)
+        else:
+            distances = scipy.spatial.distance.cdist(features, self.prototypes, "cityblock")
+        return np.asarray(distances, dtype=np.int64)
 
     def moves(self, label: int, distances: Ints) -> list[tuple[int, int]]:
         """The prototypes that a lesson moves: 1 is towards the sample, and -1 away."""

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.fft import idct
+import scipy
 
 from neurocores.fixed import Ints
 from neurocores.resnn.build import Precision
@@ -71,7 +71,7 @@ def _axis(size: int, precision: Precision) -> Axis:
     return Axis(
         dc=precision.cosine.code(np.sqrt(1 / size), "the DC basis"),
         cosines=precision.cosine.encode(np.sqrt(2 / size) * np.cos(angles), "a cosine"),
-        sums=precision.basis_sum.encode(idct(np.ones(size), norm="ortho"), "a basis sum"),
+        sums=precision.basis_sum.encode(scipy.fft.idct(np.ones(size), norm="ortho"), "a basis sum"),
     )
 
 

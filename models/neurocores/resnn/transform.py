@@ -6,7 +6,7 @@ A vector of N values is `rows` rows, one after another. One row gives the 1-D tr
 import re
 
 import numpy as np
-from scipy.fft import dctn, idctn
+import scipy  # it loads a submodule on first use
 
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
@@ -44,11 +44,13 @@ def forward(values: Reals, rows: int) -> Reals:
     """From values [vector, N] to their coefficients [vector, N]."""
     images = values.reshape(len(values), rows, -1)
     row, column = zigzag(*images.shape[1:])
-    return np.asarray(dctn(images, axes=(1, 2), norm="ortho")[:, row, column])
+    return np.asarray(scipy.fft.dctn(images, axes=(1, 2), norm="ortho")[:, row, column])
 
 
 def inverse(coefficients: Reals, rows: int) -> Reals:
     spectra = np.zeros(coefficients.shape).reshape(len(coefficients), rows, -1)
     row, column = zigzag(*spectra.shape[1:])
     spectra[:, row, column] = coefficients
-    return np.asarray(idctn(spectra, axes=(1, 2), norm="ortho").reshape(coefficients.shape))
+    return np.asarray(
+        scipy.fft.idctn(spectra, axes=(1, 2), norm="ortho").reshape(coefficients.shape)
+    )

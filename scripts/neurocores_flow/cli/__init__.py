@@ -1,6 +1,8 @@
 """The `neurocores` command. Exit status: 0 all well, 1 a check failed, 2 wrong input or use."""
 
 import ast
+import atexit
+import gc
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -85,6 +87,9 @@ app = typer.Typer(
 
 def main() -> None:
     exit_on_termination()
+    # Imports make many objects and little garbage, so searching them for it only costs time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (InputError, OSError, CheckError) as error:

@@ -11,7 +11,7 @@ from rich.text import Text
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.cli.waiting import install, spinner
-from neurocores_flow.sim.designs import find_toplevel
+from neurocores_flow.sim.designs import builtin_toplevels, find_toplevel
 from neurocores_flow.sim.last_run import recall, remember
 from neurocores_flow.sim.request import (
     DEFAULT_SEED,
@@ -23,7 +23,6 @@ from neurocores_flow.sim.runner import simulate
 from neurocores_flow.sim.summary import summary
 from neurocores_flow.sim.waves import write_save_file
 from neurocores_flow.tools import require
-from neurocores_tb.catalogue import TOPLEVELS
 
 ToplevelName = Annotated[
     str,
@@ -33,7 +32,7 @@ ToplevelName = Annotated[
 
 def list_toplevels() -> None:
     """Show every toplevel, with its language and parameters."""
-    for toplevel in TOPLEVELS.values():
+    for toplevel in builtin_toplevels():
         simulators = ", ".join(SIMULATORS[toplevel.language])
         out.print(Text.assemble((toplevel.name, "bold"), f"  {toplevel.summary}"))
         out.print(f"  {toplevel.language}; runs on {simulators}", style="dim")
@@ -45,7 +44,7 @@ def list_toplevels() -> None:
 def sim(
     toplevel: ToplevelName = "",
     sim: Annotated[str | None, typer.Option(help="The simulator.")] = None,
-    seed: Annotated[int, typer.Option(help="Of the random stimulus.")] = DEFAULT_SEED,
+    seed: Annotated[int, typer.Option(help="The seed of the random stimulus.")] = DEFAULT_SEED,
     test: Annotated[str | None, typer.Option(metavar="REGEX", help="Only these tests.")] = None,
     params: Annotated[list[str] | None, typer.Option(metavar="'NAME=VALUE ...'")] = None,
     vectors: Annotated[Path | None, typer.Option(help="A folder of vectors to replay.")] = None,

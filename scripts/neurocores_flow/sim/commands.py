@@ -65,6 +65,7 @@ def commands(request: Request) -> Commands:
     environment = {k: v for k, v in tool.environment().items() if not k.startswith(_FOREIGN)}
     # Else cocotb has pytest rewrite the assertions of numpy and scipy too, seconds at each start.
     environment["COCOTB_REWRITE_ASSERTION_FILES"] = ""
+    environment.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads spin while numpy loads
     made = simulator_commands(
         request.simulator,
         environment,

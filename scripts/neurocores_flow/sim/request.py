@@ -10,8 +10,13 @@ from typing import Self
 from neurocores.build import Build
 from neurocores.errors import InputError
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.sim.designs import argument_for, build_dir_of, find_toplevel, is_builtin
-from neurocores_tb.catalogue import TOPLEVELS
+from neurocores_flow.sim.designs import (
+    argument_for,
+    build_dir_of,
+    builtin_toplevels,
+    find_toplevel,
+    is_builtin,
+)
 from neurocores_tb.env import BenchTest, Toplevel
 from neurocores_tb.env.job import INIT_PREFIX, Job
 from neurocores_tb.env.toplevel import Language
@@ -90,7 +95,7 @@ class Request:
         build, values = toplevel.build, parse_parameters(parameters)
         if vectors is not None:
             if toplevel.replay is None:
-                names = ", ".join(each.name for each in TOPLEVELS.values() if each.replay)
+                names = ", ".join(each.name for each in builtin_toplevels() if each.replay)
                 raise InputError(f"{toplevel.name} replays no VECTORS; choose from {names}")
             build = toplevel.replay.fit(vectors)
             toplevel.replay.check_changes(build, build.with_values(values))
