@@ -66,7 +66,7 @@ ROW = Row(core="elm", size="tiny", network=tiny, lanes=2, samples=45)
 
 @pytest.fixture(autouse=True)
 def short_timings(monkeypatch):
-    monkeypatch.setattr(clock, "SPELL_SECONDS", 0.001)
+    monkeypatch.setattr(clock, "TRIAL_SECONDS", 0.001)
     monkeypatch.setattr(simulators, "MIN_SECONDS", 0.02)
 
 
@@ -201,7 +201,9 @@ def test_figures_of_other_rtl_or_of_another_build_are_not_shown(tmp_path, copy):
     assert row.figures(store) == Figures()
 
 
-def test_the_command_shows_no_figure_of_other_tools(synthesis, monkeypatch, tmp_path):
+def test_the_command_replaces_its_report_and_shows_no_figure_of_other_tools(
+    synthesis, monkeypatch, tmp_path
+):
     def luts_shown(tools, luts):
         monkeypatch.setattr(designs, "conditions", lambda rtl_dir: tools)
         synthesis(replace(USED, lut=luts))

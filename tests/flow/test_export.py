@@ -20,7 +20,7 @@ from neurocores.errors import InputError
 from neurocores.resnn import compress_network
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.export import (
-    Design,
+    Export,
     Vectors,
     checked_name,
     contents,
@@ -62,7 +62,7 @@ def fitted(kind):
 
 @cache
 def files(kind, name="dut"):
-    design = Design(name, fitted(kind))
+    design = Export(name, fitted(kind))
     return contents(design, Vectors.of(design, count=8))
 
 
@@ -96,7 +96,7 @@ def edit(path, old, new):
 def test_a_moved_folder_passes_its_testbench(kind, tmp_path):
     folder = exported(kind, tmp_path)
     before = sorted(folder.rglob("*"))
-    for simulator in ["icarus", *["ghdl"] * Design("dut", fitted(kind)).is_vhdl]:
+    for simulator in ["icarus", *["ghdl"] * Export("dut", fitted(kind)).is_vhdl]:
         assert_passed(make(folder, simulator))
     assert sorted(folder.rglob("*")) == before
 
@@ -107,7 +107,7 @@ def test_the_verilog_starts_with_what_ghdl_reads_from_the_init_files(rows, tmp_p
     estimator = package.LVQClassifier(prototypes=2, epochs=0, lanes=4).fit(X[:, :1], y)
     model = estimator.model_
     model.prototypes, model.labels = model.prototypes[:rows], model.labels[:rows]
-    design = Design("dut", estimator)
+    design = Export("dut", estimator)
     write_folder(tmp_path, written := contents(design, Vectors.of(design, count=1)))
     sources = [tmp_path / path for path in written if path.startswith("rtl/")]
     read = Conversion("dut", sources, {}, tmp_path).run().read_bytes()
@@ -415,7 +415,7 @@ def test_an_illegal_name_is_refused(name):
 
 def test_made_up_rows_reach_most_of_ten_classes_in_64_features():
     estimator = package.LVQClassifier(epochs=0).fit(*load_digits(return_X_y=True))
-    vectors = Vectors.of(Design("digits", estimator))
+    vectors = Vectors.of(Export("digits", estimator))
     assert len(vectors) < 32  # each takes thousands of cycles
     assert len(set(vectors.results["label"])) >= min(len(vectors), 9)
 
@@ -428,7 +428,7 @@ def test_the_command_repeats_itself_takes_a_table_and_prints_what_runs_it(neuroc
     done = neurocores("export", "My Iris.npz", "-o", "a b", "--data", "rows.csv", "--vectors", 8)
     assert (done.returncode, done.stderr) == (0, "")
 
-    design = Design("my_iris", estimator)
+    design = Export("my_iris", estimator)
     vectors = Vectors.of(design, X.to_numpy(), 8)
     assert set(vectors.results["label"]) == {0, 1, 2}
     assert {each.tobytes() for each in vectors.samples} < {
@@ -462,7 +462,7 @@ def test_bad_input_is_one_line(words, message, neurocores, tmp_path):
 
 def test_the_testbench_waits_for_its_slowest_vector_though_the_first_is_quick():
     network = compress_network([np.ones((2, 200))], fr=1).network
-    design = Design("slow", package.ReSNNClassifier.of_network(network, lanes=1))
+    design = Export("slow", package.ReSNNClassifier.of_network(network, lanes=1))
     silent, spiking = np.full(200, -1.0), np.full(200, 90.0)
     vectors = Vectors.of(design, np.array([silent, spiking]))
     activities = network.run(vectors.samples["times"][1])

@@ -12,7 +12,7 @@ from sklearn.datasets import load_iris
 import neurocores as package
 from neurocores.errors import InputError
 from neurocores.registers import WORD_BYTES
-from neurocores_flow.export import Design
+from neurocores_flow.export import Export
 from neurocores_flow.export.c_registers import register_header
 from neurocores_flow.export.text import render
 from neurocores_flow.sim.builds import quiet
@@ -56,7 +56,7 @@ const char *unmet(int status) { return dut_requirements[status - 1].name; }
 
 @cache
 def design_of(kind):
-    return Design("dut", getattr(package, kind)(**CASES[kind][0]).fit(X, Y))
+    return Export("dut", getattr(package, kind)(**CASES[kind][0]).fit(X, Y))
 
 
 @pytest.fixture(scope="module", params=CASES)

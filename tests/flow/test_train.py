@@ -19,12 +19,10 @@ from neurocores_flow import cli
 from neurocores_flow.data import Rows
 from neurocores_flow.training import choice, fitting
 
-QUICK = {
+# Settings that shorten a core's training. Any other core trains with its defaults.
+QUICK = dict.fromkeys(ESTIMATORS.values(), "") | {
     "resnn": "--set fr=1 --set hidden=16",
-    "art1": "",
-    "elm": "",
     "lvq": "--set epochs=3",
-    "mlp": "",
 }
 cores = pytest.mark.parametrize("core", QUICK)
 
@@ -68,10 +66,6 @@ def blobs(counts, features=3):
     labels = np.repeat(np.arange(len(counts)), counts)
     noise = np.random.default_rng(0).normal(size=(len(labels), features))
     return noise + 8 * np.eye(features)[labels], labels
-
-
-def test_every_core_is_tried_here():
-    assert set(QUICK) == set(ESTIMATORS.values())
 
 
 @cores
@@ -142,7 +136,7 @@ def test_set_takes_tuples_words_and_none(run):
         ("resnn iris.csv --set fr=5", "fr is 5; it must be a number from 1 to 4"),
         ("resnn iris.csv --set image=3x3", "9 pixels, but there are 4 inputs"),
         ("resnn iris.csv --set image=big", "give its rows and columns"),
-        ("svm iris.csv", "no core 'svm'; choose from art1, elm, lvq, mlp"),
+        ("svm iris.csv", f"no core 'svm'; choose from {', '.join(sorted(QUICK))}"),
         ("lvq t.csv", "'kind', looks continuous, and lvq does not regress; train elm"),
         ("mlp iris.csv --task regress", "mlp does not regress; train elm"),
         ("lvq iris.csv --target none", "lvq does not cluster; train art1"),

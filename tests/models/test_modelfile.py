@@ -16,6 +16,7 @@ from neurocores import ESTIMATORS, estimator_class, load, modelfile, save
 from neurocores.errors import InputError
 
 KEPT = Path(__file__).parents[1] / "data" / "model_v1"
+EXPECTED = pd.read_csv(KEPT / "expected.csv", converters={"ELMRegressor": float})
 IRIS = load_iris(as_frame=True)
 estimators = pytest.mark.parametrize("name", ESTIMATORS)
 
@@ -73,12 +74,11 @@ def test_the_same_seed_gives_the_same_bytes_at_any_time(tmp_path, monkeypatch, n
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
 
-@estimators
+@pytest.mark.parametrize("name", [path.stem for path in sorted(KEPT.glob("*.npz"))])
 def test_a_kept_file_of_version_1_still_predicts_the_same(name):
-    expected = pd.read_csv(KEPT / "expected.csv", converters={"ELMRegressor": float})
     model = load(KEPT / f"{name}.npz")
     assert json.loads(str(np.load(KEPT / f"{name}.npz")["header"]))["version"] == 1
-    assert model.predict(expected[model.feature_names_in_]).tolist() == expected[name].tolist()
+    assert model.predict(EXPECTED[model.feature_names_in_]).tolist() == EXPECTED[name].tolist()
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_other(path, monkeypatch):

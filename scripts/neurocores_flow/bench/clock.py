@@ -1,4 +1,4 @@
-"""Processor time, which other work on the machine disturbs far less than the time of day."""
+"""Timing by CPU time, which other work on the machine disturbs far less than wall time."""
 
 import platform
 import re
@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
 
-SPELL_SECONDS = 0.2
-_SPELLS = 3
+TRIAL_SECONDS = 0.2
+_TRIALS = 3
 
 
 @cache
@@ -24,21 +24,21 @@ def processor() -> str:
 
 
 def cpu_seconds() -> float:
-    """Of this process, and of the programs that it has run to their end."""
+    """Return the CPU time of this process and of its finished children."""
     programs = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + programs.ru_utime + programs.ru_stime
 
 
 def calls_per_second(function: Callable[[T], object], arguments: Sequence[T]) -> float:
-    """On one core, in the best of a few spells."""
+    """Return the best rate of a few trials, on one CPU."""
     with threadpool_limits(1):
-        return max(_spell(function, arguments) for _ in range(_SPELLS))
+        return max(_trial(function, arguments) for _ in range(_TRIALS))
 
 
-def _spell(function: Callable[[T], object], arguments: Sequence[T]) -> float:
-    """Reading the clock takes as long as a short call, so it is read ever more seldom."""
+def _trial(function: Callable[[T], object], arguments: Sequence[T]) -> float:
+    """Time calls in growing batches, since reading the clock takes as long as a short call."""
     start, calls = time.process_time(), 0
-    while (spent := time.process_time() - start) < SPELL_SECONDS:
+    while (spent := time.process_time() - start) < TRIAL_SECONDS:
         more = calls // 2 + 1
         for call in range(calls, calls + more):
             function(arguments[call % len(arguments)])

@@ -1,4 +1,4 @@
-"""What is measured."""
+"""The records that `bench` stores."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -14,7 +14,7 @@ class Area:
     used: Resources
     fits: bool
     memory_bits: int  # as declared
-    accidents: list[str]  # the memories that fell into flip-flops
+    accidents: list[str]  # the memories that became flip-flops unintentionally
     fmax_mhz: float | None = None
     critical_path: tuple[str, str] | None = None
 
@@ -35,7 +35,7 @@ class Area:
 @dataclass(frozen=True)
 class Speed:
     samples: int
-    cycles: float  # a sample
+    cycles: float  # per sample
     limit: float  # the cycles if no lane ever waited
     learning_cycles: float | None = None
     accuracy: float | None = None
@@ -44,7 +44,7 @@ class Speed:
 
 @dataclass(frozen=True)
 class Storage:
-    """Of a compressed network."""
+    """The memory that a compressed network takes."""
 
     coefficient_bits: int
     image_bits: int
@@ -53,7 +53,7 @@ class Storage:
 
 @dataclass(frozen=True)
 class Figures:
-    """Of one design. None is not measured, or not of the sources as they are now."""
+    """The measurements of one design. None means not measured on the current sources."""
 
     area: Area | None = None
     speed: Speed | None = None
@@ -68,7 +68,7 @@ class Figures:
 
 @dataclass(frozen=True)
 class Rates:
-    """Of a network on one processor core, in samples a second."""
+    """The speed of a floating-point network on one CPU, in samples per second."""
 
     alone: float
     batched: float
@@ -77,7 +77,7 @@ class Rates:
 
 @dataclass(frozen=True)
 class ModelRates:
-    """Of an integer model, in rows a second."""
+    """The speed of an integer model, in rows per second."""
 
     alone: float
     usual: float

@@ -1,4 +1,4 @@
-"""A column for each core: its cycles, its samples a second and its LUTs, by its lanes."""
+"""Plots each core's cycles, samples per second and LUTs against its lanes."""
 
 from collections.abc import Sequence
 

@@ -9,11 +9,12 @@ from rich.text import Text
 
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.cli.selection import chosen
+from neurocores_flow.reports.overwrite import check_replaceable
 
 _PAGE = Path("docs", "speed.md")
 
 
-class Half(StrEnum):
+class Section(StrEnum):
     CORES = "cores"
     SUITE = "suite"
 
@@ -23,11 +24,11 @@ def bench(
         list[str] | None, typer.Argument(metavar="[CORE]...", help="By default, all of them.")
     ] = None,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="For the report and its figures.")
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the report.")
     ] = Path("build", "bench"),
     route: Annotated[bool, typer.Option(help="Place and route. Without, there is no Fmax.")] = True,
     only: Annotated[
-        Half | None,
+        Section | None,
         typer.Option(help="cores: their speed and area. suite: the simulators and the models."),
     ] = None,
     docs: Annotated[
@@ -46,11 +47,13 @@ def bench(
     selected, every = chosen("core", names or [], known), list(known.values())
     if docs:
         check_page(_PAGE)
+    for suffix, kind in (("md", "Markdown"), ("json", "JSON"), ("png", "PNG")):
+        check_replaceable(output / f"speed.{suffix}", kind)
     output.mkdir(parents=True, exist_ok=True)
     runner = Runner(open_store(output / "figures"), err.print)
-    if only != Half.SUITE:
+    if only != Section.SUITE:
         runner.cores(selected, route=route)
-    if only != Half.CORES:
+    if only != Section.CORES:
         runner.suite(selected)
 
     results = Results.of(runner.store, every)
@@ -63,10 +66,10 @@ def bench(
         refresh_page(_PAGE, findings)
 
     asked, tables, failures = Results.of(runner.store, selected), [], runner.failures
-    if only != Half.SUITE:
+    if only != Section.SUITE:
         tables += list(core_tables(selected, asked))
         failures += asked.design_misses(selected)
-    if only != Half.CORES:
+    if only != Section.CORES:
         tables += suite_tables(asked)
         failures += asked.suite_misses()
     for table in tables:

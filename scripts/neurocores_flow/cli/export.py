@@ -10,14 +10,14 @@ from neurocores_flow.cli.console import err, out, report_notes
 from neurocores_flow.cli.table_options import Decimal, Header
 from neurocores_flow.sim.request import SIMULATORS
 
-_MOST_VECTORS = 100_000
+_MAX_VECTORS = 100_000
 
 
 def export(
     model: Annotated[Path, typer.Argument(metavar="MODEL.npz", help="From `neurocores train`.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder.")],
     name: Annotated[
-        str | None, typer.Option(help="Of the wrapper. By default, that of the model file.")
+        str | None, typer.Option(help="The wrapper's name. By default, the model file's.")
     ] = None,
     data: Annotated[
         Path | None,
@@ -25,7 +25,7 @@ def export(
     ] = None,
     vectors: Annotated[
         int | None,
-        typer.Option(min=1, max=_MOST_VECTORS, help="How many. By default, seconds' worth."),
+        typer.Option(min=1, max=_MAX_VECTORS, help="How many. By default, a few seconds' worth."),
     ] = None,
     header: Header = None,
     decimal: Decimal = None,
@@ -36,7 +36,7 @@ def export(
     from neurocores_flow.data import rows_for
 
     name = exporting.default_name(model.stem) if name is None else exporting.checked_name(name)
-    design = exporting.Design(name, load(model))
+    design = exporting.Export(name, load(model))
     rows = None
     if data is not None:
         table = rows_for(design.estimator, data, with_target=False, header=header, decimal=decimal)

@@ -9,6 +9,7 @@ from rich.text import Text
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.cli.selection import chosen
 from neurocores_flow.cli.waiting import spinner
+from neurocores_flow.reports.overwrite import check_replaceable
 
 _PAGE = Path("docs", "reproduce.md")
 
@@ -40,6 +41,8 @@ def reproduce(
     cores = chosen("core", [core or ""], {name: name for name in modules})
     if docs:
         check_page(_PAGE)
+    for name in cores:
+        check_replaceable(output / f"{name}.md", "Markdown")
     output.mkdir(parents=True, exist_ok=True)
     for name in cores:
         findings: list[Finding] = []
@@ -57,6 +60,7 @@ def reproduce(
                     out.print(Text(f"{name}: {each.title}", "bold"))
                     out.print(f"{each.aligned()}\n")
                 else:
+                    check_replaceable(output / each.file, "PNG")
                     err.print(f"wrote {each.save(output)}")
             findings += found
         write_markdown(output / f"{name}.md", findings)

@@ -17,7 +17,7 @@ _CPP_KEYWORDS = """
 
 
 def register_header(rdl: str, prefix: str) -> str:
-    """Every name in it starts with the prefix, so that those of two exports never meet."""
+    """Return the header. Every name starts with the prefix, so that two exports never clash."""
     top = compile_rdl(rdl, prefix)
     for node in top.descendants():
         if node.inst_name in _CPP_KEYWORDS.split():

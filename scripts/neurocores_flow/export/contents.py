@@ -4,15 +4,15 @@ from importlib.metadata import distribution
 
 from neurocores_flow.export import hdl
 from neurocores_flow.export.c_registers import register_header
-from neurocores_flow.export.design import Design
+from neurocores_flow.export.design import Export
 from neurocores_flow.export.text import render
 from neurocores_flow.export.vectors import Vectors, hex_beats
 from neurocores_flow.hdl import vhdl
 from neurocores_flow.reports.doc_tables import with_tables
 
 
-def contents(design: Design, vectors: Vectors) -> dict[str, bytes]:
-    """By path within the folder. They depend on nothing but the arguments and the tools."""
+def contents(design: Export, vectors: Vectors) -> dict[str, bytes]:
+    """Return the files by relative path. They depend only on the arguments and the tools."""
     name, data_w = design.name, design.build.data_w
     package, sources = distribution("neurocores"), hdl.sources(design)
 
@@ -48,7 +48,7 @@ def contents(design: Design, vectors: Vectors) -> dict[str, bytes]:
 
 
 def _register_table(toplevel: str) -> str:
-    """The rows of the table in the docs, without its head and its markers."""
+    """Return the rows of the docs' register table, without its header and markers."""
     return "\n".join(with_tables(f"<!-- registers {toplevel} -->\n<!-- end -->").split("\n")[3:-1])
 
 

@@ -13,7 +13,7 @@ from neurocores.core import CoreModel
 from neurocores.estimator import CoreEstimator
 from neurocores.registers import WORD_MASK
 from neurocores_flow.export.layout import Layout, layout_of
-from neurocores_flow.hdl.ports import Port, ports
+from neurocores_flow.hdl.ports import CorePort, ports
 from neurocores_tb.catalogue import toplevel_of
 from neurocores_tb.env import Toplevel
 
@@ -29,7 +29,7 @@ class Feature:
 
 @dataclass(frozen=True)
 class Output:
-    """Of a regressor: a prediction is the core's output times `scale`, plus `offset`."""
+    """A regressor's output. Its prediction is the core's output times `scale`, plus `offset`."""
 
     scale: float
     offset: float
@@ -63,7 +63,7 @@ class InitFile:
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class Export:
     name: str
     estimator: CoreEstimator[Any]
 
@@ -118,7 +118,7 @@ class Design:
 
     @property
     def init_prefix(self) -> str:
-        """With the name in it, since some tools gather the files of a design in one folder."""
+        """Return a prefix with the export's name, as some tools gather all files in one folder."""
         return f"init/{self.name}_"
 
     @cached_property
@@ -131,7 +131,7 @@ class Design:
         ]
 
     @property
-    def ports(self) -> list[Port]:
+    def ports(self) -> list[CorePort]:
         return ports(self.build.data_w)
 
     @property
@@ -147,7 +147,7 @@ class Design:
         low, high = self.estimator.scaling_.low, self.estimator.scaling_.high
         names = getattr(self.estimator, "feature_names_in_", [f"x{at}" for at in range(len(low))])
         ranges = zip(names, low, high, strict=True)
-        return [Feature(str(name), float(least), float(most)) for name, least, most in ranges]
+        return [Feature(str(name), float(start), float(end)) for name, start, end in ranges]
 
     @property
     def target(self) -> str | None:

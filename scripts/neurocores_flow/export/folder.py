@@ -17,11 +17,11 @@ MANIFEST = "neurocores-manifest.json"
 _FORMAT = "neurocores export 1"
 
 Hashes = dict[str, list[str]]
-"""By path. While an export is under way a file has two, so that one cut short can be repeated."""
+"""Hashes by path. During an export a file has two, so that an interrupted one can be repeated."""
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
-    """Returns the files of an earlier export that are stale, but stay since they were changed."""
+    """Write the files. Return the earlier export's stale files, kept since they were edited."""
     if not folder.is_dir() and (folder.exists() or folder.is_symlink()):
         raise InputError(f"{folder} is not a folder")
     old = _read_manifest(folder)
@@ -47,7 +47,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
 
 
 def _obstacle(folder: Path, name: str, written: list[str] | None, coming: list[str]) -> str | None:
-    """Why the file may be neither replaced nor removed."""
+    """Return why the file may be neither replaced nor removed."""
     path = folder
     for part in PurePosixPath(name).parts:
         if path.exists() and not path.is_dir():
@@ -93,7 +93,7 @@ def _hash(data: bytes) -> str:
 
 
 def _write(path: Path, data: bytes) -> None:
-    """Whole or not at all. A file that is right already keeps its date, for the user's builds."""
+    """Write a file atomically. An unchanged file keeps its date, so that nothing is rebuilt."""
     if path.exists() and path.read_bytes() == data:
         return
     path.parent.mkdir(parents=True, exist_ok=True)

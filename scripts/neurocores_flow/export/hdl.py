@@ -5,15 +5,15 @@ import tempfile
 from pathlib import Path
 
 from neurocores.errors import InputError
-from neurocores_flow.export.design import Design
+from neurocores_flow.export.design import Export
 from neurocores_flow.export.text import render
 from neurocores_flow.hdl.vhdl import Conversion, ConversionError
 
 _FILE_READER = re.compile(r"  impure function file_words .*?end function file_words;\n", re.DOTALL)
 
 
-def sources(design: Design) -> dict[str, str]:
-    """The text of each file by its path, in the order of compilation.
+def sources(design: Export) -> dict[str, str]:
+    """Return each file's text by path, in the order of compilation.
 
     Every unit `nc_x` becomes `NAME_nc_x`. Verilog has one space of names, in which two exports
     would otherwise both define `nc_ram`, and two conversions differently.
@@ -29,7 +29,7 @@ def sources(design: Design) -> dict[str, str]:
     return files | {f"rtl/{design.name}.{suffix}": wrapper}
 
 
-def converted(design: Design, vhdl: dict[str, str]) -> str:
+def converted(design: Export, vhdl: dict[str, str]) -> str:
     """Convert the VHDL sources to one Verilog text, with the model built in."""
     package = f"rtl/{design.name}_nc_pkg.vhd"
     with tempfile.TemporaryDirectory() as scratch:
@@ -44,7 +44,7 @@ def converted(design: Design, vhdl: dict[str, str]) -> str:
             raise InputError(" ".join(str(error).split())) from None
 
 
-def _with_init_files(package: str, design: Design) -> str:
+def _with_init_files(package: str, design: Export) -> str:
     """Replace the package's file reader by a function that has the init files as literals.
 
     GHDL's synthesis takes over 10 KB of memory for each line that it reads from a file, and about

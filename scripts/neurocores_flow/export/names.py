@@ -1,4 +1,4 @@
-"""The name of an export. It is the only word of the user's in HDL, YAML and make."""
+"""The name of an export. It is the only user text that reaches HDL, YAML and make."""
 
 import re
 import unicodedata
@@ -60,7 +60,7 @@ def checked_name(name: str) -> str:
 
 
 def default_name(stem: str) -> str:
-    """The nearest legal name to that of a file."""
+    """Return the legal name that is closest to a file's name."""
     letters = unicodedata.normalize("NFKD", stem.casefold()).encode("ascii", "ignore").decode()
     name = "_".join(re.findall(r"[a-z0-9]+", letters.lower()))
     if not name[:1].isalpha():

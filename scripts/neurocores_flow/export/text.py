@@ -6,14 +6,14 @@ import jinja2
 
 
 def c_string(text: str) -> str:
-    """A literal of the UTF-8 bytes. Octal escapes end by themselves, and `?` starts trigraphs."""
+    """Return a UTF-8 C literal. Escapes are octal, of fixed length; `?` could start a trigraph."""
     data = text.encode(errors="backslashreplace")
     plain = set(range(ord(" "), ord("~") + 1)) - set(b'"\\?')
     return '"' + "".join(chr(byte) if byte in plain else f"\\{byte:03o}" for byte in data) + '"'
 
 
 def markdown(text: str) -> str:
-    """Text that shows as it is, on one line, in a table too."""
+    """Escape text so that it shows literally, on one line, even in a table."""
     visible = "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
     return re.sub(r"[\\`*_\[\]<>|&~$#!]", r"\\\g<0>", visible)
 

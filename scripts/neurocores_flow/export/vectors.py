@@ -10,11 +10,11 @@ from neurocores.core import Records
 from neurocores.fixed import Reals
 from neurocores.frames import to_beats
 from neurocores_flow.data import made_up_rows
-from neurocores_flow.export.design import Design
+from neurocores_flow.export.design import Export
 from neurocores_tb.shell import CoreBench
 
 _CANDIDATES = 1024  # made-up rows to choose from
-_FEWEST, _MOST = 2, 32  # vectors, unless the user asks for a number
+_MIN_VECTORS, _MAX_VECTORS = 2, 32  # vectors, unless the user asks for a number
 _CYCLES = 40_000  # of all of them together: seconds on the slowest simulator
 _MARGIN = 200  # cycles, for the testbench's stalls
 
@@ -27,14 +27,14 @@ class Vectors:
     from_table: bool
 
     @classmethod
-    def of(cls, design: Design, rows: Reals | None = None, count: int | None = None) -> Self:
-        """Of `count` of the rows, in their order, with as many different predictions as can be."""
+    def of(cls, design: Export, rows: Reals | None = None, count: int | None = None) -> Self:
+        """Choose `count` rows, in order, with as many different predictions as possible."""
         estimator, scaling = design.estimator, design.estimator.scaling_
         candidates = made_up_rows(scaling, max(_CANDIDATES, count or 0)) if rows is None else rows
         samples = estimator.frames(scaling.codes(candidates))
         results = design.model.answer(samples)
         cycles = _cycles(design, samples[0])
-        count = count or min(max(_CYCLES // cycles, _FEWEST), _MOST)
+        count = count or min(max(_CYCLES // cycles, _MIN_VECTORS), _MAX_VECTORS)
 
         seen: Counter[str] = Counter()
         turns = []  # the first row with each prediction has turn 1, the second turn 2, and so on
@@ -51,13 +51,13 @@ class Vectors:
 
 
 def hex_beats(frames: Records, data_w: int) -> str:
-    """The `tdata` of a beat on each line."""
+    """Return the frames in hex, with one beat's `tdata` on each line."""
     beats = (beat for frame in frames for beat in to_beats(frame.tobytes(), data_w))
     return "".join(f"{beat:0{data_w // 4}x}\n" for beat in beats)
 
 
-def _cycles(design: Design, sample: np.void) -> int:
-    """The most that this sample takes alone, with no stalls."""
+def _cycles(design: Export, sample: np.void) -> int:
+    """Return an upper bound on this sample's cycles, alone and with no stalls."""
     assert issubclass(design.toplevel.bench, CoreBench)
     bench = design.toplevel.bench(design.build, np.random.default_rng(0))
     bench.config = design.model

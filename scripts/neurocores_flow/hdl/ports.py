@@ -1,4 +1,4 @@
-"""The ports that every core has, and so its wrapper too."""
+"""The ports that every core and its exported wrapper have."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ _RESPONSE_BITS = 2
 
 
 @dataclass(frozen=True)
-class Port:
+class CorePort:
     name: str
     is_input: bool
     width: int = 1
@@ -19,14 +19,18 @@ class Port:
         return self.name.startswith("s_axil_")
 
 
-def ports(data_w: int) -> list[Port]:
-    def channel(prefix: str, *, inwards: bool, **payload: int) -> list[Port]:
-        forward = [Port(prefix + name, inwards, width) for name, width in payload.items()]
-        return [*forward, Port(f"{prefix}valid", inwards), Port(f"{prefix}ready", not inwards)]
+def ports(data_w: int) -> list[CorePort]:
+    def channel(prefix: str, *, inwards: bool, **payload: int) -> list[CorePort]:
+        forward = [CorePort(prefix + name, inwards, width) for name, width in payload.items()]
+        return [
+            *forward,
+            CorePort(f"{prefix}valid", inwards),
+            CorePort(f"{prefix}ready", not inwards),
+        ]
 
     return [
-        Port("clk", is_input=True),
-        Port("rst", is_input=True),
+        CorePort("clk", is_input=True),
+        CorePort("rst", is_input=True),
         *channel("s_axis_t", inwards=True, data=data_w, last=1),
         *channel("m_axis_t", inwards=False, data=data_w, last=1),
         *channel("s_axil_aw", inwards=True, addr=_ADDRESS_BITS),

@@ -14,7 +14,7 @@ from neurocores_tb.shell import CoreBench
 Rows = Iterator[tuple[str, ...]]
 _BLOCK = re.compile(r"^<!-- (\w+) (\w+) -->\n.*?^<!-- end -->", re.MULTILINE | re.DOTALL)
 _COMMON = "common"  # in place of a toplevel: what all of them have
-_LISTED = 16  # the most bins of one point that a cell names
+_LISTED = 16  # max bins of one point that a cell names
 _SLOW = ("reproduced", "measured")  # only `reproduce --docs` and `bench --docs` fill these kinds
 
 
@@ -25,7 +25,7 @@ def with_tables(page: str) -> str:
 
 
 def with_findings(page: str, findings: Mapping[str, str]) -> str:
-    """`findings` holds Markdown by name. A block of any other name stays as it is."""
+    """Fill the blocks that `findings` has Markdown for, and leave the others as they are."""
     return _filled(page, lambda kind, name: findings.get(name) if kind in _SLOW else None)
 
 
@@ -67,13 +67,15 @@ def _parameters(toplevel: Toplevel) -> Rows:
 def _registers(registers: RegisterMap, common: bool) -> Rows:
     yield "address", "name", "bits", "access", "meaning"
     for path, register in registers.registers.items():
-        # Of an array, the first element stands for all.
+        # Only the first element of an array is listed.
         if path.startswith("shell.") != common or re.search(r"\[[1-9]", path):
             continue
         for field in register.fields:
             name = path.removeprefix("shell.")
             name += "" if len(register.fields) == 1 and field.width == 32 else f".{field.name}"
-            bits = f"{field.low + field.width - 1}:" * (field.width > 1) + str(field.low)
+            bits = (
+                f"{field.low + field.width - 1}:{field.low}" if field.width > 1 else str(field.low)
+            )
             access = "write 1 to clear" if field.clears else "rw" if field.writable else "r"
             yield f"{register.address:#x}", f"`{name}`", bits, access, field.meaning
     for window in () if common else registers.windows.values():
@@ -81,7 +83,7 @@ def _registers(registers: RegisterMap, common: bool) -> Rows:
 
 
 def _plan(plan: Plan, common: bool) -> Rows:
-    """A test says what it shows where it is first named."""
+    """Yield the rows of a test plan. Each test is described where it first appears."""
     yield "feature", "tests", "bins"
     shows = {test.__name__: f": {(test.__doc__ or '').splitlines()[0]}" for test in plan.tests}
     for each in plan.common if common else plan.own:

@@ -41,7 +41,7 @@ class Plot:
 
     def save(self, folder: Path) -> Path:
         self.figure.suptitle(self.title)
-        self.figure.savefig(folder / self.file, metadata={"Software": None})
+        self.figure.savefig(folder / self.file, metadata={"Software": "neurocores"})
         return folder / self.file
 
 
@@ -50,7 +50,7 @@ Findings = Iterator[Finding]
 
 
 def new_figure(width: float, height: float) -> Figure:
-    """Sizes are in inches."""
+    """Return an empty figure whose size is given in inches."""
     return Figure(figsize=(width, height), dpi=100, layout="constrained")
 
 
@@ -59,7 +59,10 @@ def counts(*numbers: int) -> Iterator[str]:
 
 
 def write_markdown(path: Path, findings: Iterable[Finding]) -> None:
-    parts = [f"# {path.stem}\n", *(finding.markdown() for finding in findings)]
+    parts = [
+        f"<!-- Written by neurocores. -->\n# {path.stem}\n",
+        *(finding.markdown() for finding in findings),
+    ]
     path.write_text("\n".join(parts), encoding="utf-8")
 
 
@@ -69,7 +72,7 @@ def check_page(page: Path) -> None:
 
 
 def refresh_page(page: Path, findings: Sequence[Finding]) -> None:
-    """Fill its blocks that are named for these findings. The plots go in the folder of its name."""
+    """Fill the page's blocks that these findings name. Plots go in a folder named as the page."""
     folder = page.with_suffix("")
     folder.mkdir(exist_ok=True)
     plots = [each for each in findings if isinstance(each, Plot)]

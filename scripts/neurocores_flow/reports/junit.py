@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from neurocores_flow.reports.overwrite import check_replaceable
+
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f]")
 
 
@@ -29,5 +31,6 @@ def write_suite(path: Path, title: str, cases: Sequence[Case], output: str | Non
             ET.SubElement(case, "failure", message=text.partition("\n")[0]).text = text
     if output is not None:
         ET.SubElement(suite, "system-out").text = output
+    check_replaceable(path, "JUnit")
     path.parent.mkdir(parents=True, exist_ok=True)
     ET.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)

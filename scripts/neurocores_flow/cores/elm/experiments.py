@@ -68,7 +68,7 @@ def bias_bands(context: ExperimentContext, runs: int = 500) -> Findings:
 
 
 def _fit(points: Reals, heights: Reals, weights: Ints, biases: Ints) -> tuple[int, float]:
-    """The live neurons, and R² by least squares. Leaving the dead ones out only saves time."""
+    """Return the neurons that ever fire, and R² by least squares on those alone, for speed."""
     live = weights @ points.max(axis=0) + biases > 0  # the paper's weights are all positive
     hidden = reference.hidden(
         points, weights[live].astype(float), biases[live].astype(float), relu=False

@@ -10,7 +10,7 @@ from neurocores_flow.reproduce.context import SEED, ExperimentContext
 from neurocores_tb.datasets import split
 
 # The paper's figures.
-_CLASSES, _PROTOTYPES_A_CLASS = 2, 16
+_CLASSES, _PROTOTYPES_PER_CLASS = 2, 16
 _MHZ = 25
 _MICROSECONDS = 5.12 + 32 * 10.28  # to copy a sample, and to measure each distance
 _PROTOTYPE_BITS = 32_768
@@ -23,7 +23,7 @@ def cycles_and_memory(
     context: ExperimentContext, lane_counts: tuple[int, ...] = (1, 16)
 ) -> Findings:
     digits = split("digits")  # it has the paper's 64 dimensions
-    lvq = LVQClassifier(prototypes=_PROTOTYPES_A_CLASS, epochs=0, random_state=SEED)
+    lvq = LVQClassifier(prototypes=_PROTOTYPES_PER_CLASS, epochs=0, random_state=SEED)
     model = lvq.fit(digits.X_train, digits.y_train % _CLASSES).model_
     build = model.smallest_build()
     published = _MICROSECONDS * _MHZ

@@ -1,4 +1,4 @@
-"""The MLP paper's experiment: three layers learn A, I and E, and meet them with pixels flipped."""
+"""The MLP paper's experiment: three layers learn A, I and E, and are tested with pixels flipped."""
 
 from itertools import pairwise
 
@@ -16,18 +16,16 @@ from neurocores_flow.reproduce.context import ExperimentContext
 _SIZES = (LETTERS.shape[1], 6, 5, len(LETTERS))
 _RATE = 3
 _EPOCHS = 300  # each has every letter once
-_TRAININGS = {"trained clean": 0, "trained noisy": 6}  # the most pixels flipped in a lesson
+_TRAININGS = {"trained clean": 0, "trained noisy": 6}  # max flips per training sample
 _FLIPS = (0, 2, 4, 6, 8)
 _TEST_ROWS = 900  # for each network and each number of flips
 
 
 def letters(context: ExperimentContext, networks: int = 10) -> Findings:
     curves, scores = {}, {}
-    for name, most_flips in _TRAININGS.items():
+    for name, max_flips in _TRAININGS.items():
         context.notify(name)
-        runs = [
-            _train_and_test(np.random.RandomState(seed), most_flips) for seed in range(networks)
-        ]
+        runs = [_train_and_test(np.random.RandomState(seed), max_flips) for seed in range(networks)]
         curves[name], scores[name] = (np.mean(each, axis=0) for each in zip(*runs, strict=True))
     scores["nearest letter"] = np.mean([_nearest(seed) for seed in range(networks)], axis=0)
     yield Table(
@@ -44,7 +42,7 @@ def letters(context: ExperimentContext, networks: int = 10) -> Findings:
 
 
 def _noisy(flips: Ints, random: np.random.RandomState) -> tuple[Ints, Ints]:
-    """The letters in turn, each with exactly its number of pixels flipped, and their classes."""
+    """Return the letters in turn, each with its number of pixels flipped, and their classes."""
     labels = np.arange(len(flips)) % len(LETTERS)
     ranks = random.rand(len(flips), LETTERS.shape[1]).argsort(axis=1)
     return LETTERS[labels] * np.where(ranks < flips[:, None], -1, 1), labels
@@ -56,11 +54,11 @@ def _answer(model: MlpModel, pixels: Ints, labels: Ints) -> Records:
     return model.answer(samples)
 
 
-def _train_and_test(random: np.random.RandomState, most_flips: int) -> tuple[Reals, Reals]:
-    """The mean squared error of the outputs in each epoch, and the accuracy at each of _FLIPS."""
+def _train_and_test(random: np.random.RandomState, max_flips: int) -> tuple[Reals, Reals]:
+    """Return the mean squared error in each epoch, and the accuracy at each of _FLIPS."""
     layers = tuple(random_layer(random, *pair, MlpBuild.weight_w) for pair in pairwise(_SIZES))
     model = MlpModel(layers, ("sigmoid",) * len(layers), learning=True, rate=_RATE)
-    pixels, labels = _noisy(random.randint(most_flips + 1, size=_EPOCHS * len(LETTERS)), random)
+    pixels, labels = _noisy(random.randint(max_flips + 1, size=_EPOCHS * len(LETTERS)), random)
     outputs = model.value.decode(_answer(model, pixels, labels)["outputs"])
     errors = (outputs - (2 * np.eye(len(LETTERS))[labels] - 1)) ** 2
     model.learning = False
@@ -73,7 +71,7 @@ def _tests(random: np.random.RandomState) -> list[tuple[Ints, Ints]]:
 
 
 def _nearest(seed: int) -> list[float]:
-    """The accuracy of choosing the letter with the fewest different pixels."""
+    """Return the accuracy of choosing the letter with the fewest different pixels."""
     tests = _tests(np.random.RandomState(seed))
     return [((pixels @ LETTERS.T).argmax(axis=1) == labels).mean() for pixels, labels in tests]
 
@@ -92,7 +90,7 @@ def _draw(curves: dict[str, Reals], scores: dict[str, Reals]) -> Figure:
     learning, testing = right.subplots(1, 2)
     for name, curve in curves.items():
         learning.semilogy(np.arange(len(curve)) + 1, curve, linewidth=1, label=name)
-    learning.set(xlabel="epoch", ylabel="mean squared error in the lessons")
+    learning.set(xlabel="epoch", ylabel="mean squared error in training")
     learning.legend()
     for name, score in scores.items():
         testing.plot(_FLIPS, 100 * score, "o-", label=name)

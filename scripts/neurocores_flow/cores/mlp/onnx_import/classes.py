@@ -26,7 +26,7 @@ class Classes:
 def name_outputs(
     network: DenseNetwork, given: str | None, target: NDArray[Any] | None, winners: Ints
 ) -> Classes:
-    """For rows with the labels `target`, on which the float network chose `winners`."""
+    """Name the outputs, given the rows' labels `target` and the float network's `winners`."""
     count = len(network.layers[-1].bias)
     if given is not None:
         return Classes(_parse(given, count), "from --labels")

@@ -1,4 +1,4 @@
-"""From an ONNX file and a table to an estimator, and what that cost on the table's rows."""
+"""Converts an ONNX file to an estimator, and measures the loss on a calibration table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,16 +23,16 @@ from neurocores_flow.cores.mlp.onnx_import.runtime import Reference
 from neurocores_flow.data import Rows, rows_for, training_rows
 from neurocores_flow.data.cells import counted, listed
 
-_LEAST_ROWS = 3
+_MIN_ROWS = 3
 _FEW_ROWS = 100  # below this, one row is more than a point
-_CHANGES_A_POINT = 5  # equal scores can hide different answers, if the network is often wrong
-_LEAST_CLASS_ROWS = 3  # fewer may all lie on the edge of their class
+_CHANGES_PER_POINT = 5  # equal scores can hide different answers, if the network is often wrong
+_MIN_CLASS_ROWS = 3  # fewer may all lie on the edge of their class
 _LARGEST = float(np.finfo(np.float32).max)
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Counts of rows. Those that are right are None if the rows have no labels."""
+    """Row counts from comparing two classifiers. Without labels, the `right` counts are None."""
 
     rows: int
     agreed: int
@@ -41,16 +41,16 @@ class Comparison:
     lost_classes: tuple[str, ...] = ()  # that the network gives, and the integer model never
 
     def fault(self, max_loss: float) -> str | None:
-        """Why the integer model will not do, if it may lose so many points."""
+        """Return why the integer model fails the `max_loss` limit, or None if it passes."""
         changed = 100 * (self.rows - self.agreed) / self.rows
-        most_changed = max_loss
+        max_changed = max_loss
         if self.float_right is not None and self.integer_right is not None:
             lost = 100 * (self.float_right - self.integer_right) / self.rows
             if lost > max_loss:
                 return f"loses {lost:.2f} points of accuracy, more than {max_loss:g}"
-            most_changed *= _CHANGES_A_POINT
-        if changed > most_changed:
-            return f"changes the answer on {changed:.2f}% of the rows, more than {most_changed:g}%"
+            max_changed *= _CHANGES_PER_POINT
+        if changed > max_changed:
+            return f"changes the answer on {changed:.2f}% of the rows, more than {max_changed:g}%"
         if self.lost_classes and max_loss < 100:
             return f"never answers {listed(self.lost_classes)}, as the network does"
         return None
@@ -108,7 +108,7 @@ def convert(
         except InputError as error:
             raise InputError(f"the network is too large for the build of --like: {error}") from None
     given, counts = np.unique(wanted, return_counts=True)
-    lost = tuple(map(str, np.setdiff1d(given[counts >= _LEAST_CLASS_ROWS], got)))
+    lost = tuple(map(str, np.setdiff1d(given[counts >= _MIN_CLASS_ROWS], got)))
     comparison = Comparison(len(got), int((wanted == got).sum()), float_right, integer_right, lost)
     read = outputs(network.layers, rows.features).argmax(axis=1)
     reading = Comparison(len(got), int((read == winners).sum()))
@@ -144,7 +144,7 @@ def _outputs_of(truth: NDArray[Any], classes: Classes, table: Path) -> Ints:
 def _read_rows(
     table: Path, target: str | None, inputs: int, header: bool | None, decimal: str | None
 ) -> Rows:
-    """With no target named, the last column holds labels if the network has no input for it."""
+    """Read the table. By default, a last column that has no network input holds the labels."""
     read = partial(training_rows, table, task="classify", header=header, decimal=decimal)
     try:
         rows = read(target or "none")
@@ -167,10 +167,10 @@ def _read_rows(
         raise InputError(
             f"{table}: line {rows.lines[beyond][0]} has a value beyond ±{_LARGEST:.2g}"
         )
-    if len(rows.features) < _LEAST_ROWS or not np.ptp(rows.features, axis=0).any():
+    if len(rows.features) < _MIN_ROWS or not np.ptp(rows.features, axis=0).any():
         raise InputError(
             f"{table} does not show the features' ranges; "
-            f"give at least {_LEAST_ROWS} rows that are not all alike, and better {_FEW_ROWS}"
+            f"give at least {_MIN_ROWS} rows that are not all alike, and better {_FEW_ROWS}"
         )
     return rows
 

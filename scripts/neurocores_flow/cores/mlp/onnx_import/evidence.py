@@ -19,8 +19,8 @@ _CONVINCING = 0.5
 # The search for a better order of the columns.
 _SEARCH_ROWS = 256
 _SEARCH_COLUMNS = 32
-_LEAST_GAIN = 0.1  # share of the rows
-_LEAST_GAINED_ROWS = 10
+_MIN_GAIN = 0.1  # share of the rows
+_MIN_GAINED_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -117,8 +117,8 @@ def _better_order(network: DenseNetwork, rows: Rows, truth: Ints) -> list[int] |
 
     given = list(range(width))
     before = errors(given, judged)
-    least_gain = max(_LEAST_GAINED_ROWS, _LEAST_GAIN * len(judged), before / 2)
-    if before < least_gain:
+    min_gain = max(_MIN_GAINED_ROWS, _MIN_GAIN * len(judged), before / 2)
+    if before < min_gain:
         return None
     order = given
     for _ in range(width):
@@ -129,7 +129,7 @@ def _better_order(network: DenseNetwork, rows: Rows, truth: Ints) -> list[int] |
         order = best
     # A wrong order can gain rows by always giving the commonest class, but no kappa.
     winners = outputs(network.layers, rows.features[judged][:, order]).argmax(axis=1)
-    gained = before - errors(order, judged) >= least_gain
+    gained = before - errors(order, judged) >= min_gain
     return order if gained and _kappa(winners, truth[judged]) >= _CONVINCING else None
 
 

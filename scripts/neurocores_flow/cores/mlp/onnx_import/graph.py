@@ -111,7 +111,7 @@ def _features(inputs: list[onnx.ValueInfoProto]) -> Signal:
 
 
 def _follow(model: onnx.ModelProto) -> dict[str, Value]:
-    """The graph's outputs. Whatever does not depend on the features is worked out on the way."""
+    """Return the graph's outputs, folding constants on the way."""
     graph = model.graph
     opset = max(each.version for each in model.opset_import if each.domain in _STANDARD)
     if opset < _OLDEST_OPSET:

@@ -32,7 +32,7 @@ ON_CONSTANTS = frozenset(
 
 
 def apply(operator: str, inputs: Sequence[Value], given: Mapping[str, Any], opset: int) -> Value:
-    """The first output of a node that has a signal among its inputs, and `given` attributes."""
+    """Return the first output of a node with a signal among its inputs and `given` attributes."""
     if sum(isinstance(each, Signal) for each in inputs) > 1:
         return _join(operator, inputs, given)
     match operator, inputs:

@@ -11,7 +11,7 @@ from neurocores.errors import InputError
 from neurocores.fixed import Reals
 from neurocores.mlp.dense import Activation, Dense
 
-# Of scores only the order counts. An index is that of the largest, and labels name it.
+# Only the order of scores matters. An index is the argmax, and labels name its classes.
 Kind = Literal["values", "scores", "index", "labels"]
 
 
@@ -46,7 +46,7 @@ class Signal:
         return replace(self, scale=self.scale * scale, offset=self.offset * scale + offset)
 
     def dense(self, weights: Reals) -> "Signal":
-        """For weights [input, neuron]."""
+        """Append a dense layer with these weights, indexed [input, neuron]."""
         self._need_values()
         self.need_last_axis(-1)
         if weights.ndim != 2 or len(weights) != self.width or not weights.size:
@@ -72,7 +72,7 @@ class Signal:
         return replace(self, shape=shape)
 
     def ranked(self, kind: Kind) -> "Signal":
-        """From here on, only the winner matters."""
+        """Treat the values as scores, of which only the largest matters."""
         if not self.layers:
             raise InputError("comes before any dense layer")
         if not self.is_scaled(1, 0):

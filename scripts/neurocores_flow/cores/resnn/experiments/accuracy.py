@@ -65,7 +65,7 @@ class Task:
         return float((labels == self.data.y_test).mean())
 
     def dense(self, quantiser: Quantiser, hidden: int) -> Fit:
-        """The estimator's training, on the pixels themselves."""
+        """Train as the estimator does, but on unscaled pixels."""
         X, y = self.data.X_train, self.data.y_train
         trainer = Trainer(hidden, len(set(y)), quantiser, default_steps(len(y)))
         return trainer.fit(input_strengths(self.codes(X)), y, SEED)
@@ -123,7 +123,7 @@ def _trained(task: Task) -> Iterator[Score]:
 
 
 def _plain(task: Task) -> Iterator[Score]:
-    """No core runs these. Their bits are those of the same image, with weights for the words."""
+    """Score plain low-bit weights. No core runs them; their bits are counted as in an image."""
     for bits, hidden in _PLAIN:
         fit = task.dense(_signs if bits == 1 else partial(quantise, bits=bits), hidden)
         labels = fit.labels(input_strengths(task.codes(task.data.X_test)))
@@ -137,7 +137,7 @@ def _signs(values: Floats) -> tuple[Floats, float]:
 
 
 def _other_bits(fit: Fit, inputs: int) -> int:
-    """Of the output layer, the biases and the descriptors: a layer of zeros stores no words."""
+    """Return the bits of the output layer, biases and descriptors; zero weights store nothing."""
     hidden = len(fit.hidden.codes)
     empty: Layer = Trained(np.zeros((hidden, 1), np.float32), 1, fit.hidden.bias).layer(inputs)
     model = ResnnModel(Network([empty, fit.output.layer(hidden)], PRECISION))
@@ -145,7 +145,7 @@ def _other_bits(fit: Fit, inputs: int) -> int:
 
 
 def _draw(axes: Axes, title: str, found: list[Score]) -> None:
-    """A colour for each method, and a dashed line for its 1-D form."""
+    """Each method has a colour, and its 1-D form a dashed line."""
     colours: dict[str, str] = {}
     for method, group in groupby(found, key=lambda score: score.method):
         colour = colours.setdefault(

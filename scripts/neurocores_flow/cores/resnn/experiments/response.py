@@ -152,7 +152,7 @@ def protocol_and_controls(context: ExperimentContext, trials: int = 2000) -> Fin
 
 
 def _trials(rng: np.random.Generator, count: int) -> Reals:
-    """[treatment, network, measure]: the change in f, and the two measures of `_damage`."""
+    """Return the change in f and the two `_damage` measures, as [treatment, network, measure]."""
     networks = [
         Experiment.draw(rng, neurons=rng.choice(_NEURONS), synapses=rng.choice(_SYNAPSES))
         for _ in range(count)
@@ -168,7 +168,7 @@ def _trials(rng: np.random.Generator, count: int) -> Reals:
 
 
 def _damage(network: Experiment, treated: Experiment) -> tuple[float, float]:
-    """R² of the weights, and the mean error of a hidden current where the kernel is not flat."""
+    """Return the weights' R², and a hidden current's mean error under a kernel that curves."""
     error = ((treated.weights - network.weights) ** 2).mean() / network.weights.var(axis=1).mean()
     currents = treated.currents(MILLISECONDS) / network.currents(MILLISECONDS)
     return 1 - error, abs(currents - 1).mean()

@@ -34,7 +34,7 @@ _TABLE_5_15 = {50: (1000, 2.0), 100: (500, 1.0), 150: (300, 0.6), 200: (200, 0.4
 
 @dataclass(frozen=True)
 class Storage:
-    """Of a layer's weights and delays. The bits after reduction include the tail sums."""
+    """The sizes of a layer's weights and delays. Bits after reduction include the tail sums."""
 
     values: int
     coefficients: int
@@ -60,7 +60,7 @@ class Storage:
 
 
 def _bits(values: ArrayLike) -> int:
-    """In the thesis's steps, each signed and as wide as the widest."""
+    """Count bits in the thesis's steps, with each value signed and as wide as the widest."""
     codes = np.rint(np.asarray(values) / THESIS_SCALE).astype(np.int64)
     return int(codes.size) * (int(np.maximum(codes, ~codes).max()).bit_length() + 1)
 

@@ -33,7 +33,7 @@ def membrane_trace(context: ExperimentContext) -> Findings:
         raise RtlError(f"{_TOPLEVEL}: v differs from the integer model's at step {wrong[0]}")
     rtl, reference = STATE.decode(codes), reference_potential(neuron, current)
     rows = [("thesis", str(TABLE_5_7.spikes), str(TABLE_5_7.frequency), "")]
-    for name, v, error in [("reference", reference, ""), ("RTL", rtl, _most(rtl - reference))]:
+    for name, v, error in [("reference", reference, ""), ("RTL", rtl, _max_error(rtl - reference))]:
         spikes = v >= neuron.threshold
         rows.append((name, str(spikes.sum()), f"{thesis_frequency(spikes):.4f}", error))
     title = f"The neuron of Table 5.7, on a current of {current:g}"
@@ -41,12 +41,12 @@ def membrane_trace(context: ExperimentContext) -> Findings:
     yield Plot("resnn_membrane", f"{_TOPLEVEL} on a current of {current:g}", _draw(rtl, reference))
 
 
-def _most(errors: Reals) -> str:
+def _max_error(errors: Reals) -> str:
     return f"{abs(errors).max():.4f}"
 
 
 def _simulate(context: ExperimentContext, steps: int) -> Ints:
-    """The codes of v at each step, read from the waveform."""
+    """Return the codes of v at each step, read from the waveform."""
     with tempfile.TemporaryDirectory() as folder:
         request = Request.parse(
             replace(TOPLEVELS[_TOPLEVEL], rtl_dir=context.rtl_dir),
