@@ -233,7 +233,7 @@ def test_an_interruption_ends_the_tools(store, monkeypatch, tmp_path):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(run, "measure", measure)
-    monkeypatch.setattr(run, "cpu_count", lambda: 2)
+    monkeypatch.setattr("neurocores_flow.jobs.pool.cpu_count", lambda: 2)
     rows = [replace(ROW, lanes=lanes, samples=0) for lanes in (1, 2)]
     with pytest.raises(KeyboardInterrupt):
         Runner(store, notify).cores([Benchmark(rows)])

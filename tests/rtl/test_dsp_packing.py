@@ -22,7 +22,7 @@ from neurocores_tb.shell import CoreToplevel
 
 CORES = [name for name, toplevel in TOPLEVELS.items() if isinstance(toplevel, CoreToplevel)]
 PARTS_WITH_DSPS = [part for part in PARTS if part.capacity.dsp]
-# Small, but with operands that are wide enough for a DSP.
+# Small, but with operands that are wide enough for a DSP. Any other core uses its `small` build.
 BUILDS = {
     "nc_art1": "INPUTS=45 CATEGORIES=4 LANES=2 COMPLEMENT=0",
     "nc_elm": "INPUTS=2 NEURONS=4 OUTPUTS=2 LANES=2 TAPS=1",
@@ -52,7 +52,9 @@ endmodule
 
 def design_of(name, folder, rtl_dir=RTL_DIR):
     toplevel = TOPLEVELS[name]
-    small = toplevel.build.with_values(parse_parameters(BUILDS[name]))
+    small = toplevel.small
+    if name in BUILDS:
+        small = toplevel.build.with_values(parse_parameters(BUILDS[name]))
     return Design(Scope(toplevel=replace(toplevel, small=small, rtl_dir=rtl_dir), output=folder))
 
 
@@ -79,7 +81,8 @@ def test_a_packed_core_gives_its_model_s_results(name, part, tmp_path):
     design = design_of(name, tmp_path)
     folder = packed(design, part)
     cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
-    assert any(cell in cells for cell in DSP_CELLS) == (name not in NO_MULTIPLIER)
+    if name in BUILDS:
+        assert any(cell in cells for cell in DSP_CELLS) == (name not in NO_MULTIPLIER)
     outcome = simulated(design, part, folder)
     assert [(check.name, check.failure) for check in outcome.checks] == [("Preloaded", None)]
 

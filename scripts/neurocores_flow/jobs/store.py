@@ -77,7 +77,3 @@ class Store:
 
     def read(self, entry: Entry[T]) -> T | None:
         return self.slot(entry).read()
-
-
-def python_files(*folders: Path) -> list[Path]:
-    return [path for folder in folders for path in sorted(folder.glob("*.py"))]
