@@ -30,7 +30,7 @@ from neurocores_flow.jobs.store import Store
 from neurocores_flow.synth.job import SynthesisError
 from neurocores_flow.synth.memories import FLIP_FLOPS, Memory
 from neurocores_flow.synth.parts import ECP5, Resources
-from neurocores_flow.synth.result import Result
+from neurocores_flow.synth.result import SynthesisResult
 from neurocores_flow.synth.timing import Timing
 from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.datasets import split
@@ -82,7 +82,7 @@ def synthesis(monkeypatch):
     def stand_in(used=USED, memories=()):
         def measure(job, route):
             timing = Timing(120, "a", "b") if route else None
-            return Result(ECP5, used, 0, list(memories), timing, Path())
+            return SynthesisResult(ECP5, used, 0, list(memories), timing, Path())
 
         monkeypatch.setattr(run, "measure", measure)
 
@@ -205,7 +205,7 @@ def test_the_command_replaces_its_report_and_shows_no_figure_of_other_tools(
     synthesis, monkeypatch, tmp_path
 ):
     def luts_shown(tools, luts):
-        monkeypatch.setattr(designs, "conditions", lambda rtl_dir: tools)
+        monkeypatch.setattr(designs, "project_state", lambda rtl_dir: tools)
         synthesis(replace(USED, lut=luts))
         assert bench(monkeypatch, tmp_path, replace(ROW, samples=0)).exit_code == 0
         measured = json.loads((tmp_path / "build/bench/speed.json").read_text())["designs"]

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 import neurocores as nc
 from neurocores.errors import InputError
 from neurocores_flow.cli import app, synth
-from neurocores_flow.synth.job import Job, SynthesisError
+from neurocores_flow.synth.job import SynthesisError, SynthesisJob
 from neurocores_flow.synth.parts import ECP5, HX8K, UP5K, XC7, Resources, find_part
 from neurocores_flow.synth.result import measure
 from neurocores_tb.datasets import split
@@ -19,7 +19,7 @@ from neurocores_tb.datasets import split
 def job(tmp_path):
     def make(text, part=ECP5, **parameters):
         (tmp_path / "top.sv").write_text(text)
-        return Job("top", [tmp_path / "top.sv"], parameters, part, build_dir=tmp_path)
+        return SynthesisJob("top", [tmp_path / "top.sv"], parameters, part, build_dir=tmp_path)
 
     return make
 

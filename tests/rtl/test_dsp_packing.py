@@ -12,7 +12,7 @@ from neurocores.errors import CheckError
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.signoff.gate_level import cell_models
-from neurocores_flow.signoff.netlist import Design
+from neurocores_flow.signoff.netlist import YosysDesign
 from neurocores_flow.sim.request import Variant, parse_parameters
 from neurocores_flow.sim.runner import simulate
 from neurocores_flow.synth.parts import ECP5, PARTS, XC7
@@ -55,7 +55,9 @@ def design_of(name, folder, rtl_dir=RTL_DIR):
     small = toplevel.small
     if name in BUILDS:
         small = toplevel.build.with_values(parse_parameters(BUILDS[name]))
-    return Design(Scope(toplevel=replace(toplevel, small=small, rtl_dir=rtl_dir), output=folder))
+    return YosysDesign(
+        Scope(toplevel=replace(toplevel, small=small, rtl_dir=rtl_dir), output=folder)
+    )
 
 
 def packed(design, part, *, checked=True):

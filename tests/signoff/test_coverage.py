@@ -43,7 +43,7 @@ def test_a_quick_slice_finds_dead_code_and_serves_both_gates(copy, tmp_path, mon
     assert quick.passed, quick.summary
 
     verdict = code.judge(replace(scope, quick=False), runs.runs(scope))
-    short = {row.cells[0]: row.short for row in rows(verdict, "Files")}
+    short = {row.cells[0]: row.failing for row in rows(verdict, "Files")}
     assert (short[SKID], short["common/nc_axil_slave.sv"]) == (True, False)
     holes = [row.cells for row in rows(verdict, "Uncovered") if row.cells[0].startswith(SKID)]
     assert [text for *_, text in holes] == ["if (in_valid && stuck_q) begin", "stuck_q <= !rst;"]
@@ -63,7 +63,9 @@ class MadeUp:
 
     def __init__(self, folder):
         self.scope = Scope(toplevel=ELM, output=folder)
-        self.own = [source_name(path) for path in self.scope.sources if path.parent.name == "elm"]
+        self.own = [
+            source_name(path, RTL_DIR) for path in self.scope.sources if path.parent.name == "elm"
+        ]
         self.waivers = folder / "waivers.yaml"
         self.waivers.write_text("[]")
         lines = (RTL_DIR / SKID).read_text().splitlines()
@@ -139,7 +141,7 @@ def test_a_module_in_no_build_fails(made):
     lost = made.own.pop()
     verdict = made.judge(made.bits(1))
     assert not verdict.passed
-    assert [row.cells[0] for row in rows(verdict, "Files") if row.short] == [lost]
+    assert [row.cells[0] for row in rows(verdict, "Files") if row.failing] == [lost]
 
 
 def test_a_failed_run_fails(made):

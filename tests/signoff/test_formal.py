@@ -66,7 +66,7 @@ def test_a_bug_in_the_rtl_fails_with_its_trace_though_a_pass_was_kept(tmp_path):
     verdict = judge(scope, [stale])
     assert f"{SKID.name} is false" in verdict.summary
     (row,) = verdict.sections[0].rows
-    assert row.short
+    assert row.failing
     assert "FALSE: u_order.in_order" in row.cells
     assert "out_data" in (tmp_path / verdict.links[0]).read_text()
 

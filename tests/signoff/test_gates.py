@@ -7,7 +7,7 @@ from neurocores.elm.build import ElmBuild
 from neurocores.lvq import LvqBuild
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.signoff.gate_level import GATE, NETLIST, synthesise
-from neurocores_flow.signoff.netlist import Design
+from neurocores_flow.signoff.netlist import YosysDesign
 from neurocores_tb.elm import NC_ELM
 from neurocores_tb.lvq import NC_LVQ
 
@@ -18,13 +18,13 @@ def test_the_netlist_passes_until_a_block_ram_loses_its_init_file(tmp_path):
     scope = Scope(toplevel=replace(NC_LVQ, small=TINY), output=tmp_path, quick=True)
     assert GATE.check(scope).passed
 
-    netlist = synthesise(Design(scope)) / NETLIST
+    netlist = synthesise(YosysDesign(scope)) / NETLIST
     text, count = re.subn(r"(\.INIT_\w\(256')\w+", r"\1h0", netlist.read_text())
     assert count
     netlist.write_text(text)
     verdict = GATE.check(scope)
     assert not verdict.passed
-    (row,) = (row for row in verdict.sections[0].rows if row.short)
+    (row,) = (row for row in verdict.sections[0].rows if row.failing)
     assert row.cells[1] == "Preloaded"
     assert re.search("wrong result|the word at", row.cells[2])
 

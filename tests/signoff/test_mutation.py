@@ -8,23 +8,23 @@ from neurocores.errors import CheckError
 from neurocores.lvq import LvqBuild
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.signoff.mutation import proof
-from neurocores_flow.signoff.mutation.arguments import (
-    Argument,
-    blank_entry,
-    read_arguments,
-)
-from neurocores_flow.signoff.mutation.campaign import Campaign, Fate
+from neurocores_flow.signoff.mutation.campaign import Campaign, MutantResult
 from neurocores_flow.signoff.mutation.circuit import Circuit, Place
+from neurocores_flow.signoff.mutation.equivalence import (
+    EquivalenceWaiver,
+    blank_entry,
+    read_equivalents,
+)
 from neurocores_flow.signoff.mutation.mutants import OVERRUN, Mutant
 from neurocores_flow.signoff.mutation.trial import Trial
 from neurocores_flow.signoff.mutation.verdict import GATE, score
-from neurocores_flow.signoff.netlist import Design
+from neurocores_flow.signoff.netlist import YosysDesign
 from neurocores_tb.lvq import NC_LVQ
 
 TINY = LvqBuild(dimensions=3, prototypes=3, width=4, lanes=1, learn=0)
 KILLED, SURVIVED = Trial("killed", "Stalls", "wrong result"), Trial("survived")
 MUTANT = Mutant(1, "abc", Place("nc_ram.vhd", 3, "a <= b;"), "$and A[0] inverted", "")
-ARGUMENT = Argument("abc", "a <= b;", "$and A[0] inverted", "Nothing reads a.")
+ARGUMENT = EquivalenceWaiver("abc", "a <= b;", "$and A[0] inverted", "Nothing reads a.")
 
 
 @pytest.fixture
@@ -55,7 +55,9 @@ def test_the_quick_slice_kills_and_trusts_neither_control_nor_prover(scope, monk
 
 def test_a_key_outlives_other_edits_but_not_one_of_its_own_line(scope, copy):
     def identities(rtl_dir):
-        circuit = Circuit(Design(replace(scope, toplevel=replace(scope.toplevel, rtl_dir=rtl_dir))))
+        circuit = Circuit(
+            YosysDesign(replace(scope, toplevel=replace(scope.toplevel, rtl_dir=rtl_dir)))
+        )
         cells = circuit.cells.values()
         return {circuit.identity(cell): circuit.place(cell) for cell in cells}
 
@@ -70,15 +72,15 @@ def test_a_key_outlives_other_edits_but_not_one_of_its_own_line(scope, copy):
 @pytest.mark.parametrize(
     ("last", "arguments", "passes"),
     [
-        (Fate(MUTANT, KILLED), [], True),
-        (Fate(MUTANT, SURVIVED), [], False),
-        (Fate(MUTANT, Trial("broken", "simulator", "it crashed")), [ARGUMENT], False),
-        (Fate(MUTANT, KILLED), [ARGUMENT], False),
+        (MutantResult(MUTANT, KILLED), [], True),
+        (MutantResult(MUTANT, SURVIVED), [], False),
+        (MutantResult(MUTANT, Trial("broken", "simulator", "it crashed")), [ARGUMENT], False),
+        (MutantResult(MUTANT, KILLED), [ARGUMENT], False),
     ],
 )
 def test_95_of_100_pass_and_only_a_check_kills(scope, last, arguments, passes):
     other = replace(MUTANT, key="other")
-    fates = [*[Fate(other, KILLED)] * 94, *[Fate(other, SURVIVED)] * 5, last]
+    fates = [*[MutantResult(other, KILLED)] * 94, *[MutantResult(other, SURVIVED)] * 5, last]
     assert score(scope, fates, arguments).passed == passes
 
 
@@ -92,7 +94,10 @@ def test_95_of_100_pass_and_only_a_check_kills(scope, last, arguments, passes):
     ],
 )
 def test_only_a_proof_or_its_own_argument_excuses_a_survivor(scope, proved, argument, passes):
-    fates = [Fate(replace(MUTANT, key="other"), KILLED), Fate(MUTANT, SURVIVED, proved)]
+    fates = [
+        MutantResult(replace(MUTANT, key="other"), KILLED),
+        MutantResult(MUTANT, SURVIVED, proved),
+    ]
     assert score(scope, fates, [argument] if argument else []).passed == passes
 
 
@@ -100,6 +105,6 @@ def test_an_argument_must_say_why(tmp_path):
     path = tmp_path / "equivalent.yaml"
     path.write_text(blank_entry(MUTANT))
     with pytest.raises(CheckError, match="does not say why for abc"):
-        read_arguments(path)
+        read_equivalents(path)
     path.write_text(blank_entry(MUTANT).replace("''", ARGUMENT.why))
-    assert read_arguments(path) == [ARGUMENT]
+    assert read_equivalents(path) == [ARGUMENT]

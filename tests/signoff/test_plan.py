@@ -28,7 +28,7 @@ def run(*, without=(), failing=()):
 
 
 def shortfalls(verdict):
-    rows = (row for section in verdict.sections for row in section.rows if row.short)
+    rows = (row for section in verdict.sections for row in section.rows if row.failing)
     return "\n".join(cell for row in rows for cell in row.cells)
 
 

@@ -13,7 +13,7 @@ from neurocores.errors import CheckError, InputError
 from neurocores_flow.cli import app
 from neurocores_flow.jobs.fingerprint import project_folders
 from neurocores_flow.signoff import catalogue, conditions
-from neurocores_flow.signoff.gate import Gate, Row, Section, Verdict
+from neurocores_flow.signoff.gate import Gate, GateResult, Row, Section
 from neurocores_flow.tools import Tool
 
 TOOLS = ("icarus", "verilator", "ghdl", "yosys")
@@ -30,8 +30,8 @@ class Project:
 
     def gate(self, name):
         def check(scope):
-            self.checked.append((scope.core, name))
-            outcome = self.outcomes.get((scope.core, name), Verdict(True, "well", {"n": 1}))
+            self.checked.append((scope.name, name))
+            outcome = self.outcomes.get((scope.name, name), GateResult(True, "well", {"n": 1}))
             if isinstance(outcome, Exception):
                 raise outcome
             return outcome() if callable(outcome) else outcome
@@ -46,6 +46,7 @@ class Project:
     def run(self, *words):
         self.checked.clear()
         conditions._at_start.cache_clear()  # as in a new process
+        conditions._design_at_start.cache_clear()
         return CliRunner().invoke(app, ["signoff", *words], catch_exceptions=False).exit_code
 
     @property
@@ -121,7 +122,7 @@ def test_the_hashed_folders_hold_all_of_the_project():
 def test_an_edit_during_a_run_signs_nothing_off_then_or_later(project):
     def edit():
         project.source.write_text("edited")
-        return Verdict(True, "well")
+        return GateResult(True, "well")
 
     project.outcomes["elm", "one"] = edit
     with pytest.raises(CheckError, match="changed during the sign-off"):
@@ -139,8 +140,8 @@ def test_a_quick_run_signs_nothing_off(project):
 
 
 def test_a_shortfall_fails_the_run_and_is_shown_as_text(project):
-    survivors = Section("Survivors", ("line",), [Row(("a <= <b>;",), short=True)])
-    project.outcomes["mlp", "one"] = Verdict(False, "9 of 10", sections=[survivors])
+    survivors = Section("Survivors", ("line",), [Row(("a <= <b>;",), failing=True)])
+    project.outcomes["mlp", "one"] = GateResult(False, "9 of 10", sections=[survivors])
     for _ in range(2):  # the second time from what was kept
         assert project.run() == 1
         assert (project.rows(False), project.summary["signed_off"]) == ([("mlp", "one")], False)

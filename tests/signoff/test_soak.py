@@ -59,7 +59,7 @@ def test_a_bug_at_one_size_fails_its_seed_alone(copy, regions, tmp_path, monkeyp
     copy.append("nc_unpair.sv", f"initial if (WIDTH == {bad.build.width}) force out_x = 0;")
     verdict = soak.GATE.check(Scope(toplevel=copy.of(toplevel), output=tmp_path))
     assert not verdict.passed
-    assert [row.short for row in verdict.sections[0].rows] == [False, True]
+    assert [row.failing for row in verdict.sections[0].rows] == [False, True]
     replay = replace(bad, test="^FullRate$").command()
     assert f"\nreplay: {replay}\n" in verdict.summary
     (trace,) = verdict.links

@@ -14,9 +14,9 @@ from neurocores_flow.bench.targets import FMAX, Target
 from neurocores_flow.bench.workload import Workload
 from neurocores_flow.cores import core_modules
 from neurocores_flow.jobs.store import Entry, Store
-from neurocores_flow.signoff.conditions import conditions
+from neurocores_flow.signoff.conditions import project_state
 from neurocores_flow.sim.builds import quiet
-from neurocores_flow.synth.job import Job
+from neurocores_flow.synth.job import SynthesisJob
 from neurocores_flow.synth.parts import ECP5, TARGET_MHZ, Part
 from neurocores_flow.tools import require
 from neurocores_flow.verify.checked import checked_stream
@@ -27,7 +27,7 @@ _TRAINING_SAMPLES = 200
 
 def open_store(folder: Path, rtl_dir: Path = RTL_DIR) -> Store:
     """Return a store whose results count only while the sources and the tools are unchanged."""
-    return Store(folder, partial(conditions, rtl_dir))
+    return Store(folder, partial(project_state, rtl_dir))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +46,7 @@ class Design(ABC):
         """Return a name that is unique among the designs of its core."""
 
     @abstractmethod
-    def job(self) -> Job: ...
+    def job(self) -> SynthesisJob: ...
 
     def check_tools(self) -> None:
         require("yosys")
@@ -88,9 +88,9 @@ class Row(Design):
     def label(self) -> str:
         return f"{self.size}, {self.lanes} lane{'s' if self.lanes > 1 else ''}"
 
-    def job(self) -> Job:
+    def job(self) -> SynthesisJob:
         build = self.network().on(self.lanes)
-        return Job.of(CORES[self.core], build, self.part, self.rtl_dir)
+        return SynthesisJob.of(CORES[self.core], build, self.part, self.rtl_dir)
 
     def run(self, store: Store) -> None:
         store.slot(self._storage).fill(self._count_bits)
@@ -143,8 +143,8 @@ class Small(Design):
     def label(self) -> str:
         return self.part.title
 
-    def job(self) -> Job:
-        return Job.of(CORES[self.core], self.build, self.part, self.rtl_dir)
+    def job(self) -> SynthesisJob:
+        return SynthesisJob.of(CORES[self.core], self.build, self.part, self.rtl_dir)
 
     def _facts(self) -> object:
         return self.build.values()
@@ -160,8 +160,8 @@ class Engine(Design):
     def label(self) -> str:
         return "the engine alone"
 
-    def job(self) -> Job:
-        return Job(f"nc_{self.core}_engine", self.sources, self.parameters, self.part)
+    def job(self) -> SynthesisJob:
+        return SynthesisJob(f"nc_{self.core}_engine", self.sources, self.parameters, self.part)
 
     def _facts(self) -> object:
         return self.parameters

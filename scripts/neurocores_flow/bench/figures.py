@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from neurocores_flow.synth.job import Job
+from neurocores_flow.synth.job import SynthesisJob
 from neurocores_flow.synth.parts import Resources
-from neurocores_flow.synth.result import Result
+from neurocores_flow.synth.result import SynthesisResult
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Area:
     critical_path: tuple[str, str] | None = None
 
     @classmethod
-    def of(cls, job: Job, result: Result) -> Self:
+    def of(cls, job: SynthesisJob, result: SynthesisResult) -> Self:
         timing = result.timing
         return cls(
             dict(job.parameters),

@@ -13,7 +13,7 @@ from neurocores_flow.bench.simulators import Driven
 from neurocores_flow.jobs.pool import in_parallel
 from neurocores_flow.jobs.store import Slot, Store
 from neurocores_flow.sim.builds import Notify, quiet
-from neurocores_flow.synth.job import Job
+from neurocores_flow.synth.job import SynthesisJob
 from neurocores_flow.synth.result import measure
 from neurocores_tb.catalogue import TOPLEVELS
 
@@ -23,7 +23,7 @@ _JOBS_AT_ONCE = 2
 @dataclass(frozen=True)
 class _Task:
     name: str
-    job: Job
+    job: SynthesisJob
     route: bool
     slot: Slot[Area]
 

@@ -15,9 +15,9 @@ from neurocores_flow.cli.console import err, out, report_notes
 from neurocores_flow.cli.table_options import Decimal, Header
 from neurocores_flow.cli.waiting import install, spinner
 from neurocores_flow.sim.request import parse_parameters
-from neurocores_flow.synth.job import Job
+from neurocores_flow.synth.job import SynthesisJob
 from neurocores_flow.synth.parts import TARGET_MHZ, find_part
-from neurocores_flow.synth.result import Result, measure
+from neurocores_flow.synth.result import SynthesisResult, measure
 from neurocores_tb.catalogue import toplevel_of
 
 _ROWS = 32  # on which the cycles are counted
@@ -55,7 +55,7 @@ def synth(
         rows = table.features[:_ROWS]
     install(toplevel, "yosys", "verilator")
     with spinner() as notify:
-        result = measure(Job.of(toplevel, build, device), notify, route=route)
+        result = measure(SynthesisJob.of(toplevel, build, device), notify, route=route)
         cycles = checked_rows(estimator, build, rows, notify).cycles_per_sample
     assert cycles is not None
 
@@ -67,7 +67,9 @@ def synth(
     raise typer.Exit(0 if result.fits else 1)
 
 
-def _facts(name: str, build: CoreBuild, result: Result, cycles: float) -> dict[str, object]:
+def _facts(
+    name: str, build: CoreBuild, result: SynthesisResult, cycles: float
+) -> dict[str, object]:
     timing = result.timing
     return {
         "toplevel": name,
@@ -88,7 +90,7 @@ def _facts(name: str, build: CoreBuild, result: Result, cycles: float) -> dict[s
 
 
 def _summary(
-    name: str, build: CoreBuild, result: Result, cycles: float, counted_on: str
+    name: str, build: CoreBuild, result: SynthesisResult, cycles: float, counted_on: str
 ) -> Iterator[Text]:
     yield Text(f"{name} on {result.part.title}", "bold")
     yield Text(build.text(), "dim")

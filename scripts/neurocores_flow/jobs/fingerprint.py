@@ -1,11 +1,16 @@
 """The hashes that cached results are named with."""
 
 import hashlib
+import os
+import re
 from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
 from neurocores.rtl import RTL_DIR
+
+# Hidden files, bytecode, editors' backups and logs are not sources.
+_NOT_SOURCE = re.compile(r"\..*|__pycache__|.*~|.*\.log|nohup\.out")
 
 
 def project_folders() -> list[Path]:
@@ -22,12 +27,19 @@ def hash_inputs(facts: object, files: Iterable[Path] = ()) -> str:
     return key.hexdigest()[:12]
 
 
-def hash_folders(folders: Iterable[Path]) -> str:
-    """Hash the name and content of every file, except bytecode and what editors leave behind."""
-    key = hashlib.sha256()
-    for folder in folders:
-        for path in sorted(folder.rglob("[!.]*[!~]")):
-            if "__pycache__" not in path.parts and path.is_file():
-                key.update(path.relative_to(folder).as_posix().encode())
-                key.update(hashlib.sha256(path.read_bytes()).digest())
-    return key.hexdigest()[:12]
+def hash_folders(folders: Iterable[Path], skipped: Iterable[Path] = ()) -> str:
+    """Hash the name and content of every source in the folders, except under `skipped`."""
+    skip, names, files = {path.resolve() for path in skipped}, [], []
+
+    def sources(parent: str, entries: list[str]) -> list[str]:
+        kept = (name for name in entries if not _NOT_SOURCE.fullmatch(name))
+        return sorted(name for name in kept if Path(parent, name) not in skip)
+
+    for folder in dict.fromkeys(map(os.path.realpath, folders)):
+        for parent, children, entries in os.walk(folder):
+            children[:] = sources(parent, children)
+            paths = (Path(parent, name) for name in sources(parent, entries))
+            for path in filter(Path.is_file, paths):
+                names.append(os.path.relpath(path, folder))
+                files.append(path)
+    return hash_inputs(names, files)

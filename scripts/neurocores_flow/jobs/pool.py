@@ -27,7 +27,7 @@ def in_parallel(
         yield from ((item, work(item)) for item in items)
         return
     others = set(multiprocessing.active_children())
-    tasks = [partial(work, item) for item in items]
+    tasks: list[Callable[[], Any]] = [partial(work, item) for item in items]
     with ProcessPoolExecutor(
         workers, multiprocessing.get_context("fork"), _start, (tasks,)
     ) as pool:

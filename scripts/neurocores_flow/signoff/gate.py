@@ -1,4 +1,4 @@
-"""What every gate is given, and what it gives back."""
+"""The inputs and the result of a sign-off gate."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from neurocores_flow.jobs.store import Store
-from neurocores_flow.signoff.conditions import conditions
+from neurocores_flow.signoff.conditions import RESULTS, WORK, conditions
 from neurocores_flow.sim.builds import Notify, quiet
-from neurocores_flow.sim.designs import siblings
+from neurocores_flow.sim.designs import is_builtin, siblings
 from neurocores_flow.sim.request import DEFAULT_SEED
 from neurocores_tb.env import Toplevel
 
@@ -16,7 +16,7 @@ from neurocores_tb.env import Toplevel
 @dataclass(frozen=True)
 class Row:
     cells: tuple[str, ...]
-    short: bool = False  # it counts against the gate
+    failing: bool = False  # whether it counts against the gate
 
 
 @dataclass(frozen=True)
@@ -30,27 +30,28 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class GateResult:
     passed: bool
     summary: str  # a few words with its figures, such as "97 of 98 killed"
     figures: Mapping[str, float] = field(default_factory=dict)
     sections: Sequence[Section] = ()
-    links: Sequence[str] = ()  # files for the reader, named from the report's folder
+    links: Sequence[str] = ()  # files to link to, relative to the report's folder
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scope:
-    """One core's sign-off."""
+    """The design to sign off, and the options of the run."""
 
     toplevel: Toplevel
     output: Path  # the report's folder
-    quick: bool = False  # a slice of each gate, which shows that it works and signs nothing off
+    quick: bool = False  # run only a small part of each gate, as a smoke test
     seed: int = DEFAULT_SEED
     notify: Notify = quiet
 
     @property
-    def core(self) -> str:
-        return self.toplevel.folder.name
+    def name(self) -> str:
+        """A core's short name, such as "lvq", or the toplevel's name for any other design."""
+        return self.toplevel.folder.name if is_builtin(self.toplevel) else self.toplevel.name
 
     @property
     def rtl_dir(self) -> Path:
@@ -58,18 +59,18 @@ class Scope:
 
     @property
     def toplevels(self) -> list[Toplevel]:
-        """The design, and in a whole run those of its blocks that have a testbench too."""
-        blocks = [] if self.quick else siblings(self.toplevel)
+        """The design and, in a full run of a core, its blocks that have testbenches too."""
+        blocks = siblings(self.toplevel) if is_builtin(self.toplevel) and not self.quick else []
         return [self.toplevel, *(replace(each, rtl_dir=self.rtl_dir) for each in blocks)]
 
     @property
     def build_dir(self) -> Path:
-        return self.output / "work"
+        return self.output / WORK
 
     @property
     def store(self) -> Store:
-        """The verdicts are kept here, and each gate's steps, so that an interrupted one goes on."""
-        return Store(self.output / "results", partial(conditions, self.rtl_dir))
+        """The results of the gates and of their steps, from which an interrupted run resumes."""
+        return Store(self.output / RESULTS, partial(conditions, self.toplevel, self.output))
 
     @property
     def sources(self) -> list[Path]:
@@ -81,4 +82,5 @@ class Gate:
     name: str
     title: str
     target: str
-    check: Callable[[Scope], Verdict]
+    check: Callable[[Scope], GateResult]
+    applies: Callable[[Toplevel], bool] = lambda toplevel: True

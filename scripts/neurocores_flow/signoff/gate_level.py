@@ -1,21 +1,22 @@
-"""The gate `gates`: a core's netlist of iCE40 cells passes the tests that its RTL passes."""
+"""The gate `gates`: a design's netlist of iCE40 cells passes the tests that its RTL passes."""
 
 import json
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from neurocores.errors import CheckError
 from neurocores_flow.jobs.store import Entry
-from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
-from neurocores_flow.signoff.netlist import VERILATOR_ARGS, Design
+from neurocores_flow.signoff.gate import Gate, GateResult, Row, Scope, Section
+from neurocores_flow.signoff.netlist import VERILATOR_ARGS, YosysDesign
 from neurocores_flow.sim.outcome import Check
 from neurocores_flow.sim.request import Variant
 from neurocores_flow.sim.runner import simulate
 from neurocores_flow.synth.parts import UP5K, Part
 from neurocores_flow.synth.script import synthesis_script
 from neurocores_flow.tools import require
+from neurocores_tb.shell.bus_tests import Preloaded
 
 NETLIST = "mapped.v"
 
@@ -32,7 +33,8 @@ class _Run:
 
 # Icarus is too slow for every test, but only it sees an X that comes out of a block RAM or a DSP.
 _FOUR_STATE = _Run("icarus", "^Preloaded$", (_PLAIN_PORTS,))
-_WHOLE = _Run("verilator", None, (_PLAIN_PORTS, *VERILATOR_ARGS, "--no-timing"))
+_FOUR_STATE_STREAM = replace(_FOUR_STATE, test="^(FullRate|Reset)$")  # for a design without it
+_ALL_TESTS = _Run("verilator", None, (_PLAIN_PORTS, *VERILATOR_ARGS, "--no-timing"))
 
 
 @dataclass(frozen=True)
@@ -40,15 +42,16 @@ class _Result:
     checks: Sequence[Check]
 
 
-def synthesise(design: Design) -> Path:
-    """The folder of the mapped netlist."""
+def synthesise(design: YosysDesign) -> Path:
+    """Map the design to iCE40 cells, and return the folder of the netlist."""
     outputs = [
         f"tee -q -o {_CELLS} stat -json",
         # A simulator would wake all the readers of a vector for each of its bits.
         "splitnets; opt_clean -purge",
         f"write_verilog -noattr {NETLIST}",
     ]
-    script = ["read_rtlil ../design.il", *synthesis_script(UP5K, outputs)]
+    script = ["read_rtlil ../design.il", "delete t:$check t:$print"]
+    script += synthesis_script(UP5K, outputs)
     return design.derive("mapped", script, {_WRAPPER: design.wrapper()})
 
 
@@ -62,9 +65,9 @@ def cell_models(part: Part) -> Path:
     return path
 
 
-def _checks(design: Design, folder: Path, run: _Run) -> Sequence[Check]:
+def _checks(design: YosysDesign, folder: Path, run: _Run) -> Sequence[Check]:
     scope, files = design.scope, (folder / _WRAPPER, folder / NETLIST, cell_models(UP5K))
-    name = f"{scope.core} gates {run.simulator}"
+    name = f"{scope.name} gates {run.simulator}"
     slot = scope.store.slot(Entry(name, _Result, (run, scope.seed), files))
     if kept := slot.read():
         return kept.checks
@@ -77,24 +80,26 @@ def _checks(design: Design, folder: Path, run: _Run) -> Sequence[Check]:
     return outcome.checks
 
 
-def _check(scope: Scope) -> Verdict:
-    design = Design(scope)
+def _check(scope: Scope) -> GateResult:
+    design = YosysDesign(scope)
     scope.notify("synthesising")
     folder = synthesise(design)
     cells = json.loads((folder / _CELLS).read_bytes())["design"]["num_cells_by_type"]
     cells.pop("$scopeinfo", None)
     if unmapped := [kind for kind in cells if not kind.startswith("SB_")]:
         raise CheckError(f"synthesis left cells unmapped: {', '.join(unmapped)}")
-    runs = [_FOUR_STATE] if scope.quick else [_FOUR_STATE, _WHOLE]
+    runs = [_FOUR_STATE if Preloaded in scope.toplevel.all_tests else _FOUR_STATE_STREAM]
+    if not scope.quick:
+        runs.append(_ALL_TESTS)
     checks = [(run.simulator, each) for run in runs for each in _checks(design, folder, run)]
     rows = [
-        Row((simulator, each.name, each.failure or "pass"), short=bool(each.failure))
+        Row((simulator, each.name, each.failure or "pass"), failing=bool(each.failure))
         for simulator, each in checks
     ]
-    passed, total = sum(not row.short for row in rows), sum(cells.values())
+    passed, total = sum(not row.failing for row in rows), sum(cells.values())
     counts = [Row((kind, str(count))) for kind, count in sorted(cells.items())]
     build = design.build.changes(scope.toplevel.build) or "the default build"
-    return Verdict(
+    return GateResult(
         passed == len(rows),
         f"{passed} of {len(rows)} checks pass on {total:,} cells",
         {"checks": len(rows), "passed": passed, "cells": total},

@@ -1,14 +1,14 @@
-"""A core's small build in Yosys, with its init files inside, and the netlists made from it."""
+"""A design's small build in Yosys, with its init files inside, and the netlists made from it."""
 
+import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from neurocores.build import CoreBuild
+from neurocores.build import Build
 from neurocores.errors import CheckError
-from neurocores_flow.hdl.ports import ports
 from neurocores_flow.hdl.vhdl import Conversion
 from neurocores_flow.jobs.cache import run_once
 from neurocores_flow.jobs.process import log_tail, run_logged
@@ -20,60 +20,87 @@ from neurocores_flow.tools import require
 from neurocores_tb.env.job import INIT_PREFIX
 
 INNER = "netlist"  # the name of the top module in Yosys
-# How Yosys writes its Verilog, and no fault of a core.
+# These warnings are about Yosys's style of Verilog, and not about the design.
 VERILATOR_ARGS = ("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-UNOPTFLAT")
 
+_INCLUDES = "includes"  # a link to the design's RTL folder, as a script cannot quote every path
 _TIMEOUT = 900  # seconds
 
 
 @dataclass(frozen=True)
-class Design:
+class YosysDesign:
     scope: Scope
 
     @property
-    def build(self) -> CoreBuild:
-        build = self.scope.toplevel.small or self.scope.toplevel.build
-        assert isinstance(build, CoreBuild)
-        return build
+    def build(self) -> Build:
+        return self.scope.toplevel.small or self.scope.toplevel.build
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """The text of each source, by the name of the copy that Yosys reads."""
+        texts: dict[str, str] = {}
+        for index, path in enumerate(self.scope.sources):
+            name = f"{index}_{path.name}" if path.name in texts else path.name
+            texts[name] = path.read_text(errors="replace")
+        return texts
 
     @cached_property
     def source(self) -> Path:
-        """A folder with the Verilog, the init files, and `design.il`, which is made of them."""
-        scope, top = self.scope, self.scope.toplevel.name
-        files = {INIT_PREFIX + k: v for k, v in scope.toplevel.init_files(self.build).items()}
-        is_vhdl = scope.toplevel.language == "VHDL"
-        facts = [require("yosys").identity, is_vhdl and require("ghdl").identity, self.build, files]
-        paths = [*scope.sources, Path(__file__)]
+        """The folder with the elaborated design, `design.il`, and its ports, `ports.json`."""
+        scope, toplevel, top = self.scope, self.scope.toplevel, self.scope.toplevel.name
+        files = {INIT_PREFIX + k: v for k, v in toplevel.init_files(self.build).items()}
+        is_vhdl = toplevel.language == "VHDL"
+        tools = [require("yosys").identity, is_vhdl and require("ghdl").identity]
+        facts = [tools, self.build, files, toplevel.rtl_dir]
+        paths = [*scope.sources, *toplevel.header_files, Path(__file__)]
         folder = build_folder(scope.build_dir, f"{top}-yosys", facts, paths)
         values: dict[str, object] = dict(self.build.values())
+        if files:
+            values["INIT"] = INIT_PREFIX if is_vhdl else f'"{INIT_PREFIX}"'
         if is_vhdl:
             script = [f"read_verilog -sv {top}.v"]
         else:
-            files |= {path.name: path.read_text() for path in scope.sources}
-            settings = " ".join(f"-set {name} {value}" for name, value in values.items())
-            script = [
-                f"read_verilog -sv -defer {' '.join(path.name for path in scope.sources)}",
-                f'chparam {settings} -set INIT "{INIT_PREFIX}" {top}',
-            ]
-        script += [f"hierarchy -top {top}", f"rename -top {INNER}", "write_rtlil design.il"]
-        conversion = Conversion(top, scope.sources, values | {"INIT": INIT_PREFIX}, folder)
-        return _run(folder, script, files, conversion if is_vhdl else None)
+            files |= self.texts
+            standard = "-sv" if toplevel.language == "SystemVerilog" else ""
+            script = [f"read_verilog {standard} -I {_INCLUDES} -defer {' '.join(self.texts)}"]
+            if values:
+                script.append(
+                    f"chparam {' '.join(f'-set {k} {v}' for k, v in values.items())} {top}"
+                )
+        script += [f"hierarchy -check -top {top}", f"rename -top {INNER}", "write_rtlil design.il"]
+        script += ["blackbox =*", "write_json ports.json"]
+
+        def elaborate() -> None:
+            write_files(files, folder)
+            (folder / _INCLUDES).unlink(missing_ok=True)
+            (folder / _INCLUDES).symlink_to(toplevel.rtl_dir)
+            if is_vhdl:
+                Conversion(top, scope.sources, values, folder).run()
+            _yosys(folder, script, {})
+
+        run_once(folder / "done", elaborate)
+        return folder
 
     def derive(
         self, name: str, script: Sequence[str], files: Mapping[str, str] | None = None
     ) -> Path:
-        """The folder in which Yosys has run the script, which it does only once."""
-        folder = build_folder(self.scope.build_dir, name, [script, files], [])
-        return _run(self.source / folder.name, script, files or {})
+        """Run a Yosys script once, in a subfolder of `source`, and return that folder."""
+        folder = self.source / build_folder(self.scope.build_dir, name, [script, files], []).name
+        run_once(folder / "done", lambda: _yosys(folder, script, files or {}))
+        return folder
 
     def wrapper(self, body: str = "", connections: Sequence[str] = ()) -> str:
-        """It has the core's name. cocotb sees only its signals, so the rest can be optimised."""
-        every = ports(self.build.data_w)
+        """Return a Verilog module with the design's name and ports, around the netlist.
+
+        cocotb sees only the wrapper's signals, so a simulator may optimise all the others.
+        """
+        ports = json.loads((self.source / "ports.json").read_bytes())["modules"][INNER]["ports"]
+        # The names are escaped, since plain Verilog may use a word that SystemVerilog reserves.
         declared = ",\n".join(
-            f"  {'input' if port.is_input else 'output'} wire [{port.width - 1}:0] {port.name}"
-            for port in every
+            f"  {port['direction']} wire [{len(port['bits']) - 1}:0] \\{name} "
+            for name, port in ports.items()
         ).replace("[0:0] ", "")
-        joined = ", ".join([*(f".{port.name}({port.name})" for port in every), *connections])
+        joined = ", ".join([*(f".\\{name} (\\{name} )" for name in ports), *connections])
         return (
             f"module {self.scope.toplevel.name} (\n{declared}\n);\n{body}"
             f"  {INNER} u_{INNER} ({joined});\nendmodule\n"
@@ -92,28 +119,11 @@ class Design:
         )
 
 
-def _run(
-    folder: Path,
-    script: Sequence[str],
-    files: Mapping[str, str],
-    conversion: Conversion | None = None,
-) -> Path:
+def _yosys(folder: Path, script: Sequence[str], files: Mapping[str, str]) -> None:
     log = folder / "yosys.log"
-
-    def run() -> None:
-        write_files({**files, "script.ys": "\n".join(script) + "\n", log.name: ""}, folder)
-        if conversion:
-            conversion.run()
-        status = run_logged(
-            ["yosys", os.fspath(folder / "script.ys")],
-            folder=folder,
-            environment=require("yosys").environment(),
-            log=log,
-            timeout=_TIMEOUT,
-        )
-        if status != 0:
-            undriven = lost_drivers(log.read_text(errors="replace"))
-            raise CheckError(undriven or f"Yosys failed; {log_tail(log)}")
-
-    run_once(folder / "done", run)
-    return folder
+    write_files({**files, "script.ys": "\n".join(script) + "\n", log.name: ""}, folder)
+    command = ["yosys", os.fspath(folder / "script.ys")]
+    environment = require("yosys").environment()
+    if run_logged(command, folder=folder, environment=environment, log=log, timeout=_TIMEOUT) != 0:
+        undriven = lost_drivers(log.read_text(errors="replace"))
+        raise CheckError(undriven or f"Yosys failed; {log_tail(log)}")

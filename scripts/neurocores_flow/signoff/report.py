@@ -7,9 +7,8 @@ from pathlib import Path
 import jinja2
 
 from neurocores_flow.reports.findings import Table
-from neurocores_flow.signoff.run import Standing
-
-PAGE, SUMMARY = "index.html", "summary.json"
+from neurocores_flow.signoff.conditions import PAGE, SUMMARY
+from neurocores_flow.signoff.run import GateStatus
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("neurocores_flow.signoff"),
@@ -20,31 +19,33 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def write_report(folder: Path, standings: Sequence[Standing], *, quick: bool, seed: int) -> None:
-    signed = not quick and all(each.status == "pass" for each in standings)
+def write_report(folder: Path, statuses: Sequence[GateStatus], *, quick: bool, seed: int) -> None:
+    signed = not quick and all(each.status == "pass" for each in statuses)
     facts = {"signed_off": signed, "quick": quick, "seed": seed}
-    page = _TEMPLATES.get_template(f"{PAGE}.j2").render(standings=standings, **facts)
+    page = _TEMPLATES.get_template(f"{PAGE}.j2").render(statuses=statuses, **facts)
     (folder / PAGE).write_text(page, encoding="utf-8")
-    summary = facts | {"gates": [_facts(each) for each in standings]}
+    summary = facts | {"gates": [_facts(each) for each in statuses]}
     (folder / SUMMARY).write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
 
 
-def as_table(standings: Sequence[Standing], seed: int) -> Table:
-    """For the docs."""
-    rows = [(f"`{each.core}`", each.gate.name, each.status, _evidence(each)) for each in standings]
+def as_table(statuses: Sequence[GateStatus], seed: int) -> Table:
+    """Return the summary as a table for the docs."""
+    rows = [
+        (f"`{each.scope.name}`", each.gate.name, each.status, _evidence(each)) for each in statuses
+    ]
     return Table("signoff", f"With seed {seed}", ("core", "gate", "verdict", "evidence"), rows)
 
 
-def _evidence(standing: Standing) -> str:
-    return standing.record.verdict.summary.partition("\n")[0] if standing.record else ""
+def _evidence(gate_status: GateStatus) -> str:
+    return gate_status.record.verdict.summary.partition("\n")[0] if gate_status.record else ""
 
 
-def _facts(standing: Standing) -> dict[str, object]:
-    record = standing.record
+def _facts(gate_status: GateStatus) -> dict[str, object]:
+    record = gate_status.record
     return {
-        "core": standing.core,
-        "gate": standing.gate.name,
-        "target": standing.gate.target,
+        "core": gate_status.scope.name,
+        "gate": gate_status.gate.name,
+        "target": gate_status.gate.target,
         "passed": record and record.verdict.passed,
         "summary": record and record.verdict.summary,
         "figures": record and dict(record.verdict.figures),

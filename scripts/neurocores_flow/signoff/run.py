@@ -1,4 +1,4 @@
-"""Checks the gates whose verdicts a folder lacks, and reads them all back."""
+"""Runs the gates that have no stored result, and reads all results back."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -6,20 +6,20 @@ from dataclasses import dataclass
 
 from neurocores.errors import CheckError
 from neurocores_flow.jobs.store import Entry
-from neurocores_flow.signoff.gate import Gate, Scope, Verdict
+from neurocores_flow.signoff.gate import Gate, GateResult, Scope
 
 
 @dataclass(frozen=True)
 class Record:
-    verdict: Verdict
+    verdict: GateResult
     seconds: float
 
 
 @dataclass(frozen=True)
-class Standing:
-    """Of one core at one gate. It has no record until the present sources have been checked."""
+class GateStatus:
+    """One design at one gate. `record` is None until the current sources have been checked."""
 
-    core: str
+    scope: Scope
     gate: Gate
     record: Record | None
 
@@ -30,27 +30,27 @@ class Standing:
         return "pass" if self.record.verdict.passed else "FAIL"
 
 
-def check(scope: Scope, gate: Gate) -> Standing:
-    """A tool that fails is a failed gate, but is tried again next time."""
+def check(scope: Scope, gate: Gate) -> GateStatus:
+    """Run a gate unless its result is stored. A tool's error fails the gate, and is not stored."""
     slot, start = scope.store.slot(_entry(scope, gate)), time.monotonic()
     if (record := slot.read()) is None:
         try:
             slot.write(record := Record(gate.check(scope), time.monotonic() - start))
         except CheckError as error:
-            record = Record(Verdict(False, str(error)), time.monotonic() - start)
-    return Standing(scope.core, gate, record)
+            record = Record(GateResult(False, str(error)), time.monotonic() - start)
+    return GateStatus(scope, gate, record)
 
 
-def standings(
-    scopes: Sequence[Scope], gates: Sequence[Gate], checked: Sequence[Standing]
-) -> Iterator[Standing]:
-    """Yield what is kept for the present sources, and the failures just `checked`, kept or not."""
-    failed = {(each.core, each.gate.name): each for each in checked if each.status != "pass"}
+def statuses(
+    scopes: Sequence[Scope], gates: Sequence[Gate], checked: Sequence[GateStatus]
+) -> Iterator[GateStatus]:
+    """Yield the stored status of each design at each gate, or its failure among `checked`."""
+    failed = {(each.scope.name, each.gate.name): each for each in checked if each.status != "pass"}
     for scope in scopes:
         slots = scope.store.slots(_entry(scope, gate) for gate in gates)
         for gate, slot in zip(gates, slots, strict=True):
-            yield failed.get((scope.core, gate.name), Standing(scope.core, gate, slot.read()))
+            yield failed.get((scope.name, gate.name), GateStatus(scope, gate, slot.read()))
 
 
 def _entry(scope: Scope, gate: Gate) -> Entry[Record]:
-    return Entry(f"{scope.core} {gate.name}", Record, (scope.quick, scope.seed))
+    return Entry(f"{scope.name} {gate.name}", Record, (scope.quick, scope.seed))

@@ -8,7 +8,7 @@ from neurocores_flow.jobs.pool import in_parallel
 from neurocores_flow.jobs.store import Entry
 from neurocores_flow.regression import draws
 from neurocores_flow.regression.soak import Failure, soak
-from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
+from neurocores_flow.signoff.gate import Gate, GateResult, Row, Scope, Section
 from neurocores_flow.sim.request import Request
 
 SEEDS = 20
@@ -21,7 +21,7 @@ class Run:
     failure: Failure | None
 
 
-def check(scope: Scope) -> Verdict:
+def check(scope: Scope) -> GateResult:
     seeds = range(scope.seed, scope.seed + (_QUICK_SEEDS if scope.quick else SEEDS))
     drawn = (draws.draw(scope.toplevel, seed) for seed in seeds)
     requests = [replace(each, build_dir=scope.build_dir) for each in drawn]
@@ -31,7 +31,7 @@ def check(scope: Scope) -> Verdict:
     summary = [f"{passed} of {len(seeds)} seeds pass"]
     summary += [f"seed {seed}: {failure}" for seed, failure in failures.items()]
     traces = [each.trace for each in failures.values() if each.trace]
-    return Verdict(
+    return GateResult(
         passed == len(seeds),
         "\n".join(summary),
         {"seeds": len(seeds), "passed": passed},
@@ -41,11 +41,11 @@ def check(scope: Scope) -> Verdict:
 
 
 def _runs(scope: Scope, requests: Sequence[Request]) -> dict[int, Run]:
-    """By seed. Only a pass is kept, so that a failure always comes with its waves."""
+    """Return each seed's run. Only a pass is stored, so that a failure always has its waves."""
     slots = {}
     for each in requests:
         facts = (each.build, each.simulator, each.test)
-        entry = Entry(f"{scope.core} soak {each.seed}", Run, facts)
+        entry = Entry(f"{scope.name} soak {each.seed}", Run, facts)
         slots[each.seed] = scope.store.slot(entry)
     runs = {seed: run for seed, slot in slots.items() if (run := slot.read())}
     for request, run in in_parallel(_run, [each for each in requests if each.seed not in runs]):
@@ -65,9 +65,9 @@ def _seeds(requests: Sequence[Request], runs: Mapping[int, Run]) -> Section:
     rows = []
     for each in requests:
         run = runs[each.seed]
-        result = str(run.failure or (f"pass, of TEST={each.test}" if each.test else "pass"))
+        result = str(run.failure or (f"pass, with TEST={each.test}" if each.test else "pass"))
         cells = (str(each.seed), each.simulator, each.build.text(), f"{run.seconds:.0f}", result)
-        rows.append(Row(cells, short=run.failure is not None))
+        rows.append(Row(cells, failing=run.failure is not None))
     return Section("Seeds", ("seed", "simulator", "parameters", "seconds", "result"), rows)
 
 

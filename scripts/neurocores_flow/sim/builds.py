@@ -28,7 +28,7 @@ def quiet(doing: str) -> None:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class BuildRecipe:
     """The steps of a build, all in `folder`: write the files, convert any VHDL, run commands."""
 
     folder: Path
@@ -69,7 +69,7 @@ def write_files(files: Mapping[str, str], folder: Path) -> None:
         (folder / name).write_text(text)
 
 
-def build_once(recipe: Recipe, notify: Notify) -> Built:
+def build_once(recipe: BuildRecipe, notify: Notify) -> Built:
     """Build, unless the recipe's folder already holds a finished build."""
     try:
         return Built(afresh=run_once(recipe.folder / _BUILT, lambda: _build(recipe, notify)))
@@ -77,13 +77,13 @@ def build_once(recipe: Recipe, notify: Notify) -> Built:
         return Built(afresh=True, failure=str(error))
 
 
-def _remove_intermediates(recipe: Recipe) -> None:
+def _remove_intermediates(recipe: BuildRecipe) -> None:
     for pattern in recipe.intermediates:
         for path in recipe.folder.glob(pattern):
             path.unlink()
 
 
-def _build(recipe: Recipe, notify: Notify) -> None:
+def _build(recipe: BuildRecipe, notify: Notify) -> None:
     notify("building")
     folder, log = recipe.folder, recipe.folder / "build.log"
     _remove_intermediates(recipe)  # a compiler that was killed may have left half of one

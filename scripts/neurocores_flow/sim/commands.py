@@ -9,7 +9,12 @@ from typing import Any
 import cocotb
 
 from neurocores_flow.hdl.vhdl import RUN_OPTIONS, STANDARD, VERILATOR_WAIVERS, Conversion
-from neurocores_flow.sim.builds import VERILATOR_INTERMEDIATES, Recipe, build_folder, refuse_spaces
+from neurocores_flow.sim.builds import (
+    VERILATOR_INTERMEDIATES,
+    BuildRecipe,
+    build_folder,
+    refuse_spaces,
+)
 from neurocores_flow.sim.cocotb_adapter import simulator_commands
 from neurocores_flow.sim.request import Request
 from neurocores_flow.tools import require, require_libpython
@@ -32,7 +37,7 @@ _VERILATOR_ARGS = (
 
 @dataclass(frozen=True)
 class Commands:
-    recipe: Recipe
+    recipe: BuildRecipe
     run: list[str]
     init_files: dict[str, str]  # read at the start of a run, or by the conversion
     trace: str  # the file that a run with waves writes
@@ -80,7 +85,7 @@ def commands(request: Request) -> Commands:
         _EXPOSED: f'`verilator_config\npublic_flat_rw -module "{toplevel.name}" -var "*"\n'
     }
     intermediates = VERILATOR_INTERMEDIATES if request.simulator == "verilator" else ()
-    recipe = Recipe(folder, files, conversion, made.build, made.environment, intermediates)
+    recipe = BuildRecipe(folder, files, conversion, made.build, made.environment, intermediates)
     run = [*_LARGE_STACK, *made.run] if request.simulator == "ghdl" else made.run
     return Commands(recipe, run, init_files, _trace(request))
 

@@ -37,7 +37,7 @@ class SynthesisError(CheckError):
 
 
 @dataclass(frozen=True)
-class Job:
+class SynthesisJob:
     top: str
     sources: Sequence[Path]
     parameters: Mapping[str, int] = field(default_factory=dict)

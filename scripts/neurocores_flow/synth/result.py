@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from neurocores_flow.sim.builds import Notify, quiet
-from neurocores_flow.synth.job import CELLS, PACK_LOG, Job
+from neurocores_flow.synth.job import CELLS, PACK_LOG, SynthesisJob
 from neurocores_flow.synth.memories import Memory, read_memories
 from neurocores_flow.synth.parts import Part, Resources
 from neurocores_flow.synth.timing import Timing, read_timing
@@ -17,7 +17,7 @@ TITLES = {"lut": "LUTs", "ff": "flip-flops", "dsp": "DSPs", "block_ram": "block 
 
 
 @dataclass(frozen=True)
-class Result:
+class SynthesisResult:
     part: Part
     used: Resources
     ram_bits: int  # of the block RAMs and the LUT RAM that it occupies, filled or not
@@ -40,7 +40,7 @@ class Result:
         return all(used <= capacity for _, used, capacity in self.shares())
 
 
-def measure(job: Job, notify: Notify = quiet, *, route: bool = True) -> Result:
+def measure(job: SynthesisJob, notify: Notify = quiet, *, route: bool = True) -> SynthesisResult:
     """A design that does not fit is not routed."""
     part, folder = job.part, job.folder
     job.synthesise(notify)
@@ -61,7 +61,7 @@ def measure(job: Job, notify: Notify = quiet, *, route: bool = True) -> Result:
 
     used = Resources(*(count(getattr(part, name)) for name in TITLES))
     ram_bits = used.block_ram * part.block_bits + count(part.lut_ram_bits)
-    result = Result(part, used, ram_bits, read_memories(folder), None, folder)
+    result = SynthesisResult(part, used, ram_bits, read_memories(folder), None, folder)
     if not (route and part.router and result.fits):
         return result
     job.route(notify)

@@ -15,8 +15,8 @@ from neurocores_flow.hdl.vhdl import VERILATOR_WAIVERS, Conversion
 from neurocores_flow.jobs.process import run_logged
 from neurocores_flow.sim.builds import (
     VERILATOR_INTERMEDIATES,
+    BuildRecipe,
     Notify,
-    Recipe,
     build_folder,
     build_once,
     refuse_spaces,
@@ -92,7 +92,7 @@ def _write_job(path: Path, batch: Batch, result_beats: int) -> None:
         samples.tofile(file)
 
 
-def _recipe(batch: Batch, rtl_dir: Path, build_dir: Path) -> Recipe:
+def _recipe(batch: Batch, rtl_dir: Path, build_dir: Path) -> BuildRecipe:
     """It holds no model, so every model of these sizes shares it."""
     toplevel, tool = toplevel_of(batch.model), require("verilator")
     sources, parameters = replace(toplevel, rtl_dir=rtl_dir).source_files, batch.build.values()
@@ -116,4 +116,6 @@ def _recipe(batch: Batch, rtl_dir: Path, build_dir: Path) -> Recipe:
             *(each.name for each in sources),
         ]
     commands = [[*command, _SOURCE.name]]
-    return Recipe(folder, files, conversion, commands, tool.environment(), VERILATOR_INTERMEDIATES)
+    return BuildRecipe(
+        folder, files, conversion, commands, tool.environment(), VERILATOR_INTERMEDIATES
+    )

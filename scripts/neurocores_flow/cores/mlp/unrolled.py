@@ -18,7 +18,7 @@ from neurocores_flow.bench.figures import Figures, Speed
 from neurocores_flow.bench.workload import Workload
 from neurocores_flow.jobs.store import Entry, Store
 from neurocores_flow.sim.builds import build_folder, write_files
-from neurocores_flow.synth.job import Job
+from neurocores_flow.synth.job import SynthesisJob
 from neurocores_flow.tools import cache_folder
 
 WEIGHT_BITS = 8  # its area grows with them, and the core needs 16 only for learning
@@ -44,7 +44,7 @@ class Unrolled(Design):
             raise InputError("the MLP is compared with da4ml, which is missing: pip install da4ml")
         super().check_tools()
 
-    def job(self) -> Job:
+    def job(self) -> SynthesisJob:
         from da4ml.codegen import RTLModel
 
         with tempfile.TemporaryDirectory() as name:
@@ -53,7 +53,7 @@ class Unrolled(Design):
         del files["lookup_table.v"], files[f"{_TOP}_wrapper.v"]  # the design uses neither
         folder = build_folder(cache_folder() / "build", "da4ml", files, [])
         write_files(files, folder)
-        return Job(_TOP, [folder / name for name in files], part=self.part)
+        return SynthesisJob(_TOP, [folder / name for name in files], part=self.part)
 
     def run(self, store: Store) -> None:
         store.slot(self._speed).fill(self._emulate)

@@ -1,4 +1,4 @@
-"""Where each line of GHDL's Verilog came from, by the comments that GHDL leaves in it."""
+"""Maps each line of GHDL's Verilog back to the VHDL, by the comments that GHDL leaves in it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -38,7 +38,7 @@ class Converted:
             modules[-1].append((number, text))
         for lines in modules:
             # A module's name is its entity's, and then the values of its generics.
-            module = lines[0][1].split()[1]
+            module = lines[0][1].split()[1].lower()
             name = max((each for each in entities if f"{module}_".startswith(f"{each}_")), key=len)
             made._add(lines, entities[name], files)
         return made
@@ -66,18 +66,18 @@ class Converted:
 
 def _entities(sources: Sequence[Path]) -> Iterator[tuple[str, Origin]]:
     for source in sources:
-        for number, text in enumerate(source.read_text().splitlines(), 1):
-            if entity := re.match(r"entity (\w+) is", text):
+        for number, text in enumerate(source.read_text(errors="replace").splitlines(), 1):
+            if entity := re.match(r"\s*entity\s+(\w+)(?:\s+is\b|\s*$)", text.lower()):
                 yield entity[1], Origin(source, number)
 
 
 def _port(entity: Origin, name: str) -> Origin:
-    """GHDL writes a port of a record type as one for each field."""
-    lines = entity.source.read_text().splitlines()[entity.line :]
+    """Find a port's declaration. GHDL splits a port of a record type into one for each field."""
+    lines = entity.source.read_text(errors="replace").splitlines()[entity.line :]
     found = [
         (len(port[1]), -number)
         for number, text in enumerate(lines, entity.line + 1)
-        if (port := re.match(r"\s*(\w+)\s*:\s*(?:in|out)\s", text))
-        and f"{name}_".startswith(f"{port[1]}_")
+        if (port := re.match(r"\s*(\w+)\s*:\s*(?:in|out)\s", text.lower()))
+        and f"{name.lower()}_".startswith(f"{port[1]}_")
     ]
     return Origin(entity.source, -max(found)[1], 1) if found else entity

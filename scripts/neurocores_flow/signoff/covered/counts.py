@@ -1,5 +1,6 @@
 """Verilator's counters, as hits of the lines, branches and bits of the sources."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,9 +21,9 @@ _COPY = re.compile(r"\[\d+\](?=\.)|_n\d+(?=_)")  # a generate loop's index, in e
 
 @dataclass(frozen=True, order=True)
 class Item:
-    """The same in every instance and build, so that their hits add up."""
+    """A line, branch or bit of a source. Its hits are summed over all instances and builds."""
 
-    source: str  # named from rtl/
+    source: str  # relative to the RTL folder
     line: int
     kind: Kind
     column: int = 0
@@ -40,18 +41,21 @@ class _Counter:
     span: str  # the lines of a block, as in "4-7,9"
 
 
-def source_name(path: Path) -> str:
-    return f"{path.parent.name}/{path.name}"
+def source_name(path: Path | str, rtl_dir: Path) -> str:
+    return os.path.relpath(rtl_dir / path, rtl_dir)
 
 
 def merged(made: Sequence[Run], sources: Sequence[Path]) -> dict[Item, int]:
-    """An item exists if any build has it, and is covered if any one run covered it."""
+    """Merge the runs. An item exists if any build has it, and is covered if any run covered it."""
     blocks, bits = Counter[tuple[Item, str]](), Counter[Item]()
+    rtl_dir = made[0].request.toplevel.rtl_dir
     for run in made:
         converted = Converted.read(run.verilog, sources) if run.verilog else None
-        counters, toggles = _read(run.counts)
-        blocks.update(_converted_blocks(counters, converted) if converted else _blocks(counters))
-        bits.update(_bits(toggles, converted))
+        counters, toggles = _read(run.counts, rtl_dir)
+        blocks.update(
+            _converted_blocks(counters, converted, rtl_dir) if converted else _blocks(counters)
+        )
+        bits.update(_bits(toggles, converted, rtl_dir))
     items: dict[Item, int] = dict(bits)
     lines: dict[Item, list[int]] = defaultdict(list)
     for (item, span), count in blocks.items():
@@ -59,30 +63,30 @@ def merged(made: Sequence[Run], sources: Sequence[Path]) -> dict[Item, int]:
             items[item] = items.get(item, 0) + count
         for line in _lines(span):
             lines[Item(item.source, line, "line")].append(count)
-    for item in _processes(sources, {item.source for item in [*items, *lines]}):
+    for item in _processes({item.source for item in [*items, *lines]}, sources, rtl_dir):
         lines.setdefault(item, [0])
     # A line such as `if (a) b <= c;` lies in two blocks, and needs them both.
     return dict(sorted((items | {item: min(counts) for item, counts in lines.items()}).items()))
 
 
-def _processes(sources: Sequence[Path], built: set[str]) -> Iterator[Item]:
-    """One in a generate branch that no build takes has no counter, and would not be missed."""
+def _processes(built: set[str], sources: Sequence[Path], rtl_dir: Path) -> Iterator[Item]:
+    """Yield each process. One in a generate branch that no build takes has no counter."""
     for path in sources:
-        if source_name(path) in built:
-            for line, text in enumerate(path.read_text().splitlines(), 1):
+        if (name := source_name(path, rtl_dir)) in built:
+            for line, text in enumerate(path.read_text(errors="replace").splitlines(), 1):
                 if _PROCESS.match(text):
-                    yield Item(source_name(path), line, "line")
+                    yield Item(name, line, "line")
 
 
-def _read(path: Path) -> tuple[Counter[_Counter], Counter[_Counter]]:
-    """The counters of blocks and those of toggles, each summed over a module's instances."""
+def _read(path: Path, rtl_dir: Path) -> tuple[Counter[_Counter], Counter[_Counter]]:
+    """Return the block counters and the toggle counters, each summed over a module's instances."""
     blocks, toggles = Counter[_Counter](), Counter[_Counter]()
     names: dict[str, str] = {}
     for record, count in re.findall(r"^C '\x01(.*)' (\d+)$", path.read_text(), re.MULTILINE):
         facts = dict(field.split("\x02") for field in record.split("\x01"))
         kind, _, module = facts["page"].partition("/")
         if facts["f"] not in names:
-            names[facts["f"]] = source_name(Path(facts["f"]))
+            names[facts["f"]] = source_name(facts["f"], rtl_dir)
         place = names[facts["f"]], int(facts["l"]), int(facts["n"])
         counter = _Counter(*place, module, facts["o"], facts.get("S", ""))
         (toggles if kind == "v_toggle" else blocks)[counter] += int(count)
@@ -103,14 +107,16 @@ def _blocks(counters: Counter[_Counter]) -> Counter[tuple[Item, str]]:
 
 
 def _converted_blocks(
-    counters: Counter[_Counter], converted: Converted
+    counters: Counter[_Counter], converted: Converted, rtl_dir: Path
 ) -> Counter[tuple[Item, str]]:
-    """One place of the VHDL gives many multiplexers. In a module, the least used stands for all."""
+    """Map counters to the VHDL. Where one place gives many multiplexers, take the minimum."""
     counts: dict[tuple[Item, str], list[int]] = defaultdict(list)
     for counter, count in counters.items():
         if (at := converted.statements.get(counter.line)) is None:
             continue
-        moved = replace(counter, source=source_name(at.source), line=at.line, column=at.column)
+        moved = replace(
+            counter, source=source_name(at.source, rtl_dir), line=at.line, column=at.column
+        )
         counts[_block(moved), counter.module].append(count)
     blocks = Counter[tuple[Item, str]]()
     for (item, _), each in counts.items():
@@ -118,8 +124,8 @@ def _converted_blocks(
     return blocks
 
 
-def _bits(toggles: Counter[_Counter], converted: Converted | None) -> Counter[Item]:
-    """A bit must rise and fall in one module: a constant has one edge, as a run starts."""
+def _bits(toggles: Counter[_Counter], converted: Converted | None, rtl_dir: Path) -> Counter[Item]:
+    """Count the toggles. A bit must both rise and fall: even a constant has one edge at time 0."""
     edges: dict[tuple[_Counter, str, str], list[int]] = defaultdict(list)
     for counter, count in toggles.items():
         edge = _EDGE.fullmatch(counter.comment)
@@ -131,7 +137,8 @@ def _bits(toggles: Counter[_Counter], converted: Converted | None) -> Counter[It
         if converted:
             if line not in converted.signals:
                 continue
-            source, line = source_name(converted.signals[line].source), converted.signals[line].line
+            origin = converted.signals[line]
+            source, line = source_name(origin.source, rtl_dir), origin.line
         index = tuple(map(int, re.findall(r"-?\d+", brackets)))
         bits[Item(source, line, "toggle", 0, _COPY.sub("", signal), index)] += min(counts)
     return bits

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from neurocores_flow.signoff.covered.runs import Run, runs, runs_section
-from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
+from neurocores_flow.signoff.gate import Gate, GateResult, Row, Scope, Section
 from neurocores_tb.env.testplan import Feature, Plan
 
 
 @dataclass(frozen=True)
 class _Evidence:
-    """What the runs of one toplevel show of its plan."""
+    """The tests that passed and the bins that were hit in the runs of one toplevel."""
 
     plan: Plan
     hits: Counter[str]
     passed: set[str]  # in every run that had them, and in one at least
-    excused: set[str]  # the tests and bins that are beyond a quick slice
+    excused: set[str]  # the tests and bins that a quick run cannot reach
 
     @classmethod
     def of(cls, plan: Plan, made: Sequence[Run], *, quick: bool) -> "_Evidence":
@@ -43,42 +43,44 @@ class _Evidence:
         lacks += [f"a hit of {name}" for name in bins if self.unmet(name)]
         hit = f"{sum(bool(self.hits[name]) for name in bins)} of {len(bins)}" if bins else ""
         cells = feature.feature, ", ".join(feature.tests), hit, "\n".join(lacks)
-        return Row((self.plan.toplevel.name, *cells), short=bool(lacks))
+        return Row((self.plan.toplevel.name, *cells), failing=bool(lacks))
 
     def bin_rows(self) -> Iterator[Row]:
         for name in self.plan.bins:
             owners = (each for each in self.plan.features if name in self.plan.bins_of(each))
             cells = name, str(self.hits[name]), "\n".join(each.feature for each in owners)
-            yield Row((self.plan.toplevel.name, *cells), short=self.unmet(name))
+            yield Row((self.plan.toplevel.name, *cells), failing=self.unmet(name))
 
 
 def plans(scope: Scope) -> list[Plan]:
-    toplevels = scope.toplevels
-    return [Plan.of(each) for each in toplevels]
+    return [Plan.of(each) for each in scope.toplevels]
 
 
-def judge(planned: Sequence[Plan], made: Sequence[Run], *, quick: bool = False) -> Verdict:
+def judge(planned: Sequence[Plan], made: Sequence[Run], *, quick: bool = False) -> GateResult:
     shown = [_Evidence.of(plan, made, quick=quick) for plan in planned]
-    faults = [Row((at.toplevel.name, fault), short=True) for at in planned for fault in at.faults()]
+    faults = [
+        Row((at.toplevel.name, fault), failing=True) for at in planned for fault in at.faults()
+    ]
     features = [each.feature_row(feature) for each in shown for feature in each.plan.features]
     bins = [row for each in shown for row in each.bin_rows()]
     note = "Hits are summed over the runs, and count only results that were checked."
     sections = [
-        Section("Faults of the plan", ("toplevel", "fault"), faults),
-        Section("Features", ("toplevel", "feature", "tests", "bins hit", "it lacks"), features),
+        Section("Errors in the plan", ("toplevel", "fault"), faults),
+        Section("Features", ("toplevel", "feature", "tests", "bins hit", "missing"), features),
         Section("Bins", ("toplevel", "bin", "hits", "feature"), bins, note),
         runs_section(made),
     ]
-    met = sum(not row.short for row in features)
+    met = sum(not row.failing for row in features)
     hit = sum(bool(each.hits[name]) for each in shown for name in each.plan.bins)
     failed = sum(not run.passed for run in made)
     summary = [f"{met} of {len(features)} features, {hit} of {len(bins)} bins"]
-    summary += [f"faults of the plan: {len(faults)}"] * bool(faults)
-    summary += [f"failed runs: {failed}"] * bool(failed)
-    summary += ["only what the default build reaches is asked"] * quick
+    problems = {"errors in the plan": len(faults), "failed runs": failed}
+    summary += [f"{problem}: {count}" for problem, count in problems.items() if count]
+    if quick:
+        summary.append("checked only as far as the default build reaches")
     figures = {"features": len(features), "features_met": met, "bins": len(bins), "bins_hit": hit}
-    passed = not any(row.short for section in sections for row in section.rows)
-    return Verdict(passed, "; ".join(summary), figures, sections)
+    passed = not any(row.failing for section in sections for row in section.rows)
+    return GateResult(passed, "; ".join(summary), figures, sections)
 
 
 GATE = Gate(

@@ -1,4 +1,4 @@
-"""A core's simulations on Verilator, with its counters on. Each is kept in the store."""
+"""A design's simulations on Verilator with code coverage enabled. Each result is stored."""
 
 import shutil
 from collections.abc import Iterator, Sequence
@@ -18,14 +18,14 @@ from neurocores_flow.sim.outcome import Check
 from neurocores_flow.sim.request import Request, Variant
 from neurocores_flow.sim.runner import simulate
 
-# As one file, a model compiles in less time than its precompiled headers alone would take.
+# As one file, a simulation compiles in less time than its precompiled headers alone would take.
 _ONE_FILE = ("--output-split", "0", "--output-split-cfuncs", "2000")
 _COUNTING = ("--coverage-line", "--coverage-toggle", *_ONE_FILE)
-_COUNTS = "coverage.dat"  # a model writes it as it ends
+_COUNTS = "coverage.dat"  # Verilator writes it at the end of a run
 
 
 @dataclass(frozen=True)
-class Kept:
+class _StoredRun:
     checks: tuple[Check, ...]
     hits: dict[str, int]
 
@@ -35,8 +35,8 @@ class Run:
     request: Request
     checks: tuple[Check, ...]
     hits: dict[str, int]  # by the name of the bin
-    counts: Path  # Verilator's
-    verilog: Path | None  # what they count, if it was converted from VHDL
+    counts: Path  # Verilator's coverage.dat
+    verilog: Path | None  # the counted Verilog, if it was converted from VHDL
 
     @property
     def passed(self) -> bool:
@@ -44,7 +44,7 @@ class Run:
 
 
 def requests(scope: Scope) -> Iterator[Request]:
-    """The matrix of the core and of each of its blocks, their vectors, and a second seed."""
+    """Yield the runs of the design and its blocks: two seeds, the matrix and the vectors."""
     for toplevel in scope.toplevels:
         default = Request(
             toplevel=toplevel,
@@ -94,28 +94,29 @@ def runs_section(made: Sequence[Run]) -> Section:
         tests = [check for check in run.checks if check.is_test]
         passed = f"{sum(not check.failure for check in tests)} of {len(tests)}"
         failures = [f"{check.name}: {check.failure}" for check in run.checks if check.failure]
-        failures += [f"replay: {run.request.command()}"] * bool(failures)
-        rows.append(Row((label(run.request), passed, "\n".join(failures)), short=not run.passed))
+        if failures:
+            failures.append(f"replay: {run.request.command()}")
+        rows.append(Row((label(run.request), passed, "\n".join(failures)), failing=not run.passed))
     return Section("Runs on Verilator", ("run", "tests passed", "failures"), rows)
 
 
-def _slot(scope: Scope, request: Request) -> Slot[Kept]:
+def _slot(scope: Scope, request: Request) -> Slot[_StoredRun]:
     facts = (request.build, request.seed, request.test, bool(request.vectors), _COUNTING)
-    entry = Entry(f"{request.toplevel.name} counted", Kept, facts)
+    entry = Entry(f"{request.toplevel.name} counted", _StoredRun, facts)
     return scope.store.slot(entry)
 
 
-def _count(request: Request) -> tuple[Kept, list[Path]]:
-    """With Verilator's counts, and the Verilog that they are of if it was converted."""
+def _count(request: Request) -> tuple[_StoredRun, list[Path]]:
+    """Simulate. Also return the files to keep: Verilator's counts, and any converted Verilog."""
     is_vhdl = request.toplevel.language == "VHDL"
     variant = _converted(request) if is_vhdl else Variant(compile_args=_COUNTING)
     outcome = simulate(replace(request, variant=variant))
     if not (outcome.folder / _COUNTS).exists():
-        raise CheckError("\n".join([f"{label(request)} counted nothing", *outcome.failures]))
-    return Kept(outcome.checks, outcome.hits), [outcome.folder / _COUNTS, *variant.netlist]
+        raise CheckError("\n".join([f"{label(request)} wrote no coverage data", *outcome.failures]))
+    return _StoredRun(outcome.checks, outcome.hits), [outcome.folder / _COUNTS, *variant.netlist]
 
 
-def _read(request: Request, slot: Slot[Kept]) -> Run:
+def _read(request: Request, slot: Slot[_StoredRun]) -> Run:
     kept = slot.read()
     assert kept is not None
     verilog = slot.path.with_suffix(".v") if request.toplevel.language == "VHDL" else None
@@ -123,7 +124,7 @@ def _read(request: Request, slot: Slot[Kept]) -> Run:
 
 
 def _converted(request: Request) -> Variant:
-    """Most nets of the Verilog are GHDL's own, and counting their toggles would only cost time."""
+    """Convert the VHDL, and turn coverage off for the nets that GHDL adds, to save time."""
     recipe = commands(request).recipe
     assert recipe.conversion is not None
     facts = recipe.folder.name, hash_folders(project_folders())

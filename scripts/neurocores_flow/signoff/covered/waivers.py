@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, StringConstraints, with_config
 
 from neurocores_flow.signoff.covered.counts import Item
+from neurocores_flow.sim.designs import is_builtin, siblings
 from neurocores_tb.env import Toplevel
 from neurocores_tb.env.testplan import read_yaml
 
@@ -22,7 +23,7 @@ Signal = Annotated[str, StringConstraints(pattern=_SIGNAL)]
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Waiver:
-    file: str  # named from rtl/; a `*` may stand for the suffix
+    file: str  # relative to the RTL folder; a `*` may stand for the suffix
     reason: Words
     text: tuple[Words, ...] = ()  # each a part of a line
     arm: Literal["if", "elsif", "else", "case", "?", ":"] | None = None
@@ -35,7 +36,7 @@ class Waiver:
 
 @dataclass(frozen=True)
 class Use:
-    """What one text or signal of a waiver does to a measurement."""
+    """The items that one text or signal of a waiver excludes from the count."""
 
     waiver: Waiver
     what: str
@@ -49,7 +50,8 @@ def waiver_files(toplevel: Toplevel) -> list[Path]:
 
 
 def read_waivers(toplevel: Toplevel, rtl_dir: Path, built: set[str]) -> list[Waiver]:
-    """But for the common ones of files that exist and are not in this core."""
+    """Return a design's waivers, less those of a shared file that are for other designs."""
+    alone = is_builtin(toplevel) or not siblings(toplevel)
 
     def elsewhere(waiver: Waiver) -> bool:
         inside = any(fnmatch(name, waiver.file) for name in built)
@@ -59,7 +61,7 @@ def read_waivers(toplevel: Toplevel, rtl_dir: Path, built: set[str]) -> list[Wai
         waiver
         for path in waiver_files(toplevel)
         for waiver in read_yaml(path, list[Waiver])
-        if not (path.parent != toplevel.folder and elsewhere(waiver))
+        if (alone and path.parent == toplevel.folder) or not elsewhere(waiver)
     ]
 
 

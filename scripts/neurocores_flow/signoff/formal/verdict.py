@@ -6,7 +6,8 @@ from neurocores.errors import CheckError
 from neurocores_flow.signoff.formal import sby
 from neurocores_flow.signoff.formal.evidence import Evidence, gather, work_folder
 from neurocores_flow.signoff.formal.hierarchy import used_files
-from neurocores_flow.signoff.gate import Gate, Row, Scope, Section, Verdict
+from neurocores_flow.signoff.gate import Gate, GateResult, Row, Scope, Section
+from neurocores_flow.sim.designs import is_builtin
 from neurocores_tb.formal import catalogue
 from neurocores_tb.formal.proof import Proof
 
@@ -23,7 +24,7 @@ def proofs_of(scope: Scope) -> list[Proof]:
     return [each for each in proofs if each.quick or not scope.quick]
 
 
-def judge(scope: Scope, proofs: Sequence[Proof]) -> Verdict:
+def judge(scope: Scope, proofs: Sequence[Proof]) -> GateResult:
     found, unanswered = list[Evidence](), list[str]()
     for proof in proofs:
         try:
@@ -45,7 +46,7 @@ def judge(scope: Scope, proofs: Sequence[Proof]) -> Verdict:
     false = [work_folder(scope, each.proof) for each in found if each.answer.broken]
     traces = [(each / "proof" / sby.TRACE).relative_to(scope.output).as_posix() for each in false]
     section = Section("Proofs", _HEADER, [_row(each) for each in found], _NOTE)
-    return Verdict(bool(proofs) and not faults, summary, figures, [section], traces)
+    return GateResult(bool(proofs) and not faults, summary, figures, [section], traces)
 
 
 def _row(evidence: Evidence) -> Row:
@@ -61,7 +62,7 @@ def _row(evidence: Evidence) -> Row:
         "\n".join([*unreachable, *covers.reached]),
         f"“{proof.plant.old}” to “{proof.plant.new}”\n{_fate(evidence.planted)}",
     )
-    return Row(cells, short=bool(evidence.shortfalls))
+    return Row(cells, failing=bool(evidence.shortfalls))
 
 
 def _fate(planted: sby.Answer | None) -> str:
@@ -75,4 +76,5 @@ GATE = Gate(
     title="Formal proofs",
     target="each proved, its covers reached and its planted bug found",
     check=lambda scope: judge(scope, proofs_of(scope)),
+    applies=is_builtin,  # the proofs are of this package's blocks
 )

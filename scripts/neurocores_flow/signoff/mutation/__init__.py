@@ -1,1 +1,1 @@
-"""The gate `mutation`: the tests notice small faults in a core's netlist."""
+"""The gate `mutation`: the tests notice small faults in a design's netlist."""

@@ -1,17 +1,14 @@
-"""Tries the control and each mutant, and then tries to prove each survivor equivalent."""
+"""Runs the unmutated control and each mutant, then tries to prove the survivors equivalent."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 
 from neurocores.errors import CheckError
-from neurocores_flow.jobs.process import cpu_count
+from neurocores_flow.jobs.pool import in_parallel
 from neurocores_flow.jobs.store import Entry
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.signoff.mutation import proof, trial
-from neurocores_flow.signoff.mutation.batch import run_batch
 from neurocores_flow.signoff.mutation.circuit import Circuit
 from neurocores_flow.signoff.mutation.mutants import (
     NETLIST,
@@ -22,16 +19,16 @@ from neurocores_flow.signoff.mutation.mutants import (
     draw,
 )
 from neurocores_flow.signoff.mutation.trial import Trial
-from neurocores_flow.signoff.netlist import Design
-from neurocores_flow.sim.outcome import Outcome
+from neurocores_flow.signoff.netlist import YosysDesign
 from neurocores_flow.sim.request import Request
+from neurocores_flow.sim.runner import simulate
 
-# A mutant's run ends at twice the control's cycles and these, well after any watchdog.
+# A mutant's run ends at twice the control's cycles plus these, well after any watchdog.
 _SPARE_CYCLES = 100_000
 
 
 @dataclass(frozen=True)
-class Fate:
+class MutantResult:
     mutant: Mutant
     trial: Trial
     proved: bool = False
@@ -45,28 +42,29 @@ class _Proof:
 class Campaign:
     def __init__(self, scope: Scope, test: str | None = None) -> None:
         scope.notify("drawing mutants")
-        self.scope, self.test, self.design = scope, test, Design(scope)
+        self.scope, self.test, self.design = scope, test, YosysDesign(scope)
         self.circuit = Circuit(self.design)
         self.mutants = draw(self.circuit, scope.seed)
         self.folder = combine(self.circuit, self.mutants)
 
-    def run(self, mutants: Sequence[Mutant]) -> list[Fate]:
+    def run(self, mutants: Sequence[Mutant]) -> list[MutantResult]:
         trials = self._trials([each.number for each in mutants], self.limit)
         alive = [number for number, each in trials.items() if each.result == "survived"]
         killed = [number for number, each in trials.items() if each.result == "killed"]
-        proved = self._proved([0, *sorted(killed)[:1], *alive]) if alive else {0}
+        provable = alive and self.circuit.has_one_clock
+        proved = self._proved([0, *sorted(killed)[:1], *alive]) if provable else {0}
         if 0 not in proved:
             raise CheckError("the prover cannot show that the control equals itself")
         if wrong := proved.intersection(killed):
             raise CheckError(f"the prover calls mutant {wrong.pop()} equivalent, but it is killed")
-        return [Fate(each, trials[each.number], each.number in proved) for each in mutants]
+        return [MutantResult(each, trials[each.number], each.number in proved) for each in mutants]
 
-    def request(self, number: int | None, limit: int | None) -> Request:
+    def request(self, number: int, limit: int | None) -> Request:
         return trial.request(self.design, self.folder, number=number, limit=limit, test=self.test)
 
     @cached_property
     def limit(self) -> int:
-        """Of a mutant's run, in cycles. There is none unless the control passes."""
+        """The most cycles that a mutant may run. It comes from the control, which must pass."""
         self.scope.notify("building, and running the control")
         control = self._trials([0], None)[0]
         if control.result != "survived":
@@ -74,21 +72,21 @@ class Campaign:
         return 2 * control.cycles + _SPARE_CYCLES
 
     def _trials(self, numbers: Sequence[int], limit: int | None) -> dict[int, Trial]:
-        """A run that a tool may have spoilt is not kept."""
+        """Run the mutants that have no stored result. A tool's failure is not stored."""
         files = [self.folder / NETLIST, self.folder / WRAPPER]
         facts = self.scope.seed, self.test
         entries = (Entry(self._name("mutant", number), Trial, facts, files) for number in numbers)
         slots = dict(zip(numbers, self.scope.store.slots(entries), strict=True))
         trials = {number: kept for number, slot in slots.items() if (kept := slot.read())}
 
-        def report(number: int, outcome: Outcome) -> None:
-            trials[number] = result = trial.judge(outcome)
+        def run(number: int) -> Trial:
+            return trial.judge(simulate(self.request(number, limit)))
+
+        for number, result in in_parallel(run, [each for each in numbers if each not in trials]):
+            trials[number] = result
             if result.result != "broken" or result.message == OVERRUN:
                 slots[number].write(result)
             self.scope.notify(f"mutant {len(trials)} of {len(numbers)}")
-
-        if missing := [number for number in numbers if number not in trials]:
-            run_batch(self.request(None, limit), missing, report)
         return trials
 
     def _proved(self, numbers: Sequence[int]) -> set[int]:
@@ -100,12 +98,11 @@ class Campaign:
             slot = self.scope.store.slot(Entry(self._name("proof", number), _Proof, None, files))
             if (result := slot.read()) is None:
                 result = _Proof(proof.is_equivalent(logic, number))
-                if number or result.found:  # a busy machine may be why the control's failed
+                if number or result.found:  # the control's proof can time out on a busy machine
                     slot.write(result)
             return result.found
 
-        with ThreadPoolExecutor(cpu_count()) as pool:
-            return set(compress(numbers, pool.map(prove, numbers)))
+        return {number for number, found in in_parallel(prove, numbers) if found}
 
     def _name(self, step: str, number: int) -> str:
-        return f"{self.scope.core} {step} {number}"
+        return f"{self.scope.name} {step} {number}"

@@ -1,6 +1,5 @@
-"""The netlist that is mutated: its cells, where each comes from, and what tells it from others."""
+"""The netlist that is mutated: its cells, each with its source line and a stable identity."""
 
-import hashlib
 import json
 import re
 from collections import Counter, defaultdict
@@ -8,7 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from neurocores_flow.signoff.netlist import INNER, Design
+from neurocores_flow.jobs.fingerprint import hash_inputs
+from neurocores_flow.signoff.netlist import INNER, YosysDesign
 
 MEMORY = "$mem_v2"
 
@@ -20,13 +20,14 @@ _SCRIPT = (
     "opt -nodffe -nosdff -mux_undef; wreduce; opt -nodffe -nosdff -fine; memory_collect",
     # No X is left, on which a simulation and a proof could disagree.
     "chtype -map $shiftx $shift; setundef -zero -undriven -params",
-    # Each register starts at zero: `mutate` would part it from any other initial value.
+    # Each register starts at zero: `mutate` would separate it from any other initial value.
     "zinit -all; setattr -unset init; opt_clean",
     "write_rtlil circuit.il",
     "write_json circuit.json",
 )
 _NUMBERED = re.compile(r"(?:^|[._])n\d+(?:_[a-z]+)?$")  # GHDL's names, which any edit shifts
 _PLACE = re.compile(r"([^/\s|]+):(\d+)[.:](\d+)")  # Yosys's file:line.column, or GHDL's
+_CLOCK_PINS = ("CLK", "RD_CLK", "WR_CLK")
 _REACH = 4  # cells, through signals that have no name
 
 Bit = int | str  # the number of a net, or "0" or "1"
@@ -52,7 +53,7 @@ class Place:
 
 
 class Circuit:
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: YosysDesign) -> None:
         self.design = design
         self.folder = design.derive("circuit", _SCRIPT)
         module = json.loads((self.folder / "circuit.json").read_bytes())["modules"][INNER]
@@ -66,6 +67,10 @@ class Circuit:
             )
             for name, cell in module["cells"].items()
         }
+        # The proof steps every register at once, so it holds only for a design with one clock.
+        clock = module["ports"].get(design.scope.toplevel.clock, {}).get("bits", [])
+        pins = (cell.ports.get(name, []) for cell in self.cells.values() for name in _CLOCK_PINS)
+        self.has_one_clock = {bit for bits in pins for bit in bits} <= {*clock, "0", "1", "x"}
         self._names: dict[Bit, str] = {}
         # Of a net's names, the one that is deepest in the hierarchy stays.
         for name in sorted(module["netnames"], key=lambda name: (name.count("."), name)):
@@ -85,13 +90,13 @@ class Circuit:
 
     @property
     def read(self) -> str:
-        """The command that reads it, in another folder of its design."""
+        """The Yosys command that reads this circuit from a sibling folder."""
         return f"read_rtlil ../{self.folder.name}/circuit.il"
 
     def place(self, cell: Cell) -> Place:
-        """In the RTL. Before each statement, GHDL writes a comment with its place in the VHDL."""
+        """Return a cell's source line. For VHDL it is in GHDL's comment above the statement."""
         found = next((each for each in _PLACE.finditer(cell.src) if each[2] != "0"), None)
-        if found and found[1] not in self._lines:
+        if found and self.design.scope.toplevel.language == "VHDL":
             before = reversed(self._converted[: int(found[2])])
             comment = next(line for line in before if line.startswith(("  /* ", "module ")))
             found = _PLACE.search(comment)
@@ -100,7 +105,7 @@ class Circuit:
         return Place(found[1], int(found[2]), self._lines[found[1]][int(found[2]) - 1].strip())
 
     def signal(self, cell: Cell, port: str, index: int) -> str:
-        """The name of the net at a pin, or else of the nearest one that the pin feeds."""
+        """Return the name of the net at a pin, or else of the nearest one that the pin feeds."""
         bit = cell.ports[port][index]
         if bit in self._names and not isinstance(bit, str):
             return self._names[bit]
@@ -117,7 +122,7 @@ class Circuit:
         return ""
 
     def identity(self, cell: Cell) -> str | None:
-        """From its line's text and the logic around it. None if another cell has the same."""
+        """Hash a cell's source line and the logic around it. Return None if that is not unique."""
         identity = self._identities[cell.name]
         return identity if self._bearers[identity] == 1 else None
 
@@ -138,7 +143,7 @@ class Circuit:
         return Counter(self._identities.values())
 
     def _shape(self, cell: Cell, forwards: bool, reach: int) -> str:
-        """Of what a cell feeds, or is fed by, as far as the nets that have names."""
+        """Hash the logic that a cell feeds, or is fed by, as far as the nearest named nets."""
         ends = self._readers if forwards else self._drivers
 
         def net(bit: Bit) -> object:
@@ -154,7 +159,9 @@ class Circuit:
 
     @cached_property
     def _lines(self) -> dict[str, list[str]]:
-        return {path.name: path.read_text().splitlines() for path in self.design.scope.sources}
+        headers = self.design.scope.toplevel.header_files
+        texts = {path.name: path.read_text(errors="replace") for path in headers}
+        return {name: text.splitlines() for name, text in (texts | self.design.texts).items()}
 
     @cached_property
     def _converted(self) -> list[str]:
@@ -163,4 +170,4 @@ class Circuit:
 
 
 def digest(*facts: object) -> str:
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+    return hash_inputs(facts)

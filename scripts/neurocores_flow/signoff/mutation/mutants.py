@@ -10,9 +10,8 @@ from neurocores_flow.signoff.mutation.circuit import MEMORY, Cell, Circuit, Plac
 from neurocores_flow.signoff.netlist import INNER
 
 COUNT = 100
-SELECT, SELECT_W = "mutant", COUNT.bit_length()  # the port that picks one; 0 picks none
+SELECT, SELECT_W = "nc_mutant", COUNT.bit_length()  # the port that picks one; 0 picks none
 NETLIST, WRAPPER = "mutants.v", "wrapper.v"
-CHOICE = "mutant.hex"  # picks one where no plusarg does
 CYCLES, OVERRUN = "cycles run: ", "the run is over its limit of cycles"  # what the wrapper prints
 
 _CANDIDATES = 3 * COUNT
@@ -25,20 +24,15 @@ _MODES = {
     "cnot1": "inverted while bit {} is 1",
 }
 _CONTROL = f"""\
-  reg [{SELECT_W - 1}:0] {SELECT}, chosen[1];
-  longint cycles = 0, limit;
-  initial if (!$value$plusargs("{SELECT}=%d", {SELECT})) begin
-    $readmemh("{CHOICE}", chosen);
-    {SELECT} = chosen[0];
-    // This is a fork, which at its exit would wait for threads that only its parent has.
-    $c("Verilated::threadContextp()->threadPoolpOnClone();");
+  reg [{SELECT_W - 1}:0] {SELECT};
+  longint nc_cycles = 0, nc_limit;
+  initial if (!$value$plusargs("{SELECT}=%d", {SELECT})) {SELECT} = 0;
+  initial if (!$value$plusargs("limit=%d", nc_limit)) nc_limit = -1;
+  always @(posedge \\{{clock}} ) begin
+    nc_cycles <= nc_cycles + 1;
+    if (nc_cycles == nc_limit) $fatal(1, "{OVERRUN}");
   end
-  initial if (!$value$plusargs("limit=%d", limit)) limit = -1;
-  always @(posedge clk) begin
-    cycles <= cycles + 1;
-    if (cycles == limit) $fatal(1, "{OVERRUN}");
-  end
-  final $display("{CYCLES}%0d", cycles);
+  final $display("{CYCLES}%0d", nc_cycles);
 """
 
 
@@ -60,8 +54,8 @@ class Fault:
     other: int | None = None  # the bit of the same port on which a `cnot` depends
 
     @property
-    def is_fair(self) -> bool:
-        """It is on no clock, which a proof cannot see, and ties no constant to its own value."""
+    def is_useful(self) -> bool:
+        """False for a fault on a clock, which a proof cannot see, or one that changes nothing."""
         if self.port == "CLK" or (self.cell.kind == MEMORY and self.port not in _MEMORY_PORTS):
             return False
         bits = self.cell.ports[self.port]
@@ -82,6 +76,7 @@ class Fault:
 
 
 def draw(circuit: Circuit, seed: int) -> list[Mutant]:
+    """Draw `COUNT` mutants at random, or all that Yosys lists for a very small circuit."""
     random = Random(seed)
     listing = f"mutate -list {_CANDIDATES} -seed {random.getrandbits(31)} -o list.ys"
     folder = circuit.design.derive("list", [circuit.read, listing])
@@ -92,15 +87,15 @@ def draw(circuit: Circuit, seed: int) -> list[Mutant]:
         other = int(given["-ctrlbit"]) if "-ctrlbit" in given else None
         facts = given["-port"], int(given["-portbit"]), given["-mode"], other
         faults[given["-cell"], facts] = Fault(circuit.cells[given["-cell"]], *facts)
-    fair = [fault for fault in faults.values() if fault.is_fair]
-    if len(fair) < COUNT:
-        raise CheckError(f"Yosys offers only {len(fair)} mutants; {COUNT} are needed")
-    chosen = random.sample(fair, COUNT)
+    useful = [fault for fault in faults.values() if fault.is_useful]
+    if not useful:
+        raise CheckError("the design has no logic to mutate")
+    chosen = random.sample(useful, min(COUNT, len(useful)))
     return [fault.mutant(circuit, number) for number, fault in enumerate(chosen, 1)]
 
 
 def combine(circuit: Circuit, mutants: Sequence[Mutant]) -> Path:
-    """A folder with the netlist as Verilog, to simulate, and as `mutants.il`, to prove."""
+    """Return a folder with all mutants in one netlist: Verilog to simulate, and RTLIL to prove."""
     control = f"-ctrl {SELECT} {SELECT_W}"
     script = [
         circuit.read,
@@ -110,5 +105,6 @@ def combine(circuit: Circuit, mutants: Sequence[Mutant]) -> Path:
         "write_rtlil mutants.il",
         f"write_verilog -noattr {NETLIST}",
     ]
-    wrapper = circuit.design.wrapper(_CONTROL, [f".{SELECT}({SELECT})"])
+    body = _CONTROL.format(clock=circuit.design.scope.toplevel.clock)
+    wrapper = circuit.design.wrapper(body, [f".{SELECT}({SELECT})"])
     return circuit.design.derive("mutants", script, {WRAPPER: wrapper})

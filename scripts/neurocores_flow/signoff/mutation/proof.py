@@ -20,10 +20,10 @@ _ANSWER = re.compile(r"^Networks are (equivalent|NOT EQUIVALENT|undecided)", re.
 
 
 def write_logic(circuit: Circuit, mutants: Path) -> Path:
-    """The folder of all the mutants as one graph of gates, with their memories as registers."""
+    """Write all mutants as one graph of gates and registers, and return its folder."""
     script = [
         f"read_rtlil ../{mutants.name}/mutants.il",
-        "memory_map; setundef -zero -undriven; techmap; aigmap; opt_clean -purge",
+        "memory_map; async2sync; setundef -zero -undriven; techmap; aigmap; opt_clean -purge",
         "check -assert; setundef -zero -init",
         f"write_aiger -zinit -symbols {LOGIC}",
     ]
@@ -31,7 +31,7 @@ def write_logic(circuit: Circuit, mutants: Path) -> Path:
 
 
 def is_equivalent(logic: Path, number: int) -> bool:
-    """False says only that there is no proof: the state that differs may never be reached."""
+    """Return whether the proof succeeds. A mutant may be equivalent without one."""
 
     def chosen(mutant: int) -> str:
         ties = (f"cof {SELECT}[{bit}] {mutant >> bit & 1}" for bit in range(SELECT_W))

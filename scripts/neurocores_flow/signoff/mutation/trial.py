@@ -8,14 +8,14 @@ from typing import Literal
 
 from neurocores.errors import CheckError
 from neurocores_flow.signoff.mutation.mutants import CYCLES, NETLIST, OVERRUN, SELECT, WRAPPER
-from neurocores_flow.signoff.netlist import VERILATOR_ARGS, Design
+from neurocores_flow.signoff.netlist import VERILATOR_ARGS, YosysDesign
 from neurocores_flow.sim.outcome import COCOTB_FILE, LOG_FILE, Outcome
 from neurocores_flow.sim.request import Request, Variant
 from neurocores_tb.env import BenchTest
 from neurocores_tb.env.stream_tests import Stalls
 from neurocores_tb.shell.bus_tests import Preloaded, Registers
 
-# They kill the most for their time. Preloaded needs the memories as the init files left them.
+# These kill fastest. Preloaded needs the memories as the init files left them.
 _FIRST = (Preloaded, Stalls, Registers)
 _CHECKS = ("CheckError", "AssertionError")  # the testbench's, and those of its bus models
 
@@ -25,10 +25,10 @@ class Trial:
     result: Literal["killed", "survived", "broken"]
     test: str = ""
     message: str = ""
-    cycles: int = 0  # of a whole run
+    cycles: int = 0  # of a run in which every test passed
 
 
-class _DeadliestFirst(Request):
+class _BestKillersFirst(Request):
     @property
     def tests(self) -> tuple[type[BenchTest], ...]:
         tests = super().tests
@@ -36,21 +36,20 @@ class _DeadliestFirst(Request):
 
 
 def request(
-    design: Design, folder: Path, *, number: int | None, limit: int | None, test: str | None
+    design: YosysDesign, folder: Path, *, number: int, limit: int | None, test: str | None
 ) -> Request:
-    """`limit` is in cycles: a test that polls for ever keeps the watchdog content."""
-    chosen = [] if number is None else [f"+{SELECT}={number}"]
+    """Return the run of one mutant. `limit`, in cycles, ends a test that would poll for ever."""
     variant = Variant(
         netlist=(folder / WRAPPER, folder / NETLIST),
         compile_args=VERILATOR_ARGS,
-        run_args=(*chosen, f"+limit={limit or -1}"),
+        run_args=(f"+{SELECT}={number}", f"+limit={limit or -1}"),
         stop_at_failure=True,
     )
-    return _DeadliestFirst(**vars(design.request("verilator", variant, test)))
+    return _BestKillersFirst(**vars(design.request("verilator", variant, test)))
 
 
 def judge(outcome: Outcome) -> Trial:
-    """Only a check kills. A run that fails in any other way is broken, and proves nothing."""
+    """Classify a run. Only a failed check kills; a run that fails in any other way is broken."""
     first = next((check for check in outcome.checks if check.failure), None)
     if first and first.name == "build":
         raise CheckError(f"the mutants were not built: {first.failure}")

@@ -1,4 +1,4 @@
-"""The arguments, one for each mutant, that a change which no proof covers cannot be seen."""
+"""Waivers for surviving mutants that are believed equivalent, but are not proved to be."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -6,15 +6,16 @@ from pathlib import Path
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
-import neurocores_tb
 from neurocores.errors import CheckError
 from neurocores_flow.signoff.mutation.mutants import Mutant
+
+EQUIVALENT_FILE = "equivalent.yaml"  # in the testbench's folder
 
 _WIDTH = 100
 
 
 @dataclass(frozen=True)
-class Argument:
+class EquivalenceWaiver:
     key: str
     line: str  # the source line's text
     change: str
@@ -24,21 +25,17 @@ class Argument:
         return (self.key, self.line, self.change) == (mutant.key, mutant.place.text, mutant.change)
 
 
-def arguments_file(core: str) -> Path:
-    return Path(neurocores_tb.__file__).parent / core / "equivalent.yaml"
-
-
-def read_arguments(path: Path) -> list[Argument]:
+def read_equivalents(path: Path) -> list[EquivalenceWaiver]:
     try:
         entries = yaml.load(path.read_text(), yaml.BaseLoader) if path.exists() else None
-        arguments = TypeAdapter(list[Argument]).validate_python(entries or [])
+        waivers = TypeAdapter(list[EquivalenceWaiver]).validate_python(entries or [])
     except (yaml.YAMLError, ValidationError) as error:
         raise CheckError(f"{path} is not a list of key, line, change and why: {error}") from None
-    if bare := [each.key for each in arguments if not each.why.strip()]:
+    if bare := [each.key for each in waivers if not each.why.strip()]:
         raise CheckError(f"{path} does not say why for {', '.join(bare)}")
-    return arguments
+    return waivers
 
 
 def blank_entry(mutant: Mutant) -> str:
-    entry = Argument(mutant.key or "", mutant.place.text, mutant.change, why="")
+    entry = EquivalenceWaiver(mutant.key or "", mutant.place.text, mutant.change, why="")
     return yaml.safe_dump([asdict(entry)], sort_keys=False, width=_WIDTH).rstrip()

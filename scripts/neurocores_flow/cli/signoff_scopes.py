@@ -1,0 +1,37 @@
+"""Resolves the designs that `signoff` and `mutant` are given."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from neurocores.errors import InputError
+from neurocores_flow.cli.selection import chosen
+from neurocores_flow.signoff.gate import Scope
+from neurocores_flow.sim.designs import build_dir_of, find_toplevel, is_builtin, siblings
+from neurocores_tb.catalogue import CORES
+from neurocores_tb.env.folders import TESTBENCH
+
+
+def scopes_of(
+    words: Sequence[str], output: Path | None, seed: int, *, quick: bool = False
+) -> tuple[list[Scope], list[Scope]]:
+    """Return the designs that the words name, and all the designs that share their report."""
+    own = [find_toplevel(word) for word in words if _is_folder(word)]
+    if own and len(words) > 1:
+        raise InputError("a design in a folder has its own report; name it alone")
+    toplevels = own or list(CORES.values())
+    if output is None:
+        first = toplevels[0]
+        output = build_dir_of(first) / "signoff"
+        if not is_builtin(first) and siblings(first):
+            output /= first.name
+    scopes = [
+        Scope(toplevel=each, output=output.absolute(), seed=seed, quick=quick) for each in toplevels
+    ]
+    return scopes if own else chosen("core", words, {each.name: each for each in scopes}), scopes
+
+
+def _is_folder(word: str) -> bool:
+    """Return whether a word means a folder. One with a core's name does if it has a testbench."""
+    path = Path(word.partition("::")[0])
+    is_core = word.lower().removeprefix("nc_") in CORES
+    return (path / TESTBENCH).is_file() or (bool(word) and path.is_dir() and not is_core)
