@@ -5,7 +5,7 @@ from typing import Any
 
 CORES = ("resnn", "lvq", "art1", "mlp", "elm")  # a subpackage of each of the three packages
 
-# Each with its core. They load on first use, so that a simulation does not wait for scikit-learn.
+# Estimator name to core. They load on first use, so a simulation does not wait for scikit-learn.
 ESTIMATORS = {
     "ART1": "art1",
     "ARTMAPClassifier": "art1",

@@ -50,11 +50,11 @@ class Build:
         return {each.name.upper(): getattr(self, each.name) for each in fields(self)}
 
     def text(self) -> str:
-        """Every value, as `NAME=VALUE ...`."""
+        """Return all values as `NAME=VALUE ...`."""
         return " ".join(f"{name}={value}" for name, value in self.values().items())
 
     def changes(self, base: "Build") -> str:
-        """The values that differ from those of `base`, as `NAME=VALUE ...`."""
+        """Return the values that differ from those of `base`, as `NAME=VALUE ...`."""
         return " ".join(f"{k}={v}" for k, v in self.values().items() if v != base.values()[k])
 
     def with_values(self, values: Mapping[str, int]) -> Self:
@@ -66,14 +66,14 @@ class Build:
 
 @dataclass(frozen=True, kw_only=True)
 class CoreBuild(Build):
-    """What every core has."""
+    """The HDL parameters that every core has."""
 
     data_w: int = parameter(16, 8, 2048, "width of `tdata` on both streams", step=8)
     counter_w: int = parameter(32, 4, 32, "bits of the shell's three counters")
 
     @property
     def sample_bytes(self) -> int:
-        """Of the longest sample that the build takes."""
+        """Return the size of the longest sample that the build accepts."""
         raise NotImplementedError
 
     @property

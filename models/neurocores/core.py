@@ -1,4 +1,4 @@
-"""What the integer model of every core offers to testbenches, estimators and the flow."""
+"""The interface that every core's integer model offers to testbenches, estimators and the flow."""
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
@@ -13,20 +13,18 @@ from neurocores.registers import Image, Memory, RegisterMap, register_map
 from neurocores.storable import Storable
 
 Records = NDArray[np.void]
-"""Frames, one to an element, in a structured array."""
+"""A structured array with one frame per element."""
 
 
 class CoreModel(Storable, ABC):
-    """One network as a core holds it, and what the core then answers."""
+    """A network in a core's integer formats, and the results that the core must give for it."""
 
-    rdl: ClassVar[str]  # the register map, named from rtl/
+    rdl: ClassVar[str]  # the register map's path, relative to rtl/
     sizes: ClassVar[tuple[str, ...]]  # parameters that a build may have larger than it needs
     formats: ClassVar[tuple[str, ...]] = ()  # parameters that must be exactly the model's
-    predicts_while_learning: ClassVar[bool] = (
-        True  # else a lesson's result may just repeat its label
-    )
+    predicts_while_learning: ClassVar[bool] = True  # else a result may just repeat the label
 
-    learning: bool = False  # the core's switch: answering then changes the model
+    learning: bool = False  # the core's learning switch; if set, `answer` updates the model
 
     @classmethod
     def registers(cls) -> RegisterMap:
@@ -35,15 +33,15 @@ class CoreModel(Storable, ABC):
     @classmethod
     @abstractmethod
     def memories(cls, build: Any) -> list[Memory]:
-        """The RAMs of a build that the bus and the init files reach."""
+        """Return the RAMs of a build that the bus and the init files reach."""
 
     @abstractmethod
     def smallest_build(self) -> CoreBuild:
-        """The least sizes that hold the model. LANES and the like keep their defaults."""
+        """Return the minimum sizes that hold the model. Other parameters keep their defaults."""
 
     @abstractmethod
     def image(self, build: Any) -> Image:
-        """Every bus write that loads the model into this build, which `check_fit` must pass."""
+        """Return the bus writes that load the model into a build, which must pass `check_fit`."""
 
     @property
     @abstractmethod
@@ -55,18 +53,18 @@ class CoreModel(Storable, ABC):
 
     @abstractmethod
     def answer(self, samples: Records) -> Records:
-        """The result of each sample, in order."""
+        """Return the result of each sample, in order."""
 
     def refusal(self, status: Status) -> bytes:
-        """The result of a bad frame."""
+        """Return the result frame that the core sends on an error."""
         return pack(self.result_layout, status=status)
 
     def worst_case_cycles(self, build: Any) -> int:
-        """That any one sample takes, where that depends on what the sample holds; else 0."""
+        """Return an upper bound for one sample, or 0 if latency does not depend on the data."""
         return 0
 
     def stored_bits(self, build: CoreBuild) -> int:
-        """Of the image as written: each word counts with every bit that its memory keeps."""
+        """Return the size of the memory image, counting each word at the width of its memory."""
         image = self.image(build)
         memories = [each for each in self.memories(build) if not each.fixed]
         words = ((each, at) for each in memories for at in image if at in each)

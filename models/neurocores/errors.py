@@ -2,7 +2,7 @@
 
 
 class InputError(ValueError):
-    """The user's input, or their machine, is not as needed. The message says what to change."""
+    """The user's input or environment is wrong. The message says what to change."""
 
 
 class CheckError(Exception):

@@ -1,4 +1,4 @@
-"""What the scikit-learn estimators of all cores share. Each predicts with its integer model."""
+"""The base classes of the scikit-learn estimators. Each predicts with its core's integer model."""
 
 import warnings
 from abc import ABC, abstractmethod
@@ -27,17 +27,27 @@ from neurocores.tails import heavy_tailed, without_tails
 
 ModelT = TypeVar("ModelT", bound=CoreModel)
 
-_LESSONS_AT_A_TIME = 1024  # between two reports of progress
+_UPDATES_AT_A_TIME = 1024  # between two reports of progress
 _ROWS_AT_A_TIME = 16_384  # bounds the results that `predict` holds
-_WORTH_SATURATING = 0.01  # the gain in held-out score for which far values are saturated
+_WORTH_SATURATING = 0.01  # the gain in held-out score for which outliers are saturated
 
 
 class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
-    """`fit` sets `scaling_` and `model_`, and leaves the model's learning switched off."""
+    """The base of every core's estimator.
+
+    Attributes
+    ----------
+    model_ : CoreModel
+        The integer model, with learning off. `model_.image(build)` gives the writes that load it.
+    scaling_ : Scaling
+        The map from each feature's range to the core's input codes.
+    saturated_ : ndarray of bool
+        For each feature, whether its outliers were left out of its range.
+    """
 
     lanes: int
-    whole_range: bool | None  # whether far values keep their codes; None: if that scores as well
-    saturated_: NDArray[np.bool_]  # [feature], whether its far values are left out of its range
+    whole_range: bool | None
+    saturated_: NDArray[np.bool_]
     deployed_build_: tuple[tuple[str, int], ...]  # HDL parameters, from `use_build`
     scaling_: Scaling
     model_: ModelT
@@ -46,11 +56,11 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
 
     @abstractmethod
     def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
-        """The core's samples for scaled rows; with the indices of their classes, to learn from."""
+        """Return sample frames for scaled rows, with class indices as labels if given."""
 
     @abstractmethod
     def decode(self, results: Records) -> NDArray[Any]:
-        """The predictions in the core's results."""
+        """Return the predictions in the core's results."""
 
     def fit_warnings(self) -> list[str]:
         """Return what `neurocores train` should warn of that only this core can know."""
@@ -91,7 +101,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         return {}
 
     def samples(self, X: ArrayLike) -> Records:
-        """The frames that ask the core about these rows."""
+        """Scale the rows of X, and return them as the core's sample frames."""
         check_is_fitted(self)
         with warnings.catch_warnings():
             # Names from a table's header must not make every plain array a cause for warning.
@@ -100,6 +110,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         return self.frames(self.scaling_.codes(features))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Return the integer model's predictions for the rows of X, which equal the core's."""
         samples = self.samples(X)
         frozen = copy(self.model_)
         frozen.learning = False
@@ -107,7 +118,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         return np.concatenate([self.decode(frozen.answer(part)) for part in parts])
 
     def check_state(self) -> None:
-        """Raise some error unless the fitted attributes agree, as those from a file may not."""
+        """Raise an error if the fitted attributes are inconsistent, as those of a file may be."""
         shape = (self.n_features_in_,)
         names = getattr(self, "feature_names_in_", self.scaling_.low)
         if not self.scaling_.low.shape == self.scaling_.high.shape == names.shape == shape:
@@ -129,7 +140,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
 
     @abstractmethod
     def _fit(self, features: Reals, target: Any) -> None:
-        """Check the parameters, and set `scaling_`, from `_typical(features)`, and `model_`."""
+        """Check the parameters, and set `model_` and `scaling_` (from `_without_outliers`)."""
 
     def _smallest_build(self) -> CoreBuild:
         return self.model_.smallest_build()
@@ -137,7 +148,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     def _update_learning(self, changed: set[str]) -> None:
         """Copy the changed parameters that govern on-chip learning into `model_`."""
 
-    def _start_afresh(self, y: ArrayLike | None) -> None:
+    def _reset_fitted(self, y: ArrayLike | None) -> None:
         """Forget what an earlier fit knew of its table, and keep the name of a pandas Series."""
         for name in ("target_name_", "target_at_", "deployed_build_", "saturated_"):
             if hasattr(self, name):
@@ -146,19 +157,19 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
             self.target_name_ = column
 
     def _heavy_tailed(self, features: Reals) -> NDArray[np.bool_]:
-        """Return, for each feature, whether it has far values that `whole_range` lets saturate."""
+        """Return, for each feature, whether it has outliers that `whole_range` lets saturate."""
         if self.whole_range not in (None, False, True):
             raise InputError(f"whole_range is {self.whole_range!r}; give True, False or None")
         return np.zeros(features.shape[1], bool) if self.whole_range else heavy_tailed(features)
 
-    def _typical(self, features: Reals) -> Reals:
-        """Return the rows from which to take each feature's range: with far values saturated."""
+    def _without_outliers(self, features: Reals) -> Reals:
+        """Return the rows from which to take each feature's range: with outliers saturated."""
         if not hasattr(self, "saturated_"):  # a first `partial_fit` has no score to choose by
             self.saturated_ = self._heavy_tailed(features)
         return without_tails(features) if self.saturated_.any() else features
 
     def _choose_range_and_fit(self, features: Reals, target: Any) -> None:
-        """Where a feature has far values, held-out rows decide whether they are saturated."""
+        """Fit, using held-out rows to decide whether outliers are saturated."""
         self.saturated_, holdout = self._heavy_tailed(features), None
         if self.whole_range is None and self.saturated_.any() and target is not None:
             random = check_random_state(clone(self).get_params().get("random_state", 0))
@@ -183,8 +194,8 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         self.model_.learning = True
         try:
             results = np.zeros(len(samples), self.model_.result_layout)
-            for at in range(0, len(samples), _LESSONS_AT_A_TIME):
-                part = slice(at, at + _LESSONS_AT_A_TIME)
+            for at in range(0, len(samples), _UPDATES_AT_A_TIME):
+                part = slice(at, at + _UPDATES_AT_A_TIME)
                 results[part] = self.model_.answer(samples[part])
                 progress.advance(len(samples[part]))
             return results
@@ -199,7 +210,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
             raise InputError(f"{name} is {value!r}; it must be {kind} from {low} to {high}")
 
     def _check_as(self, build: type[CoreBuild], *names: str) -> None:
-        """These parameters have the limits of the HDL's parameters of the same names."""
+        """Check these parameters against the limits of the HDL parameters of the same names."""
         legal = {each.name.lower(): each.legal for each in build.parameters()}
         for name in names:
             self._check_range(name, legal[name][0], legal[name][-1])
@@ -210,7 +221,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
 
 
 class CoreClassifier(ClassifierMixin, CoreEstimator[ModelT]):
-    """The core knows a class by its index in `classes_`, and its result has the field `label`."""
+    """A classifier whose core gives an index into `classes_` in the result field `label`."""
 
     classes_: NDArray[Any]
 
@@ -228,11 +239,11 @@ class CoreClassifier(ClassifierMixin, CoreEstimator[ModelT]):
         first: bool = True,
         classes: ArrayLike | None = None,
     ) -> tuple[Reals, Ints]:
-        """Checked features, and each row's class as an index. The first call sets `classes_`."""
+        """Return checked features and class indices. The first call sets `classes_`."""
         features, targets = validate_data(self, X, y, dtype=np.float64, order="C", reset=first)
         check_classification_targets(targets)
         if first:
-            self._start_afresh(y)
+            self._reset_fitted(y)
             self.classes_ = np.unique(targets if classes is None else classes)
         elif classes is not None and not np.array_equal(np.unique(classes), self.classes_):
             raise InputError(f"classes is {classes!r}, but the model has {self.classes_.tolist()}")
@@ -253,7 +264,7 @@ class LearningClassifier(CoreClassifier[ModelT]):
         """Check the parameters, and set `scaling_` and an untrained `model_`."""
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
-        """One lesson from each row, in order, exactly as the core gives them.
+        """Learn from each row in order, exactly as the core does.
 
         A first call takes the scaling from its rows, so make them typical.
         """

@@ -14,12 +14,12 @@ Reals = NDArray[np.float64]
 
 def round_shift(value: NDArray[Any], shift: int) -> Ints:
     """Divide by 2**shift and round to nearest, ties towards plus infinity."""
-    return np.asarray((value + (1 << shift >> 1)) >> shift)
+    return np.asarray((value + ((1 << shift) >> 1)) >> shift)
 
 
 @dataclass(frozen=True)
 class Format:
-    """A code of `width` bits, which stands for code / 2**frac."""
+    """A fixed-point format: an integer code of `width` bits stands for code / 2**frac."""
 
     width: int
     frac: int = 0
@@ -27,14 +27,14 @@ class Format:
 
     @property
     def min(self) -> int:
-        return -(1 << self.width - 1) if self.signed else 0
+        return -(1 << (self.width - 1)) if self.signed else 0
 
     @property
     def max(self) -> int:
-        return (1 << self.width - self.signed) - 1
+        return (1 << (self.width - self.signed)) - 1
 
     def encode(self, real: ArrayLike, name: str) -> Ints:
-        """The nearest codes. A value that the format cannot hold is refused by `name`."""
+        """Return the nearest codes. Raise InputError, citing `name`, for a value out of range."""
         values = np.asarray(real, dtype=float)
         codes = np.floor(np.ldexp(values, self.frac) + 0.5)
         outside = ~((codes >= self.min) & (codes <= self.max))
@@ -50,9 +50,9 @@ class Format:
         return np.asarray(codes, dtype=np.float64) / 2.0**self.frac
 
     def saturate(self, value: NDArray[Any]) -> Ints:
-        # np.clip spends longer on its checks than a lesson's small arrays take.
-        least, most = np.int64(self.min), np.int64(self.max)
-        return np.asarray(np.minimum(np.maximum(value, least), most), dtype=np.int64)
+        # np.clip spends longer on its checks than one update's small arrays take.
+        low, high = np.int64(self.min), np.int64(self.max)
+        return np.asarray(np.minimum(np.maximum(value, low), high), dtype=np.int64)
 
     def narrow(self, value: NDArray[Any], frac: int) -> Ints:
         """Round and saturate a value that has `frac` fraction bits."""

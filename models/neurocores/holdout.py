@@ -1,4 +1,4 @@
-"""Scores on rows that a model has not seen, beside a guess's."""
+"""Scores a model on held-out rows, and compares it with a constant prediction."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ FEW_ROWS = 300  # up to here each fold is held out in turn; beyond, only one
 _STANDARD_ERRORS = 2  # by which one model must beat another
 
 Fit = Callable[[Reals, NDArray[Any]], Any]
-"""From features and targets to something that predicts."""
+"""A function that takes features and targets, and returns a fitted estimator."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Holdout:
 
     @property
     def rows(self) -> Ints:
-        """The indices of the held-out rows, in the order of `truth` and `predictions`."""
+        """Return the indices of the held-out rows, in the order of `truth` and `predictions`."""
         return np.concatenate(self.folds)
 
     @property
@@ -39,7 +39,7 @@ class Holdout:
         return self.target[self.rows]
 
     def predictions(self, fit: Fit) -> NDArray[Any]:
-        """For each held-out row, from a model fitted without its fold."""
+        """Predict each held-out row with a model that was fitted without its fold."""
         answers = []
         for fold in self.folds:
             kept = self.order[~np.isin(self.order, fold)]
@@ -47,7 +47,7 @@ class Holdout:
         return np.concatenate(answers)
 
     def guess(self) -> NDArray[Any]:
-        """The best constant answer: the mean, or the commonest class."""
+        """Return the best constant answer: the mean, or the commonest class."""
         truth = self.truth
         if self.regresses:
             return np.full_like(truth, (truth / self.unit).mean(axis=0) * self.unit)
@@ -55,23 +55,23 @@ class Holdout:
         return np.full_like(truth, classes[counts.argmax()])
 
     def score(self, predictions: NDArray[Any]) -> float:
-        """Accuracy, or R²."""
+        """Return the accuracy, or R² for a regression."""
         loss = self._losses(predictions).mean()
         return float(1 - (loss / self._losses(self.guess()).mean() if self.regresses else loss))
 
     def beats(self, predictions: NDArray[Any], others: NDArray[Any]) -> bool:
-        """Whether `predictions` are better than `others` by more than chance explains."""
+        """Return whether `predictions` are better than `others` by more than chance explains."""
         gains = self._losses(others) - self._losses(predictions)
         return bool(gains.mean() > _STANDARD_ERRORS * gains.std() / np.sqrt(len(gains)))
 
     def beats_guessing(self, predictions: NDArray[Any]) -> bool:
-        """Whether they beat the best constant answer, or at least halve its loss."""
+        """Return whether the predictions beat the best constant, or at least halve its loss."""
         guess, loss = self.guess(), self._losses(predictions).mean()
         return self.beats(predictions, guess) or not loss or loss < self._losses(guess).mean() / 2
 
     @property
     def unit(self) -> float:
-        """A quantity's size, so that its squares neither overflow nor vanish; 0 for labels."""
+        """Return the target's magnitude, which keeps its squares in range; 0 for labels."""
         return float(abs(self.target).max()) if self.regresses else 0
 
     def _losses(self, predictions: NDArray[Any]) -> Reals:
@@ -82,9 +82,9 @@ class Holdout:
 
 
 def hold_out(features: Reals, target: NDArray[Any], seed: int) -> Holdout | None:
-    """Each fold has its share of each class, or of each part of a quantity's range.
+    """Split the rows into folds, stratified by class or by the target's value.
 
-    The only row of a class is never held out. None if too few rows are left to score.
+    The only row of a class is never held out. Return None if too few rows are left to score.
     """
     order = np.random.default_rng(seed).permutation(len(target))
     first_output = target.reshape(len(target), -1)[:, 0]

@@ -1,4 +1,4 @@
-"""A fitted estimator in one `.npz` file, with no pickle. docs/model-file.md has the format."""
+"""Saves and loads a fitted estimator as one `.npz` file. docs/model-file.md has the format."""
 
 import json
 import os
@@ -25,7 +25,21 @@ PathLike = str | os.PathLike[str]
 
 
 def save(estimator: CoreEstimator[Any], path: PathLike) -> None:
-    """Write the model whole or not at all. Only a model file, or an empty one, is replaced."""
+    """Write a fitted estimator to a model file, atomically.
+
+    Parameters
+    ----------
+    estimator : CoreEstimator
+        The fitted estimator.
+    path : str or PathLike
+        The file. `InputError` is raised if it exists and is neither empty nor a model file.
+
+    Examples
+    --------
+    >>> save(neurocores.LVQClassifier().fit([[0], [1]], ["a", "b"]), "model.npz")
+    >>> load("model.npz").predict([[1]]).tolist()
+    ['b']
+    """
     check_is_fitted(estimator)
     arrays: dict[str, Any] = {}
     parameters = estimator.get_params()
@@ -39,23 +53,23 @@ def save(estimator: CoreEstimator[Any], path: PathLike) -> None:
         "parameters": {name: _encode(value, arrays) for name, value in parameters.items()},
         "state": {name: _encode(value, arrays) for name, value in sorted(state.items())},
     }
-    with _draft(path) as draft:
-        with draft.open("wb") as file:
+    with _temporary_path(path) as temporary:
+        with temporary.open("wb") as file:
             np.savez_compressed(file, header=json.dumps(header), **arrays)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(os.path.realpath(path))
+        temporary.replace(os.path.realpath(path))
 
 
 def check_writable(path: PathLike) -> None:
     """Raise now what `save` would raise after a long fit."""
-    with _draft(path) as draft:
-        draft.touch()
+    with _temporary_path(path) as temporary:
+        temporary.touch()
 
 
 @contextmanager
-def _draft(path: PathLike) -> Iterator[Path]:
-    """A name on the same file system, from which a rename is atomic."""
+def _temporary_path(path: PathLike) -> Iterator[Path]:
+    """Yield a temporary path on the same file system, from which a rename is atomic."""
     target = Path(os.path.realpath(path))
     try:
         if target.exists() and not target.is_file():
@@ -85,7 +99,13 @@ def _is_model_file(path: Path) -> bool:
 
 
 def load(path: PathLike) -> CoreEstimator[Any]:
-    """The estimator that `save` or `neurocores train` wrote."""
+    """Return the fitted estimator in a model file. No code from the file is run.
+
+    Parameters
+    ----------
+    path : str or PathLike
+        A file from `save` or `neurocores train`. `InputError` is raised if it is damaged.
+    """
     try:
         file = Path(path).open("rb")  # noqa: SIM115
     except OSError as error:
@@ -108,7 +128,7 @@ def load(path: PathLike) -> CoreEstimator[Any]:
 
 
 def read_npz(file: BinaryIO) -> dict[str, Any]:
-    """With no pickle, and of bounded size. A bad file raises whatever its library does."""
+    """Read arrays with no pickle and a size limit. A bad file raises its library's error."""
     archive = zipfile.ZipFile(file)
     if sum(each.file_size for each in archive.infolist()) > MAX_BYTES:
         raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MiB")

@@ -1,4 +1,4 @@
-"""How far a `fit` has come. The watcher is no parameter, so it is never cloned or saved."""
+"""Progress reports from `fit`. The callback is not a parameter, so it is never cloned or saved."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,7 +18,7 @@ _watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
 
 @contextmanager
 def watching(report: Callable[[float], None]) -> Iterator[None]:
-    """`report` hears the share that is done, from 0 to 1, of the one fit within."""
+    """Call `report` with the fraction done, from 0 to 1, of the fit inside this context."""
     token = _watch.set(_Watch(report))
     try:
         yield
@@ -39,7 +39,7 @@ def part(index: int, count: int) -> Iterator[None]:
 
 
 def expect(steps: int) -> None:
-    """The fit takes at most so many more."""
+    """Declare the maximum number of steps that the fit has left."""
     if watch := _watch.get():
         watch.total = watch.done + steps
 

@@ -31,7 +31,7 @@ class Field:
 
     @property
     def mask(self) -> int:
-        return (1 << self.width) - 1 << self.low
+        return ((1 << self.width) - 1) << self.low
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,14 @@ class Register:
     fields: tuple[Field, ...]
 
     def word(self, **values: int) -> int:
-        """The word with these field values; a negative one is stored in two's complement."""
+        """Return the word with these field values. Negative ones are in two's complement."""
         fields = {field.name: field for field in self.fields}
-        return sum(int(value) << fields[k].low & fields[k].mask for k, value in values.items())
+        return sum((int(value) << fields[k].low) & fields[k].mask for k, value in values.items())
 
 
 @dataclass(frozen=True)
 class Window:
-    """The addresses kept for a memory. A build maps as many of them as it has words."""
+    """The address range reserved for a memory. A build maps only the words that it has."""
 
     path: str
     address: int
@@ -85,14 +85,14 @@ class Memory:
         return 0 <= row < self.depth and column < self.columns
 
     def mask(self, address: int) -> int:
-        """The bits of this word that exist. The others read as zero."""
+        """Return the mask of this word's implemented bits. The others read as zero."""
         return (1 << self.width) - 1
 
     def image(self, codes: ArrayLike) -> Image:
-        """The writes that put codes, [row] or [row, column], into the first rows and columns."""
+        """Return the writes that store codes, [row] or [row, column], from the first row on."""
         table = np.asarray(codes, dtype=np.int64)
         table = table if table.ndim == 2 else table[:, None]
-        words = table & (1 << self.width) - 1
+        words = table & ((1 << self.width) - 1)
         return dict(zip(self._addresses(*table.shape), words.ravel().tolist(), strict=True))
 
     def _addresses(self, rows: int, columns: int) -> list[int]:
@@ -101,7 +101,7 @@ class Memory:
         return addresses
 
     def init_files(self, image: Image) -> Iterator[tuple[str, str]]:
-        """The name and the text of each init file: a hexadecimal word a line, row after row."""
+        """Yield each init file's name and text: one hexadecimal word per line, row-major."""
         words = [image.get(address, 0) for address in self.addresses]
         words += [0] * (-len(words) % self.banks)
         digits = -(-self.width // 4)
@@ -125,7 +125,7 @@ class RegisterMap:
 
 
 def compile_rdl(rdl: str, name: str | None = None) -> AddrmapNode:
-    """The map in a SystemRDL file, named from rtl/. `name` replaces the map's own."""
+    """Compile a SystemRDL file, given relative to rtl/. `name` replaces the map's own name."""
     compiler = RDLCompiler()
     compiler.compile_file(str(RTL_DIR / rdl), incl_search_paths=[str(RTL_DIR / "common")])
     return compiler.elaborate(inst_name=name).top

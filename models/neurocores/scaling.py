@@ -1,4 +1,4 @@
-"""From a table's real features to the integer codes that a core takes."""
+"""Scales a table's real features to the integer codes that a core takes."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -11,15 +11,15 @@ from neurocores.storable import Storable
 
 @dataclass(frozen=True, eq=False)
 class Scaling(Storable):
-    """Each feature's range, `low` to `high`, is spread evenly over the codes `least` to `most`.
+    """A linear map from each feature's range, `low` to `high`, to the codes `least` to `most`.
 
     A value outside the range saturates. A feature that was constant always gets the middle code.
     """
 
     low: Reals
     high: Reals
-    least: int
-    most: int
+    least: int  # the minimum code; model files store it under this name
+    most: int  # the maximum code
 
     @classmethod
     def of(cls, features: Reals, least: int, most: int) -> Self:

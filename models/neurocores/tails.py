@@ -1,4 +1,4 @@
-"""Keeps a few far values from squeezing all the others of a feature into a few codes."""
+"""Saturates outliers, which would squeeze a feature's other values into a few codes."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -150,7 +150,7 @@ def test_set_takes_tuples_words_and_none(run):
         ("mlp iris.csv --set hidden=4,x", "hidden is"),
         ("lvq iris.csv --set random_state=1", "--seed"),
         ("lvq iris.csv --decimal x", "--decimal is 'x'"),
-        ("lvq t.csv --target x1 --set epochs=100000", "the most is 20,000,000"),
+        ("lvq t.csv --target x1 --set epochs=100000", "the maximum is 20,000,000"),
         ("lvq t.csv --target x2", "'0' in every row"),
         ("lvq one.csv", "one row"),
         ("lvq flat.csv", "every feature is constant"),
@@ -213,7 +213,7 @@ def test_a_class_that_is_never_found_and_a_weak_model_are_reported(run):
 
 
 @cores
-def test_few_rows_a_class_of_one_and_wild_scales(run, core):
+def test_few_rows_a_class_of_one_and_extreme_scales(run, core):
     features, labels = blobs([9, 6, 1])
     write(np.c_[features * [1e-200, 1e300, 1], np.ones(16)], labels)
     done = run(f"train {core} t.csv -o m.npz")
@@ -231,13 +231,13 @@ def test_too_few_rows_give_a_model_and_no_score(run):
     assert "counting the rows, yet used as a feature: 'x10'" in done.err
 
 
-def test_far_values_saturate_only_where_that_scores_better(run):
+def test_outliers_saturate_only_where_that_scores_better(run):
     features, labels = blobs([30, 30, 30])
     features[[0, 1, 30, 31, 60, 61], [0, 0, 1, 1, 2, 2]] = 1e6
     write(features, labels)
     whole, done = run("train art1 t.csv -o m --whole-range"), run("train art1 t.csv -o m")
     assert whole.score() < 0.6 < 0.95 < done.score()
-    assert "far values saturate" in done.err
+    assert "outliers saturate" in done.err
     assert load("m").scaling_.high.max() < 100
     tail = np.exp(2 * np.random.default_rng(0).normal(size=(400, 1)))
     write(tail, tail[:, 0])
@@ -246,12 +246,12 @@ def test_far_values_saturate_only_where_that_scores_better(run):
 
 
 @cores
-def test_fit_in_python_treats_far_values_as_train_does(run, core):
+def test_fit_in_python_treats_outliers_as_train_does(run, core):
     features, labels = blobs([12, 12, 12])
     features = features.round(3)
     features[[0, 12], [1, 2]] = -9999
     write(features, labels)
-    assert "far values saturate" in run(f"train {core} t.csv -o m.npz {QUICK[core]}").err
+    assert "outliers saturate" in run(f"train {core} t.csv -o m.npz {QUICK[core]}").err
     model, table = load("m.npz"), pd.read_csv("t.csv")
     again = type(model)(**model.get_params()).fit(table.iloc[:, :-1], table.kind)
     assert again.model_.image(again.build()) == model.model_.image(model.build())

@@ -92,7 +92,7 @@ def even_layer(folder, low, high, *, error=0.0):
 
 
 @pytest.mark.parametrize(("error", "passes"), [(0, True), (0.002, False), (-0.002, False)])
-def test_small_weights_are_held_to_the_same_share(copy, tmp_path, error, passes):
+def test_small_weights_have_the_same_relative_tolerance(copy, tmp_path, error, passes):
     outcome = copy.simulate("nc_resnn", vectors=even_layer(tmp_path, 0, 0.01, error=error))
     assert outcome.passed == passes
     assert passes or "current_ms[0]: expected" in "".join(outcome.failures)
@@ -104,7 +104,7 @@ def test_weights_that_would_saturate_are_refused(tmp_path, name):
         Request.parse(name, vectors=even_layer(tmp_path, 2000, 2100))
 
 
-def test_a_count_that_is_not_stable_is_not_held(copy, tmp_path):
+def test_a_count_that_is_not_stable_is_not_checked(copy, tmp_path):
     folder = one_case(tmp_path, "neurons.json", 11, lambda c: c.update(count=0, count_stable=0))
     assert copy.simulate("nc_izhikevich", vectors=folder).passed
 

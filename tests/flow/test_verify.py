@@ -90,7 +90,7 @@ def test_learning_on_the_chip(verify, name, simulator):
     done = verify(name, "--learn", "--json", "--sim", simulator)
     report = json.loads(done.stdout)
     assert (done.exit_code, report["mismatches"], report["memory_mismatches"]) == (0, 0, 0)
-    assert (report["score"] is None) == name.startswith("ART")  # its lessons are told the answer
+    assert (report["score"] is None) == name.startswith("ART")  # its results repeat the label
     assert (report["learnt"] + report["refused"], report["unknown_labels"]) == (45, {})
     assert (report["refused"] > 0) == (name == "ARTMAPClassifier")  # 4 levels make rows collide
     assert (report["changed_words"] > 0) != (report["made_up_rows"] > 0)
@@ -243,7 +243,7 @@ def test_wrong_results_are_counted_and_scored_as_the_rtl_gave_them(copy, table, 
         ("out_valid = '1' and out_ready = '1'", "false", "no sample asked for"),
     ],
 )
-def test_the_harness_ends_a_core_that_hangs_or_babbles(copy, table, old, new, fault):
+def test_the_harness_ends_a_core_that_hangs_or_sends_extra_results(copy, table, old, new, fault):
     (path,) = copy.rtl_dir.glob("lvq/nc_lvq_engine.vhd")
     path.write_text(" \n".join(" ".join(line.split()) for line in path.read_text().splitlines()))
     copy.edit(path.name, old, new)
@@ -260,7 +260,7 @@ def test_the_harness_waits_for_a_slow_core_with_a_small_model(tmp_path):
     assert patience > model.sample_cycles(model.network.run(samples["times"][0]), build)
 
 
-def test_a_wrong_lesson_shows_in_the_memory(copy, table):
+def test_a_wrong_update_shows_in_the_memory(copy, table):
     copy.edit("nc_lvq_update.vhd", "delta_entry_q - delta_q", "delta_entry_q - delta_q - 1")
     assert planted(copy, table, "LVQClassifier", simulator="ghdl", learn=True).run().wrong_words
 

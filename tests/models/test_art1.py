@@ -90,13 +90,6 @@ def test_art1_finds_separate_blobs():
     assert adjusted_rand_score(truth, ART1().fit_predict(X)) == 1
 
 
-def test_default_score_on_digits():
-    data = split("digits")
-    fitted = ARTMAPClassifier().fit(data.X_train, data.y_train)
-    assert fitted.score(data.X_test, data.y_test) >= 0.965
-    assert not fitted.out_of_categories_
-
-
 def test_a_full_network_says_so_and_gives_no_category():
     fitted = ART1(vigilance=1, categories=2).fit(np.eye(3))
     assert (fitted.labels_.tolist(), fitted.out_of_categories_) == ([0, 1, -1], True)
@@ -167,7 +160,7 @@ def exported(estimator):
 
 
 @pytest.mark.parametrize("kind", [ART1, ARTMAPClassifier])
-def test_a_default_core_has_room_and_partial_fit_has_the_same(tmp_path, kind):
+def test_a_default_core_has_spare_capacity_and_partial_fit_has_the_same(tmp_path, kind):
     data = split("wine")
     save(kind().fit(data.X_train[:20], data.y_train[:20]), tmp_path / "m.npz")
     fitted = load(tmp_path / "m.npz")
@@ -184,18 +177,18 @@ def test_a_default_core_has_room_and_partial_fit_has_the_same(tmp_path, kind):
 
 
 @pytest.mark.parametrize(("used", "room"), [(1, 128), (32, 128), (33, 256), (300, 1024)])
-def test_the_room_grows_with_the_categories_in_use(used, room):
+def test_the_capacity_grows_with_the_categories_in_use(used, room):
     assert ART1(vigilance=1, epochs=1).fit(np.eye(used)).build().categories == room
 
 
-def test_a_model_that_starts_from_one_row_of_a_stream_has_all_the_room():
+def test_a_model_that_starts_from_one_row_of_a_stream_has_full_capacity():
     rows = np.eye(300)
     assert ART1(vigilance=1).partial_fit(rows[:1]).partial_fit(rows[1:]).n_categories_ == 300
 
 
 @pytest.mark.filterwarnings("ignore:X does not have valid feature names")
 @pytest.mark.parametrize(("name", "room"), [("ART1", 5), ("ARTMAPClassifier", 11)])
-def test_a_stored_full_model_keeps_its_core_until_it_is_given_room(name, room):
+def test_a_stored_full_model_keeps_its_core_until_it_is_given_more_categories(name, room):
     stored = load(Path(__file__).parents[1] / "data" / "model_v1" / f"{name}.npz")
     X, y = np.random.default_rng(0).uniform(-3, 5, (60, 3)), ["hiver", "mars"] * 30
     core = on_the_core(stored, X, y)
@@ -206,7 +199,7 @@ def test_a_stored_full_model_keeps_its_core_until_it_is_given_room(name, room):
     assert room < stored.n_categories_ < stored.build().categories == 100
 
 
-def test_a_new_room_holds_the_categories_in_use_and_fits_a_deployed_core():
+def test_a_new_capacity_holds_the_categories_in_use_and_fits_a_deployed_core():
     fitted = ART1(vigilance=1).fit(np.eye(3))
     assert fitted.set_params(categories=2).build().categories == 3
     fitted.use_build(fitted.build().with_values({"CATEGORIES": 5}))

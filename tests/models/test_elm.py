@@ -99,7 +99,7 @@ def test_the_cycle_formula_meets_the_targets():
     assert [model.cycles(build) for build in builds] == [301, 20]
 
 
-def test_an_init_file_has_a_tile_a_line():
+def test_an_init_file_has_one_tile_per_line():
     model = ElmModel([[1, 2, 4], [8, 16, 32], [-1, -2, -128]], [0] * 3, [[0]] * 3, [0])
     build = ElmBuild(inputs=3, neurons=3, lanes=2, taps=2)
     files = model.memories(build)[-1].init_files(model.image(build))

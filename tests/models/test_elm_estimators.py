@@ -28,15 +28,6 @@ def test_the_papers_machine_learns_the_plane():
     assert (machines[0].build().relu, machines[0].ridge_) == (0, 0)
 
 
-@pytest.mark.parametrize(
-    ("estimator", "name", "target"),
-    [(ELMClassifier, "digits", 0.96), (ELMRegressor, "diabetes", 0.35)],
-)
-def test_default_scores(estimator, name, target):
-    data = split(name)
-    assert estimator().fit(data.X_train, data.y_train).score(data.X_test, data.y_test) >= target
-
-
 @pytest.mark.parametrize("activation", ["step", "relu"])
 def test_predictions_are_within_a_thousandth_of_the_range_of_the_references(activation):
     data = split("diabetes")

@@ -1,5 +1,8 @@
 """What every estimator promises."""
 
+import doctest
+from importlib import import_module
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -41,7 +44,7 @@ def test_it_works_in_a_grid_search_over_a_pipeline(classifier):
 
 
 @classifiers
-def test_few_rows_a_rare_class_and_wild_scales(classifier):
+def test_few_rows_a_rare_class_and_extreme_scales(classifier):
     rng = np.random.default_rng(0)
     y = np.array(["common"] * 12 + ["usual"] * 8 + ["rare"] * 2)
     centres = {"common": [0, 0, 0], "usual": [6, 0, 0], "rare": [0, 6, 0]}
@@ -50,7 +53,7 @@ def test_few_rows_a_rare_class_and_wild_scales(classifier):
 
 
 @classifiers
-def test_fit_saturates_far_values(classifier):
+def test_fit_saturates_outliers(classifier):
     data = split("iris")
     X = data.X_train.copy()
     X[0, 2] = X[1, 3] = -9999
@@ -99,3 +102,10 @@ def test_scaling_spreads_each_range_and_saturates_outside_it():
     scaling = Scaling.of(np.array([[0, 5, -1e308], [10, 5, 1e308]]), -100, 100)
     rows = np.array([[2.5, 5, 0], [-1, 9, -1e308], [99, 0, 1.7e308]])
     assert scaling.codes(rows).tolist() == [[-50, 0, 0], [-100, 0, -100], [100, 0, 100]]
+
+
+@pytest.mark.parametrize("module", ["modelfile", *(f"{e}.estimator" for e in neurocores.CORES)])
+def test_the_examples_in_docstrings_run(module, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    failed, attempted = doctest.testmod(import_module(f"neurocores.{module}"), verbose=False)
+    assert attempted > failed == 0

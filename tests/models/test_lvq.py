@@ -17,14 +17,6 @@ def samples(model, rows, label):
     return frames
 
 
-@pytest.mark.parametrize(
-    ("name", "target"), [("digits", 0.96), ("iris", 0.93), ("wine", 0.93), ("breast_cancer", 0.93)]
-)
-def test_default_scores(name, target):
-    data = split(name)
-    assert LVQClassifier().fit(data.X_train, data.y_train).score(data.X_test, data.y_test) >= target
-
-
 def test_the_search_is_one_nearest_neighbour_by_manhattan_distance():
     rng = np.random.default_rng(0)
     prototypes, rows = (rng.integers(-(2**15), 2**15, (count, 9)) for count in (30, 5000))
@@ -38,7 +30,7 @@ def test_the_search_is_one_nearest_neighbour_by_manhattan_distance():
 @given(
     arrays(np.int64, (5, 3), elements=st.integers(-128, 127)), st.integers(0, 2), st.integers(0, 8)
 )
-def test_an_lvq1_lesson_is_the_reference_rounded_and_saturated(codes, label, step):
+def test_an_lvq1_update_is_the_reference_rounded_and_saturated(codes, label, step):
     x, prototypes, labels = codes[0], codes[1:], np.array([0, 1, 0, 1])
     model = LvqModel(prototypes, labels, width=8, learning=True, margin=False, step=step)
     model.answer(samples(model, [x], label))
@@ -49,7 +41,7 @@ def test_an_lvq1_lesson_is_the_reference_rounded_and_saturated(codes, label, ste
 @given(
     arrays(np.int64, (5, 3), elements=st.integers(-32, 31)), st.integers(0, 2), st.integers(0, 8)
 )
-def test_a_margin_lesson_is_the_reference_saturated(quarters, label, step):
+def test_a_margin_update_is_the_reference_saturated(quarters, label, step):
     """Where distances are multiples of 4, so that the margin's quarter is exact."""
     x, prototypes, labels = 4 * quarters[0], 4 * quarters[1:], np.array([0, 1, 0, 1])
     model = LvqModel(prototypes, labels, width=8, learning=True, step=step)

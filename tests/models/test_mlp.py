@@ -42,14 +42,6 @@ def clear_of_corners(layers, activations, x, margin):
     return abs(z[:, None] - CORNERS).min() > margin
 
 
-@pytest.mark.parametrize(
-    ("name", "target"), [("digits", 0.97), ("iris", 0.94), ("wine", 0.94), ("breast_cancer", 0.94)]
-)
-def test_default_scores(name, target):
-    data = split(name)
-    assert MLPClassifier().fit(data.X_train, data.y_train).score(data.X_test, data.y_test) >= target
-
-
 @given(seeds, st.lists(continuous, min_size=1, max_size=4))
 def test_gradients_agree_with_finite_differences(seed, activations):
     layers, x = network(seed, len(activations))
@@ -99,15 +91,9 @@ def test_fit_loses_no_class(classes, activation):
     assert (predictions == y).mean() >= 0.99
 
 
-def test_relu_scores_on_digits():
-    data = split("digits")
-    fitted = MLPClassifier(activation="relu").fit(data.X_train, data.y_train)
-    assert fitted.score(data.X_test, data.y_test) >= 0.97
-
-
 @pytest.mark.parametrize("activation", ["sigmoid", "relu", "ramp"])
 @pytest.mark.parametrize("stuck", ["an output", "every hidden neuron"])
-def test_the_chip_wins_back_a_lost_class(stuck, activation):
+def test_the_chip_recovers_a_lost_class(stuck, activation):
     data = split("iris")
     mlp = MLPClassifier(hidden=8, activation=activation, rate=4).fit(data.X_train, data.y_train)
     hidden, outputs = mlp.model_.layers

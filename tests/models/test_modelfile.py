@@ -143,7 +143,7 @@ def test_a_flipped_bit_is_refused_or_changes_nothing(path):
     whole, again, refusals = path.read_bytes(), path.with_name("again"), []
     places = range(0, len(whole), 5)
     for at in places:
-        path.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :])
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ (1 << (at % 8))]) + whole[at + 1 :])
         try:
             save(load(path), again)
         except InputError as error:

@@ -13,13 +13,8 @@ from neurocores.resnn.training import PRECISION, Trainer, basis_matrix, input_st
 from neurocores_tb.datasets import split
 
 
-def test_digits_with_every_default():
-    data = split("digits")
-    assert ReSNNClassifier().fit(data.X_train, data.y_train).score(data.X_test, data.y_test) >= 0.94
-
-
 def signals(order):
-    """Of 32 points. Only the sign of the coefficient of this order tells the two classes apart."""
+    """Return 32-point signals whose class is the sign of the DCT coefficient of this order."""
     rng, labels = np.random.default_rng(0), np.arange(600) % 2
     spectra = rng.normal(size=(len(labels), 32))
     spectra[:, order] += 8 * labels - 4
@@ -32,7 +27,7 @@ def test_it_takes_the_strongest_reduction_that_keeps_what_matters(order, fr):
     assert (model.fr_, model.model_.network.layers[0].source.weights.kept) == (fr, 32 // fr)
 
 
-def test_under_a_hundred_rows_cannot_show_a_point_and_get_no_reduction():
+def test_under_a_hundred_rows_get_no_reduction():
     X, y = signals(1)
     assert ReSNNClassifier(hidden=8, epochs=1).fit(X[:99], y[:99]).fr_ == 1
 

@@ -17,7 +17,7 @@ def network(codes, synapses, tails=None):
 
 def test_words_are_packed_with_no_gaps_and_the_mean_first():
     packed = packed_words(network([[7, -8], [1, 0]], synapses=3, tails=[-1, 1]))
-    assert packed == [pair(-1, 1) | pair(7, 1) << 4 | pair(-8, 0) << 12]
+    assert packed == [pair(-1, 1) | (pair(7, 1) << 4) | (pair(-8, 0) << 12)]
 
 
 def test_four_bit_coefficients_cost_four_bits_each():

@@ -11,6 +11,7 @@ from scipy.fft import idct
 from neurocores.errors import InputError
 from neurocores.resnn import (
     MILLISECONDS,
+    NEURON_TYPES,
     THESIS,
     Layer,
     Network,
@@ -22,7 +23,13 @@ from neurocores.resnn import (
 from neurocores.resnn.formats import AGE, CURRENT, KERNEL, SILENT, TIME, VALUE
 from neurocores.resnn.idct import basis
 from neurocores.resnn.layer import OPEN_CLAMP
-from neurocores.resnn.neuron import _half_product, integer_counts
+from neurocores.resnn.neuron import (
+    NeuronCodes,
+    _half_product,
+    integer_counts,
+    integer_states,
+    plain_states,
+)
 from neurocores.resnn.synapse import integer_kernel, reference_kernel
 from neurocores_tb.resnn.reference import BUNDLED, read_layers, read_neurons
 
@@ -65,6 +72,33 @@ def test_the_split_product_is_exact(a, gap):
     assert _half_product(a, np.array(gap)) == (a * gap + 2**30) >> 31
 
 
+def assert_fast_equals_plain(neuron, currents):
+    plain = np.array([list(plain_states(neuron, each)) for each in currents])  # [current, step, 2]
+    fast = np.array(list(integer_states(neuron, np.array(currents))))
+    assert fast.transpose(2, 0, 1).tolist() == plain.tolist()
+    counts = (plain[:, :, 0] >= neuron.threshold).sum(axis=1)
+    assert integer_counts(neuron, np.array(currents)).tolist() == counts.tolist()
+
+
+@pytest.mark.parametrize("neuron", NEURON_TYPES.values(), ids=NEURON_TYPES)
+def test_the_fast_neuron_equals_the_plain_one(neuron):
+    assert_fast_equals_plain(neuron.codes(), CURRENT.encode([-240.7, 0, 69, 887], "I").tolist())
+
+
+words = st.builds(
+    lambda word, shift: word >> shift, st.integers(-(2**31), 2**31 - 1), st.integers(0, 9)
+)
+steps = st.integers(0, 13)
+
+
+@given(
+    st.builds(NeuronCodes, *[words] * 5, steps, steps, st.just(12)),
+    st.lists(words, min_size=1, max_size=3),
+)
+def test_the_fast_neuron_equals_the_plain_one_at_any_settings(neuron, currents):
+    assert_fast_equals_plain(neuron, currents)
+
+
 def two_layers():
     rng = np.random.default_rng(0)
     hidden = Layer(compress(rng.uniform(-20, 60, (5, 12)), 3), bias=rng.uniform(-300, 0, 5))
@@ -104,7 +138,7 @@ def test_only_nan_is_silent():
         (lambda: spike_times([300]), "a spike time is 300"),
         (lambda: replace(two_layers()[0], bias=[1, 2]), "for 5 neurons"),
         (lambda: replace(two_layers()[0], delays=compress([1, 2], 1)), "delays have shape"),
-        (lambda: replace(two_layers()[0], clamp=(5, 1)), "least current comes first"),
+        (lambda: replace(two_layers()[0], clamp=(5, 1)), "minimum current comes first"),
     ],
 )
 def test_bad_input_is_named(call, message):

@@ -23,7 +23,7 @@ def test_the_order_of_8_by_8_is_that_of_jpeg():
 
 
 @given(sides, sides)
-def test_the_walk_visits_each_place_once_by_single_steps(rows, columns):
+def test_zigzag_visits_each_place_once_by_single_steps(rows, columns):
     walk = np.array(zigzag(rows, columns))
     assert sorted(walk[0] * columns + walk[1]) == list(range(rows * columns))
     assert (abs(np.diff(walk)) <= 1).all()

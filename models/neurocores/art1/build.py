@@ -11,25 +11,25 @@ MAX_LANES = 64
 
 
 def pieces(count: int, size: int) -> int:
-    """How many of `size` hold `count`; at least one."""
+    """Return how many pieces of `size` are needed to hold `count`; at least one."""
     return max(-(-count // size), 1)
 
 
 def row_pieces(inputs: int, bits: int) -> int:
-    """How many pieces of `bits` hold a row: a label, then a pattern or a template."""
+    """Return how many pieces of `bits` bits hold a label followed by a pattern or template."""
     return pieces(LABEL_BITS + inputs, bits)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Art1Build(CoreBuild):
-    """The defaults are the paper's size, fully parallel."""
+    """The HDL parameters of `nc_art1`. The defaults are the paper's size, fully parallel."""
 
     data_w: int = parameter(64, 8, 2048, "width of `tdata` on both streams", step=8)
-    inputs: int = parameter(45, 1, MAX_INPUTS, "most bits of a pattern")
-    categories: int = parameter(10, 1, MAX_CATEGORIES, "most categories")
+    inputs: int = parameter(45, 1, MAX_INPUTS, "maximum bits of a pattern")
+    categories: int = parameter(10, 1, MAX_CATEGORIES, "maximum categories")
     complement: int = parameter(1, 0, 1, "1: templates have a second half, for complement coding")
     lanes: int = parameter(10, 1, MAX_LANES, "templates compared at once")
-    slice_w: int = parameter(64, 32, 512, "bits of each that are compared in a cycle", step=32)
+    slice_w: int = parameter(64, 32, 512, "bits of a template compared per cycle", step=32)
 
     @property
     def sample_bytes(self) -> int:

@@ -20,12 +20,12 @@ from neurocores.fixed import Ints, Reals
 from neurocores.frames import NO_LABEL
 from neurocores.scaling import Scaling
 
-_USUAL_LEVELS = 16
+_DEFAULT_LEVELS = 16
 _MAX_EPOCHS = 1000
 
-# The default room for categories. New and drifting rows commonly take 2 to 8 times those of `fit`.
+# Spare capacity: new and drifting rows commonly need 2 to 8 times the categories of `fit`.
 _GROWTH = 4
-_MIN_ROOM = 128
+_MIN_CAPACITY = 128
 
 
 class _ArtEstimator(CoreEstimator[Art1Model]):
@@ -35,7 +35,7 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
     epochs: int
 
     def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
-        """A code of k becomes k ones and then zeros: a thermometer."""
+        """Return samples in thermometer code: a code of k becomes k ones and then zeros."""
         bits = codes[:, :, None] > np.arange(self.scaling_.most)
         patterns = bits.reshape(len(codes), self.model_.inputs)
         return self.model_.samples(patterns, NO_LABEL if labels is None else labels)
@@ -51,7 +51,7 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
 
     def params_to_fit_build(self, features: int, classes: int) -> dict[str, Any]:
         built = self.build().values()
-        levels = min(self.levels or _USUAL_LEVELS, built["INPUTS"] // features + 1)
+        levels = min(self.levels or _DEFAULT_LEVELS, built["INPUTS"] // features + 1)
         return {"categories": built["CATEGORIES"], "levels": max(levels, 2)}
 
     def _update_learning(self, changed: set[str]) -> None:
@@ -83,16 +83,16 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
         count = features.shape[1]
         if count > MAX_INPUTS:
             raise InputError(f"there are {count} features; the core takes at most {MAX_INPUTS}")
-        most_levels = MAX_INPUTS // count + 1
+        max_levels = MAX_INPUTS // count + 1
         if self.levels is not None:
-            self._check_range("levels", 2, most_levels)
+            self._check_range("levels", 2, max_levels)
         if ((features == 0) | (features == 1)).all():
             return Scaling(np.zeros(count), np.ones(count), 0, 1)
-        levels = int(self.levels or min(_USUAL_LEVELS, most_levels))
-        return Scaling.of(self._typical(features), 0, levels - 1)
+        levels = int(self.levels or min(_DEFAULT_LEVELS, max_levels))
+        return Scaling.of(self._without_outliers(features), 0, levels - 1)
 
-    def _teach(self, samples: Records, epochs: int) -> Records:
-        """The results of the last epoch, which is the first that changes nothing, if any is."""
+    def _run_epochs(self, samples: Records, epochs: int) -> Records:
+        """Train until an epoch changes nothing, or for `epochs`. Return the last results."""
         model = self.model_
         progress.expect(epochs * len(samples))
         self.n_iter_ = 0
@@ -105,17 +105,17 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
         self.n_categories_ = model.committed
         return results
 
-    def _teach_and_size(self, samples: Records) -> Records:
-        """Run the epochs of `fit`, then choose the room for categories unless the user did."""
-        results = self._teach(samples, self.epochs)
+    def _fit_and_size(self, samples: Records) -> Records:
+        """Run the epochs of `fit`, then choose the category capacity unless the user did."""
+        results = self._run_epochs(samples, self.epochs)
         if self.categories is None:
-            wanted = max(_GROWTH * self.model_.committed, _MIN_ROOM)
+            wanted = max(_GROWTH * self.model_.committed, _MIN_CAPACITY)
             self.model_.categories = min(1 << (wanted - 1).bit_length(), MAX_CATEGORIES)
         return results
 
-    def _teach_as_core(self, samples: Records) -> Records:
-        """Run one pass within the core's room, and warn if a room left to the default runs out."""
-        results = self._teach(samples, epochs=1)
+    def _learn_online(self, samples: Records) -> Records:
+        """Run one pass within the core's capacity, and warn if a default capacity runs out."""
+        results = self._run_epochs(samples, epochs=1)
         if self.categories is None and (results["outcome"] == Outcome.FULL).any():
             warnings.warn(
                 f"all {self.model_.categories} categories are in use, so some rows were not "
@@ -126,25 +126,41 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
 
 
 class ART1(ClusterMixin, _ArtEstimator):
-    """Clusters rows in the order given. A row that no category accepts gets the label -1.
+    """ART-1 clustering of rows in the order given, for `nc_art1`.
 
     Parameters
     ----------
-    vigilance : the least share of a pattern's ones that its template must have, 0 to 1.
-    categories : the most categories. None: `fit` may use 1,024, and then sizes the core for at
-        least four times those in use. A model that `partial_fit` starts has room for 1,024.
-    complement : follow each pattern by its complement, which keeps subsets apart.
-    levels : of each feature's thermometer code. None: 16, or as many as fit the core.
-        A table of only 0 and 1 goes in as it is.
-    epochs : the most passes of `fit`, which stops after one that changes nothing.
-    lanes : templates that the core compares at once. It changes no result.
-    whole_range : True never saturates a feature's far values.
+    vigilance : float
+        The minimum fraction of a pattern's ones that its template must have, from 0 to 1. A higher
+        value gives more and tighter categories.
+    categories : int or None
+        The maximum number of categories. With None, `fit` may use 1,024, and then sizes the core
+        for at least four times those in use; a model that `partial_fit` starts gets 1,024.
+    complement : bool
+        Whether to use complement coding. Without it, a pattern merges with its subsets.
+    levels : int or None
+        Levels of a feature's thermometer code, which takes `levels - 1` bits. None is 16, or as
+        many as fit 2,032 inputs. A table of only 0 and 1 is used as it is.
+    epochs : int
+        The maximum passes of `fit`, which stops after one that changes nothing.
+    lanes : int
+        Templates that the core compares at once. It never changes a result.
+    whole_range : bool or None
+        True keeps each feature's outliers. Otherwise they saturate.
 
     Attributes
     ----------
-    labels_ : the category of each row in the last pass.
-    n_categories_ : categories in use.
-    out_of_categories_ : whether a row has needed a new category when none was left.
+    labels_ : ndarray
+        Each row's category in the last pass, or -1 if no category accepted it.
+    n_categories_ : int
+        The number of categories in use.
+    out_of_categories_ : bool
+        Whether a row has needed a new category when none was left.
+
+    Examples
+    --------
+    >>> ART1().fit_predict([[0, 1], [1, 0], [0, 1]]).tolist()
+    [0, 1, 0]
     """
 
     def __init__(
@@ -167,13 +183,13 @@ class ART1(ClusterMixin, _ArtEstimator):
         self.whole_range = whole_range
 
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
-        """One pass, as on the chip. The first call fixes each feature's range."""
+        """Learn in one pass, as the core does. The first call fixes each feature's range."""
         if hasattr(self, "model_"):
             features = validate_data(self, X, dtype=np.float64, reset=False)
         else:
             features, _ = self._training_data(X, None)
             self._start_unsupervised(features)
-        self.labels_ = self.decode(self._teach_as_core(self.frames(self.scaling_.codes(features))))
+        self.labels_ = self.decode(self._learn_online(self.frames(self.scaling_.codes(features))))
         return self
 
     def decode(self, results: Records) -> NDArray[Any]:
@@ -181,12 +197,12 @@ class ART1(ClusterMixin, _ArtEstimator):
         return np.where(categories == NO_CATEGORY, -1, categories)
 
     def _training_data(self, X: ArrayLike, y: ArrayLike | None) -> tuple[Reals, None]:
-        self._start_afresh(None)
+        self._reset_fitted(None)
         return validate_data(self, X, dtype=np.float64), None
 
     def _fit(self, features: Reals, target: None) -> None:
         self._start_unsupervised(features)
-        self.labels_ = self.decode(self._teach_and_size(self.frames(self.scaling_.codes(features))))
+        self.labels_ = self.decode(self._fit_and_size(self.frames(self.scaling_.codes(features))))
 
     def _start_unsupervised(self, features: Reals) -> None:
         if self.complement not in (False, True):
@@ -195,17 +211,30 @@ class ART1(ClusterMixin, _ArtEstimator):
 
 
 class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
-    """ART-1 with complement coding, a label for each category, and match tracking.
+    """ART-1 with complement coding, a label for each category and match tracking, for `nc_art1`.
 
     Parameters
     ----------
-    vigilance : where each lesson's search starts, 0 to 1. More makes more categories.
-    categories, levels, epochs, lanes, whole_range : as in `ART1`.
-    random_state : of the order in which `fit` presents the rows.
+    vigilance : float
+        The vigilance at which each training sample's search starts, from 0 to 1.
+    categories, levels, epochs, lanes : int
+        As in `ART1`.
+    whole_range : bool or None
+        True keeps each feature's outliers, False saturates them, and None chooses by score.
+    random_state : int, RandomState or None
+        Seeds the order of the rows in `fit`. One row of each class goes first.
 
     Attributes
     ----------
-    n_categories_, out_of_categories_ : as in `ART1`.
+    n_categories_ : int
+        The number of categories in use.
+    out_of_categories_ : bool
+        Whether a row has needed a new category when none was left.
+
+    Examples
+    --------
+    >>> ARTMAPClassifier().fit([[0, 1], [1, 0]], ["a", "b"]).predict([[1, 0]]).tolist()
+    ['b']
     """
 
     def __init__(
@@ -228,20 +257,20 @@ class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
         self.random_state = random_state
 
     def _fit(self, features: Reals, labels: Ints) -> None:
-        """The rows are shuffled, and one of each class goes first, while categories are left."""
+        """Train on shuffled rows. One of each class goes first, while categories are left."""
         self._start_supervised(features)
         order = check_random_state(self.random_state).permutation(len(labels))
         _, firsts = np.unique(labels[order], return_index=True)
         order = np.concatenate([order[firsts], np.delete(order, firsts)])
-        self._teach_and_size(self.frames(self.scaling_.codes(features), labels)[order])
+        self._fit_and_size(self.frames(self.scaling_.codes(features), labels)[order])
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
-        """One pass in order, as on the chip. The first call fixes each feature's range."""
+        """Learn in one pass, as the core does. The first call fixes each feature's range."""
         first = not hasattr(self, "model_")
         features, labels = self._labelled(X, y, first=first, classes=classes)
         if first:
             self._start_supervised(features)
-        self._teach_as_core(self.frames(self.scaling_.codes(features), labels))
+        self._learn_online(self.frames(self.scaling_.codes(features), labels))
         return self
 
     def _start_supervised(self, features: Reals) -> None:

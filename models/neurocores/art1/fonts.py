@@ -38,4 +38,4 @@ _SEGMENTS = """
 """
 
 FONTS = {"round": _glyphs(_ROUND), "seven-segment": _glyphs(_SEGMENTS)}
-"""Each is [digit, pixel], row after row."""
+"""Each font is an array [digit, pixel], with the pixels in row-major order."""

@@ -13,13 +13,13 @@ from neurocores.registers import WORD_BITS, Image, Memory
 
 @dataclass(frozen=True)
 class Plane(Memory):
-    """A row for each category. Each lane has a RAM for each word of a slice."""
+    """A template memory with one row per category. Each lane has a RAM per word of a slice."""
 
     lanes: int = 1
     slice_words: int = 1
 
     def rows(self, labels: Ints, templates: Bits) -> Image:
-        """The writes that put these into the first rows."""
+        """Return the bus writes that store these labels and templates in the first rows."""
         count, inputs = templates.shape
         bits = np.zeros((count, WORD_BITS * row_pieces(inputs, WORD_BITS)), bool)
         bits[:, LABEL_BITS : LABEL_BITS + inputs] = templates

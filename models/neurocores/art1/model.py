@@ -56,10 +56,10 @@ _WORDS_AT_ONCE = 1 << 18  # of patterns against templates, which bounds the memo
 
 @dataclass(kw_only=True, eq=False)
 class Art1Model(CoreModel):
-    """Learning replaces the arrays and never changes them, so a shallow copy is a snapshot."""
+    """The integer model of `nc_art1`. Learning replaces its arrays, so a copy is a snapshot."""
 
     inputs: int
-    categories: int  # the most that may be committed
+    categories: int  # the maximum number of committed categories
     vigilance: int  # UQ1.16, from `vigilance_code`
     complement: bool = False
     supervised: bool = False
@@ -88,7 +88,7 @@ class Art1Model(CoreModel):
 
     @property
     def bits(self) -> int:
-        """Of a template."""
+        """Return the number of bits in a template."""
         return self.inputs * (1 + self.complement)
 
     @property
@@ -147,7 +147,7 @@ class Art1Model(CoreModel):
         return RESULT
 
     def samples(self, patterns: ArrayLike, labels: ArrayLike = NO_LABEL) -> Records:
-        """The frames of patterns, [row, input], each of 0 and 1."""
+        """Return the sample frames for binary patterns [row, input]."""
         bits = _binary("patterns", patterns, self.inputs)
         samples = np.zeros(len(bits), self.sample_layout)
         samples["label"] = _labels(labels, len(bits))
@@ -155,7 +155,7 @@ class Art1Model(CoreModel):
         return samples
 
     def coded(self, samples: Records) -> Bits:
-        """The patterns as the templates meet them: with any complement, and without padding."""
+        """Return the patterns as they are compared: with any complement, and without padding."""
         bits = np.unpackbits(samples["pattern"], axis=-1, count=self.inputs, bitorder="little") > 0
         return np.concatenate([bits, ~bits], axis=-1) if self.complement else bits
 
@@ -175,7 +175,7 @@ class Art1Model(CoreModel):
         return {cause: int(counts[each]) for each, cause in causes.items() if counts[each]}
 
     def search(self, sample: Records) -> Search:
-        """What the one sample in the array would meet. Nothing is learnt."""
+        """Return the search for the single sample in the array, without learning from it."""
         templates, (pattern,) = packed(self.templates), packed(self.coded(sample))
         label = int(sample["label"][0])
         return self._search(pattern, label, templates, count_ones(templates), self.labels)
@@ -183,8 +183,8 @@ class Art1Model(CoreModel):
     def _recall(self, samples: Records, results: Records) -> None:
         patterns, templates = packed(self.coded(samples)), packed(self.templates)
         overlaps = count_ones(patterns[:, None] & templates)
-        least = 0 if self.supervised else min_overlap(count_ones(patterns), self.vigilance)
-        winners = choose(overlaps, count_ones(templates), least)
+        min_shared = 0 if self.supervised else min_overlap(count_ones(patterns), self.vigilance)
+        winners = choose(overlaps, count_ones(templates), min_shared)
         found = winners != NO_CATEGORY
         results["category"], results["label"] = winners, NO_LABEL
         results["outcome"] = np.where(found, Outcome.MATCHED, Outcome.NONE)
@@ -196,15 +196,15 @@ class Art1Model(CoreModel):
         sizes = count_ones(templates)
         for at, pattern in enumerate(packed(self.coded(samples))):
             label = int(samples["label"][at])
-            met = self._search(pattern, label, templates, sizes, labels)
-            if met.outcome == Outcome.NEW:
+            search = self._search(pattern, label, templates, sizes, labels)
+            if search.outcome == Outcome.NEW:
                 templates = np.vstack([templates, pattern])
-                sizes, labels = np.append(sizes, met.ones), np.append(labels, label)
-            elif met.writes:
-                templates[met.category] &= pattern
-                sizes[met.category] = met.overlap
-            given = NO_LABEL if met.category == NO_CATEGORY else labels[met.category]
-            results[at] = 0, met.outcome, met.category, given, met.overlap
+                sizes, labels = np.append(sizes, search.ones), np.append(labels, label)
+            elif search.writes:
+                templates[search.category] &= pattern
+                sizes[search.category] = search.overlap
+            given = NO_LABEL if search.category == NO_CATEGORY else labels[search.category]
+            results[at] = 0, search.outcome, search.category, given, search.overlap
         self.templates = np.unpackbits(templates.view(np.uint8), axis=1, count=self.bits) > 0
         self.labels = labels
 
@@ -213,20 +213,23 @@ class Art1Model(CoreModel):
     ) -> Search:
         ones, overlaps = int(count_ones(pattern)), count_ones(templates & pattern)
         update = self.learning and not (self.supervised and label == NO_LABEL)
-        least = 0 if self.supervised and not update else int(min_overlap(ones, self.vigilance))
-        category, passes = int(choose(overlaps, sizes, least)), 1
+        min_shared = 0 if self.supervised and not update else int(min_overlap(ones, self.vigilance))
+        category, passes = int(choose(overlaps, sizes, min_shared)), 1
         while update and self.supervised and category != NO_CATEGORY and labels[category] != label:
-            least = int(overlaps[category]) + 1
-            category, passes = int(choose(overlaps, sizes, least)), passes + (least <= ones)
+            min_shared = int(overlaps[category]) + 1
+            category, passes = (
+                int(choose(overlaps, sizes, min_shared)),
+                passes + (min_shared <= ones),
+            )
         if category != NO_CATEGORY:
             outcome = Outcome.MATCHED
-        elif not update or least > ones:  # a new template would share `ones`, and fail too
+        elif not update or min_shared > ones:  # a new template would share `ones`, and fail too
             outcome = Outcome.NONE
         elif len(templates) == self.categories:
             outcome = Outcome.FULL
         else:
             outcome, category = Outcome.NEW, len(templates)
-        return Search(update, ones, overlaps, sizes, least, passes, category, outcome)
+        return Search(update, ones, overlaps, sizes, min_shared, passes, category, outcome)
 
 
 def _binary(name: str, values: ArrayLike, width: int) -> Bits:

@@ -17,7 +17,7 @@ class Node:
     label: int | None = None
 
     def learn(self, pattern: Sequence[int]) -> None:
-        """The paper's equations 3 and 4; on a node of all ones, 5 and 6."""
+        """Apply the paper's equations 3 and 4, which on a node of all ones are 5 and 6."""
         self.top_down = [c * x for c, x in zip(self.top_down, pattern, strict=True)]
         self.bottom_up = [Fraction(L * c, L - 1 + sum(self.top_down)) for c in self.top_down]
 
@@ -30,13 +30,13 @@ class Node:
 
 
 def uncommitted(bits: int) -> Node:
-    """Its weights are so small that every node that shares a one with the pattern goes first."""
+    """Return an unused node, which loses to any node that shares a one with the pattern."""
     return Node([Fraction(1, bits * (L - 1 + bits))] * bits, [1] * bits)
 
 
 @dataclass
 class ReferenceArt:
-    """The caller does any complement coding."""
+    """An ART-1 or ARTMAP network in exact fractions. The caller does any complement coding."""
 
     categories: int
     vigilance: Fraction
@@ -45,7 +45,7 @@ class ReferenceArt:
     def present(
         self, pattern: Sequence[int], *, learn: bool, label: int | None = None
     ) -> int | None:
-        """The node that resonates, if any. A label makes it ARTMAP, with match tracking."""
+        """Return the node that resonates, if any. A label turns on ARTMAP's match tracking."""
         nodes = list(self.nodes)
         if learn and len(nodes) < self.categories:
             nodes.append(uncommitted(len(pattern)))
@@ -70,6 +70,6 @@ class ReferenceArt:
         return None
 
     def predict(self, pattern: Sequence[int]) -> int | None:
-        """ARTMAP's answer: the node with the greatest choice value, whatever its match."""
+        """Return ARTMAP's prediction: the node with the highest choice value."""
         choices = [node.choice(pattern) for node in self.nodes]
         return choices.index(max(choices)) if choices else None

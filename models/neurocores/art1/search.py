@@ -12,7 +12,7 @@ from neurocores.fixed import Ints, Reals
 
 Bits = NDArray[np.bool_]
 Packed = NDArray[np.uint64]
-"""Bits, 64 to an element of the last axis."""
+"""Bits packed 64 per element along the last axis."""
 
 NO_CATEGORY = 0xFFFF
 VIGILANCE_FRAC = 16
@@ -21,7 +21,7 @@ CHOICE_BIAS = 1  # L - 1
 
 
 class Outcome(IntEnum):
-    """The second byte of a result."""
+    """What the core did with a sample. It is the second byte of a result."""
 
     MATCHED = 0
     NEW = 1  # the sample became the template of a new category
@@ -30,7 +30,7 @@ class Outcome(IntEnum):
 
 
 def vigilance_code(vigilance: float) -> int:
-    """Rounded down, so that a match of exactly 4/5 passes a vigilance of 0.8."""
+    """Return the vigilance register's value, rounded down so that a match of 4/5 passes 0.8."""
     if not 0 <= vigilance <= 1:
         raise InputError(f"vigilance is {vigilance!r}; it must be a number from 0 to 1")
     return math.floor(vigilance * FULL_VIGILANCE)
@@ -48,36 +48,38 @@ def count_ones(words: Packed) -> Ints:
 
 
 def min_overlap(ones: ArrayLike, vigilance: int) -> Ints:
-    """What a template must share with a pattern of so many ones to resonate; never nothing."""
-    return np.asarray(np.maximum(-(-np.asarray(ones) * vigilance >> VIGILANCE_FRAC), 1))
+    """Return the overlap that a template needs to pass vigilance; always at least 1."""
+    return np.asarray(np.maximum(-((-np.asarray(ones) * vigilance) >> VIGILANCE_FRAC), 1))
 
 
-def choice_values(overlaps: Ints, sizes: Ints, least: ArrayLike) -> Reals:
-    """Of each template, on the last axis; -1 for one that fails vigilance.
+def choice_values(overlaps: Ints, sizes: Ints, min_shared: ArrayLike) -> Reals:
+    """Return each template's choice value along the last axis, or -1 if it fails vigilance.
 
     The quotients order exactly as the core's cross-products do: equal fractions round to the same
     double, and unequal ones with denominators under 2**12 differ by more than 2**-24.
     """
-    return np.where(overlaps >= np.asarray(least)[..., None], overlaps / (CHOICE_BIAS + sizes), -1)
+    return np.where(
+        overlaps >= np.asarray(min_shared)[..., None], overlaps / (CHOICE_BIAS + sizes), -1
+    )
 
 
-def choose(overlaps: Ints, sizes: Ints, least: ArrayLike) -> Ints:
-    """The best template that passes vigilance, the first of equals; or NO_CATEGORY."""
+def choose(overlaps: Ints, sizes: Ints, min_shared: ArrayLike) -> Ints:
+    """Return the best template that passes vigilance (lowest index on a tie), or NO_CATEGORY."""
     if not len(sizes):
         return np.full(overlaps.shape[:-1], NO_CATEGORY)
-    values = choice_values(overlaps, sizes, least)
+    values = choice_values(overlaps, sizes, min_shared)
     return np.where(values.max(axis=-1) < 0, NO_CATEGORY, values.argmax(axis=-1))
 
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """What one sample met."""
+    """The intermediate values and the outcome of one sample's search."""
 
-    update: bool  # it may change a template
+    update: bool  # the sample may change a template
     ones: int
     overlaps: Ints
     sizes: Ints
-    least: int  # in the last pass
+    min_shared: int  # the overlap required in the last pass
     passes: int
     category: int
     outcome: Outcome

@@ -6,7 +6,7 @@ from neurocores.art1.build import Art1Build, pieces, row_pieces
 from neurocores.art1.model import RESULT
 from neurocores.art1.search import Search
 
-_DUEL_CYCLES = 2
+_COMPARE_CYCLES = 2
 _QUICK_COUNT_BITS = 128  # more than these take a third cycle to count
 _FIXED_LATENCY = 18  # the shell, the gearboxes, the intake and the result queue
 
@@ -16,22 +16,22 @@ def _read_cycles(build: Art1Build) -> int:
 
 
 def search_latency(build: Art1Build) -> int:
-    """From the last step of a pass to its best template."""
+    """Return the cycles from the last step of a pass until its best template is known."""
     count = 2 if (1 + build.complement) * build.slice_w <= _QUICK_COUNT_BITS else 3
-    duels = (build.lanes - 1).bit_length() + (build.groups > 1)
-    return _read_cycles(build) + count + _DUEL_CYCLES * duels
+    compares = (build.lanes - 1).bit_length() + (build.groups > 1)
+    return _read_cycles(build) + count + _COMPARE_CYCLES * compares
 
 
 def stream_cycles(build: Art1Build, inputs: int) -> int:
-    """Of a sample going in or its result going out, whichever is slower."""
+    """Return the cycles to receive a sample or to send its result, whichever is slower."""
     cells = row_pieces(inputs, build.data_w) * build.data_w // gcd(build.data_w, build.slice_w)
     return max(cells, pieces(8 * RESULT.itemsize, build.data_w))
 
 
 def sample_cycles(build: Art1Build, inputs: int, search: Search) -> int:
-    """The most that one sample adds to a run."""
+    """Return the maximum cycles that one sample adds to a run."""
     slices, groups = row_pieces(inputs, build.slice_w), pieces(len(search.sizes), build.lanes)
-    cycles = (groups - 1) * max(slices, _DUEL_CYCLES) + slices
+    cycles = (groups - 1) * max(slices, _COMPARE_CYCLES) + slices
     if search.update:
         cycles = search.passes * (cycles + search_latency(build))
         cycles += slices + _read_cycles(build) if search.writes else 1
@@ -39,5 +39,5 @@ def sample_cycles(build: Art1Build, inputs: int, search: Search) -> int:
 
 
 def latency(build: Art1Build) -> int:
-    """The most that a run takes on top of the cycles of its samples."""
+    """Return the maximum cycles that a run takes on top of those of its samples."""
     return _FIXED_LATENCY + search_latency(build) + 2 * stream_cycles(build, build.inputs)

@@ -16,17 +16,17 @@ OUTPUT = Format(32)  # an intercept too
 
 
 def bias_format(inputs: int, input_w: int) -> Format:
-    """It holds any weighted sum of the inputs, as far as a bus word can."""
+    """Return a format that holds any weighted sum of the inputs, limited to one bus word."""
     return Format(min(input_w + MAX_POWER + inputs.bit_length(), WORD_BITS))
 
 
 @dataclass(frozen=True, kw_only=True)
 class ElmBuild(CoreBuild):
-    inputs: int = parameter(5, 1, MAX_INPUTS, "most features in a sample")
-    neurons: int = parameter(10, 1, MAX_NEURONS, "most hidden neurons")
-    outputs: int = parameter(5, 1, MAX_OUTPUTS, "most outputs")
-    lanes: int = parameter(3, 1, 64, "neurons worked on at a time")
-    taps: int = parameter(2, 1, 16, "inputs that each of them takes a cycle")
+    inputs: int = parameter(5, 1, MAX_INPUTS, "maximum features in a sample")
+    neurons: int = parameter(10, 1, MAX_NEURONS, "maximum hidden neurons")
+    outputs: int = parameter(5, 1, MAX_OUTPUTS, "maximum outputs")
+    lanes: int = parameter(3, 1, 64, "neurons computed in parallel")
+    taps: int = parameter(2, 1, 16, "inputs that each lane takes per cycle")
     relu: int = parameter(1, 0, 1, "1: ReLU, with a multiplier a lane; 0: the step, with none")
     input_w: int = parameter(12, 2, 16, "bits of a feature")
     hidden_w: int = parameter(12, 2, 16, "bits of ReLU's result")

@@ -1,4 +1,4 @@
-"""`ELMClassifier` and `ELMRegressor`."""
+"""scikit-learn estimators for `nc_elm`."""
 
 from collections.abc import Callable
 from typing import Any, Self
@@ -18,7 +18,7 @@ from neurocores.estimator import CoreClassifier, CoreEstimator
 from neurocores.fixed import Format, Ints, Reals
 from neurocores.scaling import Scaling
 
-_MOST_RIDGE = 1e6
+_MAX_RIDGE = 1e6
 
 
 class _Elm(CoreEstimator[ElmModel]):
@@ -37,18 +37,6 @@ class _Elm(CoreEstimator[ElmModel]):
         whole_range: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
-        """
-        neurons: in the hidden layer.
-        activation: "relu", or "step", which needs no multiplier.
-        recipe: for the hidden layer. "data-aware": signed weights, and each neuron's hyperplane
-            through a training row. "paper": the paper's weights and biases, made for two inputs.
-        ridge: the penalty, as a share of a neuron's mean sum of squares. None chooses it by
-            leave-one-out, and 0 is plain least squares.
-        width: bits of a feature. The paper's recipe has its own, for codes from 1 to 128.
-        lanes, taps: the neurons, and the inputs of each, that the core takes at a time. They
-            change no result.
-        whole_range: True never saturates a feature's far values, and False always does.
-        """
         self.neurons = neurons
         self.activation = activation
         self.recipe = recipe
@@ -61,25 +49,25 @@ class _Elm(CoreEstimator[ElmModel]):
 
     @classmethod
     def paper(cls, **parameters: Any) -> Self:
-        """The paper's own machine: its recipe, the step, and plain least squares."""
+        """Return an estimator with the paper's settings: its recipe, the step, and no ridge."""
         preset: dict[str, Any] = {"recipe": "paper", "activation": "step", "ridge": 0}
         return cls(**preset | parameters)
 
     def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
-        """The core does not learn, so a sample has no label."""
+        """Return the sample frames. They have no label, since the core does not learn."""
         samples = np.zeros(len(codes), self.model_.sample_layout)
         samples["features"] = codes
         return samples
 
     def _smallest_build(self) -> ElmBuild:
-        """`tdata` is as wide as an output only if a narrower one would hold the lanes back."""
+        """Return the build, with `tdata` as wide as an output only if that saves cycles."""
         narrow = self.model_.smallest_build().with_values({"LANES": self.lanes, "TAPS": self.taps})
         return min(narrow, narrow.with_values({"DATA_W": OUTPUT.width}), key=self.model_.cycles)
 
     def _solve(
         self, features: Reals, targets: Callable[[slice], Reals], outputs: int, *, one_gain: bool
     ) -> Reals:
-        """Returns each output's codes for a unit of its target."""
+        """Fit `model_`, and return each output's gain in codes per unit of its target."""
         self._check_parameters()
         inputs = features.shape[1]
         if inputs > MAX_INPUTS or outputs > MAX_OUTPUTS:
@@ -89,9 +77,9 @@ class _Elm(CoreEstimator[ElmModel]):
             )
         random, is_paper = check_random_state(self.random_state), self.recipe == "paper"
         width = recipes.PAPER_INPUT_W if is_paper else int(self.width)
-        most = Format(width).max
-        code_range = recipes.PAPER_CODES if is_paper else (-most, most)
-        self.scaling_ = Scaling.of(self._typical(features), *code_range)
+        max_code = Format(width).max
+        code_range = recipes.PAPER_CODES if is_paper else (-max_code, max_code)
+        self.scaling_ = Scaling.of(self._without_outliers(features), *code_range)
         codes = self.scaling_.codes(features)
         if is_paper:
             weights, biases = recipes.paper(inputs, self.neurons, random)
@@ -108,12 +96,44 @@ class _Elm(CoreEstimator[ElmModel]):
         self._check_choice("activation", ("relu", "step"))
         self._check_choice("recipe", ("data-aware", "paper"))
         if self.ridge is not None:
-            self._check_range("ridge", 0, _MOST_RIDGE, whole=False)
+            self._check_range("ridge", 0, _MAX_RIDGE, whole=False)
         self._check_range("width", 2, 16)
 
 
 class ELMClassifier(CoreClassifier[ElmModel], _Elm):
-    """An extreme learning machine for `nc_elm`, with an output for each class. The largest wins."""
+    """An extreme learning machine for `nc_elm`, with one output per class. The largest wins.
+
+    Parameters
+    ----------
+    neurons : int
+        Neurons of the hidden layer.
+    activation : {"relu", "step"}
+        The hidden activation. The step needs no multiplier.
+    recipe : {"data-aware", "paper"}
+        How the hidden layer is drawn: weights of ±1 to ±8 with each hyperplane through a training
+        row, or the paper's weights and biases, which are made for two inputs.
+    ridge : float or None
+        The penalty, as a fraction of a neuron's mean sum of squares. None chooses it by leave-one-
+        out, and 0 is plain least squares.
+    width : int
+        Bits of a feature. The paper's recipe ignores it, and uses codes from 1 to 128.
+    lanes, taps : int
+        The neurons, and the inputs of each, computed at once. They never change a result.
+    whole_range : bool or None
+        True keeps each feature's outliers, False saturates them, and None chooses by score.
+    random_state : int, RandomState or None
+        Seeds the hidden layer.
+
+    Attributes
+    ----------
+    ridge_ : float
+        The penalty that was used.
+
+    Examples
+    --------
+    >>> ELMClassifier().fit([[0, 1], [1, 0]], ["a", "b"]).predict([[1, 0]]).tolist()
+    ['b']
+    """
 
     def _fit(self, features: Reals, labels: Ints) -> None:
         classes = np.arange(len(self.classes_))
@@ -125,10 +145,20 @@ class ELMClassifier(CoreClassifier[ElmModel], _Elm):
 
 
 class ELMRegressor(MultiOutputMixin, RegressorMixin, _Elm):
-    """An extreme learning machine for `nc_elm`, with an output for each target.
+    """An extreme learning machine for `nc_elm`, with one output per target.
 
-    A prediction is the core's output times `output_scale_` plus `output_offset_`. Both have the
-    shape of one row of y, so no dimension at all for a plain column.
+    Its parameters and `ridge_` are those of `ELMClassifier`.
+
+    Attributes
+    ----------
+    output_scale_, output_offset_ : ndarray
+        A prediction is the core's output times the scale, plus the offset. Both have the shape of
+        one row of y.
+
+    Examples
+    --------
+    >>> ELMRegressor(ridge=0).fit([[0], [1], [2]], [0, 5, 10]).predict([[1]]).round().tolist()
+    [5.0]
     """
 
     output_scale_: Reals
@@ -136,7 +166,7 @@ class ELMRegressor(MultiOutputMixin, RegressorMixin, _Elm):
 
     def _training_data(self, X: ArrayLike, y: ArrayLike | None) -> tuple[Reals, Reals]:
         features, given = validate_data(self, X, y, dtype=np.float64, order="C", multi_output=True)
-        self._start_afresh(y)
+        self._reset_fitted(y)
         return features, check_array(given, dtype=np.float64, ensure_2d=False, input_name="y")
 
     def _fit(self, features: Reals, values: Reals) -> None:

@@ -137,7 +137,7 @@ class ElmModel(CoreModel):
         return frame_layout(*HEADER, WINNER, outputs)
 
     def refusal(self, status: Status) -> bytes:
-        """With no model there is no number of outputs, so the result ends before them."""
+        """Return the error result. With no model it has no outputs, as their number is unknown."""
         result = super().refusal(status)
         return result[: _HEAD.itemsize] if status == Status.NO_MODEL else result
 
@@ -151,7 +151,7 @@ class ElmModel(CoreModel):
         return results
 
     def sums(self, features: Ints) -> Ints:
-        """[sample, neuron], before the activation."""
+        """Return the pre-activations [sample, neuron]."""
         x = Format(self.input_w).saturate(features)
         return _product(x, self.input_weights.T) + self.biases
 
@@ -161,15 +161,15 @@ class ElmModel(CoreModel):
         return (sums > 0).astype(np.int64)
 
     def totals(self, activations: Ints) -> Ints:
-        """[sample, output], before saturation."""
+        """Return the outputs [sample, output] before saturation."""
         return _product(activations, self.output_weights) + self.intercepts
 
     def group_cycles(self, build: ElmBuild) -> int:
-        """For each LANES neurons. The two layers work at once, so the slower sets the pace."""
+        """Return the cycles per group of LANES neurons: those of the slower of the two layers."""
         return max(-(-self.inputs // build.taps), self.outputs)
 
     def cycles(self, build: ElmBuild) -> int:
-        """The most that a sample adds to a stream."""
+        """Return the maximum cycles that a sample adds to a stream."""
         scan = -(-self.neurons // build.lanes) * self.group_cycles(build) + 1
         beat_bytes = build.data_w // 8
         # Each way, the narrower of a beat and a word moves every cycle. A wider beat has padding.
@@ -180,11 +180,11 @@ class ElmModel(CoreModel):
         return max(scan, sample, result, -(-trip // _SLOTS))
 
     def latency(self, build: ElmBuild) -> int:
-        """The most cycles from the end of a sample's scan to the start of its result."""
+        """Return the maximum cycles from the end of a sample's scan to the start of its result."""
         trees = sum(max(count - 1, 1).bit_length() for count in (build.taps, build.lanes))
         return _PIPELINE + trees + self.outputs
 
 
 def _product(left: Ints, right: Ints) -> Ints:
-    """No sum here reaches 2**53, so doubles are exact, and far faster."""
+    """Multiply matrices in doubles, which is faster, and exact as no sum reaches 2**53."""
     return (left.astype(np.float64) @ right.astype(np.float64)).astype(np.int64)

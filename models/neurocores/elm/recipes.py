@@ -10,7 +10,7 @@ from neurocores.fixed import Ints
 
 PAPER_CODES = (1, 128)  # the range of the paper's inputs
 PAPER_INPUT_W = 9
-_PAPER_MOST_BIAS = 2**15
+_PAPER_MAX_BIAS = 2**15
 
 # More powers lay most hyperplanes along an axis, and fewer leave them few directions.
 _POWERS_USED = 4
@@ -34,7 +34,7 @@ TABLE_1_BANDS = TABLE_2_BANDS[1]
 
 
 def data_aware(codes: Ints, input_w: int, neurons: int, random: RandomState) -> tuple[Ints, Ints]:
-    """Signed weights, and biases that lay each neuron's hyperplane through one of the rows."""
+    """Draw signed weights, and biases that put each hyperplane through a training row."""
     shape = (neurons, codes.shape[1])
     powers = random.randint(0, _POWERS_USED, shape)
     # Only a neuron's direction is drawn: with like sizes, one shift and one ridge suit them all.
@@ -47,8 +47,8 @@ def data_aware(codes: Ints, input_w: int, neurons: int, random: RandomState) -> 
 def paper(
     inputs: int, neurons: int, random: RandomState, bands: Bands = TABLE_1_BANDS
 ) -> tuple[Ints, Ints]:
-    """Weights of 2 to 128, and thresholds made for two inputs in PAPER_CODES."""
+    """Draw the paper's weights of 2 to 128, with thresholds for two inputs in PAPER_CODES."""
     weights = 1 << random.randint(1, MAX_POWER + 1, (neurons, inputs))
     few = round(bands.share * neurons)
     thresholds = np.r_[np.linspace(*bands.low, few), np.linspace(*bands.high, neurons - few)]
-    return weights, -np.minimum(thresholds.round(), _PAPER_MOST_BIAS).astype(np.int64)
+    return weights, -np.minimum(thresholds.round(), _PAPER_MAX_BIAS).astype(np.int64)

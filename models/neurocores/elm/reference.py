@@ -6,13 +6,13 @@ from neurocores.fixed import Reals
 
 
 def hidden(x: Reals, weights: Reals, biases: Reals, *, relu: bool) -> Reals:
-    """[sample, neuron]. The step is 1 only above zero."""
+    """Return the activations [sample, neuron]. The step is 1 only above zero."""
     sums = x @ weights.T + biases
     return np.asarray(np.maximum(sums, 0) if relu else np.heaviside(sums, 0))
 
 
 def readout(activations: Reals, targets: Reals, ridge: float = 0) -> tuple[Reals, Reals]:
-    """Output weights and intercepts by least squares. The intercepts are not penalised."""
+    """Return output weights and intercepts by least squares. Intercepts are not penalised."""
     mean, neurons = activations.mean(axis=0), activations.shape[1]
     left = np.vstack([activations - mean, np.sqrt(ridge) * np.eye(neurons)])
     right = np.vstack([targets, np.zeros((neurons, targets.shape[1]))])

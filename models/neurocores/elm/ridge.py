@@ -7,13 +7,13 @@ import numpy as np
 from neurocores.fixed import Reals
 
 Blocks = Callable[[], Iterator[tuple[Reals, Reals]]]
-"""Each call goes over all rows: their activations and their targets, a block at a time."""
+"""A function that yields the activations and targets of all rows, one block at a time."""
 
 _NOISE = 1e-12  # an eigenvalue below this share of the largest is rounding error
 
 
 class Ridge:
-    """One eigendecomposition serves every penalty. The intercepts are not penalised."""
+    """A ridge solver with one eigendecomposition for all penalties, and unpenalised intercepts."""
 
     def __init__(self, blocks: Blocks) -> None:
         self.blocks = blocks
@@ -34,11 +34,11 @@ class Ridge:
         self._moments = self._vectors.T @ moments
 
     def weights(self, penalty: float) -> Reals:
-        """[neuron, output]. With no penalty, the least weights that give the least squares."""
+        """Return the weights [neuron, output]. A penalty of 0 gives the minimum-norm solution."""
         return np.asarray(self._vectors @ (self._moments / (self._values + penalty)[:, None]))
 
     def leave_one_out(self, penalties: Reals) -> Reals:
-        """For each penalty, the squared error over all rows, each predicted from the others."""
+        """Return the total leave-one-out squared error for each penalty."""
         errors = np.zeros(len(penalties))
         gains = 1 / (self._values + penalties[:, None])
         for h, y in self._centred():

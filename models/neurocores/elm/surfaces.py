@@ -33,5 +33,5 @@ SURFACES = {
 
 
 def grid() -> Reals:
-    """[point, 2]: every pair of inputs from 1 to 128, the second changing faster."""
+    """Return all input pairs [point, 2] from 1 to 128, with the second changing faster."""
     return np.asarray(np.indices((SIDE, SIDE)).reshape(2, -1).T + 1, dtype=np.float64)

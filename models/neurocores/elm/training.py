@@ -17,7 +17,7 @@ _HEADROOM = 2  # an unseen row may give this many times the training rows' large
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class OutputFit:
     model: ElmModel
     gains: Reals  # [output], codes for each unit of the target
     ridge: float
@@ -30,10 +30,10 @@ def fit(
     ridge: float | None,
     *,
     one_gain: bool,
-) -> Fit:
+) -> OutputFit:
     """Keep the hidden layer of `layer`, and give it a shift, output weights and intercepts.
 
-    targets: of some rows, [row, output], none above 1 in size.
+    targets: returns the targets [row, output] of a slice of rows, each within ±1.
     ridge: the penalty, as a share of a neuron's mean sum of squares; None for leave-one-out.
     one_gain: put all outputs on one scale, so that they can be compared.
     """
@@ -53,7 +53,7 @@ def fit(
     unit = problem.energy / layer.neurons
 
     def gains_for(weights: Reals) -> Reals:
-        """The largest with which the weights, the intercepts and the outputs all fit."""
+        """Return the largest gains at which the weights, intercepts and outputs all fit."""
         reach = _HEADROOM * (1 + abs(problem.mean @ weights))
         gains = 1 / np.maximum(abs(weights).max(axis=0) / form.max, reach / OUTPUT.max)
         return np.asarray(np.full_like(gains, gains.min()) if one_gain else gains)
@@ -69,4 +69,6 @@ def fit(
     # Fitted to the rounded weights, the intercepts leave no mean error.
     centres = problem.target_mean * gains - problem.mean @ weight_codes
     intercepts = OUTPUT.encode(centres, "an intercept")
-    return Fit(replace(layer, output_weights=weight_codes, intercepts=intercepts), gains, ridge)
+    return OutputFit(
+        replace(layer, output_weights=weight_codes, intercepts=intercepts), gains, ridge
+    )

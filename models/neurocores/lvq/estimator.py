@@ -1,4 +1,4 @@
-"""`LVQClassifier`."""
+"""The scikit-learn estimator for `nc_lvq`."""
 
 import warnings
 from typing import Any
@@ -24,16 +24,37 @@ _MAX_UPDATES = 20_000_000  # that a user may ask for; their order is kept in mem
 
 
 class LVQClassifier(LearningClassifier[LvqModel]):
-    """Nearest prototype by Manhattan distance, trained with the integer lessons of `nc_lvq`.
+    """A nearest-prototype classifier by Manhattan distance, for `nc_lvq`.
 
-    The prototypes start from k-means within each class. Over the epochs the step falls by 8 times.
+    Prototypes start from k-means within each class, and then learn by the core's integer rule.
+    The step falls by a factor of 8 over the epochs.
 
-    prototypes: for each class; fewer for a class with fewer rows, or past 1,024 in all.
-    rule: "margin" or "lvq1".
-    epochs: passes over the shuffled rows. None: 20, but at most 200,000 lessons in all.
-    width: bits of a feature.
-    lanes: the core's parallelism. It changes no result.
-    whole_range: True never saturates a feature's far values, and False always does.
+    Parameters
+    ----------
+    prototypes : int
+        Prototypes per class; fewer if a class has fewer rows, or the total would pass 1,024.
+    rule : {"margin", "lvq1"}
+        The learning rule.
+    epochs : int or None
+        Passes over the shuffled rows. None is 20, but at most 200,000 updates in all.
+    width : int
+        Bits of a feature.
+    lanes : int
+        Prototypes that the core compares at once. It never changes a result.
+    whole_range : bool or None
+        True keeps each feature's outliers, False saturates them, and None chooses by score.
+    random_state : int, RandomState or None
+        Seeds k-means and the order of the rows.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels. A class in a frame is an index into these.
+
+    Examples
+    --------
+    >>> LVQClassifier().fit([[0, 1], [1, 0]], ["a", "b"]).predict([[1, 0]]).tolist()
+    ['b']
     """
 
     def __init__(
@@ -56,8 +77,8 @@ class LVQClassifier(LearningClassifier[LvqModel]):
         self.random_state = random_state
 
     def params_to_fit_build(self, features: int, classes: int) -> dict[str, Any]:
-        room = self.build().values()["PROTOTYPES"] // classes
-        return {"prototypes": max(min(self.prototypes, room), 1)}
+        capacity = self.build().values()["PROTOTYPES"] // classes
+        return {"prototypes": max(min(self.prototypes, capacity), 1)}
 
     def _fit(self, features: Reals, labels: Ints) -> None:
         random = self._start(features, labels)
@@ -86,14 +107,14 @@ class LVQClassifier(LearningClassifier[LvqModel]):
             if updates > _MAX_UPDATES:
                 raise InputError(
                     f"epochs is {self.epochs}, which makes {updates:,} updates from these rows; "
-                    f"the most is {_MAX_UPDATES:,}"
+                    f"the maximum is {_MAX_UPDATES:,}"
                 )
         progress.expect(updates)
         passes = [random.permutation(rows) for _ in range(-(-updates // rows))]
         return np.array(passes, dtype=np.int64).ravel()[:updates]
 
     def _steps(self) -> list[int]:
-        """k in each quarter of the training. A stride is 1/128 to 1/1024 of a feature's range."""
+        """Return k for each quarter of training. Margin moves are 1/128 to 1/1024 of the range."""
         if self.rule == "margin":
             return [max(self.width - shift, 0) for shift in (7, 8, 9, 10)]
         return [5, 6, 7, 8]
@@ -109,8 +130,8 @@ class LVQClassifier(LearningClassifier[LvqModel]):
                 f"nc_lvq holds {MAX_SIZE} features and {MAX_SIZE} prototypes, but this takes "
                 f"{features.shape[1]} and {counts.sum()} ({len(counts)} classes)"
             )
-        most = Format(self.width).max
-        self.scaling_ = Scaling.of(self._typical(features), -most, most)
+        max_code = Format(self.width).max
+        self.scaling_ = Scaling.of(self._without_outliers(features), -max_code, max_code)
         codes = self.scaling_.codes(features)
         random: np.random.RandomState = check_random_state(self.random_state)
         # A class that partial_fit has not met yet starts in the middle of all rows.

@@ -98,7 +98,7 @@ class LvqModel(CoreModel):
         return _RESULT
 
     def answer(self, samples: Records) -> Records:
-        """A result is that of the search, before the sample's own lesson."""
+        """Return each sample's search result, from before any update that the sample causes."""
         results = np.zeros(len(samples), _RESULT)
         rows = 1 if self.learning else _ROWS_AT_A_TIME
         for start in range(0, len(samples), rows):
@@ -112,7 +112,7 @@ class LvqModel(CoreModel):
         return results
 
     def distances(self, features: Ints) -> Ints:
-        """[sample, prototype]. Doubles hold these sums exactly."""
+        """Return the Manhattan distances [sample, prototype], which doubles hold exactly."""
         if len(features) == 1:  # all that a testbench asks for, so it need not load scipy.spatial
             distances = np.abs(features[:, None] - self.prototypes).sum(axis=2)
         else:
@@ -120,7 +120,7 @@ class LvqModel(CoreModel):
         return np.asarray(distances, dtype=np.int64)
 
     def moves(self, label: int, distances: Ints) -> list[tuple[int, int]]:
-        """The prototypes that a lesson moves: 1 is towards the sample, and -1 away."""
+        """Return the prototypes that an update moves: 1 is towards the sample, and -1 away."""
         is_right = self.labels == label
         if not self.margin:
             winner = int(distances.argmin())
@@ -133,7 +133,7 @@ class LvqModel(CoreModel):
         return [(right, 1), (wrong, -1)] if close else []
 
     def delta(self, x: Ints, prototype: int) -> Ints:
-        """A move towards x, before saturation."""
+        """Return a prototype's move towards x, before saturation."""
         difference = x - self.prototypes[prototype]
         if self.margin:
             return np.asarray(np.sign(difference) << self.step)
@@ -147,7 +147,7 @@ class LvqModel(CoreModel):
         return len(moves)
 
     def cycles(self, build: LvqBuild, moved: int | None = None) -> int:
-        """The most that a sample adds to a stream; `moved` prototypes, if it is a lesson."""
+        """Return a sample's maximum cycles. For a training sample, give the prototypes `moved`."""
         count, dimensions = self.prototypes.shape
         scan = -(-count // build.lanes) * max(dimensions, build.lanes)
         search = min(count, build.lanes) + _SEARCH_LATENCY

@@ -12,7 +12,7 @@ def distances(prototypes: Reals, x: Reals) -> Reals:
 
 
 def lvq1(prototypes: Reals, labels: Ints, x: Reals, label: int, rate: float) -> Reals:
-    """Kohonen's rule: the winner moves towards a sample of its class, and away from any other."""
+    """Apply Kohonen's rule: the winner moves towards a sample of its class, else away from it."""
     winner = distances(prototypes, x).argmin()
     moved = prototypes.copy()
     moved[winner] += (rate if labels[winner] == label else -rate) * (x - prototypes[winner])
@@ -20,7 +20,7 @@ def lvq1(prototypes: Reals, labels: Ints, x: Reals, label: int, rate: float) -> 
 
 
 def margin_rule(prototypes: Reals, labels: Ints, x: Reals, label: int, stride: float) -> Reals:
-    """A step down the gradient of d_right - d_wrong, unless the sample is safely right already."""
+    """Step down the gradient of d_right - d_wrong, unless the sample is outside the margin."""
     each = distances(prototypes, x)
     right, wrong = np.where(labels == label, each, np.inf), np.where(labels != label, each, np.inf)
     moved = prototypes.copy()

@@ -18,7 +18,7 @@ _SIGMOID_SLOPES = np.append(np.diff(_SIGMOID_VALUES) / np.diff(SIGMOID_KNOTS), 0
 
 
 def activate(name: str, z: Reals) -> tuple[Reals, Reals]:
-    """Values and slopes. At a corner the slope is the one further from zero, and ReLU's is 0.
+    """Return values and slopes. A corner has the slope further from zero, and ReLU's has 0.
 
     The step has no slope to learn by, so it takes 1: alone, that is the perceptron's rule.
     """
@@ -38,17 +38,17 @@ def activate(name: str, z: Reals) -> tuple[Reals, Reals]:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    """Index it with a pre-activation's code; a negative one counts from the end."""
+class ActivationTable:
+    """An activation's lookup table, indexed by pre-activation code (negative from the end)."""
 
     values: Ints
     slopes: Ints  # those that learning takes, in units of MIN_SLOPE
 
 
 @cache
-def table(name: str, form: Format) -> Table:
-    """A value is rounded to nearest with ties away from zero, so that an odd function stays odd."""
+def table(name: str, form: Format) -> ActivationTable:
+    """Tabulate an activation. Ties round away from zero, so that an odd function stays odd."""
     values, slopes = activate(name, form.decode(np.fft.ifftshift(range(form.min, form.max + 1))))
     sizes = np.floor(abs(values) * 2**form.frac + 0.5)
     slopes = np.maximum(slopes / MIN_SLOPE, 1)
-    return Table((np.sign(values) * sizes).astype(np.int64), slopes.astype(np.int64))
+    return ActivationTable((np.sign(values) * sizes).astype(np.int64), slopes.astype(np.int64))

@@ -1,4 +1,4 @@
-"""A dense network in floating point, as one that was trained elsewhere arrives."""
+"""A dense network in floating point, as imported from another framework."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,11 +36,11 @@ class Dense:
         return z
 
     def fed(self, scale: Reals, offset: Reals) -> "Dense":
-        """The layer that gives for x what this one gives for x * scale + offset."""
+        """Return the layer whose output for x is this one's for x * scale + offset."""
         return Dense(self.weights * scale, self.z(offset), self.activation)
 
     def scaled(self, scale: Reals, offset: Reals | float = 0.0) -> "Dense":
-        """The layer whose z is this one's * scale + offset."""
+        """Return the layer whose z is this one's * scale + offset."""
         return Dense(self.weights * scale[:, None], self.bias * scale + offset, self.activation)
 
 
@@ -55,19 +55,19 @@ def outputs(layers: Sequence[Dense], rows: Reals) -> Reals:
 
 
 def sizes(layers: Sequence[Dense]) -> list[int]:
-    """The inputs, then the neurons of each layer."""
+    """Return the number of inputs, followed by the number of neurons in each layer."""
     return [layers[0].weights.shape[1], *(len(layer.bias) for layer in layers)]
 
 
 def check_fit(layers: Sequence[Dense]) -> None:
     """Refuse a network that no build of `nc_mlp` holds."""
     inputs, *neurons = sizes(layers)
-    for count, most, what in (
+    for count, limit, what in (
         (len(layers), MAX_LAYERS, "dense layers"),
         (inputs, MAX_COLUMNS - 1, "inputs"),
         (max(neurons), MAX_NEURONS, "neurons in a layer"),
     ):
-        if count > most:
-            raise InputError(f"the network has {count} {what}, and nc_mlp holds {most}")
+        if count > limit:
+            raise InputError(f"the network has {count} {what}, and nc_mlp holds {limit}")
     if not all(np.isfinite(each.weights).all() and np.isfinite(each.bias).all() for each in layers):
         raise InputError("the network has a weight that is NaN or infinite")

@@ -1,4 +1,4 @@
-"""`MLPClassifier`."""
+"""The scikit-learn estimator for `nc_mlp`."""
 
 from itertools import pairwise
 
@@ -24,13 +24,33 @@ class MLPClassifier(LearningClassifier[MlpModel]):
 
     `fit` trains with Adam on standardised features. `partial_fit` learns exactly as the core does.
 
-    hidden: the neurons of the hidden layer, or of each of up to three.
-    activation: of the hidden layers: "sigmoid", "ramp", "relu", "step" or "linear".
-    rate: the core and `partial_fit` learn at 2**-rate. None chooses it from the network's size.
-    epochs: passes of `fit` over the rows. None: 100, but 400 to 8,000 batches of 128 rows.
-    weight_w, value_frac: the widths of the core.
-    lanes: the core's parallelism. It changes no result.
-    whole_range: True never saturates a feature's far values, and False always does.
+    Parameters
+    ----------
+    hidden : int or tuple of int
+        Neurons of the hidden layer, or of each of up to three hidden layers.
+    activation : {"sigmoid", "ramp", "relu", "step", "linear"}
+        The activation of the hidden layers.
+    rate : int or None
+        The core and `partial_fit` learn at `2**-rate`; `fit` does not use it. None chooses the
+        largest step that does not overshoot, from the length of each layer's inputs.
+    epochs : int or None
+        Passes of `fit` over the rows. None is 100, kept within 400 to 8,000 batches of 128 rows.
+    weight_w, value_frac, lanes : int
+        The HDL parameters of these names. `lanes` never changes a result.
+    whole_range : bool or None
+        True keeps each feature's outliers, False saturates them, and None chooses by score.
+    random_state : int, RandomState or None
+        Seeds the initial weights and the order of the rows.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels. A class in a frame is an index into these.
+
+    Examples
+    --------
+    >>> MLPClassifier(hidden=4).fit([[0, 1], [1, 0]], ["a", "b"]).predict([[1, 0]]).tolist()
+    ['b']
     """
 
     def __init__(
@@ -92,7 +112,9 @@ class MLPClassifier(LearningClassifier[MlpModel]):
                 f"nc_mlp holds {MAX_COLUMNS - 1} features and {MAX_NEURONS} classes, "
                 f"but this has {sizes[0]} and {sizes[-1]}"
             )
-        self.scaling_ = Scaling.standardising(self._typical(features), _REACH, self.value_frac)
+        self.scaling_ = Scaling.standardising(
+            self._without_outliers(features), _REACH, self.value_frac
+        )
         random: np.random.RandomState = check_random_state(self.random_state)
         self.model_ = MlpModel(
             tuple(random_layer(random, *pair, self.weight_w) for pair in pairwise(sizes)),

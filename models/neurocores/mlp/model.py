@@ -39,7 +39,7 @@ _ROWS_AT_A_TIME = 4096
 
 @dataclass(frozen=True, eq=False)
 class LayerPass:
-    """What went through one layer, as codes [..., neuron]."""
+    """One layer's values in a forward pass, as codes [..., neuron]."""
 
     inputs: Ints  # after a 1 for the bias
     sums: Ints  # exact
@@ -76,17 +76,17 @@ class MlpModel(CoreModel):
 
     @property
     def weight(self) -> Format:
-        """Also of an error and a delta."""
+        """Return the format of a weight, an error and a delta."""
         return weight_format(self.weight_w)
 
     @property
     def value(self) -> Format:
-        """Of a feature, a pre-activation and a neuron's value."""
+        """Return the format of a feature, a pre-activation and a neuron's value."""
         return value_format(self.value_frac)
 
     @property
     def stride(self) -> Format:
-        """Of a delta times the learning rate."""
+        """Return the format of a delta times the learning rate."""
         return Format(self.weight_w + 2, self.weight.frac + _STRIDE_EXTRA)
 
     @property
@@ -98,7 +98,7 @@ class MlpModel(CoreModel):
         registers = cls.registers()
         memories = [Memory("settings", registers["shape"].address, 2 + MAX_LAYERS)]
         for layer in range(build.layers):
-            rows, columns = build.room(layer)
+            rows, columns = build.layer_capacity(layer)
             start = registers.windows["weights"].address
             start += layer * MAX_NEURONS * MAX_COLUMNS * WORD_BYTES
             memories.append(
@@ -141,7 +141,7 @@ class MlpModel(CoreModel):
         return pack(frame_layout(*HEADER), status=status)
 
     def answer(self, samples: Records) -> Records:
-        """A result is that of the forward pass, before the sample's own lesson."""
+        """Return each sample's forward pass, from before any update that the sample causes."""
         results = np.zeros(len(samples), self.result_layout)
         features, labels = samples["features"], samples["label"]
         winners, outputs = results["label"], results["outputs"]
@@ -156,7 +156,7 @@ class MlpModel(CoreModel):
         return results
 
     def forward(self, features: Ints) -> list[LayerPass]:
-        """For features [sample, input]."""
+        """Run the forward pass on feature codes [sample, input]."""
         form, passes = self.value, []
         values = form.saturate(features)
         ones = np.full((len(values), 1), 1 << form.frac)
@@ -169,7 +169,7 @@ class MlpModel(CoreModel):
         return passes
 
     def moved(self, passes: list[LayerPass], label: int) -> list[Ints]:
-        """The layers after the lesson of one sample, before they are saturated."""
+        """Return the weights after the update for one sample, before saturation."""
         weight, value, stride = self.weight, self.value, self.stride
         outputs = passes[-1].values[0]
         targets = np.where(np.arange(len(outputs)) == label, 1, -1) << value.frac

@@ -1,4 +1,4 @@
-"""From a dense network in floating point, and typical rows, to a fitted `MLPClassifier`."""
+"""Quantises a floating-point dense network to an `MLPClassifier`, using calibration rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,14 +19,14 @@ from neurocores.scaling import Scaling
 
 WIDTHS = ((12, 6), (12, 8), (14, 8), (16, 8), (18, 8), (20, 8))  # WEIGHT_W, VALUE_FRAC
 
-_MOST_WEIGHT = 8 - 2.0**-8  # at the narrowest width
-_MOST_VALUE = 16
+_MAX_WEIGHT = 8 - 2.0**-8  # at the narrowest width
+_MAX_VALUE = 16
 _HEADROOM = 2  # how much further than any calibration row a feature or value may go
 _HEADROOM_OF_ONE_ROW = 40  # a few rows show little of a range, so they get this over their number
 # Large features leave small weights, and so move bits from the weights to the values.
 _REACHES = (1, 4, 16)
 _NEGLIGIBLE = 0.005  # of the outputs' spread
-_NEAR_BEST = 1.1  # times the least error of any width
+_NEAR_BEST = 1.1  # times the minimum error of any width
 _GAINS = (2.0, 1.9, 2.1, 1.8, 2.2, 1.7, 2.3, 2.4)  # tanh(z) is near the core's sigmoid of 2z
 _STEADY = 1e-4  # a neuron whose variance is well below this keeps its weights in the next layer
 _WIDEST_GUESS = 1000  # times the widest range, for a constant feature with next to no weight
@@ -51,10 +51,10 @@ class _Plan:
         )
         # The winner is the largest z under any activation. Only a sigmoid lets the chip learn on.
         names = (*map(_core_activation, self.layers[:-1]), "sigmoid")
-        most = min(self.reach << value_frac, value_format(value_frac).max)
+        max_code = min(self.reach << value_frac, value_format(value_frac).max)
         # The code of +16 does not exist, so the range gives up that step at both ends.
-        trim = (high - low) / 2 * (1 - most / (self.reach << value_frac))
-        scaling = Scaling(low + trim, high - trim, -most, most)
+        trim = (high - low) / 2 * (1 - max_code / (self.reach << value_frac))
+        scaling = Scaling(low + trim, high - trim, -max_code, max_code)
         return scaling, MlpModel(codes, names, weight_w, value_frac)
 
 
@@ -118,7 +118,7 @@ def _core_activation(layer: Dense) -> str:
 
 
 def _peaks(layers: Sequence[Dense], rows: Reals) -> list[Reals]:
-    """How far each neuron's z goes in the direction that matters."""
+    """Return each neuron's largest z, in the direction in which saturation would matter."""
     peaks = []
     for layer in layers:
         z = layer.z(rows)
@@ -140,16 +140,16 @@ def _plan(
     radius: Reals,
     reach: int,
 ) -> _Plan:
-    """Throughout, the float network's values are the core's * scale + offset."""
+    """Rescale the layers to the core's range. A float value is the core's * scale + offset."""
     scale, offset = radius / reach, middle
     values = np.divide(rows - offset, scale, out=np.zeros_like(rows), where=scale > 0)
-    tops = np.geomspace(reach, _MOST_VALUE, len(layers) + 1)[1:]
+    tops = np.geomspace(reach, _MAX_VALUE, len(layers) + 1)[1:]
     planned = []
     for layer, peak, top in zip(layers, peaks, tops, strict=True):
         rows = layer.values(rows)
         folded = layer.fed(scale, offset)
         largest = np.maximum(abs(folded.weights).max(axis=1), abs(folded.bias))
-        room = _MOST_WEIGHT / np.maximum(largest, _TINY)
+        room = _MAX_WEIGHT / np.maximum(largest, _TINY)
         if _core_activation(layer) == "sigmoid":
             gain, scale, offset = _fit_sigmoid(layer, folded.z(values), rows, room)
         else:  # these commute with a positive gain, which the next layer undoes
@@ -163,7 +163,7 @@ def _plan(
 
 
 def _fit_sigmoid(layer: Dense, z: Reals, wanted: Reals, room: Reals) -> tuple[Reals, Reals, Reals]:
-    """For each neuron, by least squares: wanted ≈ the core's sigmoid(z * gain) * scale + offset."""
+    """Fit wanted ≈ the core's sigmoid(z * gain) * scale + offset for each neuron."""
     unit = 0.5 if layer.activation == "logistic" else 1.0  # logistic(z) = (tanh(z / 2) + 1) / 2
     fits, errors = [], []
     for each in _GAINS:
@@ -186,7 +186,7 @@ def _narrowest(
     layers: Sequence[Dense],
     choices: Sequence[tuple[int, int]],
 ) -> tuple[Scaling, MlpModel]:
-    """Judged by the outputs, as winners alone would hide an error that other rows will feel."""
+    """Return the model at the narrowest good widths, judged by outputs and not just by winners."""
     wanted = outputs(layers, rows)
     trials = []
     for widths in choices:
@@ -194,10 +194,10 @@ def _narrowest(
         errors = []
         for plan, (scaling, model) in zip(plans, rounded, strict=True):
             got = model.value.decode(model.forward(scaling.codes(rows))[-1].z)
-            error = got / plan.gain - np.maximum(wanted, -_MOST_VALUE / plan.gain)
+            error = got / plan.gain - np.maximum(wanted, -_MAX_VALUE / plan.gain)
             errors.append(np.sqrt(np.mean(error**2)))
         trials.append((min(errors), rounded[np.argmin(errors)]))
         if min(errors) <= _NEGLIGIBLE * np.sqrt(wanted.var(axis=0).mean()):
             return trials[-1][1]
-    least = min(error for error, _ in trials)
-    return next(each for error, each in trials if error <= _NEAR_BEST * least)
+    min_error = min(error for error, _ in trials)
+    return next(each for error, each in trials if error <= _NEAR_BEST * min_error)

@@ -11,7 +11,7 @@ from neurocores.mlp.activation import MIN_SLOPE, activate
 def forward(
     layers: Sequence[Reals], activations: Sequence[str], x: Reals
 ) -> tuple[list[Reals], list[Reals]]:
-    """The sample and each layer's values, and each layer's slopes."""
+    """Return the sample followed by each layer's values, and each layer's slopes."""
     values, slopes = [x], []
     for layer, name in zip(layers, activations, strict=True):
         value, slope = activate(name, layer @ np.append(1, values[-1]))
@@ -21,7 +21,7 @@ def forward(
 
 
 def errors(outputs: Reals, label: int) -> Reals:
-    """The target is 1 at the label's output, and -1 at the others."""
+    """Return target minus output, where the target is 1 at the label and -1 elsewhere."""
     return np.asarray(np.where(np.arange(len(outputs)) == label, 1, -1) - outputs)
 
 
@@ -36,7 +36,7 @@ def gradients(
 
     An output's delta is its error, with no slope. For linear outputs that is the gradient of the
     squared error, and for sigmoid outputs that of the cross-entropy. It is exact if `min_slope`,
-    the least slope that a hidden neuron takes, is 0.
+    the minimum slope that a hidden neuron takes, is 0.
     """
     values, slopes = forward(layers, activations, x)
     delta = errors(values.pop(), label)

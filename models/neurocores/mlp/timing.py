@@ -1,11 +1,11 @@
-"""How many cycles a sample adds to a stream through `nc_mlp`, at most."""
+"""An upper bound on the cycles that a sample adds to a stream through `nc_mlp`."""
 
 from neurocores.mlp.build import MlpBuild
 from neurocores.mlp.model import MlpModel
 
-# These two are less the levels of the adder tree.
+# These two exclude the levels of the adder tree.
 _VALUE_LATENCY = 12  # from a group's last beat until its first value can be read
-_SETTLE = 11  # after each layer of a lesson
+_SETTLE = 11  # after each layer of an update
 _LOAD_WAIT = 2  # for the last delta of a group to reach its lane
 _REPORT_LATENCY = 6
 

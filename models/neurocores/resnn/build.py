@@ -25,7 +25,7 @@ class Precision(Build, Storable):
 
     @property
     def precision(self) -> "Precision":
-        """These four values alone, without a subclass's others."""
+        """Return only the four widths, without the fields of a subclass."""
         return Precision(
             coef_w=self.coef_w,
             mean_frac=self.mean_frac,
@@ -47,12 +47,12 @@ class Precision(Build, Storable):
 
     @property
     def basis_sum(self) -> Format:
-        """Up to sqrt(N) in size."""
+        """Return the format of a sum of basis values, whose magnitude is at most sqrt(N)."""
         return Format(self.basis_frac + 6, self.basis_frac)
 
     @property
     def point(self) -> Format:
-        """A restored value before scaling: up to sqrt(N) times the largest coefficient."""
+        """Return the format of a restored value before scaling: up to sqrt(N) times a code."""
         return Format(self.coef_w + 6 + 8, 8)
 
     @property
@@ -67,29 +67,31 @@ class UnpairBuild(Build):
 
 @dataclass(frozen=True, kw_only=True)
 class SynapseBuild(Build):
-    synapses: int = parameter(16, 1, MAX_SYNAPSES, "most synapses in one sum")
+    synapses: int = parameter(16, 1, MAX_SYNAPSES, "maximum synapses in one sum")
 
 
 @dataclass(frozen=True, kw_only=True)
 class IzhikevichBuild(Build):
-    tag_w: int = parameter(8, 3, 16, "bits of the tag that tells the neurons inside apart")
+    tag_w: int = parameter(8, 3, 16, "bits of the tag that identifies a neuron in flight")
 
 
 @dataclass(frozen=True, kw_only=True)
 class IdctBuild(Precision):
-    synapses: int = parameter(20, 1, MAX_SYNAPSES, "most points in a row")
-    rows: int = parameter(1, 1, MAX_SYNAPSES, "most rows of an image; 1 leaves the 2-D logic out")
+    synapses: int = parameter(20, 1, MAX_SYNAPSES, "maximum points in a row")
+    rows: int = parameter(
+        1, 1, MAX_SYNAPSES, "maximum rows of an image; 1 leaves the 2-D logic out"
+    )
     lanes: int = parameter(3, 1, 64, "points that the inverse DCT restores at once")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ResnnBuild(CoreBuild, IdctBuild):
-    synapses: int = parameter(20, 1, MAX_SYNAPSES, "the largest N: most synapses of one neuron")
-    columns: int = parameter(MAX_SYNAPSES, 1, MAX_SYNAPSES, "most inputs in one row of a sample")
-    neurons: int = parameter(12, 1, MAX_NEURONS, "most neurons, all layers together")
-    layers: int = parameter(2, 1, MAX_LAYERS, "most layers")
+    synapses: int = parameter(20, 1, MAX_SYNAPSES, "maximum N: the synapses of one neuron")
+    columns: int = parameter(MAX_SYNAPSES, 1, MAX_SYNAPSES, "maximum inputs in one row of a sample")
+    neurons: int = parameter(12, 1, MAX_NEURONS, "maximum neurons, all layers together")
+    layers: int = parameter(2, 1, MAX_LAYERS, "maximum layers")
     words: int = parameter(512, 1, 131072, "32-bit words that hold the paired coefficients")
-    neuron_units: int = parameter(1, 1, 16, "neuron steps a cycle")
+    neuron_units: int = parameter(1, 1, 16, "neuron steps per cycle")
     serial: int = parameter(0, 0, 1, "1: no DSP and fewer registers, at 1/33 of the speed")
 
     @property
@@ -98,7 +100,7 @@ class ResnnBuild(CoreBuild, IdctBuild):
 
     @property
     def largest_sample(self) -> tuple[int, int]:
-        """Its rows and columns."""
+        """Return the rows and columns of the largest sample that the build accepts."""
         rows = range(1, self.rows + 1)
         return max(((each, min(self.columns, self.synapses // each)) for each in rows), key=prod)
 
@@ -107,16 +109,16 @@ class ResnnBuild(CoreBuild, IdctBuild):
         return SERIAL_SLOTS if self.serial else SLOTS
 
     @property
-    def pace(self) -> int:
-        """The cycles that each stage of arithmetic takes."""
+    def stage_cycles(self) -> int:
+        """Return the cycles that each stage of arithmetic takes."""
         return SERIAL_CYCLES if self.serial else 1
 
     @property
     def longest_row(self) -> int:
-        """Of a sample."""
+        """Return the maximum number of inputs in one row of a sample."""
         return min(self.columns, self.synapses)
 
     @property
     def table_depth(self) -> int:
-        """Each layer has an entry for each column, and a later layer's columns are neurons."""
+        """Return the depth of the basis tables, which have an entry per column of each layer."""
         return min(self.layers * self.synapses, self.longest_row + self.neurons)

@@ -47,7 +47,7 @@ class Compressed(Storable):
     def from_codes(
         cls, synapses: int, codes: Ints, tail_sums: Reals, scale: float, rows: int = 1
     ) -> Self:
-        """From the coefficient codes [neuron, K]."""
+        """Pair the coefficient codes [neuron, K] into words."""
         return cls(synapses, pair_neurons(codes), tail_sums, scale, rows)
 
     @property
@@ -64,7 +64,7 @@ class Compressed(Storable):
 
     @cached_property
     def codes(self) -> Ints:
-        """The kept coefficients [neuron, K], in steps of `scale`."""
+        """Return the kept coefficients [neuron, K], in steps of `scale`."""
         return np.stack(unpair(self.words), axis=1).reshape(-1, self.kept)[: self.neurons]
 
     @property
@@ -80,7 +80,7 @@ def pair_neurons(codes: Ints) -> Ints:
 
 
 def kept_of(synapses: int, fr: float) -> int:
-    """K, for a reduction by `fr`."""
+    """Return K, the number of coefficients kept at a reduction factor of `fr`."""
     if not 1 <= fr <= synapses:
         raise InputError(f"fr is {fr}; it must be 1 to N, which is {synapses}")
     return floor(synapses / fr)
@@ -109,7 +109,7 @@ def compress(
 
 
 def restore(compressed: Compressed) -> Reals:
-    """The values [neuron, N] again: every dropped coefficient becomes the tail's mean."""
+    """Return the restored values [neuron, N]. Each dropped coefficient becomes the tail's mean."""
     coefficients = np.repeat(compressed.tail_means[:, None], compressed.synapses, axis=1)
     coefficients[:, : compressed.kept] = compressed.codes * compressed.scale
     return inverse(coefficients, compressed.rows)

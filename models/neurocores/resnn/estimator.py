@@ -1,4 +1,4 @@
-"""`ReSNNClassifier`."""
+"""The scikit-learn estimator for `nc_resnn`."""
 
 from dataclasses import replace
 from functools import partial
@@ -32,7 +32,7 @@ from neurocores.resnn.training import (
 from neurocores.resnn.transform import ImageShape, rows_of
 from neurocores.scaling import Scaling
 
-_EPOCHS, _LEAST_STEPS, _MOST_STEPS = 64, 200, 8000
+_EPOCHS, _MIN_DEFAULT_STEPS, _MAX_DEFAULT_STEPS = 64, 200, 8000
 _MAX_STEPS = 300_000  # that a user may ask for
 _MAX_CLASSES = 1024
 
@@ -42,22 +42,43 @@ _FOLDS, _ENOUGH_HELD_OUT = 5, 500  # folds are held out in turn until there are 
 
 
 class ReSNNClassifier(CoreClassifier[ResnnModel]):
-    """A hidden layer and an output layer of spiking neurons, trained as DCT coefficients.
+    """A two-layer spiking network for `nc_resnn`, trained as DCT coefficients.
 
-    Each feature becomes one spike, the earlier the larger it is; its lowest value is silent. The
-    output neuron with the most spikes wins.
+    Each feature becomes one spike, which is earlier for a larger value; the lowest value is silent.
+    The output neuron with the most spikes wins.
 
-    fr: a hidden neuron keeps floor(features / fr) coefficients. None: the strongest of 2, 4 ... 64
-        that costs at most a point on held-out rows, or else 1. `fr_` has the one in use.
-    image: such as "28x28", if the features are the pixels of an image, row after row. The
-        transform is then 2-D, and all pixels share one range.
-    hidden: the neurons of the hidden layer.
-    bits: of each of their coefficients. Those of the output layer have 8.
-    epochs: passes over the rows. None: 64, but 200 to 8,000 batches of 64 rows.
-    lanes: the core's parallelism. It changes no result. With 16, the restoring keeps up with the
-        neurons.
-    serial: the core multiplies a bit at a time, to fit a part with no DSP. It changes no result.
-    whole_range: True never saturates a feature's far values, and False always does.
+    Parameters
+    ----------
+    fr : float or None
+        The reduction: a hidden neuron keeps floor(features / fr) coefficients. None chooses the
+        largest of 2, 4 ... 64 that costs at most one point of held-out accuracy, or else 1.
+    image : str, tuple of int or None
+        Rows and columns, such as "28x28", if the features are pixels in row-major order. The
+        transform is then 2-D, and all pixels share one range, so "1x200" suits a spectrum.
+    hidden : int
+        Neurons of the hidden layer, up to 1,024.
+    bits : int
+        Bits of a hidden coefficient, 2 to 8. The output layer keeps every coefficient, at 8 bits.
+    epochs : int or None
+        Passes over the rows. None is 64, kept within 200 to 8,000 batches of 64 rows.
+    lanes : int
+        Lanes of the inverse DCT. With 16 it keeps up with the neurons. It never changes a result.
+    serial : bool
+        Whether to multiply bit-serially, for a part with no DSP. It never changes a result.
+    whole_range : bool or None
+        True keeps each feature's outliers, False saturates them, and None chooses by score.
+    random_state : int, RandomState or None
+        Seeds the training.
+
+    Attributes
+    ----------
+    fr_ : float
+        The reduction that was used.
+
+    Examples
+    --------
+    >>> ReSNNClassifier(hidden=8).fit([[0, 1], [1, 0]], ["a", "b"]).predict([[1, 0]]).tolist()
+    ['b']
     """
 
     fr_: float
@@ -103,12 +124,14 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
 
     @classmethod
     def of_network(cls, network: Network, *, lanes: int) -> Self:
-        """For a network made elsewhere. A feature is a spike's time in ms, or -1 for no spike,
-        and a class is an output neuron's number."""
+        """Return a fitted estimator for a network that was trained elsewhere.
+
+        A feature is a spike time in ms, or -1 for no spike. A class is an output neuron's index.
+        """
         estimator, inputs = cls(lanes=lanes), network.inputs
-        least, most = -(1 << TIME.frac), SILENT - 1
-        low, high = (np.full(inputs, TIME.decode(code)) for code in (least, most))
-        estimator.scaling_, estimator.spike_code_ = Scaling(low, high, least, most), TIMES
+        min_code, max_code = -(1 << TIME.frac), SILENT - 1
+        low, high = (np.full(inputs, TIME.decode(code)) for code in (min_code, max_code))
+        estimator.scaling_, estimator.spike_code_ = Scaling(low, high, min_code, max_code), TIMES
         estimator.n_features_in_, estimator.classes_ = inputs, np.arange(network.outputs)
         estimator.model_ = ResnnModel(network)
         return estimator
@@ -123,7 +146,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         return super()._smallest_build().with_values({"SERIAL": int(self.serial)})
 
     def _heavy_tailed(self, features: Reals) -> NDArray[np.bool_]:
-        """The pixels of an image share one range, so none has far values of its own."""
+        """Return which features have outliers. Pixels share one range, so an image has none."""
         return super()._heavy_tailed(features) & (self.image is None)
 
     def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
@@ -159,7 +182,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         return Trainer(self.hidden, len(self.classes_), partial(quantise, bits=self.bits), steps)
 
     def _scaling(self, features: Reals) -> Scaling:
-        each = Scaling.of(self._typical(features), 0, LEVELS)
+        each = Scaling.of(self._without_outliers(features), 0, LEVELS)
         if self.image is None:
             return each
         low, high = np.full_like(each.low, each.low.min()), np.full_like(each.high, each.high.max())
@@ -167,7 +190,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
 
 
 def default_steps(rows: int) -> int:
-    return min(max(_EPOCHS * rows // BATCH, _LEAST_STEPS), _MOST_STEPS)
+    return min(max(_EPOCHS * rows // BATCH, _MIN_DEFAULT_STEPS), _MAX_DEFAULT_STEPS)
 
 
 def _strongest_reduction(trainer: Trainer, spectra: Floats, labels: Ints, seed: int) -> int:
@@ -187,5 +210,5 @@ def _strongest_reduction(trainer: Trainer, spectra: Floats, labels: Ints, seed: 
             right.append(fit.labels(inputs[fold]) == labels[fold])
         return float(np.concatenate(right).mean())
 
-    least = accuracy(1) - _TOLERANCE
-    return next((fr for fr in reductions if accuracy(fr) >= least), 1)
+    min_accuracy = accuracy(1) - _TOLERANCE
+    return next((fr for fr in reductions if accuracy(fr) >= min_accuracy), 1)

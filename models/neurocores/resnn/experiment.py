@@ -26,7 +26,7 @@ TABLE_5_2_DELAYS = ((60, 80, 70, 90, 60, 80, 70, 90),) * 4
 
 @dataclass(frozen=True, eq=False)
 class Response:
-    """Of each neuron of a layer."""
+    """The current, spike count and frequency of each neuron of a layer."""
 
     currents: Reals
     counts: list[int]
@@ -39,7 +39,7 @@ def respond(times: Reals, weights: Reals, delays: Reals) -> Response:
 
 
 def difference(before: Response, after: Response) -> float:
-    """The thesis's measure of the loss: (f before - f after) / f after, or 0 without spikes."""
+    """Return the thesis's loss, (f before - f after) / f after, or 0 without spikes."""
     f_before, f_after = before.frequencies[0], after.frequencies[0]
     return float((f_before - f_after) / f_after) if f_after else 0.0
 
@@ -76,12 +76,12 @@ class Experiment:
         )
 
     def reduced(self, fr: float) -> Self:
-        """The same, with the hidden layer compressed and restored."""
+        """Return this experiment with the hidden layer compressed and restored."""
         weights, delays = (restore(compress(each, fr)) for each in (self.weights, self.delays))
         return replace(self, weights=weights, delays=delays)
 
     def flattened(self) -> Self:
-        """A control: of the hidden layer only the DC coefficients, so each neuron's two means."""
+        """Return a control whose hidden neurons keep only their mean weight and mean delay."""
         weights, delays = (
             np.broadcast_to(each.mean(axis=1, keepdims=True), each.shape)
             for each in (self.weights, self.delays)
@@ -89,26 +89,26 @@ class Experiment:
         return replace(self, weights=weights, delays=delays)
 
     def redrawn(self, rng: np.random.Generator) -> Self:
-        """A control: a hidden layer that has nothing to do with this one."""
+        """Return a control with an unrelated random hidden layer."""
         other = self.draw(rng, neurons=len(self.weights), synapses=len(self.times))
         return replace(self, weights=other.weights, delays=other.delays)
 
     def currents(self, base: TimeBase) -> Reals:
-        """Of the hidden neurons."""
+        """Return the currents of the hidden neurons."""
         return reference_currents(self.times, self.weights, self.delays, base.read_time, base.tau)
 
     def run(self) -> tuple[Response, Response]:
-        """The responses of the hidden layer and of the output neuron."""
+        """Return the responses of the hidden layer and of the output neuron."""
         return run_all([self])[0]
 
     def difference(self, fr: float) -> float:
-        """Of the output neuron, when the hidden layer is reduced."""
+        """Return the output neuron's relative change in f when the hidden layer is reduced."""
         (_, before), (_, after) = run_all([self, self.reduced(fr)])
         return difference(before, after)
 
 
 def run_all(experiments: Sequence[Experiment]) -> list[tuple[Response, Response]]:
-    """`run` of each. Their neurons take the Euler steps together, which is far quicker."""
+    """Run several experiments, stepping their neurons together for speed."""
     hidden = _respond_all([(each.times, each.weights, each.delays) for each in experiments])
     outputs = _respond_all(
         [

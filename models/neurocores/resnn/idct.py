@@ -32,7 +32,7 @@ class Axis:
         return len(self.cosines)
 
     def factors(self, orders: Ints) -> Ints:
-        """b_k[n] for each k of `orders`."""
+        """Return the basis values b_k[n] for each k in `orders`."""
         falling = np.concatenate([self.cosines, [0], -self.cosines[:0:-1]])
         wave = np.concatenate([falling, -falling])
         cosines = wave[np.outer(orders, 2 * np.arange(len(self)) + 1) % len(wave)]
@@ -41,14 +41,14 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """With one row, the row's factors are exactly one."""
+    """A separable 2-D basis. With one row, the row factors are exactly one."""
 
     rows: Axis
     columns: Axis
     precision: Precision
 
     def matrix(self, kept: int) -> Ints:
-        """b_k[n] for k < kept."""
+        """Return the basis values b_k[n] for k < kept."""
         row, column = (orders[:kept] for orders in zigzag(len(self.rows), len(self.columns)))
         return self._product(self.rows.factors(row), self.columns.factors(column))
 
@@ -77,7 +77,7 @@ def _axis(size: int, precision: Precision) -> Axis:
 
 @dataclass(frozen=True, eq=False)
 class Coefficients:
-    """What the inverse DCT takes, as codes."""
+    """The inputs of the inverse DCT, as codes."""
 
     codes: Ints  # [neuron, K]
     means: Ints  # [neuron]
@@ -94,7 +94,7 @@ def quantise(compressed: Compressed, precision: Precision) -> Coefficients:
 
 
 def integer_restore(coefficients: Coefficients, tables: Basis) -> Ints:
-    """The codes of the restored values [neuron, N]."""
+    """Return the codes of the restored values [neuron, N]."""
     precision, means = tables.precision, coefficients.means[:, None]
     terms = (coefficients.codes << precision.mean_frac) - means
     total = terms @ tables.matrix(terms.shape[1]) + means * tables.sums

@@ -33,18 +33,18 @@ class Stored:
         return operand_bits(int(self.words.max()))
 
     def bits(self) -> Ints:
-        """[pair, bit]: the mean's word and then the K others, each lowest bit first."""
+        """Return the bits [pair, bit] of the mean's word and the K others, each LSB first."""
         parts = [(self.means, self.mean_bits), (self.words, self.coef_bits)]
         return np.hstack(
             [
-                (words[..., None] >> np.arange(2 * bits) & 1).reshape(len(words), -1)
+                ((words[..., None] >> np.arange(2 * bits)) & 1).reshape(len(words), -1)
                 for words, bits in parts
             ]
         )
 
 
 def packed_words(network: Network) -> list[int]:
-    """The `words` memory: for each layer and each pair of neurons, its delays, then its weights."""
+    """Return the `words` memory: for each layer and neuron pair, the delays, then the weights."""
     bits = [
         np.hstack(
             [

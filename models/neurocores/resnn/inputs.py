@@ -1,4 +1,4 @@
-"""From a feature's code to the time of its spike."""
+"""Converts a feature's code to the time of its spike."""
 
 from dataclasses import dataclass
 

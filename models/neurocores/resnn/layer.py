@@ -52,7 +52,7 @@ class Layer(Storable):
     delays: Compressed | float = 0.0  # ms; one number serves every synapse
     bias: ArrayLike = 0.0  # added to the current; one for each neuron, or one for all
     time_base: TimeBase = MILLISECONDS
-    clamp: tuple[float, float] = STABLE_CLAMP  # the least and the most current a neuron gets
+    clamp: tuple[float, float] = STABLE_CLAMP  # a neuron's minimum and maximum current
     neuron: Neuron = field(default_factory=Neuron)
     relay: Relay = field(default_factory=Relay)
 
@@ -67,7 +67,7 @@ class Layer(Storable):
         if np.shape(self.bias) not in {(), (self.neurons,)}:
             raise InputError(f"the bias has shape {np.shape(self.bias)} for {shape[0]} neurons")
         if not self.clamp[0] <= self.clamp[1]:
-            raise InputError(f"the clamp is {self.clamp}; the least current comes first")
+            raise InputError(f"the clamp is {self.clamp}; the minimum current comes first")
 
     @property
     def synapses(self) -> int:
@@ -78,7 +78,7 @@ class Layer(Storable):
         return self.weights.neurons
 
     def reference_currents(self, times: ArrayLike) -> Reals:
-        """Currents [..., neuron] before the clamp, for spike times [..., N] in ms."""
+        """Return the currents [..., neuron] before the clamp, for spike times [..., N] in ms."""
         delays = restore(self.delays) if isinstance(self.delays, Compressed) else self.delays
         currents = reference_currents(
             np.asarray(times)[..., None, :],

@@ -23,7 +23,7 @@ _KERNELS_AT_A_TIME = 8192  # so that they stay in the processor's cache
 
 
 def spike_times(ms: ArrayLike) -> Ints:
-    """The codes of spike times in ms. NaN is a silent input."""
+    """Return the codes of spike times in ms. NaN is a silent input."""
     times = np.asarray(ms, dtype=float)
     silent = np.isnan(times)
     codes = TIME.encode(np.where(silent, 0, times), "a spike time")
@@ -36,7 +36,7 @@ def decay_rate(time_base: TimeBase) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Activity:
-    """What one layer did, as codes."""
+    """One layer's inputs, currents and spike counts, as codes."""
 
     times: Ints  # [..., N], its input
     currents: Ints  # [..., neuron], with the bias and before the clamp
@@ -44,7 +44,7 @@ class Activity:
 
     @property
     def winner(self) -> Ints:
-        """The neuron with the most spikes; the first of equals."""
+        """Return the neuron with the most spikes; the lowest index wins a tie."""
         return np.asarray(self.counts.argmax(axis=-1))
 
 
@@ -112,13 +112,13 @@ class IntegerLayer:
         return Activity(times, currents, integer_counts(self.neuron, currents.clip(*self.clamp)))
 
     def relay(self, counts: Ints) -> Ints:
-        """The spike times that the next layer gets."""
+        """Return the spike times that the next layer gets."""
         times = self.relay_origin + self.relay_slope * np.minimum(counts, self.relay_cap)
         return np.where(counts > 0, times.clip(0, SILENT - 1), SILENT)
 
 
 class Network(Storable):
-    """Layers quantised to one precision."""
+    """A sequence of layers, quantised to one precision."""
 
     def __init__(self, layers: Sequence[Layer], precision: Precision | None = None) -> None:
         if not 1 <= len(layers) <= MAX_LAYERS:
@@ -151,7 +151,7 @@ class Network(Storable):
         return sum(layer.source.neurons for layer in self.layers)
 
     def run(self, times: ArrayLike) -> list[Activity]:
-        """Each layer's activity, for time codes [..., inputs] as `spike_times` makes them."""
+        """Return each layer's activity for time codes [..., inputs] from `spike_times`."""
         codes = np.asarray(times)
         if codes.dtype.kind not in "iu":
             raise InputError("run takes time codes; make them from ms with spike_times")

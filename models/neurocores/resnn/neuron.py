@@ -36,7 +36,7 @@ class NeuronCodes:
 
 @dataclass(frozen=True)
 class Neuron(Storable):
-    """The defaults are the thesis's regular-spiking neuron, run for 500 ms."""
+    """An Izhikevich neuron. The default is the thesis's regular-spiking one, run for 500 ms."""
 
     a: float = 0.02
     b: float = 0.2
@@ -76,14 +76,14 @@ NEURON_TYPES = {
 
 
 def reference_potential(neuron: Neuron, currents: ArrayLike) -> Reals:
-    """v [step, ...] by forward Euler. A sample at or over the threshold is a spike."""
+    """Return v [step, ...] by forward Euler. A value at or over the threshold is a spike."""
     current = np.asarray(currents, dtype=float)
     v, u = np.full(current.shape, START_V), np.full(current.shape, START_U)
     potential = np.empty((neuron.steps, *current.shape))
     for step in range(neuron.steps):
         potential[step] = v
         spike = v >= neuron.threshold
-        applied = current * (neuron.window_start <= step < neuron.window_stop)
+        applied = current if neuron.window_start <= step < neuron.window_stop else 0
         dv = (0.04 * v + 5) * v + 140 - u + applied
         du = neuron.a * (neuron.b * v - u)
         v = np.where(spike, neuron.c, v + dv * STEP_MS)
@@ -96,13 +96,38 @@ def reference_spikes(neuron: Neuron, currents: ArrayLike) -> NDArray[np.bool_]:
 
 
 def thesis_frequency(spikes: NDArray[np.bool_]) -> float:
-    """The thesis's f for one spike train [step]. It calls it Hz; it is about half the rate."""
+    """Return the thesis's f for a spike train [step]. It says Hz, but f is about half the rate."""
     intervals = np.diff(np.flatnonzero(spikes))
     return float((len(spikes) / intervals).sum() / max(spikes.sum(), 1))
 
 
+def plain_states(neuron: NeuronCodes, current: int) -> Iterator[tuple[int, int]]:
+    """Yield the codes of v and u at each step, in Python integers. This is the specification.
+
+    Only v and u saturate. `integer_states` gives the same values for many currents at once.
+    """
+
+    def rounded(value: int, shift: int) -> int:
+        return (value + (1 << (shift - 1))) >> shift
+
+    v, u = STATE.code(START_V, "v"), STATE.code(START_U, "u")
+    for step in range(neuron.steps):
+        yield v, u
+        if v >= neuron.threshold:
+            v, u = neuron.c, u + neuron.d
+        else:
+            # dv = (0.04 v + 5) v + 140 - u + I, and du = a (b v - u)
+            gain = rounded(CONSTANT.code(0.04, "0.04") * v, CONSTANT.frac + STATE.frac - GAIN.frac)
+            dv = rounded((gain + GAIN.code(5, "5")) * v, GAIN.frac) + STATE.code(140, "140") - u
+            if neuron.window_start <= step < neuron.window_stop:
+                dv += current << (STATE.frac - CURRENT.frac)
+            du = neuron.a * (rounded(neuron.b * v, CONSTANT.frac) - u)
+            v, u = v + rounded(dv, 1), u + rounded(du, CONSTANT.frac + 1)  # a step is 0.5 ms
+        v, u = (min(max(each, STATE.min), STATE.max) for each in (v, u))
+
+
 def integer_states(neuron: NeuronCodes, currents: Ints) -> Iterator[tuple[Ints, Ints]]:
-    """The codes of v and u at each step, for the codes of constant currents."""
+    """Yield the codes of v and u at each step, for the codes of constant currents."""
     for state in _steps(neuron, currents.ravel()):
         v, u = (np.broadcast_to(each, currents.size).reshape(currents.shape) for each in state)
         yield v, u
@@ -120,13 +145,13 @@ def integer_counts(neuron: NeuronCodes, currents: Ints) -> Ints:
 
 
 def _steps(neuron: NeuronCodes, currents: Ints) -> Iterator[tuple[Ints, Ints]]:
-    """Until the current comes on all neurons are alike, and one stands for them.
+    """Run `plain_states` on an array of currents, with sums in place for speed.
 
-    Nearly all of the model's time is spent here, so the sums are made in place.
+    Until the current comes on, all neurons have the same state, so only one is computed.
     """
     quadratic, linear = CONSTANT.code(0.04, "0.04"), GAIN.code(5, "5")
     offset = STATE.code(140, "140")
-    driven = offset + (currents << STATE.frac - CURRENT.frac)
+    driven = offset + (currents << (STATE.frac - CURRENT.frac))
     v, u = np.array([STATE.code(START_V, "v")]), np.array([STATE.code(START_U, "u")])
     for step in range(neuron.steps):
         yield v, u
@@ -152,8 +177,8 @@ def _steps(neuron: NeuronCodes, currents: Ints) -> Iterator[tuple[Ints, Ints]]:
 
 
 def _round(value: Ints, shift: int) -> Ints:
-    """`round_shift`, in place."""
-    value += 1 << shift >> 1
+    """Apply `round_shift` in place."""
+    value += (1 << shift) >> 1
     value >>= shift
     return value
 
@@ -163,9 +188,9 @@ def _product(left: Ints, right: Ints | int, shift: int) -> Ints:
 
 
 def _half_product(a: int, gap: Ints) -> Ints:
-    """a * gap / 2, rounded. With a large a it can need 66 bits, and is taken in two parts."""
+    """Return a * gap / 2, rounded. A large a can need 66 bits, so gap is then split in two."""
     if abs(a) < _SMALL_A:
         return _product(gap, a, CONSTANT.frac + 1)
     split = 16
-    high, low = gap >> split, gap & (1 << split) - 1
-    return _round(a * high + (a * low >> split), CONSTANT.frac + 1 - split)
+    high, low = gap >> split, gap & ((1 << split) - 1)
+    return _round(a * high + ((a * low) >> split), CONSTANT.frac + 1 - split)

@@ -11,18 +11,18 @@ from neurocores.errors import InputError
 
 
 def pair(x: ArrayLike, y: ArrayLike) -> Any:
-    """The word that holds x and y: an int of any size for two ints, else an int64 array."""
+    """Return the word that holds x and y: an int of any size for ints, else an int64 array."""
     return _int_or_array(np.frompyfunc(_pair, 2, 1)(_exact(x), _exact(y)))
 
 
 def unpair(z: ArrayLike) -> tuple[Any, Any]:
-    """The x and y that `z` holds: ints for an int, else int64 arrays."""
+    """Return the x and y that `z` holds: ints for an int, else int64 arrays."""
     x, y = np.frompyfunc(_unpair, 1, 2)(_exact(z))
     return _int_or_array(x), _int_or_array(y)
 
 
 def operand_bits(word: int) -> int:
-    """The width of the narrowest signed x and y in `word`. The word needs twice as many bits."""
+    """Return the minimum signed width of the x and y in `word`, which has twice as many bits."""
     return (word.bit_length() + 1) // 2
 
 

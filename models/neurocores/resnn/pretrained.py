@@ -20,7 +20,7 @@ from neurocores.resnn.transform import ImageShape, forward, rows_of
 
 @dataclass(frozen=True)
 class Loss:
-    """Of the weights or the delays of one layer, as the core restores them."""
+    """The error in one layer's weights or delays, as the core restores them."""
 
     layer: int
     part: str  # "weights" or "delays"
@@ -39,13 +39,13 @@ class Reduction:
 
     @property
     def stored_bits(self) -> int:
-        """The whole memory image, with the biases and the descriptors."""
+        """Return the size of the whole memory image, with the biases and descriptors."""
         model = ResnnModel(self.network)
         return model.stored_bits(model.smallest_build())
 
     @property
     def dense_bits(self) -> int:
-        """The weights and delays alone, uncompressed, at as many bits each."""
+        """Return the size of the uncompressed weights and delays, at the same bits each."""
         return self.bits * sum(each.values for each in self.losses)
 
 
@@ -59,10 +59,11 @@ def compress_network(
     bits: int = 12,
     **settings: Any,
 ) -> Reduction:
-    """weights, delays: for each layer, [neuron, synapse]. A layer's delays may be one number.
+    """Compress a trained spiking network, and return it with its losses.
 
-    fr: one for each layer. A single one spares the last of several layers, as the thesis does.
-    settings: for every `Layer`, such as `time_base`.
+    weights, delays: for each layer, [neuron, synapse]. A layer's delays may be one number.
+    fr: one per layer. A single value leaves the last of several uncompressed, as in the thesis.
+    settings: passed to every `Layer`, such as `time_base`.
     """
     count = len(weights)
     reductions = np.ravel(fr).tolist()
@@ -77,9 +78,9 @@ def compress_network(
     precision, layers, losses = Precision(coef_w=bits), [], []
     for at, reduction in enumerate(reductions):
         try:
-            squeezer = _Squeezer(reduction, None if at else image, precision)
-            layer = Layer(squeezer(weights[at]), bias=np.asarray(biases[at], float), **settings)
-            layers.append(replace(layer, delays=squeezer.delays(delays[at], layer)))
+            compressor = _Compressor(reduction, None if at else image, precision)
+            layer = Layer(compressor(weights[at]), bias=np.asarray(biases[at], float), **settings)
+            layers.append(replace(layer, delays=compressor.delays(delays[at], layer)))
         except InputError as error:
             raise InputError(f"layer {at}: {error}") from None
     network = Network(layers, precision)
@@ -92,13 +93,13 @@ def compress_network(
 
 
 @dataclass(frozen=True)
-class _Squeezer:
+class _Compressor:
     fr: float
     image: ImageShape
     precision: Precision
 
     def __call__(self, given: ArrayLike) -> Compressed:
-        """With the finest scale at which every coefficient fits its bits."""
+        """Compress values with the finest scale at which every coefficient fits its bits."""
         values = np.atleast_2d(np.asarray(given, dtype=float))
         if values.ndim != 2 or not values.size or values.shape[1] > MAX_SYNAPSES:
             raise InputError(

@@ -20,15 +20,15 @@ def reference_kernel(elapsed: ArrayLike, tau: float) -> Reals:
 def reference_currents(
     times: ArrayLike, weights: ArrayLike, delays: ArrayLike, read_time: float, tau: float
 ) -> Reals:
-    """The sum over the last axis of weight * kernel. A time of NaN is a silent input."""
+    """Return the sum over the last axis of weight * kernel. A time of NaN is a silent input."""
     elapsed = read_time - np.asarray(times, dtype=float) - np.asarray(delays, dtype=float)
     kernel = reference_kernel(np.nan_to_num(elapsed), tau)
     return np.asarray((np.asarray(weights) * kernel).sum(axis=-1))
 
 
 def integer_elapsed(times: Ints, delays: Ints, read_time: int) -> Ints:
-    """From a spike's arrival to the read time, in the steps of `VALUE`. Negative is too late."""
-    return read_time - (times << VALUE.frac - TIME.frac) - delays
+    """Return the time from a spike's arrival to the read time, as `VALUE`; negative if late."""
+    return read_time - (times << (VALUE.frac - TIME.frac)) - delays
 
 
 def integer_age(elapsed: Ints, rate: int) -> Ints:
@@ -41,16 +41,16 @@ def integer_kernel(age: Ints) -> Ints:
     segment, offset = _split(fraction, offset_bits)
     fall = _KNOTS[segment] - _KNOTS[segment + 1]
     decay = _KNOTS[segment] - round_shift(fall * offset, offset_bits)
-    return KERNEL.narrow(age * decay >> halvings, AGE.frac + KERNEL.frac)
+    return KERNEL.narrow((age * decay) >> halvings, AGE.frac + KERNEL.frac)
 
 
 def integer_currents(times: Ints, weights: Ints, delays: Ints, read_time: int, rate: int) -> Ints:
-    """The codes of the sum over the last axis of weight * kernel."""
+    """Return the codes of the sum over the last axis of weight * kernel."""
     kernel = integer_kernel(integer_age(integer_elapsed(times, delays, read_time), rate))
     sums = np.einsum("...n,...n->...", weights, kernel * (times != SILENT))
     return CURRENT.narrow(sums, VALUE.frac + KERNEL.frac)
 
 
 def _split(value: Ints, bits: int) -> tuple[Ints, Ints]:
-    """The quotient and remainder by 2**bits, far quicker than by division."""
-    return value >> bits, value & (1 << bits) - 1
+    """Return the quotient and remainder by 2**bits, far quicker than by division."""
+    return value >> bits, value & ((1 << bits) - 1)

@@ -13,7 +13,7 @@ _CYCLES_PER_RESULT_WORD = 2
 
 
 def restore_cycles(layer: IntegerLayer, spikes: int, lanes: int) -> int:
-    """To restore and sum the synapses of one neuron, of which `spikes` are not silent."""
+    """Return the cycles to restore and sum one neuron's synapses, of which `spikes` are active."""
     passes = [each for each in (layer.delays, layer.weights) if isinstance(each, Coefficients)]
     spikes = max(spikes, 1)
     groups = -(-spikes // lanes)
@@ -38,5 +38,5 @@ def cycles_for(
         rounds, rest = divmod(neurons - 1, build.slots * build.neuron_units)
         last_start = restore + max((neurons - 1) * restore, rounds * run + rest * restore)
         stages = _LAYER_LATENCY + build.mean.width + last_start + run + neurons * _CYCLES_PER_RELAY
-        cycles += stages * build.pace
+        cycles += stages * build.stage_cycles
     return cycles

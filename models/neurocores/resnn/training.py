@@ -30,7 +30,7 @@ from neurocores.resnn.neuron import Neuron, integer_counts
 from neurocores.resnn.synapse import reference_kernel
 
 Quantiser = Callable[[Floats], tuple[Floats, float]]
-"""From real coefficients to their codes and their scale."""
+"""A function that takes real coefficients, and returns their codes and scale."""
 
 # With these, every operand of the inverse DCT fits an 18-bit multiplier.
 PRECISION = Precision(coef_w=8, mean_frac=0, basis_frac=12, scale_frac=11)
@@ -42,7 +42,7 @@ _SPIKES_PER_CURRENT = 0.7  # the straight line
 _LIVE_CURRENTS = (3.0, 72.0)  # a hidden neuron starts to fire, and reaches the relay's cap
 _HIDDEN_START, _OUTPUT_START = 30.0, 110.0  # the mean currents before training
 _UNIT = 25.0  # and their spread
-_LEAST_SPREAD = 0.25  # of a layer's inputs; less would call for weights beyond their format
+_MIN_SPREAD = 0.25  # of a layer's inputs; less would call for weights beyond their format
 
 # Chosen on folds of the training rows of MNIST and of scikit-learn's four classification sets.
 _SPIKES_PER_LOGIT = 8
@@ -53,7 +53,7 @@ _STEPS = {2: 1.0, 3: 0.59, 4: 0.34, 5: 0.19, 6: 0.1, 7: 0.057, 8: 0.031}
 
 
 def quantise(values: Floats, bits: int) -> tuple[Floats, float]:
-    """To codes of `bits` bits, with a scale that the core's register holds."""
+    """Return codes of `bits` bits, and a scale that the core's register can hold."""
     code, scales = Format(bits), PRECISION.scale
     step = _STEPS[bits] * float(np.sqrt(np.mean(values**2))) * 2**scales.frac
     scale = min(max(round(step), 1), scales.max) / 2**scales.frac
@@ -61,24 +61,24 @@ def quantise(values: Floats, bits: int) -> tuple[Floats, float]:
 
 
 def basis_matrix(synapses: int, kept: int, rows: int = 1) -> Floats:
-    """The core's own basis [K, N]."""
+    """Return the core's own basis [K, N]."""
     codes = basis(synapses, PRECISION, rows).matrix(kept)
     return PRECISION.basis_sum.decode(codes).astype(np.float32)
 
 
 def input_strengths(codes: Ints) -> Floats:
-    """What a weight of one adds to a current, for each of a feature's codes."""
+    """Return the current that a weight of one contributes, for each feature code."""
     return _strengths(TIME.decode(STRENGTHS.times(np.arange(LEVELS + 1))))[codes]
 
 
 def _strengths(times: NDArray[np.float64]) -> Floats:
-    """A silent input's time is after the read time, and so gives zero too."""
+    """Return the kernel at the read time. A silent input's time is later, so it gives zero."""
     return reference_kernel(MILLISECONDS.read_time - times, MILLISECONDS.tau).astype(np.float32)
 
 
 @cache
 def _tables() -> tuple[Floats, Floats]:
-    """By current, a neuron's count, and the strength with which the next layer then gets it."""
+    """Return tables, indexed by current, of the spike count and of its relayed strength."""
     currents = np.arange(0, STABLE_CLAMP[1] + _CURRENT_STEP, _CURRENT_STEP)
     counts = integer_counts(Neuron().codes(), CURRENT.encode(currents, "a current"))
     relayed = RELAY.origin + RELAY.slope * np.minimum(counts, RELAY.cap)
@@ -98,8 +98,8 @@ def _relayed(currents: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
-    """One layer."""
+class TrainedLayer:
+    """One trained layer, as coefficient codes, a scale and biases."""
 
     codes: Floats  # [neuron, K]
     scale: float
@@ -109,19 +109,19 @@ class Trained:
         return inputs @ self.codes.T * self.scale + self.bias
 
     def layer(self, synapses: int, rows: int = 1) -> Layer:
-        """With no tail and no delays."""
+        """Return the coefficients as a `Layer` with no tail and no delays."""
         codes, tails = self.codes.astype(np.int64), np.zeros(len(self.codes))
         weights = Compressed.from_codes(synapses, codes, tails, self.scale, rows)
         return Layer(weights, bias=self.bias.astype(float), relay=RELAY)
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    hidden: Trained
-    output: Trained  # it keeps every coefficient
+class TrainedNetwork:
+    hidden: TrainedLayer
+    output: TrainedLayer  # it keeps every coefficient
 
     def labels(self, inputs: Floats) -> Ints:
-        """Nearly those of the integer model, and much quicker."""
+        """Predict labels quickly. They nearly always equal those of the integer model."""
         size = len(self.hidden.codes)
         spectra = _relayed(self.hidden.currents(inputs)) @ basis_matrix(size, size).T
         return np.asarray(_counts(self.output.currents(spectra)).argmax(axis=1))
@@ -136,24 +136,24 @@ class _Learner:
         self.quantiser, self.start = quantiser, start
         self.centre = inputs.mean(axis=0, dtype=np.float64).astype(np.float32)
         spread = float(np.sqrt(inputs.var(axis=0).sum()))
-        self.gain = _UNIT / max(spread, _LEAST_SPREAD)
+        self.gain = _UNIT / max(spread, _MIN_SPREAD)
         self.values = random.normal(size=(neurons, inputs.shape[1] + 1)).astype(np.float32)
         self.values[:, -1] = 0  # the bias
         self.optimiser = Adam(self.values, _DECAY)
 
-    def trained(self) -> Trained:
+    def trained(self) -> TrainedLayer:
         codes, scale = self.quantiser(self.values[:, :-1] * self.gain)
         bias = self.start + _UNIT * self.values[:, -1] - codes @ self.centre * scale
-        return Trained(codes, scale, bias)
+        return TrainedLayer(codes, scale, bias)
 
     def learn(self, inputs: Floats, errors: Floats, rate: float) -> None:
-        """One step of Adam with weight decay, for the gradient `errors` of the currents."""
+        """Take one Adam step, given `errors`, the gradient with respect to the currents."""
         gradient = np.column_stack([errors.T @ (inputs - self.centre), errors.sum(axis=0)])
         self.optimiser.step(gradient, rate)
 
 
 def _errors(currents: Floats, labels: Ints) -> Floats:
-    """The gradient of the cross-entropy of the counts.
+    """Return the gradient of the cross-entropy of the counts.
 
     Beyond the clamp the count goes on as the straight line, or weights would grow without end.
     """
@@ -171,8 +171,8 @@ class Trainer:
     quantiser: Quantiser  # of the hidden layer; the output layer has the widest codes
     steps: int
 
-    def fit(self, inputs: Floats, labels: Ints, seed: int) -> Fit:
-        """inputs: [row, K], the transform of each row's strengths."""
+    def fit(self, inputs: Floats, labels: Ints, seed: int) -> TrainedNetwork:
+        """Train on `inputs` [row, K], the DCT of each row's input strengths."""
         random, transform = RandomState(seed), basis_matrix(self.hidden, self.hidden)
         first = _Learner(inputs, self.hidden, self.quantiser, _HIDDEN_START, random)
         typical = first.trained().currents(inputs[random.randint(len(inputs), size=16 * BATCH)])
@@ -193,4 +193,4 @@ class Trainer:
                 first.learn(batch, errors @ (output.codes @ transform) * live, rate)
                 second.learn(spectra, errors, rate)
                 progress.advance(1)
-        return Fit(first.trained(), second.trained())
+        return TrainedNetwork(first.trained(), second.trained())

@@ -16,7 +16,7 @@ ImageShape = str | tuple[int, int] | None
 
 
 def rows_of(image: ImageShape, size: int) -> int:
-    """The rows of an image, which must have `size` pixels."""
+    """Return the rows of an image, which must have `size` pixels."""
     if image is None:
         return 1
     text = "x".join(map(str, image)) if isinstance(image, tuple | list) else str(image)
@@ -33,7 +33,7 @@ def rows_of(image: ImageShape, size: int) -> int:
 
 
 def zigzag(rows: int, columns: int) -> tuple[Ints, Ints]:
-    """The row and the column of each coefficient, from the lowest frequency up, as in JPEG."""
+    """Return each coefficient's row and column in JPEG's zigzag order."""
     row, column = np.divmod(np.arange(rows * columns), columns)
     diagonal = row + column
     order = np.lexsort((np.where(diagonal % 2, row, column), diagonal))
@@ -41,7 +41,7 @@ def zigzag(rows: int, columns: int) -> tuple[Ints, Ints]:
 
 
 def forward(values: Reals, rows: int) -> Reals:
-    """From values [vector, N] to their coefficients [vector, N]."""
+    """Transform values [vector, N] to their coefficients [vector, N]."""
     images = values.reshape(len(values), rows, -1)
     row, column = zigzag(*images.shape[1:])
     return np.asarray(scipy.fft.dctn(images, axes=(1, 2), norm="ortho")[:, row, column])

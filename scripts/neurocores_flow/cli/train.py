@@ -46,7 +46,7 @@ def train(
         typer.Option(metavar="OLD.npz", help="Make a model for the core exported for this one."),
     ] = None,
     whole_range: Annotated[
-        bool, typer.Option("--whole-range", help="Never saturate a feature's far values.")
+        bool, typer.Option("--whole-range", help="Never saturate a feature's outliers.")
     ] = False,
     header: Header = None,
     decimal: Decimal = None,

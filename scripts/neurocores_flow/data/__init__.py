@@ -1,4 +1,4 @@
-"""Users' tables, from a file to features and targets. docs/tables.md has the rules."""
+"""Reads users' tables into features and targets. docs/tables.md has the rules."""
 
 from neurocores_flow.data.made_up import made_up_rows
 from neurocores_flow.data.rows import Rows, rows_for, training_rows

@@ -17,7 +17,7 @@ _NAMING = "name them weights0, delays0, bias0, weights1 and so on"
 
 @dataclass(frozen=True, eq=False)
 class Arrays:
-    """Each has an entry for each layer."""
+    """A network's weights, delays and biases, with one entry per layer."""
 
     weights: list[ArrayLike]
     delays: list[ArrayLike]
@@ -25,7 +25,7 @@ class Arrays:
 
 
 def read_arrays(path: Path) -> Arrays:
-    """The layers are taken in the order of their numbers. What a layer lacks is zero."""
+    """Read the layers in numerical order. A missing delay or bias is zero."""
     found: dict[str, dict[int, ArrayLike]] = {"weight": {}, "delay": {}, "bias": {}}
     for name, values in _load(path).items():
         if not (match := _NAME.fullmatch(name.strip())):

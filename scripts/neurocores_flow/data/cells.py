@@ -1,4 +1,4 @@
-"""What one cell looks like, and how a message quotes it."""
+"""Classifies the text of a CSV cell, and quotes it in messages."""
 
 import re
 import unicodedata
@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Cells = NDArray[np.object_]
-"""Of `str`."""
+"""An array of `str`."""
 
-GROUPING = " '\u2019\u00a0\u2009\u202f"  # set thousands apart, and never mark decimals
+GROUPING = " '\u2019\u00a0\u2009\u202f"  # thousands separators that are never decimal marks
 MINUS = "\u2212"
 TRUTH = {"false": 0, "true": 1}
 TARGET_NAMES = {"category", "class", "label", "output", "target"}
@@ -23,12 +23,12 @@ _LISTED = 8
 
 
 def is_number(cell: str) -> bool:
-    """In any spelling, even one that turns out ambiguous or wrong."""
+    """Return whether a cell looks like a number, even an ambiguous or malformed one."""
     return bool(_NUMBER.fullmatch(cell.strip()))
 
 
 def is_missing(cell: str) -> bool:
-    """Empty, or what programs write where they have no finite number."""
+    """Return whether a cell is empty, or a placeholder such as NaN or N/A."""
     return bool(_MISSING.fullmatch(cell.strip()))
 
 
@@ -37,7 +37,7 @@ def is_text(cell: str) -> bool:
 
 
 def composed(text: str) -> str:
-    """An accent may be typed with its letter, or after it."""
+    """Normalise to NFC, so that both Unicode forms of an accent compare equal."""
     return unicodedata.normalize("NFC", text)
 
 
@@ -46,7 +46,7 @@ def folded(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The same for `sepal_length` and `Sepal Length`."""
+    """Return a key under which `sepal_length` and `Sepal Length` are equal."""
     return folded(name.replace("_", " "))
 
 
@@ -61,4 +61,4 @@ def listed(values: Sequence[Any]) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -22,7 +22,7 @@ class Columns:
 
 
 def for_training(grid: Grid, target: str | None) -> Columns:
-    """target: a name, a number from 1, NO_TARGET, or None for the last column."""
+    """Choose the columns. `target` is a name, a number from 1, NO_TARGET, or None for the last."""
     columns, notes = _without_index(grid)
     if grid.names:
         for at in columns:
@@ -78,11 +78,11 @@ def by_position(grid: Grid, count: int, target_at: int, target: str | None) -> C
 
 
 def _columns(names: list[str]) -> str:
-    return f"column{'s' * (len(names) > 1)} {listed(names)}"
+    return f"column{'s' if len(names) > 1 else ''} {listed(names)}"
 
 
 def _without_index(grid: Grid) -> tuple[list[int], tuple[str, ...]]:
-    """Less the unnamed columns that come first, or that are empty."""
+    """Return the columns, and notes, after dropping unnamed ones that are leading or empty."""
     if not grid.names:
         return list(range(grid.width)), ()
     unnamed = [bool(_UNNAMED.fullmatch(name)) for name in grid.names]
@@ -112,7 +112,7 @@ def _target(grid: Grid, columns: list[int], target: str | None) -> int | None:
 
 
 def _find(grid: Grid, name: str, wanted: Sequence[str]) -> int | None:
-    """The very name; or else one like it, unless that one is wanted for itself."""
+    """Return the column of this name, or else a loose match that no other wanted name claims."""
     assert grid.names
     found = [at for at, each in enumerate(grid.names) if each == name]
     if not found:

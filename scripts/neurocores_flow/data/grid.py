@@ -11,7 +11,14 @@ import pandas as pd
 from neurocores.errors import InputError
 from neurocores.fixed import Ints
 from neurocores_flow.data.cells import Cells, counted, quoted
-from neurocores_flow.data.layout import COMMENT, MAX_COLUMNS, Layout, Record, find_layout, records
+from neurocores_flow.data.layout import (
+    COMMENT,
+    MAX_COLUMNS,
+    CsvRecord,
+    TableLayout,
+    find_layout,
+    records,
+)
 from neurocores_flow.data.text import read_lines
 
 MAX_ROWS = 1_000_000
@@ -51,7 +58,7 @@ class Grid:
 
 
 def read_grid(path: Path) -> Grid:
-    """With any header still as its first row."""
+    """Read a file's cells. Any header is left as the first row."""
     lines = read_lines(path)
     layout = find_layout(path, lines)
     starts, gaps, kept = _rows(path, lines, layout)
@@ -81,11 +88,13 @@ def read_grid(path: Path) -> Grid:
     return grid
 
 
-def _rows(path: Path, lines: list[str], layout: Layout) -> tuple[list[int], list[int], io.BytesIO]:
-    """The line of each row, the empty lines between them, and the text of the rows alone."""
+def _rows(
+    path: Path, lines: list[str], layout: TableLayout
+) -> tuple[list[int], list[int], io.BytesIO]:
+    """Return each row's line number, the empty lines between rows, and the rows' text."""
     if layout.width > MAX_COLUMNS:
-        raise InputError(f"{path} has {layout.width:,} columns; the most is {MAX_COLUMNS:,}")
-    most = min(MAX_ROWS, MAX_CELLS // layout.width)
+        raise InputError(f"{path} has {layout.width:,} columns; the maximum is {MAX_COLUMNS:,}")
+    max_rows = min(MAX_ROWS, MAX_CELLS // layout.width)
     starts: list[int] = []
     gaps: list[int] = []
     kept, end = io.BytesIO(), layout.first.line
@@ -98,16 +107,16 @@ def _rows(path: Path, lines: list[str], layout: Layout) -> tuple[list[int], list
         gaps += range(end + 1, record.line)
         end = record.last_line
         kept.write("".join(lines[record.line - 1 : record.last_line]).encode())
-        if len(starts) > most + 1:
+        if len(starts) > max_rows + 1:
             raise InputError(
-                f"{path} has more than {most:,} rows of {counted(layout.width, 'column')}; "
-                f"the most is {MAX_ROWS:,} rows and {MAX_CELLS:,} cells"
+                f"{path} has more than {max_rows:,} rows of {counted(layout.width, 'column')}; "
+                f"the maximum is {MAX_ROWS:,} rows and {MAX_CELLS:,} cells"
             )
     kept.seek(0)
     return starts, gaps, kept
 
 
-def _ragged(path: Path, record: Record, layout: Layout) -> InputError:
+def _ragged(path: Path, record: CsvRecord, layout: TableLayout) -> InputError:
     hint = ""
     if record.last_line > record.line:
         hint = "; is a quote left open?"

@@ -1,4 +1,4 @@
-"""Whether the first row of a grid names its columns."""
+"""Decides whether the first row of a grid is a header."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,13 +8,13 @@ from neurocores_flow.data.cells import TARGET_NAMES, TRUTH, is_number, is_text, 
 from neurocores_flow.data.grid import Grid
 
 _SAMPLE = 100  # rows that tell a column of numbers from one of text
-_LEAST_SERIES = 3  # rising numbers that begin to look like names
+_MIN_SERIES = 3  # rising numbers that begin to look like names
 _LONG_COUNT = 5  # that no row of data is likely to be
-_LEAST_ROWS = 10  # that give a column a range
+_MIN_ROWS = 10  # that give a column a range
 
 
 def split_header(grid: Grid, header: bool | None, expected: Sequence[str] = ()) -> Grid:
-    """header: the user's word, if they gave it. expected: names that a header would hold."""
+    """Split off any header. `header` is the user's option, and `expected` the likely names."""
     if header is None:
         is_expected = _holds(grid, expected)
         header = is_expected or _is_header(grid)
@@ -57,7 +57,7 @@ def _is_header(grid: Grid) -> bool:
     if _counts_from(0, numbers) and (fractions or len(numbers) >= _LONG_COUNT):
         return True
     counts = _counts_from(0, numbers) or _counts_from(1, numbers)
-    doubtful = counts and (fractions or grid.width > _LEAST_SERIES)
+    doubtful = counts and (fractions or grid.width > _MIN_SERIES)
     if doubtful or above_numbers or _may_be_a_series(grid, named=bool(words)):
         raise InputError(
             f"{grid.path}, line {grid.lines[0]}: {listed(top)} may be names or data; "
@@ -67,7 +67,7 @@ def _is_header(grid: Grid) -> bool:
 
 
 def _counts_from(first: int, numbers: list[str]) -> bool:
-    return len(numbers) >= _LEAST_SERIES and numbers == [
+    return len(numbers) >= _MIN_SERIES and numbers == [
         str(first + at) for at in range(len(numbers))
     ]
 
@@ -78,11 +78,11 @@ def _mostly_fractions(grid: Grid) -> bool:
 
 
 def _may_be_a_series(grid: Grid, *, named: bool) -> bool:
-    """Such as wavelengths or years: in order, and beside a lone word or unlike the rows below."""
+    """Return whether the first row may be ordered numeric names, such as wavelengths or years."""
     columns = [at for at in range(grid.width) if _value(grid.cells[0, at]) is not None]
     values = [_value(grid.cells[0, at]) or 0 for at in columns]
     steps = [after - before for before, after in pairwise(values)]
-    if len(values) < _LEAST_SERIES or len(grid.cells) <= _LEAST_ROWS:
+    if len(values) < _MIN_SERIES or len(grid.cells) <= _MIN_ROWS:
         return False
     if not (min(steps) > 0 or max(steps) < 0):
         return False

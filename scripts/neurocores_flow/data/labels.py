@@ -1,4 +1,4 @@
-"""A target column as classes."""
+"""Reads a target column as class labels."""
 
 import re
 from collections import Counter, defaultdict
@@ -26,11 +26,11 @@ MAX_LABEL_LENGTH = 200
 _WHOLE = re.compile(rf"([-+{MINUS}]?(?:0|[1-9][0-9]{{0,17}}))(?:[.,](?!000$)0*)?")
 _FEW_CLASSES = 20
 _ROWS_A_CLASS = 2  # on average, if whole numbers with gaps are to pass for classes
-_IMBALANCE = 4  # the most between the mean and the rarest of many classes
+_IMBALANCE = 4  # the maximum ratio of the mean class size to the smallest, with many classes
 
 
 def holds_quantities(grid: Grid, column: int) -> bool:
-    """Whether a column is numbers, and not plainly classes."""
+    """Return whether a column is numbers, and not plainly classes."""
     written = Counter(cell.strip() for cell in grid.cells[:, column])
     numbers = {cell: count for cell, count in written.items() if is_number(cell)}
     if 2 * sum(numbers.values()) <= len(grid.cells) or len(numbers) <= 2 < len(grid.cells):
@@ -56,7 +56,7 @@ def holds_classes(grid: Grid, column: int, classes: NDArray[Any]) -> bool:
 
 
 def new_labels(grid: Grid, column: int) -> NDArray[Any]:
-    """Integers if they print as they were written; else text, as each label was first written."""
+    """Return integers if the labels print as written, else each label's first spelling."""
     codes, written = _distinct(grid, column)
     if any(map(is_number, written)) and all(is_number(e) or is_missing(e) for e in written):
         for at, label in enumerate(written):
@@ -70,7 +70,7 @@ def new_labels(grid: Grid, column: int) -> NDArray[Any]:
 
 
 def known_labels(grid: Grid, column: int, classes: NDArray[Any]) -> NDArray[Any]:
-    """Of the type of `classes`. A label that is not among them is kept."""
+    """Return the labels in the type of `classes`. A label that is not among them is kept."""
     codes, written = _distinct(grid, column)
     known = classes.tolist()
     if isinstance(known[0], str):
@@ -88,7 +88,7 @@ def known_labels(grid: Grid, column: int, classes: NDArray[Any]) -> NDArray[Any]
 
 
 def label_notes(labels: NDArray[Any]) -> list[str]:
-    """On labels that may not be meant as classes of their own."""
+    """Return notes on labels that may not be meant as classes of their own."""
     alike, classes = defaultdict(list), [str(each) for each in pd.unique(labels)]
     for label in classes:
         alike[folded(label)].append(label)
@@ -102,7 +102,7 @@ def label_notes(labels: NDArray[Any]) -> list[str]:
 
 
 def _distinct(grid: Grid, column: int) -> tuple[NDArray[np.intp], list[str]]:
-    """Each row's index into the different labels, which are in the order of the file."""
+    """Return each row's index into the distinct labels, and those labels in file order."""
     codes, cells = pd.factorize(grid.cells[:, column])
     written = [cell.strip() for cell in cells]
     for at, label in enumerate(written):
@@ -124,6 +124,6 @@ def _whole(label: str) -> int | None:
 
 
 def _identity(label: str) -> int | str:
-    """The same for 1 and 1.0, and for an accent however it is typed."""
+    """Return a key under which 1 and 1.0, or both Unicode forms of an accent, are equal."""
     value = _whole(label)
     return composed(label) if value is None else value

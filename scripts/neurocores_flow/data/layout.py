@@ -1,4 +1,4 @@
-"""Where the table is among the lines of a file: its separator, its first row and its width."""
+"""Finds the table in a file's lines: its separator, its first row and its width."""
 
 import csv
 import re
@@ -21,14 +21,14 @@ _DECLARED = re.compile(r'"?sep=(.)"?\n?')  # Excel's first line
 
 
 @dataclass(frozen=True)
-class Record:
+class CsvRecord:
     line: int  # its first, counted from 1
     last_line: int  # later if a quoted cell holds a line break
     cells: list[str]
 
     @property
     def used(self) -> int:
-        """Its cells, less the empty ones at its end."""
+        """Return the number of cells, without trailing empty ones."""
         count = len(self.cells)
         while count and not self.cells[count - 1].strip():
             count -= 1
@@ -36,26 +36,26 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     separator: str
-    first: Record  # the header, or the first row
+    first: CsvRecord  # the header, or the first row
     width: int
-    titles: list[Record]
+    titles: list[CsvRecord]
 
 
-def records(path: Path, lines: Iterable[str], separator: str) -> Iterator[Record]:
-    """All but the empty ones. pandas tells neither a row's line, nor that it was short."""
+def records(path: Path, lines: Iterable[str], separator: str) -> Iterator[CsvRecord]:
+    """Yield the non-empty records. pandas reports neither line numbers nor short rows."""
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
     try:
         for cells in reader:
-            if (record := Record(line, reader.line_num, cells)).used:
+            if (record := CsvRecord(line, reader.line_num, cells)).used:
                 yield record
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: {error}; is a quote left open?") from None
 
 
-def find_layout(path: Path, lines: list[str]) -> Layout:
+def find_layout(path: Path, lines: list[str]) -> TableLayout:
     declared = _DECLARED.fullmatch(lines[0]) if lines else None
     skipped = int(declared is not None)
     samples, refusal = {}, InputError(f"{path} is empty")
@@ -69,41 +69,44 @@ def find_layout(path: Path, lines: list[str]) -> Layout:
     samples = {separator: sample for separator, sample in samples.items() if sample}
     if not samples:
         raise refusal
-    splitting = [each for each, sample in samples.items() if _usual_length(sample) > 1]
+    splitting = [each for each, sample in samples.items() if _modal_length(sample) > 1]
     if splitting:
         separator = max(splitting, key=lambda each: _digits_in_numbers(samples[each]))
     else:
         separator = "," if "," in samples else next(iter(samples))
     sample = samples[separator]
-    used = _usual(each.used for each in sample)
+    used = _mode(each.used for each in sample)
     start = _first_row(sample, used)
     first = sample[start]
-    layout = Layout(separator, first, max(first.used, min(used, len(first.cells))), sample[:start])
+    layout = TableLayout(
+        separator, first, max(first.used, min(used, len(first.cells))), sample[:start]
+    )
     _check_single_column(path, layout, sample[start:])
     return layout
 
 
-def _usual(counts: Iterable[int]) -> int:
-    """Of two that are as common, the later: titles come first."""
+def _mode(counts: Iterable[int]) -> int:
+    """Return the commonest count. The later one wins a tie, because titles come first."""
     return Counter(reversed(list(counts))).most_common(1)[0][0]
 
 
-def _usual_length(sample: list[Record]) -> int:
-    return _usual(len(each.cells) for each in sample)
+def _modal_length(sample: list[CsvRecord]) -> int:
+    return _mode(len(each.cells) for each in sample)
 
 
-def _digits_in_numbers(sample: list[Record]) -> int:
-    """A wrong separator leaves some digits in cells that are no numbers, such as `5;2`."""
+def _digits_in_numbers(sample: list[CsvRecord]) -> int:
+    """Count the digits in numeric cells. A wrong separator leaves fewer, as in `5;2`."""
     cells = (cell for each in sample[-_DIGIT_SAMPLE:] for cell in each.cells[:MAX_COLUMNS])
     return sum(sum(map(str.isdigit, cell)) for cell in cells if is_number(cell))
 
 
-def _first_row(sample: list[Record], used: int) -> int:
-    """Any lines may stand above a header; above a row of numbers, only comments and lone words.
+def _first_row(sample: list[CsvRecord], used: int) -> int:
+    """Return the index of the header or first data row, below any titles.
 
-    So neither a short row nor a header that is narrower than its rows is taken for a title.
+    Any lines may precede a header, but only comments and lone words may precede numbers. So
+    neither a short row nor a header narrower than its rows is taken for a title.
     """
-    length = _usual_length(sample)
+    length = _modal_length(sample)
     start = 0  # below the comments and lone words
     for at, (record, below) in enumerate(pairwise([*sample, sample[-1]])):
         cells = [cell for cell in record.cells if cell.strip()]
@@ -117,8 +120,8 @@ def _first_row(sample: list[Record], used: int) -> int:
     return min(start, len(sample) - 1)
 
 
-def _check_single_column(path: Path, layout: Layout, rows: list[Record]) -> None:
-    """`x` above `1,5` is a name above 1.5, or a title above 1 and 5."""
+def _check_single_column(path: Path, layout: TableLayout, rows: list[CsvRecord]) -> None:
+    """Refuse `x` above `1,5`, which may be a name above 1.5, or a title above 1 and 5."""
     if not (layout.separator == "," and layout.width == 2 and layout.titles):
         return
     if all(re.fullmatch(r"[-+]?\d+(,\d+)?", ",".join(each.cells)) for each in rows):

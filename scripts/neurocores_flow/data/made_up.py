@@ -1,4 +1,4 @@
-"""Rows for a model whose user gave no table."""
+"""Generates synthetic rows for a model when the user gives no table."""
 
 import numpy as np
 
@@ -7,9 +7,9 @@ from neurocores.scaling import Scaling
 
 
 def made_up_rows(scaling: Scaling, count: int) -> Reals:
-    """Even draws of many features all lie near the middle, and so in few classes.
+    """Return synthetic rows that reach many classes.
 
-    So each row has a level of its own, and leans to the ends of the ranges by its own degree.
+    Uniform draws of many features all lie near the centre, so each row has its own mean and spread.
     """
     random = np.random.RandomState(0)  # the one generator whose stream numpy never changes
     level, gain = random.uniform(size=(count, 1)), random.uniform(0.2, 4, size=(count, 1))

@@ -1,4 +1,4 @@
-"""From cells to numbers. A table has one decimal mark, which its own cells must settle."""
+"""Converts cells to numbers. A table has one decimal mark, which is inferred from its cells."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _WORD = {".": "point", ",": "comma"}
 
 @dataclass(frozen=True)
 class _Spelling:
-    """Of numbers with one decimal mark."""
+    """The syntax of numbers with one decimal mark."""
 
     mark: str
     number: re.Pattern[str]
@@ -41,7 +41,7 @@ _SPELLINGS = {mark: _spelling(mark) for mark in _OTHER}
 
 
 def read_numbers(grid: Grid, columns: Sequence[int], decimal: str | None) -> Reals:
-    """[row, column]. decimal: the user's word on the mark, if they gave it."""
+    """Return the numbers [row, column]. `decimal` is the user's choice of mark, if any."""
     if decimal is not None and decimal not in _SPELLINGS:
         raise InputError(f"--decimal is {quoted(decimal)}; choose '.' or ','")
     mark, reason = (decimal, "--decimal asks for") if decimal else _find_mark(grid, columns)
@@ -55,7 +55,7 @@ def read_numbers(grid: Grid, columns: Sequence[int], decimal: str | None) -> Rea
 
 
 def _find_mark(grid: Grid, columns: Sequence[int]) -> tuple[str, str]:
-    """The mark, and the first cell that can be read only with it."""
+    """Return the decimal mark, and a phrase naming the first cell that requires it."""
     doubt = None
     for column in columns:
         cells = grid.cells[:, column]

@@ -1,4 +1,4 @@
-"""An estimator's answers as a CSV file."""
+"""Writes an estimator's predictions as CSV."""
 
 import csv
 import io
@@ -14,21 +14,21 @@ _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_csv(estimator: CoreEstimator[Any], predictions: NDArray[Any]) -> str:
-    """A header, then a line for each prediction."""
-    usual = (
+    """Return CSV text with a header, then one line per prediction."""
+    default = (
         "label" if is_classifier(estimator) else "value" if is_regressor(estimator) else "cluster"
     )
-    name = getattr(estimator, "target_name_", usual)
+    name = getattr(estimator, "target_name_", default)
     table = predictions.reshape(len(predictions), -1)
     count = table.shape[1]
     names = [name] if count == 1 else [f"{name}{at + 1}" for at in range(count)]
     text = io.StringIO()
-    rows = (map(_inert, row) for row in [names, *table.tolist()])
+    rows = (map(_escape_formula, row) for row in [names, *table.tolist()])
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
-def _inert(cell: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula. A lone sign is none."""
+def _escape_formula(cell: object) -> object:
+    """Prefix an apostrophe to text that a spreadsheet would run as a formula."""
     runs = isinstance(cell, str) and len(cell) > 1 and cell.startswith(_FORMULA)
     return f"'{cell}" if runs and not is_number(str(cell)) else cell

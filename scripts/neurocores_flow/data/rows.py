@@ -56,7 +56,7 @@ def training_rows(
     header: bool | None = None,
     decimal: str | None = None,
 ) -> Rows:
-    """target: a column's name or number; None for the last, and "none" for no target.
+    """Read a training table. `target` is a name, a number, "none", or None for the last column.
 
     With no task, the target is floats if it is numbers and not plainly classes.
     """
@@ -81,7 +81,7 @@ def rows_for(
     header: bool | None = None,
     decimal: str | None = None,
 ) -> Rows:
-    """Columns are matched by name if the model and the file have names, else by position."""
+    """Read a table for a fitted model, matching columns by name if possible, else by position."""
     names = list(getattr(estimator, "feature_names_in_", ()))
     target_name = getattr(estimator, "target_name_", None)
     if target_name in names:  # a target computed from a feature has that feature's name

@@ -1,1 +1,1 @@
-"""From a table's rows to a fitted estimator, and how far to trust it. See docs/train.md."""
+"""Fits an estimator to a table, and reports how far to trust it. See docs/train.md."""

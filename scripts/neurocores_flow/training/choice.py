@@ -1,4 +1,4 @@
-"""Which estimator a core and a target call for, and its parameters from the command line."""
+"""Chooses the estimator for a core and a target, and sets its parameters from the command line."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -31,7 +31,7 @@ def kind_of(estimator: CoreEstimator[Any]) -> str:
 
 
 def estimator_of(core: str, kind: str, reason: str = "", remedy: str = "") -> CoreEstimator[Any]:
-    """With its defaults. A core that has none of this kind is refused, naming those that do."""
+    """Return a core's default estimator of this kind, or raise an error naming cores with one."""
     if estimator := _find(core, kind):
         return estimator
     able = [each for each in sorted(set(neurocores.ESTIMATORS.values())) if _find(each, kind)]
@@ -49,7 +49,7 @@ def estimator_for(core: str, rows: Rows) -> CoreEstimator[Any]:
 
 
 def configure(estimator: CoreEstimator[Any], settings: Sequence[str], seed: int) -> None:
-    """settings: each `NAME=VALUE`. The estimator checks the values when it is fitted."""
+    """Apply the seed and each `NAME=VALUE` setting. The values are checked later, by `fit`."""
     names = list(estimator.get_params())
     if _SEED in names:
         names.remove(_SEED)
@@ -71,7 +71,7 @@ def configure(estimator: CoreEstimator[Any], settings: Sequence[str], seed: int)
 
 
 def settings_of(estimator: CoreEstimator[Any]) -> list[str]:
-    """Every parameter, as `--set` takes it."""
+    """Return every parameter in the form that `--set` takes."""
     return [
         f"{name}={(','.join(map(str, value)) or '()') if isinstance(value, tuple) else value}"
         for name, value in estimator.get_params().items()

@@ -22,8 +22,8 @@ from neurocores_flow.training.baseline import baseline_predictions
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
-    """What the integer model and the baseline said of the held-out rows."""
+class HeldOutPredictions:
+    """The integer model's and the baseline's predictions for the held-out rows."""
 
     holdout: Holdout
     predictions: NDArray[Any]
@@ -33,7 +33,7 @@ class Trial:
 @dataclass(frozen=True, eq=False)
 class Trained:
     estimator: CoreEstimator[Any]  # fitted on all rows
-    trial: Trial | None  # None with no target, or too few rows
+    trial: HeldOutPredictions | None  # None with no target, or too few rows
 
 
 def train(
@@ -56,9 +56,11 @@ def train(
         warnings.filterwarnings("ignore", "The number of unique classes")  # the report has its own
         estimator, trial = fit(rows.features, rows.target), None
         if holdout:
-            # The folds treat far values as the model that is saved does, and need not choose again.
+            # The folds treat outliers as the model that is saved does, and need not choose again.
             fit_fold = partial(fit, whole_range=not estimator.saturated_.any())
-            trial = Trial(holdout, holdout.predictions(fit_fold), baseline_predictions(holdout))
+            trial = HeldOutPredictions(
+                holdout, holdout.predictions(fit_fold), baseline_predictions(holdout)
+            )
     rows.name_columns(estimator)
     return Trained(estimator, trial)
 

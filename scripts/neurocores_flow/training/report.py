@@ -1,4 +1,4 @@
-"""What `train` says of a model: a summary, notes on the table, and warnings."""
+"""The report of `train`: a summary, notes on the table, and warnings."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from neurocores_flow.data import Rows
 from neurocores_flow.data.cells import counted, listed, quoted
 from neurocores_flow.training.choice import CLASSIFIER, CLUSTERER, kind_of, settings_of
-from neurocores_flow.training.fitting import Trained, Trial
+from neurocores_flow.training.fitting import HeldOutPredictions, Trained
 from neurocores_flow.training.saved import SavedCheck
 
 _FAR_BEHIND = 0.1  # the baseline's score
-_LEAST_COUNTER = 10  # rows before 1, 2, 3 ... is taken for row numbers
+_MIN_COUNTER_ROWS = 10  # rows before 1, 2, 3 ... is taken for row numbers
 
 
 def summary(
     core: str, trained: Trained, saved: SavedCheck, rows: Rows
 ) -> Iterator[tuple[str, str]]:
-    """Headings, each with its line."""
+    """Yield each line of the summary as a heading and its text."""
     estimator, build = trained.estimator, trained.estimator.build()
     size = f"{counted(len(rows.features), 'row')}, {counted(rows.features.shape[1], 'feature')}"
     yield "table", size
@@ -41,11 +41,11 @@ def notes(trained: Trained, rows: Rows) -> Iterator[str]:
     if (constant := (features == features[0]).all(axis=0)).any():
         yield f"constant, so of no use to the model: {_features(rows, constant)}"
     counters = (features[1:] == features[:-1] + 1).all(axis=0)
-    if counters.any() and len(features) >= _LEAST_COUNTER:
+    if counters.any() and len(features) >= _MIN_COUNTER_ROWS:
         yield f"counting the rows, yet used as a feature: {_features(rows, counters)}"
     if (saturated := trained.estimator.saturated_).any():
         yield (
-            f"a few far values saturate, to leave codes for the rest, in "
+            f"a few outliers saturate, to leave codes for the rest, in "
             f"{_features(rows, saturated)}; --whole-range keeps them"
         )
     if rows.target is not None and kind_of(trained.estimator) == CLASSIFIER:
@@ -93,7 +93,7 @@ def _task(trained: Trained, rows: Rows) -> str:
     return f"regression of {name}, from {rows.target.min():g} to {rows.target.max():g}"
 
 
-def _scores(trial: Trial, saved: SavedCheck) -> Iterator[tuple[str, str]]:
+def _scores(trial: HeldOutPredictions, saved: SavedCheck) -> Iterator[tuple[str, str]]:
     holdout = trial.holdout
     metric, linear = ("R2", "ridge") if holdout.regresses else ("accuracy", "logistic")
     folds = f", in {len(holdout.folds)} folds" if len(holdout.folds) > 1 else ""

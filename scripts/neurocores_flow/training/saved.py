@@ -12,7 +12,7 @@ from neurocores.errors import CheckError
 from neurocores.modelfile import load, save
 from neurocores_flow.data import Rows
 from neurocores_flow.data.cells import listed
-from neurocores_flow.training.fitting import Trained, Trial
+from neurocores_flow.training.fitting import HeldOutPredictions, Trained
 
 _UNSCORED_ROWS = 1000  # that are compared when no rows were held out
 _TOLERANCE = 0.02  # of the score, beyond what chance explains
@@ -45,7 +45,7 @@ def check_saved(trained: Trained, rows: Rows) -> SavedCheck:
     return SavedCheck(None if rows.target is None else rows.target[chosen], predictions)
 
 
-def _shortfall(trial: Trial, predictions: NDArray[Any]) -> str | None:
+def _shortfall(trial: HeldOutPredictions, predictions: NDArray[Any]) -> str | None:
     """Compare with the scored fits on the same rows. Having seen them, it should do no worse."""
     holdout, truth = trial.holdout, trial.holdout.truth
     if not holdout.regresses:

@@ -1,1 +1,1 @@
-"""Streams a table through the RTL of a model, and holds each result to the integer model."""
+"""Streams a table through a model's RTL, and compares each result with the integer model's."""

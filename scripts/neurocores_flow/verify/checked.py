@@ -1,4 +1,4 @@
-"""A run of the RTL for the sake of its figures, which count only if the RTL was right."""
+"""Runs the RTL to measure it. The figures count only if its results match the integer model."""
 
 from pathlib import Path
 from typing import Any

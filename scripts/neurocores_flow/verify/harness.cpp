@@ -1,5 +1,5 @@
 // Drives any core through its common ports, with no stalls: it loads a model over AXI4-Lite,
-// streams samples, and reads words back. It judges nothing. harness.py has the two file formats.
+// streams samples, and reads words back. It checks no result. harness.py has the two file formats.
 //
 // usage: harness JOB OUTPUT
 
@@ -15,11 +15,11 @@
 
 namespace {
 
-constexpr uint64_t kLinger = 1000;         // cycles after the last result, for one too many
+constexpr uint64_t kLinger = 1000;         // cycles to watch for an extra result
 constexpr uint64_t kFlushEvery = 1 << 16;  // cycles; the output's size shows progress
 
 struct Header {
-  uint64_t writes, reads, samples, beat_bytes, sample_beats, result_beats, patience;
+  uint64_t writes, reads, samples, beat_bytes, sample_beats, result_beats, idle_limit;
 };
 
 template <typename T>
@@ -119,8 +119,8 @@ class Harness {
     top_.clk = 1;
     top_.eval();
     if (++cycle_ % kFlushEvery == 0) output_.flush();
-    if (cycle_ - progress_ > header_.patience) {
-      throw std::runtime_error("time-out: nothing for " + std::to_string(header_.patience) + " cycles");
+    if (cycle_ - progress_ > header_.idle_limit) {
+      throw std::runtime_error("time-out: nothing for " + std::to_string(header_.idle_limit) + " cycles");
     }
   }
 

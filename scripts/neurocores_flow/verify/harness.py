@@ -1,4 +1,4 @@
-"""The fast way through the RTL: one C++ harness for every core, built by Verilator.
+"""The fast RTL driver: one C++ harness for every core, built by Verilator.
 
 A job is a header of seven 64-bit numbers, the (address, word) of each write, each address to read
 back, and the samples in whole beats. The output has a record for each result, then the words read.
@@ -30,8 +30,8 @@ _TIMEOUT = 600  # seconds with no new result; the harness itself ends a core tha
 
 # The time-out in cycles with no transfer, on top of twice `worst_case_cycles`. A core that gives no
 # such bound is assumed to scan its model fewer than a thousand times for one sample.
-_PATIENCE = 1_000_000
-_PATIENCE_PER_WORD = 1000
+_IDLE_CYCLES = 1_000_000
+_IDLE_CYCLES_PER_WORD = 1000
 
 
 def stream(batch: Batch, rtl_dir: Path, build_dir: Path, notify: Notify) -> Streamed:
@@ -67,12 +67,12 @@ def stream(batch: Batch, rtl_dir: Path, build_dir: Path, notify: Notify) -> Stre
         0,
         records["end"].tolist(),
         dict(zip(batch.read_back, words, strict=False)),
-        None if status == 0 else said or "the harness stood still, or was ended",
+        None if status == 0 else said or "the harness hung or was killed",
     )
 
 
 def _result(record: np.void, beat_bytes: int) -> bytes:
-    """Of one that is too long, the record keeps only the start and the length."""
+    """Return a result's bytes. The record of an overlong one has only its start and length."""
     length = int(record["beats"]) * beat_bytes
     return bytes(record["data"].tobytes()[:length].ljust(length, b"\0"))
 
@@ -84,7 +84,7 @@ def _write_job(path: Path, batch: Batch, result_beats: int) -> None:
     header = [len(image), len(batch.read_back), len(samples), beat_bytes]
     header += [samples.shape[1] // beat_bytes, result_beats]
     slowest = batch.model.worst_case_cycles(batch.build)
-    header += [_PATIENCE + _PATIENCE_PER_WORD * len(image) + 2 * slowest]
+    header += [_IDLE_CYCLES + _IDLE_CYCLES_PER_WORD * len(image) + 2 * slowest]
     with path.open("wb") as file:
         np.array(header, "<u8").tofile(file)
         np.array(list(image.items()), "<u4").tofile(file)
@@ -93,7 +93,7 @@ def _write_job(path: Path, batch: Batch, result_beats: int) -> None:
 
 
 def _recipe(batch: Batch, rtl_dir: Path, build_dir: Path) -> BuildRecipe:
-    """It holds no model, so every model of these sizes shares it."""
+    """Return the harness's build recipe. It holds no model, so models of one size share it."""
     toplevel, tool = toplevel_of(batch.model), require("verilator")
     sources, parameters = replace(toplevel, rtl_dir=rtl_dir).source_files, batch.build.values()
     is_vhdl = toplevel.language == "VHDL"

@@ -1,4 +1,4 @@
-"""What a run with learning on gives the core to learn, according to the integer model."""
+"""Counts what a run with learning on gives the core to learn, according to the integer model."""
 
 from copy import deepcopy
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class RefusingModel(Protocol):
 
 @dataclass(frozen=True)
 class Learning:
-    """Each sample is counted once: as learnt from, as refused, or as having an unknown label."""
+    """Counts of the samples that were learnt from, were refused, or had an unknown label."""
 
     learnt: int
     refused: dict[str, int]  # by cause

@@ -15,8 +15,8 @@ from sklearn.base import is_regressor
 from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator
 
-_MOST_NUMBERED = 20  # classes whose cells still have room for a count
-_MOST_NAMED = 40
+_MAX_NUMBERED = 20  # classes whose cells still have room for a count
+_MAX_NAMED = 40
 _LABEL_LENGTH = 24
 
 # How Matplotlib starts a file of each format. A paper that only includes a plot starts otherwise.
@@ -79,12 +79,12 @@ def _confusion(axes: Axes, predictions: NDArray[Any], targets: NDArray[Any]) -> 
     )
     cells = axes.imshow(counts, cmap="Blues")
     axes.figure.colorbar(cells, label="rows", shrink=0.8, ticks=MaxNLocator(integer=True))
-    if len(labels) <= _MOST_NAMED:
+    if len(labels) <= _MAX_NAMED:
         names = [str(label)[:_LABEL_LENGTH] for label in labels]
         slant: dict[str, Any] = {"rotation": 45, "ha": "right"} if max(map(len, names)) > 3 else {}
         axes.set_xticks(range(len(names)), names, **slant)
         axes.set_yticks(range(len(names)), names)
-    for row, column in np.argwhere(counts) if len(labels) <= _MOST_NUMBERED else ():
+    for row, column in np.argwhere(counts) if len(labels) <= _MAX_NUMBERED else ():
         colour = "white" if counts[row, column] > counts.max() / 2 else "black"
         axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=colour)
 

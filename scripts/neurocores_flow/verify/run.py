@@ -1,4 +1,4 @@
-"""From a fitted estimator and rows to a verdict."""
+"""Verifies a fitted estimator's RTL on a table's rows."""
 
 import tempfile
 from collections import Counter
@@ -99,7 +99,7 @@ class Verification:
         return verdict
 
     def _with_made_up_rows(self, verdict: Verdict, notify: Notify) -> Verdict:
-        """Add a run that changes the model: a core that cannot learn passes one that does not."""
+        """Add a run on synthetic rows that change the model, to expose a core that cannot learn."""
         features, target = made_up_rows(self.estimator.scaling_, MADE_UP_ROWS), None
         if isinstance(self.estimator, CoreClassifier):
             target = np.resize(self.estimator.classes_, MADE_UP_ROWS)

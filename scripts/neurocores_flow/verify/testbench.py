@@ -1,4 +1,4 @@
-"""The slow way through the RTL: the cocotb environment, with all of its checks, and with waves."""
+"""The slow RTL driver: the cocotb environment, with all of its checks and with waves."""
 
 import pickle
 from dataclasses import replace
@@ -14,7 +14,7 @@ from neurocores_tb.shell.batch import BATCH_FILE, STREAMED_FILE, Batch, StreamBa
 def stream(
     batch: Batch, request: Request, folder: Path, notify: Notify
 ) -> tuple[Streamed, Outcome]:
-    """`folder` is an empty one for the batch."""
+    """Run a batch under cocotb. `folder` is an empty folder in which to pass the batch."""
     (folder / BATCH_FILE).write_bytes(pickle.dumps(batch))
     toplevel = replace(request.toplevel, replay=StreamBatch)
     outcome = simulate(replace(request, toplevel=toplevel, vectors=folder), notify)

@@ -1,4 +1,4 @@
-"""What a run of the RTL shows, against the integer model and against the table's own targets."""
+"""Compares a run of the RTL with the integer model, and scores it on the table's targets."""
 
 from copy import deepcopy
 from dataclasses import dataclass
@@ -113,7 +113,7 @@ def _score(
 
 
 def _cycles(streamed: Streamed) -> float | None:
-    """From result to result, or from start to end if there is only one."""
+    """Return the mean cycles between results, or the latency if there is only one."""
     if len(streamed.ends) > 1:
         return float(np.diff(streamed.ends).mean())
     return float(streamed.ends[0] - streamed.start) if streamed.ends else None

@@ -24,8 +24,8 @@ _SEARCH = WaveGroup(
         Wave("best_overlap", analog=True),
     ),
 )
-_LESSON = WaveGroup(
-    "lesson",
+_UPDATE = WaveGroup(
+    "update",
     (
         Wave("request_train"),
         Wave("request_label"),
@@ -66,7 +66,7 @@ NC_ART1 = CoreToplevel(
         tests.MatchTracking,
         tests.Labels,
         tests.Freeze,
-        tests.ResetInLesson,
+        tests.ResetInUpdate,
         tests.ResetInTracking,
         tests.NoModel,
         tests.Largest,
@@ -75,7 +75,7 @@ NC_ART1 = CoreToplevel(
         paper_tests.RealRows,
     ),
     plan=PLAN,
-    waves=(_SEARCH.under("u_engine"), _LESSON.under("u_engine")),
+    waves=(_SEARCH.under("u_engine"), _UPDATE.under("u_engine")),
 )
 
 TOPLEVELS = (NC_ART1,)

@@ -20,7 +20,7 @@ class Art1Test(CoreTest):
     bench: Art1Bench
 
     async def load(self, templates: ArrayLike, vigilance: float, **fields: Any) -> None:
-        """Unless `fields` say otherwise: frozen, unsupervised, and with every category allowed."""
+        """Load templates, by default frozen, unsupervised, and with every category allowed."""
         table = np.asarray(templates, bool)
         inputs = table.shape[1] // (1 + fields.get("complement", False))
         fields = {"categories": self.bench.build.categories} | fields
@@ -30,7 +30,7 @@ class Art1Test(CoreTest):
     async def present(
         self, patterns: ArrayLike, labels: ArrayLike = NO_LABEL, **wanted: Any
     ) -> Any:
-        """Besides the scoreboard's check, the named fields of the results must be as `wanted`."""
+        """Run patterns, and also check that the named result fields have the `wanted` values."""
         results = await self.exchange(self.bench.config.samples(patterns, labels))
         for name, values in wanted.items():
             expect(f"each {name}", results[name].tolist(), [int(value) for value in values])

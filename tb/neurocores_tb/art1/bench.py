@@ -11,7 +11,7 @@ from neurocores_tb.art1.plan import POINTS, Seen
 from neurocores_tb.env import size
 from neurocores_tb.shell import Answer, CoreBench
 
-_MOST_RANDOM_TEMPLATES = 24  # keeps loading quick in a large build
+_MAX_RANDOM_TEMPLATES = 24  # keeps loading quick in a large build
 _LABELS = (0, 1, 0x8000, 0xFFFE, NO_LABEL)  # few, so that they often agree
 
 
@@ -24,7 +24,7 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
         return timing.latency(self.build)
 
     def bits(self, rows: int, columns: int) -> Bits:
-        """Each row has a density of its own."""
+        """Return random bits, with a different density in each row."""
         return np.asarray(self.rng.random((rows, columns)) < self.rng.random((rows, 1)))
 
     def random_model(self, inputs: int, categories: int, committed: int) -> Art1Model:
@@ -46,7 +46,7 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
     def random_config(self) -> Art1Model:
         build = self.build
         inputs = size(self.rng, build.inputs) if self.draw(0, 1) else self.draw(1, build.inputs)
-        categories = self.draw(1, min(build.categories, _MOST_RANDOM_TEMPLATES))
+        categories = self.draw(1, min(build.categories, _MAX_RANDOM_TEMPLATES))
         return self.random_model(inputs, categories, self.draw(0, categories))
 
     def widest_config(self) -> Art1Model:
@@ -56,7 +56,7 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
 
     @classmethod
     def preloaded(cls, build: Art1Build) -> Art1Model:
-        """Something in every RAM, and in more than one group."""
+        """Return a model with data in every RAM, and in more than one group."""
         committed = min(build.categories, build.lanes + 1)
         bench = cls(build, np.random.default_rng(0))
         model = bench.random_model(build.inputs, build.categories, committed)
@@ -65,7 +65,7 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
         return model
 
     def random_sample(self) -> bytes:
-        """Mostly a template with some noise. The rest of the last byte is random too."""
+        """Return a noisy copy of a template, or sometimes random bits. Padding is random too."""
         model = self.config
         pattern = self.bits(1, 8 * model.sample_layout["pattern"].itemsize)[0]
         if model.committed and self.draw(0, 3):

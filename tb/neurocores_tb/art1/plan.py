@@ -34,27 +34,27 @@ class Seen:
 
     @property
     def vigilant(self) -> bool:
-        return self.search.least > 0
+        return self.search.min_shared > 0
 
     @property
     def mapping(self) -> bool:
-        """An ARTMAP lesson."""
+        """Return whether this is an ARTMAP training sample."""
         return self.model.supervised and self.search.update
 
     @cached_property
     def values(self) -> Reals:
-        return choice_values(self.search.overlaps, self.search.sizes, self.search.least)
+        return choice_values(self.search.overlaps, self.search.sizes, self.search.min_shared)
 
     @cached_property
     def tied(self) -> Ints:
-        """The categories that are as good as the winner, and lost to it."""
+        """Return the categories that tied with the winner, and lost on their index."""
         if not self.matched:
             return np.zeros(0, np.int64)
         return np.flatnonzero(self.values == self.values.max())[1:]
 
     @property
     def closest(self) -> bool:
-        """The winner has n/(n + 1) and another (n - 1)/n, for the build's largest n."""
+        """Return whether the choice values n/(n + 1) and (n - 1)/n both occur, for the max n."""
         n = self.build.inputs
         return self.matched and {n / (n + 1), (n - 1) / n} <= set(self.values)
 
@@ -96,7 +96,7 @@ PATTERN = Point(
             lambda s: s.search.ones == s.build.inputs and 0 in s.search.overlaps,
         ),
         Bin(
-            "both counts at their most",
+            "both counts at their maximum",
             lambda s: (
                 s.search.overlap == s.build.inputs
                 and s.matched
@@ -123,7 +123,7 @@ WINNER = Point(
             _groups,
         ),
         Bin(
-            "tie of unlike fractions",
+            "tie with different overlaps",
             lambda s: any(s.search.overlaps[s.tied] != s.search.overlap),
             holds(3, 2),
         ),
@@ -134,7 +134,7 @@ WINNER = Point(
 
 VIGILANCE = Point(
     "vigilance",
-    "Where it counted",
+    "The vigilance, in searches that applied it",
     (
         Bin("0", lambda s: s.vigilant and s.model.vigilance == 0),
         Bin("1", lambda s: s.vigilant and s.model.vigilance == FULL_VIGILANCE),
@@ -148,7 +148,9 @@ VIGILANCE = Point(
         ),
         Bin(
             "a match one bit short",
-            lambda s: s.search.ones and not s.matched and s.search.least - 1 in s.search.overlaps,
+            lambda s: (
+                s.search.ones and not s.matched and s.search.min_shared - 1 in s.search.overlaps
+            ),
         ),
     ),
 )
@@ -187,7 +189,7 @@ ARTMAP = Point(
         Bin("right label after a reset", lambda s: s.matched and s.search.passes > 1, holds(4, 2)),
         Bin("new category after a reset", lambda s: s.new and s.search.passes > 1, holds(4, 3)),
         Bin("several resets", lambda s: s.search.passes > 2, holds(4, 2)),
-        Bin("wrong label on a perfect match", lambda s: s.search.least > s.search.ones > 0),
+        Bin("wrong label on a perfect match", lambda s: s.search.min_shared > s.search.ones > 0),
         Bin("no label while learning", lambda s: s.model.learning and not s.search.update),
         Bin(
             "prediction below vigilance",
@@ -200,7 +202,7 @@ ARTMAP = Point(
 
 SIZES = Point(
     "sizes",
-    "In use",
+    "The sizes of the model",
     (
         Bin("one input", lambda s: s.model.inputs == 1),
         Bin("every input", lambda s: s.model.inputs == s.build.inputs),
@@ -232,7 +234,7 @@ SIZES = Point(
 
 LEARNT = Point(
     "learnt",
-    "Templates read back after lessons with no gap",
+    "Templates read back after back-to-back updates",
     (*labelled("on one template"), Bin("from real rows", "from real rows".__eq__, holds(4))),
 )
 

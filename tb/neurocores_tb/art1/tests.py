@@ -58,7 +58,7 @@ class Winners(Art1Test):
 
 
 class Weights(Art1Test):
-    """Two templates share only the pattern, so that any other bit may decide which is lighter."""
+    """Two templates overlap the pattern equally, so any other bit can decide which is smaller."""
 
     @classmethod
     def applies(cls, build: Art1Build) -> bool:
@@ -69,7 +69,7 @@ class Weights(Art1Test):
         for _ in range(2):
             rank = self.bench.rng.permutation(inputs)
             pattern, paired = rank == 0, rank <= (inputs - 1) // 2 * 2
-            odd, even = (pattern | paired & (rank % 2 == parity) for parity in (1, 0))
+            odd, even = (pattern | (paired & (rank % 2 == parity)) for parity in (1, 0))
             for first, second in ((odd, even), (even, odd)):
                 for templates, winner in [([first, second], 0), ([first, second & (rank > 2)], 1)]:
                     await self.load(templates | pattern, 0)
@@ -77,7 +77,7 @@ class Weights(Art1Test):
 
 
 class Refined(Art1Test):
-    """A lesson wears down its own template and no other, in any lane and group."""
+    """An update clears bits in the winning template and no other, in any lane and group."""
 
     async def stimulus(self) -> None:
         build = self.bench.build
@@ -93,7 +93,7 @@ class Vigilance(Art1Test):
 
     async def stimulus(self) -> None:
         inputs = self.bench.build.inputs
-        ones = 1 << inputs.bit_length() - 1  # so that the register holds each match exactly
+        ones = 1 << (inputs.bit_length() - 1)  # so that the register holds each match exactly
         pattern = self.bench.rng.permutation(np.arange(inputs) < ones)
         for shared in sorted({1, self.bench.draw(1, ones), ones}):
             template = pattern & (np.cumsum(pattern) <= shared)
@@ -105,7 +105,7 @@ class Vigilance(Art1Test):
 
 
 class Sizes(Art1Test):
-    """Lessons at sizes of one and round the ends of a slice and a group, over stale rows."""
+    """Updates work at sizes of one and around the ends of a slice and a group, over stale rows."""
 
     async def stimulus(self) -> None:
         build = self.bench.build
@@ -135,7 +135,7 @@ class Fills(Art1Test):
 
 
 class BackToBack(Art1Test):
-    """Lessons with no gap wear one template down, each seeing what the one before has left."""
+    """Back-to-back updates shrink one template, and each sees the result of the one before."""
 
     async def stimulus(self) -> None:
         inputs = self.bench.build.inputs
@@ -155,7 +155,7 @@ class BackToBack(Art1Test):
 
 
 class MatchTracking(Art1Test):
-    """A wrong label sends the search on; a sample with no label is only predicted."""
+    """A wrong label continues the search, and a sample with no label is only predicted."""
 
     async def stimulus(self) -> None:
         build = self.bench.build
@@ -176,7 +176,7 @@ class MatchTracking(Art1Test):
 
 
 class Labels(Art1Test):
-    """A label one bit from a category's is wrong, and so is one that is one bit from none."""
+    """A label one bit away from a category's, or from "no label", counts as a wrong label."""
 
     async def stimulus(self) -> None:
         label = self.bench.draw(0, NO_LABEL >> 2)
@@ -198,8 +198,8 @@ class Freeze(Art1Test):
             await self.check_model()
 
 
-class ResetInLesson(Art1Test):
-    """A reset at any moment of a lesson leaves a new category whole, or not there at all."""
+class ResetInUpdate(Art1Test):
+    """A reset at any moment of an update leaves a new category whole, or not there at all."""
 
     async def stimulus(self) -> None:
         env, inputs = self.env, self.bench.build.inputs
@@ -224,7 +224,7 @@ class ResetInLesson(Art1Test):
 
 
 class ResetInTracking(Art1Test):
-    """Nothing of a search that match tracking has sent on outlasts a reset."""
+    """A reset during match tracking leaves no state of that search behind."""
 
     @classmethod
     def applies(cls, build: Art1Build) -> bool:

@@ -8,11 +8,11 @@ from neurocores.elm.build import MAX_POWER, MAX_SHIFT, OUTPUT, bias_format
 from neurocores.elm.model import POWERS
 from neurocores.fixed import Format, Ints
 from neurocores.frames import pack
-from neurocores_tb.elm.plan import ACTIVATION, HIDDEN, OUTPUTS, SIZE, Pass
+from neurocores_tb.elm.plan import ACTIVATION, HIDDEN, OUTPUTS, SIZE, ElmPass
 from neurocores_tb.env import any_codes
 from neurocores_tb.shell import Answer, CoreBench
 
-_MOST_RANDOM = (9, 20, 6)  # inputs, neurons and outputs, so that a large build loads quickly
+_MAX_RANDOM = (9, 20, 6)  # inputs, neurons and outputs, so that a large build loads quickly
 
 
 class ElmBench(CoreBench[ElmBuild, ElmModel]):
@@ -25,14 +25,14 @@ class ElmBench(CoreBench[ElmBuild, ElmModel]):
         return build.inputs + 3 * build.outputs + 2 * build.data_w // 8 + 40
 
     def made(self, *tables: ArrayLike, shift: int = 0) -> ElmModel:
-        """A model of these four tables, in the build's formats."""
+        """Return a model of these four tables, in the build's formats."""
         weights, biases, output_weights, intercepts = (np.asarray(each) for each in tables)
         relu = bool(self.build.relu)
         widths = (self.build.input_w, self.build.hidden_w, self.build.weight_w)
         return ElmModel(weights, biases, output_weights, intercepts, relu, shift, *widths)
 
     def sized(self, inputs: int, neurons: int, outputs: int) -> ElmModel:
-        """Its shift leaves many of ReLU's results between the two ends."""
+        """Return a random model whose shift keeps many of ReLU's results unsaturated."""
         build = self.build
         shift = build.input_w + MAX_POWER - build.hidden_w - self.draw(0, 6)
         return self.made(
@@ -45,7 +45,7 @@ class ElmBench(CoreBench[ElmBuild, ElmModel]):
 
     def random_config(self) -> ElmModel:
         built = (self.build.inputs, self.build.neurons, self.build.outputs)
-        return self.sized(*(self.draw(1, most) for most in map(min, built, _MOST_RANDOM)))
+        return self.sized(*(self.draw(1, limit) for limit in map(min, built, _MAX_RANDOM)))
 
     def widest_config(self) -> ElmModel:
         return self.sized(self.build.inputs, min(self.build.neurons, 2), self.build.outputs)
@@ -58,7 +58,7 @@ class ElmBench(CoreBench[ElmBuild, ElmModel]):
         model, features = self.config, sample["features"].astype(np.int64)
         sums = model.sums(features)
         activations = model.activations(sums)
-        seen = Pass(self.build, model, features, sums, activations, model.totals(activations))
+        seen = ElmPass(self.build, model, features, sums, activations, model.totals(activations))
         covers = [(point, seen) for point in (HIDDEN, ACTIVATION, OUTPUTS, SIZE)]
         return Answer(model.answer(np.array([sample])).tobytes(), model.cycles(self.build), covers)
 

@@ -10,8 +10,8 @@ from neurocores_tb.env import Bin, Point
 
 
 @dataclass(frozen=True, eq=False)
-class Pass:
-    """One sample's way through the model."""
+class ElmPass:
+    """The intermediate values of one sample's forward pass."""
 
     build: ElmBuild
     model: ElmModel
@@ -21,18 +21,18 @@ class Pass:
     totals: Ints  # before saturation
 
     @property
-    def heard(self) -> Ints:
-        """The sums of the neurons that reach an output."""
+    def used_sums(self) -> Ints:
+        """Return the sums of the neurons that reach an output."""
         return self.sums[self.model.output_weights.any(axis=1)]
 
     @property
     def rounded(self) -> Ints:
-        """The same, as ReLU has them before it saturates."""
-        return round_shift(self.heard, self.model.shift)
+        """Return `used_sums` as ReLU has rounded them, before saturation."""
+        return round_shift(self.used_sums, self.model.shift)
 
     @property
     def top(self) -> int:
-        """The largest activation."""
+        """Return the largest activation."""
         return (1 << self.build.hidden_w) - 1 if self.build.relu else 1
 
     @property
@@ -44,29 +44,29 @@ class Pass:
         return OUTPUT.saturate(self.totals)
 
     def has_fraction(self, offset: int) -> bool:
-        """A result of ReLU within its range was rounded from a half, plus `offset` codes."""
-        half = 1 << self.model.shift >> 1
-        inside = self.heard[(self.heard > 0) & (self.rounded <= self.top)]
+        """Return whether an unsaturated ReLU result was rounded from a tie plus `offset`."""
+        half = (1 << self.model.shift) >> 1
+        inside = self.used_sums[(self.used_sums > 0) & (self.rounded <= self.top)]
         return half > 1 and half + offset in inside % (2 * half)
 
     def reaches_sum(self, sign: int) -> bool:
-        """Every input of the build, and the bias, push a sum as far as they can."""
+        """Return whether all inputs of the build, and the bias, drive a sum to its extreme."""
         inputs, input_w = self.build.inputs, self.build.input_w
         bias = bias_format(inputs, input_w)
-        most = inputs << input_w - 1 + MAX_POWER
-        return (most + bias.max if sign > 0 else bias.min - most) in self.heard
+        limit = inputs << (input_w - 1 + MAX_POWER)
+        return (limit + bias.max if sign > 0 else bias.min - limit) in self.used_sums
 
     def reaches_share(self, weight: int) -> bool:
-        """Every neuron of the build is fully on, with this weight to one output."""
+        """Return whether all neurons of the build are fully on, with this weight to an output."""
         return self.build.neurons * self.top * weight in self.totals - self.model.intercepts
 
 
 def _fills(build: ElmBuild) -> bool:
-    """One input and a bias can give the largest activation."""
+    """Return whether one input and a bias can give the largest activation."""
     return not build.relu or bias_format(1, build.input_w).max >> build.hidden_w > 0
 
 
-def _relu(label: str, hit: Callable[[Pass], object], *, top: bool = False) -> Bin:
+def _relu(label: str, hit: Callable[[ElmPass], object], *, top: bool = False) -> Bin:
     return Bin(label, hit, lambda build: build.relu and (not top or _fills(build)))
 
 
@@ -74,8 +74,8 @@ def _several(build: ElmBuild) -> bool:
     return build.outputs > 1
 
 
-def _pace(cycles: int) -> Bin:
-    """Up to 3, a running total is not yet back in its RAM when the next group needs it."""
+def _group_period(cycles: int) -> Bin:
+    """Return the bin of a group period. Up to 3 cycles, a total is not yet back in its RAM."""
     return Bin(
         f"a group every {cycles}",
         lambda s: s.model.neurons > s.build.lanes and s.model.group_cycles(s.build) == cycles,
@@ -88,13 +88,13 @@ HIDDEN = Point(
     "The sums of the neurons",
     (
         Bin("the largest", lambda s: s.reaches_sum(1)),
-        Bin("the least", lambda s: s.reaches_sum(-1)),
+        Bin("the smallest", lambda s: s.reaches_sum(-1)),
         Bin("a weight of 1", lambda s: 1 in s.model.input_weights * (s.features != 0)),
         Bin("a weight of 128", lambda s: 128 in s.model.input_weights * (s.features != 0)),
         Bin("a weight of -128", lambda s: -128 in s.model.input_weights * (s.features != 0)),
         Bin(
             "a feature saturates",
-            lambda s: abs(s.features).max() > 1 << s.build.input_w - 1,
+            lambda s: abs(s.features).max() > 1 << (s.build.input_w - 1),
             lambda build: build.input_w < 16,
         ),
     ),
@@ -102,26 +102,26 @@ HIDDEN = Point(
 
 ACTIVATION = Point(
     "activation",
-    "Of a neuron that reaches an output",
+    "The activation of a neuron that reaches an output",
     (
-        Bin("a sum of -1", lambda s: -1 in s.heard),
-        Bin("a sum of 0", lambda s: 0 in s.heard),
-        Bin("a sum of 1", lambda s: 1 in s.heard),
+        Bin("a sum of -1", lambda s: -1 in s.used_sums),
+        Bin("a sum of 0", lambda s: 0 in s.used_sums),
+        Bin("a sum of 1", lambda s: 1 in s.used_sums),
         _relu("a tie", lambda s: s.has_fraction(0)),
         _relu("just below a tie", lambda s: s.has_fraction(-1)),
         _relu("exactly the top", lambda s: s.top in s.rounded, top=True),
         _relu("just over the top", lambda s: s.top + 1 in s.rounded, top=True),
         _relu("shift 0", lambda s: s.model.shift == 0 and s.activations.any()),
-        _relu("shift 15", lambda s: s.model.shift == MAX_SHIFT and (s.heard > 0).any()),
+        _relu("shift 15", lambda s: s.model.shift == MAX_SHIFT and (s.used_sums > 0).any()),
     ),
 )
 
 OUTPUTS = Point(
     "outputs",
-    "Of a result",
+    "The outputs of a result",
     (
-        Bin("all on at the largest weight", lambda s: s.reaches_share(s.weight.max), _fills),
-        Bin("all on at the least weight", lambda s: s.reaches_share(s.weight.min), _fills),
+        Bin("all on at the maximum weight", lambda s: s.reaches_share(s.weight.max), _fills),
+        Bin("all on at the minimum weight", lambda s: s.reaches_share(s.weight.min), _fills),
         Bin("saturates high", lambda s: s.totals.max() > OUTPUT.max),
         Bin("saturates low", lambda s: s.totals.min() < OUTPUT.min),
         Bin("the first wins", lambda s: len(s.totals) > 1 and s.outputs.argmax() == 0, _several),
@@ -132,7 +132,7 @@ OUTPUTS = Point(
 
 SIZE = Point(
     "size",
-    "Of the model, and its pace in cycles",
+    "The sizes of the model, and its cycles per group",
     (
         Bin("one input", lambda s: s.model.inputs == 1),
         Bin("one neuron", lambda s: s.model.neurons == 1),
@@ -160,11 +160,11 @@ SIZE = Point(
             lambda build: build.inputs > build.taps > 1,
         ),
         Bin(
-            "the inputs set the pace",
+            "limited by the inputs",
             lambda s: s.model.group_cycles(s.build) > s.model.outputs,
             lambda build: build.inputs > build.taps,
         ),
-        *(_pace(cycles) for cycles in (1, 2, 3, 4)),
+        *(_group_period(cycles) for cycles in (1, 2, 3, 4)),
     ),
 )
 

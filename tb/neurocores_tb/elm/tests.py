@@ -58,12 +58,12 @@ class PaperSpeed(ElmTest):
 
     async def stimulus(self) -> None:
         await self.env.load(self.bench.sized(2, 300, 1))
-        most = {1: 315, 16: 22}[self.bench.build.lanes]
-        await self.expect_rate(self.bench.random_frames(20), most)
+        max_cycles = {1: 315, 16: 22}[self.bench.build.lanes]
+        await self.expect_rate(self.bench.random_frames(20), max_cycles)
 
 
 class Sizes(ElmTest):
-    """Sizes of 1, the full size, and sizes round a multiple of LANES and of TAPS."""
+    """Sizes of 1, the full size, and sizes around a multiple of LANES and of TAPS."""
 
     async def stimulus(self) -> None:
         build = self.bench.build
@@ -87,12 +87,12 @@ class Rates(ElmTest):
             await self.env.load(model)
             await self.expect_mean_rate(model.cycles(build))
 
-    async def expect_mean_rate(self, most: int) -> None:
+    async def expect_mean_rate(self, max_cycles: int) -> None:
         count = 16  # small results leave in bunches
         await self.env.run(self.bench.random_frames(2 * count))
         ends = [exchange.result.end for exchange, _ in self.env.scoreboard.checked]
         cycles = (ends[-1] - ends[-1 - count]) / count
-        expect(f"{cycles} cycles a sample are at most {most}", cycles <= most, True)
+        expect(f"{cycles} cycles a sample are at most {max_cycles}", cycles <= max_cycles, True)
 
 
 class Weights(ElmTest):
@@ -108,14 +108,14 @@ class Weights(ElmTest):
 
 
 class Activation(ElmTest):
-    """Sums at each edge of the activation, and round each tie, with the least and most shift."""
+    """Sums at each edge of the activation, and around each tie, at the min and max shift."""
 
     async def stimulus(self) -> None:
         build = self.bench.build
         bias, weights = bias_format(build.inputs, build.input_w), np.ones((1, build.inputs))
         rows = np.outer([-2, -1, 0, 1], np.arange(build.inputs) == 0)
         for shift in (0, 1, 2, MAX_SHIFT) if build.relu else (0,):
-            half, over = 1 << shift >> 1, 1 << build.hidden_w + shift
+            half, over = (1 << shift) >> 1, 1 << (build.hidden_w + shift)
             for edge in {0, half, 3 * half, over - half, bias.max}:
                 await self.load(weights, [min(edge, bias.max)], [[1]], [0], shift=shift)
                 await self.run(rows)
@@ -138,7 +138,7 @@ class Extremes(ElmTest):
 
 
 class Winners(ElmTest):
-    """The first, a middle and the last output win, by any one bit, and of equals the first."""
+    """The first, a middle and the last output win by any one bit. The lowest index wins a tie."""
 
     async def stimulus(self) -> None:
         count = self.bench.build.outputs
@@ -228,7 +228,7 @@ class ResetSweep(ElmTest):
 
 
 class NoModel(ElmTest):
-    """A size of zero or beyond the build is no model."""
+    """A size of zero or beyond the build gives the "no model" status."""
 
     async def stimulus(self) -> None:
         build, image = self.bench.build, self.bench.registers.image

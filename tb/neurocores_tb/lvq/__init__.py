@@ -24,8 +24,8 @@ _SEARCH = WaveGroup(
         Wave("winner_distance"),
     ),
 )
-_LESSON = WaveGroup(
-    "lesson",
+_UPDATE = WaveGroup(
+    "update",
     (
         Wave("updating_q"),
         Wave("update_prototype"),
@@ -59,9 +59,9 @@ NC_LVQ = CoreToplevel(
         tests.Winners,
         tests.CloseCalls,
         tests.Extremes,
-        tests.Lessons,
+        tests.Updates,
         tests.Steps,
-        tests.WaitingLessons,
+        tests.WaitingUpdates,
         tests.Labels,
         tests.MarginEdge,
         tests.RealRows,
@@ -69,7 +69,7 @@ NC_LVQ = CoreToplevel(
         tests.NoModel,
     ),
     plan=PLAN,
-    waves=(_SEARCH.under("u_engine"), _LESSON.under("u_engine")),
+    waves=(_SEARCH.under("u_engine"), _UPDATE.under("u_engine")),
 )
 
 TOPLEVELS = (NC_LVQ,)

@@ -7,11 +7,11 @@ from neurocores.frames import NO_LABEL, pack
 from neurocores.lvq import LvqBuild, LvqModel
 from neurocores.lvq.model import MAX_STEP
 from neurocores_tb.env import Observation, any_codes
-from neurocores_tb.lvq.plan import LESSON, SEARCH, SIZE, Lesson, Search
+from neurocores_tb.lvq.plan import SEARCH, SIZE, UPDATE, LvqSearch, Update
 from neurocores_tb.shell import Answer, CoreBench
 
 _CLASSES = (0, 1, 0x5AA5, NO_LABEL - 1)
-_MOST_RANDOM = 20  # dimensions or prototypes, so that a large build loads quickly
+_MAX_RANDOM = 20  # dimensions or prototypes, so that a large build loads quickly
 
 
 class LvqBench(CoreBench[LvqBuild, LvqModel]):
@@ -37,8 +37,8 @@ class LvqBench(CoreBench[LvqBuild, LvqModel]):
         )
 
     def random_config(self) -> LvqModel:
-        most = (self.build.dimensions, self.build.prototypes)
-        dimensions, prototypes = (self.draw(1, min(each, _MOST_RANDOM)) for each in most)
+        limits = (self.build.dimensions, self.build.prototypes)
+        dimensions, prototypes = (self.draw(1, min(each, _MAX_RANDOM)) for each in limits)
         return self.sized(dimensions, prototypes, learning=self.draw(0, 2) > 0)
 
     def widest_config(self) -> LvqModel:
@@ -54,18 +54,18 @@ class LvqBench(CoreBench[LvqBuild, LvqModel]):
         model, raw = self.config, sample["features"].astype(np.int64)
         x = model.feature.saturate(raw)
         (distances,) = model.distances(x[None])
-        search = Search(self.build, raw, distances)
+        search = LvqSearch(self.build, raw, distances)
         covers: list[Observation] = [(SEARCH, search), (SIZE, search)]
         is_update = model.learning and sample["label"] != NO_LABEL
         if is_update:
-            covers.append((LESSON, self._update(x, int(sample["label"]), distances)))
+            covers.append((UPDATE, self._update(x, int(sample["label"]), distances)))
         else:
             self._moved = frozenset()
         (result,) = model.answer(np.array([sample]))
         cycles = model.cycles(self.build, int(result["moved"]) if is_update else None)
         return Answer(result.tobytes(), cycles, covers)
 
-    def _update(self, x: Ints, label: int, distances: Ints) -> Lesson:
+    def _update(self, x: Ints, label: int, distances: Ints) -> Update:
         model = self.config
         moves = dict(model.moves(label, distances))
         right, wrong = distances[model.labels == label], distances[model.labels != label]
@@ -73,4 +73,4 @@ class LvqBench(CoreBench[LvqBuild, LvqModel]):
         moved = [model.prototypes[p] + way * model.delta(x, p) for p, way in moves.items()]
         repeats, self._moved = bool(self._moved & set(moves)), frozenset(moves)
         ways = list(moves.values())
-        return Lesson(model.margin, model.step, ways, moved, model.feature.max, slack, repeats)
+        return Update(model.margin, model.step, ways, moved, model.feature.max, slack, repeats)

@@ -9,7 +9,7 @@ from neurocores_tb.env import Bin, Point
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class LvqSearch:
     build: LvqBuild
     raw: Ints  # the sample's features, before saturation
     distances: Ints
@@ -28,7 +28,7 @@ class Search:
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class Update:
     margin: bool
     step: int
     directions: list[int]
@@ -53,7 +53,7 @@ SEARCH = Point(
         Bin("the largest distance", lambda s: s.distances.min() == s.farthest),
         Bin(
             "a feature saturates",
-            lambda s: abs(s.raw).max() > 1 << s.build.width - 1,
+            lambda s: abs(s.raw).max() > 1 << (s.build.width - 1),
             lambda build: build.width < 16,
         ),
     ),
@@ -61,7 +61,7 @@ SEARCH = Point(
 
 SIZE = Point(
     "size",
-    "Of the model",
+    "The sizes of the model",
     (
         Bin("one dimension", lambda s: len(s.raw) == 1),
         Bin("one prototype", lambda s: s.count == 1),
@@ -85,7 +85,7 @@ SIZE = Point(
 )
 
 
-def _taught(label: str, hit: Callable[[Lesson], object], *, prototypes: int = 1) -> Bin:
+def _update_bin(label: str, hit: Callable[[Update], object], *, prototypes: int = 1) -> Bin:
     return Bin(label, hit, lambda build: build.learn and build.prototypes >= prototypes)
 
 
@@ -97,22 +97,22 @@ def _edge(label: str, slack: int) -> Bin:
     )
 
 
-LESSON = Point(
-    "lesson",
+UPDATE = Point(
+    "update",
     "A labelled sample, with learning on",
     (
-        _taught("LVQ1 towards", lambda seen: not seen.margin and seen.directions == [1]),
-        _taught("LVQ1 away", lambda seen: not seen.margin and seen.directions == [-1]),
-        _taught("margin moves two", lambda seen: seen.directions == [1, -1], prototypes=2),
-        _taught("margin lacks a class", lambda seen: seen.margin and seen.slack is None),
+        _update_bin("LVQ1 towards", lambda seen: not seen.margin and seen.directions == [1]),
+        _update_bin("LVQ1 away", lambda seen: not seen.margin and seen.directions == [-1]),
+        _update_bin("margin moves two", lambda seen: seen.directions == [1, -1], prototypes=2),
+        _update_bin("margin lacks a class", lambda seen: seen.margin and seen.slack is None),
         _edge("margin just missed", -1),
         _edge("margin just kept", 0),
-        _taught("step 0", lambda seen: seen.directions and seen.step == 0),
-        _taught("step 15", lambda seen: seen.directions and seen.step == 15),
-        _taught("saturates high", lambda s: any(w.max() > s.limit for w in s.unsaturated)),
-        _taught("saturates low", lambda s: any(w.min() < -s.limit - 1 for w in s.unsaturated)),
-        _taught("the same prototype twice running", lambda seen: seen.repeats),
+        _update_bin("step 0", lambda seen: seen.directions and seen.step == 0),
+        _update_bin("step 15", lambda seen: seen.directions and seen.step == 15),
+        _update_bin("saturates high", lambda s: any(w.max() > s.limit for w in s.unsaturated)),
+        _update_bin("saturates low", lambda s: any(w.min() < -s.limit - 1 for w in s.unsaturated)),
+        _update_bin("the same prototype twice in a row", lambda seen: seen.repeats),
     ),
 )
 
-PLAN = (SEARCH, SIZE, LESSON)
+PLAN = (SEARCH, SIZE, UPDATE)

@@ -1,6 +1,6 @@
-# What the page promises, and what shows it; docs/signoff/plan.md gives the form.
+# Each documented feature, with its tests and bins; docs/signoff/plan.md gives the form.
 nc_lvq:
-  - feature: The nearest prototype by Manhattan distance wins, the first of equals
+  - feature: The nearest prototype by Manhattan distance wins; the lowest index wins a tie
     tests: [PaperExample, Winners, CloseCalls]
     bins: ["search: the first wins; the last wins; a tie; distance zero"]
   - feature: Features saturate, and no distance wraps
@@ -9,19 +9,19 @@ nc_lvq:
   - feature: A build runs any model that fits, whatever `LANES`
     tests: [Sizes]
     bins: [size]
-  - feature: Any other is no model
+  - feature: A model that does not fit gives the "no model" status
     tests: [NoModel]
     bins: [model]
   - feature: LVQ1 and the margin rule move prototypes, which saturate
-    tests: [Lessons, Steps, WaitingLessons, Labels]
-    bins: ["lesson: LVQ1 towards; LVQ1 away; margin moves two; step 0; step 15; saturates high; saturates low"]
-  - feature: The margin decides what is a lesson
+    tests: [Updates, Steps, WaitingUpdates, Labels]
+    bins: ["update: LVQ1 towards; LVQ1 away; margin moves two; step 0; step 15; saturates high; saturates low"]
+  - feature: The margin decides which samples move prototypes
     tests: [MarginEdge]
-    bins: ["lesson: margin lacks a class; margin just missed; margin just kept"]
-  - feature: Each lesson sees the one before, as in `partial_fit`
-    tests: [Lessons, RealRows]
-    bins: ["lesson: the same prototype twice running"]
-  - feature: A reset in a lesson leaves the core usable
+    bins: ["update: margin lacks a class; margin just missed; margin just kept"]
+  - feature: Each update sees the one before, as in `partial_fit`
+    tests: [Updates, RealRows]
+    bins: ["update: the same prototype twice in a row"]
+  - feature: A reset in an update leaves the core usable
     tests: [ResetSweep]
-  - feature: Its speed at the paper's size
+  - feature: It meets its cycle targets at the paper's size
     tests: [PaperSpeed]

@@ -70,7 +70,7 @@ class PaperSpeed(LvqTest):
 
 
 class Sizes(LvqTest):
-    """Sizes of 1, the full size, and numbers of prototypes round a multiple of LANES."""
+    """Sizes of 1, the full size, and numbers of prototypes around a multiple of LANES."""
 
     async def stimulus(self) -> None:
         build = self.bench.build
@@ -81,7 +81,7 @@ class Sizes(LvqTest):
 
 
 class Winners(LvqTest):
-    """Each prototype wins in turn, and of equals the first, in whichever lanes they are."""
+    """Each prototype wins in turn, and the lowest index wins a tie, in any lanes."""
 
     async def stimulus(self) -> None:
         count = self.bench.build.prototypes
@@ -96,7 +96,7 @@ class Winners(LvqTest):
 
 
 class CloseCalls(LvqTest):
-    """Prototypes of two classes crowd round the samples, so that any bit may decide."""
+    """Prototypes of two classes lie close to the samples, so that any bit may decide."""
 
     async def stimulus(self) -> None:
         build, rng = self.bench.build, self.bench.rng
@@ -121,28 +121,28 @@ class Extremes(LvqTest):
             await self.run(ones * sample)
 
 
-class Lessons(LvqTest):
-    """Both rules at the least and most step, back to back on one prototype, to saturation."""
+class Updates(LvqTest):
+    """Both rules move one prototype back to back, at the min and max step, to saturation."""
 
     @classmethod
     def applies(cls, build: LvqBuild) -> bool:
         return bool(build.learn)
 
     async def stimulus(self) -> None:
-        least, most = self.feature.min, self.feature.max
-        prototypes = [[most], [least]][: self.bench.build.prototypes]
-        rows = [[0], [0], [least], [-1], [most], [most], [least]]
+        low, high = self.feature.min, self.feature.max
+        prototypes = [[high], [low]][: self.bench.build.prototypes]
+        rows = [[0], [0], [low], [-1], [high], [high], [low]]
         for margin in (False, True):
             for step in (0, 1, 15):
                 await self.load(prototypes, learning=True, margin=margin, step=step)
                 await self.run(rows, [2, 1, 0, 0, 0, NO_LABEL, 1])
-        for prototype, sample in [(most, least), (least, most)]:
+        for prototype, sample in [(high, low), (low, high)]:
             await self.load([[prototype]], learning=True, margin=False, step=0)
             await self.run([[sample]] * 3, [1, 1, 0])
 
 
 class Steps(LvqTest):
-    """Every step of both rules, up and down."""
+    """Both rules move a prototype up and down at every step size."""
 
     @classmethod
     def applies(cls, build: LvqBuild) -> bool:
@@ -159,8 +159,8 @@ class Steps(LvqTest):
             await self.run(rows[1:], [0, 1])
 
 
-class WaitingLessons(LvqTest):
-    """The results of lessons by both rules wait in every buffer."""
+class WaitingUpdates(LvqTest):
+    """The results of training samples back up into every buffer, under both rules."""
 
     @classmethod
     def applies(cls, build: LvqBuild) -> bool:
@@ -170,12 +170,12 @@ class WaitingLessons(LvqTest):
         for margin in (False, True):
             prototypes = [[1], [1]][: self.bench.build.prototypes]
             await self.load(prototypes, learning=True, margin=margin, step=0)
-            lessons = self.samples(np.full((8, 1), self.feature.min), label=np.arange(8) % 2)
-            await self.run_blocked([self.bench.frame(each.tobytes()) for each in lessons])
+            samples = self.samples(np.full((8, 1), self.feature.min), label=np.arange(8) % 2)
+            await self.run_blocked([self.bench.frame(each.tobytes()) for each in samples])
 
 
 class Labels(LvqTest):
-    """A label one bit from a prototype's is another class, and one bit from none is a lesson."""
+    """A label one bit from a prototype's is another class; one bit from "no label" is a class."""
 
     @classmethod
     def applies(cls, build: LvqBuild) -> bool:
@@ -189,19 +189,19 @@ class Labels(LvqTest):
 
 
 class MarginEdge(LvqTest):
-    """A wrong class just inside the margin is a lesson; one on its edge, or none, is not."""
+    """Prototypes move if a wrong class is just inside the margin, but not if it is on the edge."""
 
     @classmethod
     def applies(cls, build: LvqBuild) -> bool:
         return bool(build.learn) and build.prototypes > 1 and build.width > 4
 
     async def stimulus(self) -> None:
-        dimensions, most = min(self.bench.build.dimensions, 7), self.feature.max
-        for right in [8, *(size(self.bench.rng, dimensions * most * 4 // 5) for _ in range(10))]:
+        dimensions, high = min(self.bench.build.dimensions, 7), self.feature.max
+        for right in [8, *(size(self.bench.rng, dimensions * high * 4 // 5) for _ in range(10))]:
             edge = right + right // 4
             for wrong, moved in [(edge - 1, 2), (edge, 0)]:
-                spread = np.array([[right], [wrong]]) - most * np.arange(dimensions)
-                await self.load(spread.clip(0, most), learning=True, step=1)
+                spread = np.array([[right], [wrong]]) - high * np.arange(dimensions)
+                await self.load(spread.clip(0, high), learning=True, step=1)
                 result = await self.run(np.zeros((1, dimensions)), 0)
                 expect("prototypes moved", int(result["moved"][0]), moved)
         # With no other class, the nearest wrong prototype of the search before must not count.
@@ -236,7 +236,7 @@ class RealRows(LvqTest):
 
 
 class ResetSweep(LvqTest):
-    """A reset in each cycle of a short lesson leaves nothing behind."""
+    """A reset in each cycle of a short update leaves nothing behind."""
 
     async def stimulus(self) -> None:
         build = self.bench.build
@@ -246,7 +246,7 @@ class ResetSweep(LvqTest):
 
 
 class NoModel(LvqTest):
-    """Sizes of zero or beyond the build, or learning where it is left out, are no model."""
+    """Sizes of zero or beyond the build, or learning with LEARN=0, give the "no model" status."""
 
     async def stimulus(self) -> None:
         build, image = self.bench.build, self.bench.registers.image

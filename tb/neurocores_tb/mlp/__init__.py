@@ -25,8 +25,8 @@ _FORWARD = WaveGroup(
         Wave("winner"),
     ),
 )
-_LESSON = WaveGroup(
-    "lesson",
+_UPDATE = WaveGroup(
+    "update",
     (
         Wave("held_label"),
         Wave("u_deltas.valid_at", "hex"),
@@ -85,7 +85,7 @@ NC_MLP = CoreToplevel(
         learning_tests.DigitsEpoch,
     ),
     plan=PLAN,
-    waves=(_FORWARD.under("u_engine"), _LESSON.under("u_engine")),
+    waves=(_FORWARD.under("u_engine"), _UPDATE.under("u_engine")),
 )
 
 TOPLEVELS = (NC_MLP,)

@@ -12,10 +12,10 @@ from neurocores.frames import NO_LABEL, pack
 from neurocores.mlp import ACTIVATIONS, MlpBuild, MlpModel
 from neurocores.mlp.timing import sample_cycles
 from neurocores_tb.env import any_codes
-from neurocores_tb.mlp.plan import CORNER, LESSON, SIZE, SUM, WINNER, Run
+from neurocores_tb.mlp.plan import CORNER, SIZE, SUM, UPDATE, WINNER, MlpRun
 from neurocores_tb.shell import Answer, CoreBench
 
-_MOST_RANDOM = 12  # inputs or neurons, so that a large build loads quickly
+_MAX_RANDOM = 12  # inputs or neurons, so that a large build loads quickly
 
 
 class MlpBench(CoreBench[MlpBuild, MlpModel]):
@@ -31,7 +31,7 @@ class MlpBench(CoreBench[MlpBuild, MlpModel]):
         return MlpModel(codes, tuple(activations), build.weight_w, build.value_frac, **options)
 
     def sized(self, sizes: Sequence[int], *, learning: bool) -> MlpModel:
-        """Mostly weights that keep the neurons off their flats, so that errors come through."""
+        """Return a random model, mostly with unsaturated neurons, so that errors propagate back."""
         return self.made(
             [self._layer(*pair, wild=not self.draw(0, 4)) for pair in pairwise(sizes)],
             self.rng.choice(ACTIVATIONS, len(sizes) - 1).tolist(),
@@ -47,8 +47,8 @@ class MlpBench(CoreBench[MlpBuild, MlpModel]):
 
     def random_config(self) -> MlpModel:
         build = self.build
-        most = [build.inputs, *[build.hidden] * self.draw(0, build.layers - 1), build.outputs]
-        sizes = [self.draw(1, min(each, _MOST_RANDOM)) for each in most]
+        limits = [build.inputs, *[build.hidden] * self.draw(0, build.layers - 1), build.outputs]
+        sizes = [self.draw(1, min(each, _MAX_RANDOM)) for each in limits]
         return self.sized(sizes, learning=self.draw(0, 2) > 0)
 
     def widest_config(self) -> MlpModel:
@@ -63,8 +63,10 @@ class MlpBench(CoreBench[MlpBuild, MlpModel]):
 
     def answer(self, sample: np.void) -> Answer:
         before, raw = copy(self.config), sample["features"].astype(np.int64)
-        run = Run(self.build, before, raw, before.forward(raw[None]), int(sample["label"]))
+        run = MlpRun(self.build, before, raw, before.forward(raw[None]), int(sample["label"]))
         update = before.learning and run.label != NO_LABEL
-        covers = [(point, run) for point in (SIZE, CORNER, SUM, WINNER, *[LESSON] * update)]
+        covers = [(point, run) for point in (SIZE, CORNER, SUM, WINNER)]
+        if update:
+            covers.append((UPDATE, run))
         result = self.config.answer(np.array([sample])).tobytes()
         return Answer(result, sample_cycles(before, self.build, update=update), covers)

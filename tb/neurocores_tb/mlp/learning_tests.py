@@ -13,25 +13,27 @@ from neurocores_tb.datasets import split
 from neurocores_tb.env import expect, fail
 from neurocores_tb.mlp.tests import MlpTest, holds
 
-_MOST_EPOCHS = 150
+_MAX_EPOCHS = 150
 
 
-def _usual_widths(build: MlpBuild) -> bool:
-    """Learning within so many epochs is only asked of these; at any width, lessons are exact."""
+def _default_widths(build: MlpBuild) -> bool:
+    """Return whether the build has the default widths, at which convergence is required."""
     return (build.weight_w, build.value_frac) == (MlpBuild.weight_w, MlpBuild.value_frac)
 
 
 class ProblemTest(MlpTest):
     async def learn(self, rows: Ints, labels: list[int], sizes: list[int], rate: int) -> None:
-        """Until the core's own answers are right. The start is the same for every seed of the
-        run, since a few starts lead backpropagation into a local minimum."""
+        """Train the core until its own predictions are right.
+
+        The initial weights ignore the run's seed, since a few lead to a local minimum.
+        """
         random, build = np.random.RandomState(0), self.bench.build
         layers = [random_layer(random, *pair, build.weight_w) for pair in pairwise(sizes)]
         await self.load(layers, ["sigmoid"] * len(layers), learning=True, rate=rate)
         codes = rows << build.value_frac
         if (await self.run(codes))["label"].tolist() == labels:
             fail("the random weights are right already")
-        for epoch in range(_MOST_EPOCHS):
+        for epoch in range(_MAX_EPOCHS):
             outputs = (await self.run(codes, labels))["outputs"]
             if ((outputs > 0) == (np.arange(sizes[-1]) == np.c_[labels])).all():
                 self.logger.info(f"every output had its sign after {epoch} epochs")
@@ -40,12 +42,12 @@ class ProblemTest(MlpTest):
 
 
 class EveryUpdate(MlpTest):
-    """After each lesson of a short run, every weight read back is the integer model's."""
+    """After each update of a short run, every weight read back is the integer model's."""
 
     async def stimulus(self) -> None:
         build = self.bench.build
-        most = [build.inputs, *[build.hidden] * (build.layers - 1), build.outputs]
-        model = self.bench.sized([min(each, 5) for each in most], learning=True)
+        limits = [build.inputs, *[build.hidden] * (build.layers - 1), build.outputs]
+        model = self.bench.sized([min(each, 5) for each in limits], learning=True)
         model.activations = ("sigmoid",) * build.layers
         await self.env.load(model)
         for label in range(5):
@@ -59,7 +61,7 @@ class Xor(ProblemTest):
 
     @classmethod
     def applies(cls, build: MlpBuild) -> bool:
-        return holds(build, 2, 4, 2) and _usual_widths(build)
+        return holds(build, 2, 4, 2) and _default_widths(build)
 
     async def stimulus(self) -> None:
         await self.learn(XOR, [0, 1, 1, 0], [2, 4, 2], rate=2)
@@ -70,7 +72,7 @@ class Letters(ProblemTest):
 
     @classmethod
     def applies(cls, build: MlpBuild) -> bool:
-        return holds(build, 24, 6, 5, 3) and _usual_widths(build)
+        return holds(build, 24, 6, 5, 3) and _default_widths(build)
 
     async def stimulus(self) -> None:
         await self.learn(LETTERS, [0, 1, 2], [24, 6, 5, 3], rate=2)

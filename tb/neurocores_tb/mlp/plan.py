@@ -22,8 +22,8 @@ CORNERS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    """One sample."""
+class MlpRun:
+    """One sample and its forward pass."""
 
     build: MlpBuild
     model: MlpModel
@@ -33,7 +33,7 @@ class Run:
 
     @property
     def z(self) -> Ints:
-        """Of the outputs: only those are seen as they are."""
+        """Return the outputs' pre-activations, the only ones that a result shows directly."""
         return np.asarray(self.passes[-1].z[0])
 
     @property
@@ -41,7 +41,7 @@ class Run:
         return [self.model.inputs, *map(len, self.model.layers)]
 
     def ties(self, sign: int) -> bool:
-        sums, half = self.passes[-1].sums, 1 << self.model.weight.frac - 1
+        sums, half = self.passes[-1].sums, 1 << (self.model.weight.frac - 1)
         return bool(((sums % (2 * half) == half) & (np.sign(sums) == sign)).any())
 
     @property
@@ -51,7 +51,7 @@ class Run:
 
 
 def _corner(name: str, corner: int, offset: int) -> Bin:
-    def hit(run: Run) -> bool:
+    def hit(run: MlpRun) -> bool:
         return (
             run.model.activations[-1] == name and (corner << run.build.value_frac) + offset in run.z
         )
@@ -75,7 +75,7 @@ def _full(build: MlpBuild) -> list[int]:
 
 SIZE = Point(
     "size",
-    "Of the model",
+    "The sizes of the model",
     (
         *map(_depth, range(1, 5)),
         Bin("all ones", lambda run: set(run.sizes) == {1}),
@@ -101,7 +101,7 @@ CORNER = Point(
 
 SUM = Point(
     "sum",
-    "Of a neuron",
+    "The weighted sum of a neuron",
     (
         Bin("a positive rounding tie", lambda run: run.ties(1)),
         Bin("a negative rounding tie", lambda run: run.ties(-1)),
@@ -136,19 +136,19 @@ def _through(name: str) -> Bin:
     )
 
 
-def _flat(run: Run, layer: int) -> bool:
-    """Whether a neuron of the layer is where its activation has no slope."""
+def _flat(run: MlpRun, layer: int) -> bool:
+    """Return whether a neuron of the layer is where its activation has no slope."""
     z = run.model.value.decode(run.passes[layer].z)
     return not activate(run.model.activations[layer], z)[1].all()
 
 
-def _moves_past(run: Run, sign: int) -> bool:
+def _moves_past(run: MlpRun, sign: int) -> bool:
     limit = run.model.weight.max + 1
     return any((sign * layer > limit).any() for layer in run.model.moved(run.passes, run.label))
 
 
-LESSON = Point(
-    "lesson",
+UPDATE = Point(
+    "update",
     "A labelled sample, with learning on",
     (
         *map(_through, ACTIVATIONS),
@@ -166,4 +166,4 @@ LESSON = Point(
     ),
 )
 
-PLAN = (SIZE, CORNER, SUM, WINNER, LESSON)
+PLAN = (SIZE, CORNER, SUM, WINNER, UPDATE)

@@ -23,8 +23,8 @@ from neurocores_tb.shell import CoreTest
 def holds(build: MlpBuild, *sizes: int) -> bool:
     inputs, *hidden, outputs = sizes
     needed = (inputs, max(hidden, default=1), outputs, len(sizes) - 1)
-    room = (build.inputs, build.hidden, build.outputs, build.layers)
-    return all(need <= have for need, have in zip(needed, room, strict=True))
+    capacity = (build.inputs, build.hidden, build.outputs, build.layers)
+    return all(need <= have for need, have in zip(needed, capacity, strict=True))
 
 
 class MlpTest(CoreTest):
@@ -32,11 +32,11 @@ class MlpTest(CoreTest):
 
     @property
     def one(self) -> int:
-        """The code of a weight of 1."""
-        return 1 << self.bench.build.weight_w - 4
+        """Return the code of a weight of 1."""
+        return 1 << (self.bench.build.weight_w - 4)
 
     def weights(self, neurons: int, inputs: int) -> Ints:
-        """Small enough that little saturates."""
+        """Return random weights that are small enough to saturate rarely."""
         return self.bench.rng.integers(-self.one // 2, self.one // 2, (neurons, 1 + inputs))
 
     async def load(self, layers: Sequence[Any], activations: Sequence[str], **options: Any) -> None:
@@ -51,7 +51,7 @@ class Sizes(MlpTest):
 
     async def stimulus(self) -> None:
         build = self.bench.build
-        hidden, outputs = (min(build.lanes + 1, most) for most in (build.hidden, build.outputs))
+        hidden, outputs = (min(build.lanes + 1, limit) for limit in (build.hidden, build.outputs))
         for sizes in [
             *([1] * (layers + 2) for layers in range(build.layers)),
             [1, *[hidden] * min(build.layers - 1, 2), outputs],
@@ -62,7 +62,7 @@ class Sizes(MlpTest):
 
 
 class Groups(MlpTest):
-    """A lesson with each small number of hidden neurons, after an odd and an even fan-in."""
+    """An update with each small number of hidden neurons, after an odd and an even fan-in."""
 
     @classmethod
     def applies(cls, build: MlpBuild) -> bool:
@@ -96,7 +96,7 @@ class Activations(MlpTest):
 
 
 class Rounding(MlpTest):
-    """Sums at, below and above a rounding tie, and lessons at the least and the most rate."""
+    """Sums at, below and above a rounding tie, and updates at the min and max rate."""
 
     async def stimulus(self) -> None:
         for weight in (self.one // 2 - 1, self.one // 2, self.one // 2 + 1):
@@ -126,7 +126,7 @@ class Ties(MlpTest):
             await self.backward(turn)
 
     async def backward(self, turn: int) -> None:
-        """Only a hidden layer's deltas have low bits. At rate 0 a bias moves by its own delta."""
+        """Put a backward sum on a tie. At rate 0, a bias moves by exactly its own delta."""
         hidden = min(self.bench.build.hidden, self.bench.build.lanes + 1)
         deltas = np.zeros(1, dtype=np.int64)
         while not (deltas % 2).any():
@@ -143,7 +143,7 @@ class Ties(MlpTest):
         await self.run([[0]], 0)
 
     def to_tie(self, sums: Ints, turn: int) -> Ints:
-        """What each sum lacks of a tie, or in turn of one less."""
+        """Return what to add to each sum to reach a rounding tie or, alternately, one below it."""
         return (self.one // 2 - (turn + np.arange(len(sums))) % 2 - sums) % self.one
 
 
@@ -158,7 +158,7 @@ class Extremes(MlpTest):
         # The step's error keeps its sign, so the weights are pushed on past their limits.
         for start, label in [(weight.max, 0), (weight.min, 1)]:
             await self.load([[[-1 - start, start]]], ["step"], learning=True, rate=0)
-            await self.run([[3 << build.value_frac - 2]], label)
+            await self.run([[3 << (build.value_frac - 2)]], label)
         # An error is summed over the outputs and, a layer deeper, over the hidden neurons.
         first = np.full((build.hidden, 2), weight.max)
         middle = np.full((build.hidden, 1 + build.hidden), weight.min)
@@ -169,7 +169,7 @@ class Extremes(MlpTest):
 
 
 class Winners(MlpTest):
-    """The first or the last output wins, by any one bit, and of equals the first."""
+    """The first or the last output wins by any one bit, and the lowest index wins a tie."""
 
     @classmethod
     def applies(cls, build: MlpBuild) -> bool:
@@ -188,7 +188,7 @@ class Winners(MlpTest):
 
 
 class Labels(MlpTest):
-    """A label one bit from an output's, or from none, is a lesson in no class of these."""
+    """A label one bit from an output's index, or from "no label", trains all outputs to -1."""
 
     async def stimulus(self) -> None:
         await self.load([[[4 * self.one, 0]]], ["linear"], learning=True, rate=6)
@@ -197,7 +197,7 @@ class Labels(MlpTest):
 
 
 class ResetSweep(MlpTest):
-    """A reset at one moment after another of a short lesson leaves nothing behind."""
+    """A reset at one moment after another of a short update leaves nothing behind."""
 
     async def stimulus(self) -> None:
         layers = min(self.bench.build.layers, 2)
@@ -208,20 +208,19 @@ class ResetSweep(MlpTest):
 
 
 class NoModel(MlpTest):
-    """Sizes of zero or beyond the build, or an unknown activation, are no model."""
+    """Sizes of zero or beyond the build, or an unknown activation, give the "no model" status."""
 
     async def stimulus(self) -> None:
         build, image = self.bench.build, self.bench.registers.image
         unknown = range(len(ACTIVATIONS), 8)
         for layers in range(1, build.layers + 1):
             await self.env.load(self.bench.sized([1] * (layers + 1), learning=True))
-            shapes = [(each, layers) for each in wrong_sizes(build.inputs) * (layers == 1)]
+            shapes = [(each, 1) for each in wrong_sizes(build.inputs)] if layers == 1 else []
             shapes += [(1, each) for each in wrong_sizes(build.layers, bits=3)]
             damages = [image("shape", inputs=inputs, layers=depth) for inputs, depth in shapes]
-            for layer, most in list(enumerate([*[build.hidden] * (layers - 1), build.outputs]))[
-                -2:
-            ]:
-                damages += [image(f"layer[{layer}]", neurons=each) for each in wrong_sizes(most)]
+            limits = [*[build.hidden] * (layers - 1), build.outputs]
+            for layer, limit in list(enumerate(limits))[-2:]:
+                damages += [image(f"layer[{layer}]", neurons=each) for each in wrong_sizes(limit)]
             damages += [image(f"layer[{layer}]", neurons=1, activation=each) for each in unknown]
             await self.expect_no_model(damages)
 
@@ -239,8 +238,8 @@ class Overlap(MlpTest):
         for depth in (1, 2):
             model = self.bench.sized([1, *[width] * depth, 1], learning=False)
             await self.env.load(model)
-            most = sample_cycles(model, build) - spare
-            spare = most - await self.expect_rate(self.bench.random_frames(3), most)
+            limit = sample_cycles(model, build) - spare
+            spare = limit - await self.expect_rate(self.bench.random_frames(3), limit)
 
 
 class Speed(MlpTest):
@@ -252,7 +251,7 @@ class Speed(MlpTest):
 
     async def stimulus(self) -> None:
         model = self.bench.sized([64, 32, 10], learning=False)
-        for learning, most in [(False, 180), (True, 600)]:
+        for learning, limit in [(False, 180), (True, 600)]:
             await self.env.load(replace(model, learning=learning))
             samples = self.samples(self.bench.rng.integers(-99, 99, (6, 64)), label=3)
-            await self.expect_rate([self.bench.frame(each.tobytes()) for each in samples], most)
+            await self.expect_rate([self.bench.frame(each.tobytes()) for each in samples], limit)

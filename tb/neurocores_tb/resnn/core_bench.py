@@ -13,7 +13,7 @@ from neurocores_tb.resnn.networks import Outline, random_layers, random_outlines
 from neurocores_tb.resnn.stimulus import input_times
 from neurocores_tb.shell import Answer, CoreBench
 
-_MOST_RANDOM_SPIKES = 48  # keeps a sample quick in a large build
+_MAX_RANDOM_SPIKES = 48  # keeps a sample quick in a large build
 
 
 class ResnnBench(CoreBench[ResnnBuild, ResnnModel]):
@@ -37,7 +37,7 @@ class ResnnBench(CoreBench[ResnnBuild, ResnnModel]):
 
     def random_sample(self) -> bytes:
         inputs = self.config.network.inputs
-        silent = max(self.rng.choice([0, 0.3, 0.7]), 1 - _MOST_RANDOM_SPIKES / inputs)
+        silent = max(self.rng.choice([0, 0.3, 0.7]), 1 - _MAX_RANDOM_SPIKES / inputs)
         return pack(self.config.sample_layout, times=input_times(self.rng, inputs, silent=silent))
 
     def answer(self, sample: np.void) -> Answer:

@@ -18,7 +18,7 @@ from neurocores_tb.resnn.core_tests import ResnnTest
 from neurocores_tb.resnn.networks import Outline, room
 
 _SETTINGS = {"a": CONSTANT, "b": CONSTANT, "c": STATE, "d": STATE, "threshold": STATE}
-# With these currents, a last bit more or less changes the count four times in five.
+# With these currents, one LSB more or less changes the count four times in five.
 _CHAOTIC = (
     (Neuron(0.8, 1.6, -55.4, 1.4, threshold=-40, window_start=0, steps=250), -409),
     (Neuron(1.7, 0.6, -119.8, 10.2, threshold=30, window_start=0, steps=250), -334),
@@ -30,7 +30,7 @@ def _count(neuron: NeuronCodes, current: int) -> int:
 
 
 def _edge(count: Callable[[int], int], low: int, high: int) -> tuple[int, int]:
-    """Two neighbours whose counts differ, between two codes whose counts do."""
+    """Bisect between two codes with different counts, down to two adjacent such codes."""
     first = count(low)
     while abs(high - low) > 1:
         middle = (low + high) // 2
@@ -46,17 +46,17 @@ class BitsTest(ResnnTest):
 
     def any_neuron(self) -> Neuron:
         settings = {name: self.any_value(form) for name, form in _SETTINGS.items()}
-        start, stop = (size(self.bench.rng, most) for most in (3, STEP.max))
+        start, stop = (size(self.bench.rng, limit) for limit in (3, STEP.max))
         return Neuron(**settings, window_start=start - 1, window_stop=stop, steps=10)
 
-    def stored(self, outline: Outline, kept: int, most: float) -> Compressed:
-        """Random codes and means, and a scale that takes the largest code to about `most`."""
+    def stored(self, outline: Outline, kept: int, limit: float) -> Compressed:
+        """Return random codes and means, scaled so that the largest code is about `limit`."""
         build, rng = self.bench.build, self.bench.rng
         bits = min(room(build, [outline]), build.mean.width)
         coef, mean = Format(min(bits, build.coef_w)), Format(bits, build.mean_frac)
         codes = rng.integers(coef.min, coef.max, (outline.neurons, kept), endpoint=True)
         means = mean.decode(rng.integers(mean.min, mean.max, outline.neurons, endpoint=True))
-        top = np.ldexp(most / -coef.min, build.scale_frac).clip(2, build.scale.max)
+        top = np.ldexp(limit / -coef.min, build.scale_frac).clip(2, build.scale.max)
         scale = float(build.scale.decode(self.bench.draw(int(top) // 2, int(top))))
         tails = means * scale * (outline.synapses - kept)
         return Compressed.from_codes(outline.synapses, codes, tails, scale, outline.rows)
@@ -70,11 +70,11 @@ class AnyCodes(BitsTest):
     async def stimulus(self) -> None:
         build, rng = self.bench.build, self.bench.rng
         for turn in range(12):
-            self.env.stall(sink=MAX_STALL * (turn % 4 == 0))
+            self.env.stall(sink=MAX_STALL if turn % 4 == 0 else 0)
             rows = min((1, 3, 2, 5, 1, 7)[turn % 6], build.rows, build.synapses)
             synapses = rows * min(min(build.synapses, 15) // rows, build.columns)
             kept = self.bench.draw(1, synapses) if turn > 5 else synapses
-            rich = Outline(synapses, 2, kept, kept * (turn % 3 == 0), rows)
+            rich = Outline(synapses, 2, kept, kept if turn % 3 == 0 else 0, rows)
             outline = rich if self.fits(rich) else Outline()
             tau = float(np.exp(rng.uniform(np.log(0.4), np.log(2000))))
             read_time = rng.uniform(-1000, 2000)
@@ -99,7 +99,7 @@ class AnyCodes(BitsTest):
 
 
 class Edges(BitsTest):
-    """Two neurons a last bit apart, in one setting after another, whose counts differ.
+    """Two neurons that differ by one LSB of a setting give different counts, for each setting.
 
     A count hides small errors in v and u, unless v meets the threshold this narrowly.
     """
@@ -132,7 +132,7 @@ class Edges(BitsTest):
 
 
 class Chaos(BitsTest):
-    """Where Euler's method is chaotic, an error in any step's last bit changes the count."""
+    """Where Euler's method is chaotic, an error in any step's LSB changes the count."""
 
     async def stimulus(self) -> None:
         neurons = min(self.bench.build.neurons, self.bench.build.slots)
@@ -143,7 +143,7 @@ class Chaos(BitsTest):
 
 
 class ClampEdges(BitsTest):
-    """Each clamp lies where a last bit changes the count, and currents lie at every distance."""
+    """Each clamp lies where one LSB changes the count, and currents lie at every distance."""
 
     async def stimulus(self) -> None:
         neurons = min(self.bench.build.neurons, 8)
@@ -176,7 +176,7 @@ class Windows(BitsTest):
 
 
 class Stalled(BitsTest):
-    """Wide words and high orders wait in each stage.
+    """Wide words and high DCT orders are stalled in each pipeline stage.
 
     A stall finds the pipeline at the same beat of a neuron each time, so it takes many shapes.
     """
@@ -194,7 +194,7 @@ class Stalled(BitsTest):
             rows = min((1, 2, 3, 5)[turn % 4], build.rows, build.synapses)
             synapses = rows * min(min(build.synapses, 15) // rows, build.columns)
             kept = turn % synapses + 1
-            outline = Outline(synapses, neurons, kept, kept // 2 * (turn % 3 == 0), rows)
+            outline = Outline(synapses, neurons, kept, kept // 2 if turn % 3 == 0 else 0, rows)
             if self.fits(outline):
                 await self.hold_up(outline)
 
@@ -208,7 +208,7 @@ class Stalled(BitsTest):
 
 
 class NearSilence(BitsTest):
-    """A time one bit from the code of silence is a spike."""
+    """A time one bit away from the "no spike" code is still a spike."""
 
     async def stimulus(self) -> None:
         (layer,) = self.bench.layers([Outline(min(self.bench.build.longest_row, 2))])
@@ -218,7 +218,7 @@ class NearSilence(BitsTest):
 
 
 class LongRun(BitsTest):
-    """Steps, a count and a cap of over 2^15."""
+    """The step count, the spike count and the relay cap all work above 2^15."""
 
     verilator_only = True
 

@@ -11,7 +11,13 @@ from neurocores.resnn.image import Stored
 from neurocores.resnn.network import Activity, IntegerLayer
 from neurocores_tb.env import Bin, Observation, Point, labelled
 from neurocores_tb.resnn.networks import Outline, chain, room, widest
-from neurocores_tb.resnn.plan import NEURON_TYPE, TIME_BASE, Arrivals, arrival_point, shape_points
+from neurocores_tb.resnn.plan import (
+    NEURON_TYPE,
+    TIME_BASE,
+    SpikeArrivals,
+    arrival_point,
+    shape_points,
+)
 from neurocores_tb.resnn.stimulus import Shape
 
 
@@ -43,7 +49,7 @@ def holds(*outlines: Outline) -> Callable[[ResnnBuild], bool]:
 
 
 def crowd(build: ResnnBuild) -> Outline:
-    """A layer with one neuron more than can run at once."""
+    """Return a layer with one more neuron than can run at once."""
     return Outline(neurons=build.slots * build.neuron_units + 1)
 
 
@@ -59,7 +65,7 @@ def holds_widest(build: ResnnBuild) -> bool:
 
 NEURONS = Point(
     "neurons",
-    "In a layer",
+    "The number of neurons in a layer",
     (
         Bin("one", lambda run: run.neurons == 1),
         Bin("even", lambda run: run.neurons % 2 == 0, holds(Outline(neurons=2))),
@@ -156,7 +162,7 @@ WINNER = Point(
 
 LAYERS = Point(
     "layers",
-    "In the network",
+    "The number of layers",
     (
         Bin("one", lambda layers: layers == 1),
         Bin("two", lambda layers: layers == 2, holds(*chain(1, 1, 1))),
@@ -164,7 +170,7 @@ LAYERS = Point(
     ),
 )
 
-RESULT = Point("result", "Its form", labelled("counts", "with the trace"))
+RESULT = Point("result", "The form of the result", labelled("counts", "with the trace"))
 
 PLAN = (
     *(*SHAPES, NEURONS, LAYERS, STORAGE, LANES, ARRIVAL, TIME_BASE),
@@ -182,7 +188,7 @@ def observe(
     yield LAYERS, len(network.layers)
     for layer, activity in zip(network.layers, activities, strict=True):
         run = LayerRun(build, layer, activity)
-        arrivals = Arrivals(activity.times, layer.restored_delays, layer.source.time_base)
+        arrivals = SpikeArrivals(activity.times, layer.restored_delays, layer.source.time_base)
         yield from ((point, run) for point in (NEURONS, LANES, CLAMP))
         yield ARRIVAL, arrivals
         if arrivals.ages.any():  # else no weight has reached a current

@@ -1,4 +1,4 @@
-"""The tests that hold `nc_resnn` to the values of the thesis's own listings."""
+"""The tests that compare `nc_resnn` with the values of the thesis's own listings."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -27,7 +27,7 @@ from neurocores_tb.resnn.core_tests import ResnnTest
 from neurocores_tb.resnn.fitting import fit_precision, layer_case, weight_gain
 from neurocores_tb.resnn.reference import BUNDLED, LayerCase, read_layers
 
-# Of a current, as a share of the sum of its neuron's |weights|.
+# The tolerance of a current, as a fraction of the sum of its neuron's |weights|.
 THESIS_TOLERANCE = 0.00025
 MILLISECONDS_TOLERANCE = 0.001
 
@@ -45,7 +45,7 @@ def _check_currents(
 
 
 def _held_counts(case: LayerCase) -> dict[int, int]:
-    """By neuron, the counts that are stable and come from a current at which Euler is."""
+    """Return, by neuron, the counts flagged stable whose current keeps Euler's method stable."""
     low, high = STABLE_CLAMP
     expected = case.restored
     return {
@@ -101,7 +101,7 @@ class Thesis841(ResnnTest):
 
 
 def _times(case: LayerCase) -> tuple[float, Reals]:
-    """An origin at about the first spike, and the times from it: so they fit the core's."""
+    """Return an origin near the first spike, and the spike times relative to it."""
     origin = float(np.floor(min(case.input_times)))
     times = np.array(case.input_times) - origin
     if times.max() >= TIME.decode(TIME.max):

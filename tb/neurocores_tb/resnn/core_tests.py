@@ -43,12 +43,12 @@ class ResnnTest(CoreTest):
         await self.env.load(ResnnModel(Network(layers, self.bench.build), trace))
 
     async def run(self, ms: ArrayLike) -> np.void:
-        """One sample, from spike times in ms, and the fields of its result."""
+        """Run one sample of spike times in ms, and return the fields of its result."""
         (result,) = await self.env.run([self.bench.sample(spike_times(ms))])
         return unpack(self.bench.config.result_layout, self.bench.data(result))
 
     async def run_in_time(self, spikes: int) -> None:
-        """So many inputs spike, the first and the last among them, early enough to count."""
+        """Run a sample in which `spikes` inputs, including the first and last, spike in time."""
         inputs = self.bench.config.network.inputs
         order = [*{0, inputs - 1}, *self.bench.rng.permutation(range(1, inputs - 1))]
         times = np.full(inputs, np.nan)
@@ -56,7 +56,7 @@ class ResnnTest(CoreTest):
         await self.run(times)
 
     def biased(self, bias: Sequence[float], neuron: Neuron = BRIEF) -> Layer:
-        """A layer whose currents are its biases."""
+        """Return a layer whose currents equal its biases."""
         codes, tails = np.zeros((len(bias), 1), dtype=np.int64), np.zeros(len(bias))
         return Layer(Compressed.from_codes(1, codes, tails, 1.0), bias=bias, neuron=neuron)
 
@@ -174,7 +174,7 @@ class Clamps(ResnnTest):
 
 
 class NeuronTypes(ResnnTest):
-    """Each of the seven types."""
+    """Each of the seven neuron types runs in the core."""
 
     async def stimulus(self) -> None:
         for neuron in NEURON_TYPES.values():
@@ -217,7 +217,7 @@ class Relays(ResnnTest):
 class ResetSweep(ResnnTest):
     """A reset in each cycle of a small sample, and in each stage of a larger, leaves no trace."""
 
-    relay_cycles = 5  # at the least; no stage is shorter
+    relay_cycles = 5  # the minimum; no stage is shorter
 
     async def stimulus(self) -> None:
         await self.sweep([Outline()], stride=1)
@@ -226,7 +226,7 @@ class ResetSweep(ResnnTest):
         await self.sweep(next(each for each in choices if self.fits(*each)), self.relay_cycles)
 
     async def sweep(self, outlines: Sequence[Outline], stride: int) -> None:
-        stride *= self.bench.build.pace
+        stride *= self.bench.build.stage_cycles
         eager = Neuron(threshold=-70, steps=1)  # it spikes at once, and so feeds the next layer
         layers = self.bench.layers(outlines)
         await self.load([replace(layer, neuron=eager, time_base=THESIS) for layer in layers])
@@ -235,7 +235,7 @@ class ResetSweep(ResnnTest):
 
 
 class NoModel(ResnnTest):
-    """A descriptor that the build cannot run gives results marked so, and no hang."""
+    """A descriptor that the build cannot run gives the "no model" status, and no hang."""
 
     async def stimulus(self) -> None:
         outlines = chain(1, 1, 1) if self.fits(*chain(1, 1, 1)) else chain(1, 1)

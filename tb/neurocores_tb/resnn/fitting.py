@@ -10,12 +10,12 @@ from neurocores.resnn.formats import CURRENT, VALUE
 from neurocores.resnn.pairing import operand_bits
 from neurocores_tb.resnn.reference import LayerCase
 
-_MOST_GAIN = 4096  # times the thesis's scale of 1/100, it still fits the scale register
+_MAX_GAIN = 4096  # times the thesis's scale of 1/100, it still fits the scale register
 
 
 @contextmanager
 def layer_case(folder: Path, number: int) -> Iterator[None]:
-    """Says which case it was that no build can hold."""
+    """Add the file and the case number to any InputError raised inside this context."""
     try:
         yield
     except InputError as error:
@@ -23,8 +23,10 @@ def layer_case(folder: Path, number: int) -> Iterator[None]:
 
 
 def fit_precision(folder: Path, cases: list[LayerCase]) -> Precision:
-    """Coefficients as wide as the folder needs. The fractions are the widest that there are,
-    since the error of the defaults grows with N and with the size of the values."""
+    """Return a precision with coefficients as wide as the cases need, and maximum fractions.
+
+    The error of the default fractions grows with N and with the size of the values.
+    """
     widest = {each.name.lower(): each.legal[-1] for each in Precision.parameters()}
     coef_w = 2
     for number, case in enumerate(cases, 1):
@@ -39,15 +41,16 @@ def fit_precision(folder: Path, cases: list[LayerCase]) -> Precision:
 
 
 def weight_gain(case: LayerCase) -> int:
-    """The power of two by which to scale weights so small that their format's step would exceed
-    the tolerance of a current. It brings each neuron's mean size to 1, as far as nothing saturates.
+    """Return a power of two that scales tiny weights clear of their format's rounding error.
+
+    It brings each neuron's mean magnitude to 1, as long as nothing saturates.
     """
     sizes = abs(restore(case.weights))
-    room = min(
+    headroom = min(
         VALUE.decode(VALUE.max) / max(sizes.max(), 1e-9),
         CURRENT.decode(CURRENT.max) / max(sizes.sum(axis=1).max(), 1e-9),
     )
     gain = 1
-    while gain < _MOST_GAIN and gain * sizes.mean(axis=1).min() < 1 and 2 * gain < room:
+    while gain < _MAX_GAIN and gain * sizes.mean(axis=1).min() < 1 and 2 * gain < headroom:
         gain *= 2
     return gain

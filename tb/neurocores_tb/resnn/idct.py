@@ -41,9 +41,9 @@ TOLERANCE = 0.01  # of a restored value against a folder of vectors
 
 
 @dataclass(frozen=True)
-class Setup:
+class IdctConfig:
     tables: Basis
-    base: int = 0  # where they start
+    base: int = 0  # the tables' start address
 
     @property
     def synapses(self) -> int:
@@ -59,7 +59,7 @@ class Setup:
 
 
 @dataclass(frozen=True)
-class Pass:
+class IdctPass:
     new_points: int
     lanes: int
     mean: int
@@ -67,7 +67,7 @@ class Pass:
 
 
 def _saturates(build: IdctBuild) -> bool:
-    """Whether the largest coefficient at the largest scale is too large for a value."""
+    """Return whether the largest coefficient at the largest scale is too large for a value."""
     return build.coef.max * int(build.scale.decode(build.scale.max)) > VALUE.max >> VALUE.frac
 
 
@@ -98,7 +98,7 @@ PASS = Point(
 )
 
 
-class IdctBench(Bench[IdctBuild, Setup]):
+class IdctBench(Bench[IdctBuild, IdctConfig]):
     source = Stream("in_", ("kind", "row", "point", "value", "scale"), signed=("value",))
     sink = Stream("out_", ("value",), signed=("value",))
     burst = 24
@@ -109,15 +109,15 @@ class IdctBench(Bench[IdctBuild, Setup]):
     def latency(self) -> int:
         return (13 if self.build.rows == 1 else 16) + self.build.lanes
 
-    def tables(self, columns: int, rows: int = 1) -> Setup:
+    def tables(self, columns: int, rows: int = 1) -> IdctConfig:
         base = self.draw(0, self.build.synapses - columns)
-        return Setup(basis(rows * columns, self.build.precision, rows), base)
+        return IdctConfig(basis(rows * columns, self.build.precision, rows), base)
 
-    def random_config(self) -> Setup:
+    def random_config(self) -> IdctConfig:
         rows = size(self.rng, self.build.rows)
         return self.tables(self.draw(1, min(self.build.synapses, MAX_SYNAPSES // rows)), rows)
 
-    async def configure(self, dut: Any, config: Setup) -> None:
+    async def configure(self, dut: Any, config: IdctConfig) -> None:
         rows, columns = config.tables.rows, config.tables.columns
         dut.synapses.value, dut.dc_basis.value = len(columns), columns.dc
         dut.rows.value, dut.row_dc_basis.value = len(rows), rows.dc if len(rows) > 1 else 0
@@ -143,7 +143,7 @@ class IdctBench(Bench[IdctBuild, Setup]):
         )
 
     def frames(self, coefficients: Coefficients, points: Sequence[int]) -> list[Frame]:
-        """For each group of the points, a pass for each neuron."""
+        """Return one pass per neuron for each group of points."""
         lanes = self.build.lanes
         rows = list(enumerate(zip(coefficients.codes, coefficients.means, strict=True)))
         return [
@@ -184,7 +184,7 @@ class IdctBench(Bench[IdctBuild, Setup]):
         restored = integer_restore(coefficients, self.config.tables)
         values = restored[0, self._points].tolist()
         shape = Shape(self.config.synapses, len(codes), self.config.rows)
-        seen = Pass(len(new_points), self.build.lanes, mean, values)
+        seen = IdctPass(len(new_points), self.build.lanes, mean, values)
         covers = [*((point, shape) for point in SHAPES), (PASS, seen)]
         return Prediction(tuple((value,) for value in values), cycles, covers)
 

@@ -51,7 +51,7 @@ class Event(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
+class NeuronRun:
     neuron: Neuron
     events: list[Event]
     saturated_v: bool
@@ -127,7 +127,7 @@ class IzhikevichBench(Bench[IzhikevichBuild, Neuron]):
         table = np.c_[np.arange(codes.steps), spike, done, spike.cumsum(), v, u]
         events = [Event(tag, *row) for row in table[spike | done].tolist()]
         saturated = (bool(np.isin(each, [STATE.min, STATE.max]).any()) for each in (v, u))
-        covers = [(RUN, Run(self.config, events, *saturated))]
+        covers = [(RUN, NeuronRun(self.config, events, *saturated))]
         types = [(NEURON_TYPE, self.config)] if spike.sum() > 1 else []
         return Prediction(tuple(events), codes.steps, [*covers, *types])
 
@@ -162,15 +162,15 @@ class Extremes(IzhikevichTest):
 
     async def stimulus(self) -> None:
         brief = Neuron(window_start=0, steps=12)
-        most = float(STATE.decode(STATE.max))
+        limit = float(STATE.decode(STATE.max))
         for neuron in (
             replace(brief, steps=1),
             replace(brief, steps=1, threshold=-70),
             replace(brief, window_start=5, window_stop=5),
-            replace(brief, d=most),
+            replace(brief, d=limit),
             replace(brief, c=-2048, d=-2048),
-            replace(brief, a=-2, b=-2, threshold=most),
-            replace(brief, a=1.999, b=-2, c=2000, threshold=most),
+            replace(brief, a=-2, b=-2, threshold=limit),
+            replace(brief, a=1.999, b=-2, c=2000, threshold=limit),
         ):
             await self.counts(neuron, CURRENT.decode([CURRENT.min, -1, 0, 2**23, CURRENT.max]))
 

@@ -30,7 +30,7 @@ class Outline:
 
 
 def room(build: ResnnBuild, outlines: Sequence[Outline]) -> int:
-    """The bits that each stored value can have. Zero if the layers do not fit the build."""
+    """Return the bits available for each stored value, or 0 if the layers do not fit the build."""
     if (
         len(outlines) > build.layers
         or sum(each.neurons for each in outlines) > build.neurons
@@ -44,18 +44,18 @@ def room(build: ResnnBuild, outlines: Sequence[Outline]) -> int:
 
 
 def widest(build: ResnnBuild) -> Outline:
-    """One neuron with the most inputs that the build takes."""
+    """Return a layer of one neuron with the maximum inputs that the build takes."""
     rows, columns = build.largest_sample
     return Outline(rows * columns, rows=rows)
 
 
 def chain(*sizes: int) -> list[Outline]:
-    """Layers from the inputs to the outputs, with one coefficient each."""
+    """Return layers of these sizes, from inputs to outputs, with one coefficient each."""
     return [Outline(synapses, neurons) for synapses, neurons in pairwise(sizes)]
 
 
 def random_outlines(rng: Generator, build: ResnnBuild) -> list[Outline]:
-    """Small enough to be quick, in a large build too."""
+    """Return random layer sizes that fit the build, and are small enough to simulate quickly."""
     while True:
         outlines, synapses = [], int(rng.integers(1, min(build.synapses, 40), endpoint=True))
         rows = rng.choice([r for r in range(1, min(build.rows, synapses) + 1) if synapses % r == 0])
@@ -69,13 +69,13 @@ def random_outlines(rng: Generator, build: ResnnBuild) -> list[Outline]:
 
 
 def random_layers(rng: Generator, build: ResnnBuild, outlines: Sequence[Outline]) -> list[Layer]:
-    most = min(room(build, outlines), build.mean.width)
-    return [_random_layer(rng, build, outline, most) for outline in outlines]
+    max_bits = min(room(build, outlines), build.mean.width)
+    return [_random_layer(rng, build, outline, max_bits) for outline in outlines]
 
 
-def _random_layer(rng: Generator, build: ResnnBuild, outline: Outline, most_bits: int) -> Layer:
+def _random_layer(rng: Generator, build: ResnnBuild, outline: Outline, max_bits: int) -> Layer:
     def stored(kept: int, low: float, high: float) -> Compressed:
-        bits = int(rng.integers(min(3, most_bits), most_bits, endpoint=True))
+        bits = int(rng.integers(min(3, max_bits), max_bits, endpoint=True))
         shape, tail = Shape(outline.synapses, kept, outline.rows), rng.random() < 0.7
         return compressed(rng, shape, outline.neurons, (low, high), build, bits=bits, tail=tail)
 

@@ -15,7 +15,7 @@ from neurocores_tb.resnn.stimulus import REDUCTIONS, Shape, reduction_shape
 
 
 def shape_points(holds: Callable[[Any, Shape], bool]) -> tuple[Point, ...]:
-    """Each observes a `Shape`. `holds` tells whether a build has room for one."""
+    """Return the points that observe a `Shape`. `holds` tells whether a build can run one."""
 
     def shaped(label: str, hit: Callable[[Shape], bool], example: Shape) -> Bin:
         return Bin(label, hit, lambda build: holds(build, example))
@@ -63,7 +63,7 @@ def shape_points(holds: Callable[[Any, Shape], bool]) -> tuple[Point, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Arrivals:
+class SpikeArrivals:
     """The spikes of one or more sums."""
 
     times: Ints
@@ -72,7 +72,7 @@ class Arrivals:
 
     @property
     def elapsed(self) -> Ints:
-        """Of those that are not silent."""
+        """Return the time from arrival to the read time, for each input that spikes."""
         read_time = VALUE.code(self.time_base.read_time, "the read time")
         return integer_elapsed(self.times, self.delays, read_time)[..., self.times != SILENT]
 
@@ -82,14 +82,14 @@ class Arrivals:
 
 
 def arrival_point(several: Callable[[Any], bool]) -> Point:
-    """`several` tells whether a build has room for a sum of more than one synapse."""
+    """Return the arrival point. `several` tells whether a build can sum several synapses."""
     return Point(
         "arrival",
         "When a synapse's spike comes",
         (
             Bin("some silent", lambda s: 0 < (s.times == SILENT).sum() < len(s.times), several),
             Bin("all silent", lambda seen: (seen.times == SILENT).all()),
-            Bin("so early that it has died away", lambda seen: (seen.ages == AGE.max).any()),
+            Bin("fully decayed", lambda seen: (seen.ages == AGE.max).any()),
             Bin("in time", lambda seen: ((seen.ages > 0) & (seen.ages < AGE.max)).any()),
             Bin("at the read time", lambda seen: (seen.elapsed == 0).any()),
             Bin("late", lambda seen: (seen.elapsed < 0).any()),
@@ -101,7 +101,7 @@ ARRIVAL = arrival_point(lambda build: build.synapses > 1)
 
 TIME_BASE = Point(
     "time base",
-    "In which a current was checked",
+    "The time base in which a current was checked",
     (
         Bin("thesis", lambda seen: seen.time_base == THESIS),
         Bin("milliseconds", lambda seen: seen.time_base == MILLISECONDS),
@@ -117,5 +117,7 @@ def _neuron_type(name: str) -> Bin:
 
 
 NEURON_TYPE = Point(
-    "neuron type", "Of a neuron that fired more than once", tuple(map(_neuron_type, NEURON_TYPES))
+    "neuron type",
+    "The type of a neuron that fired twice or more",
+    tuple(map(_neuron_type, NEURON_TYPES)),
 )

@@ -26,7 +26,7 @@ class Shape:
 
 
 def reduction_shape(fr: float) -> Shape:
-    """The smallest N that keeps two coefficients: with one, many fr would look alike."""
+    """Return the smallest shape with K = 2. With K = 1, many values of fr would look alike."""
     synapses = max(int(np.ceil(2 * fr)), 2)
     return Shape(synapses, floor(synapses / fr))
 
@@ -53,7 +53,7 @@ def input_times(rng: Generator, count: int, *, silent: float) -> Ints:
 
 
 def short_neuron(rng: Generator) -> Neuron:
-    """One of the seven types, with so few steps that a run is quick."""
+    """Return one of the seven neuron types, with few enough steps to simulate quickly."""
     steps = int(rng.integers(10, 40))
     return replace(
         list(NEURON_TYPES.values())[rng.integers(len(NEURON_TYPES))],
@@ -74,7 +74,7 @@ def compressed(
     bits: int,
     tail: bool = True,
 ) -> Compressed:
-    """Values drawn from the span, stored in at most `bits` bits a code or mean."""
+    """Draw values from `span`, and compress them to at most `bits` bits per code or mean."""
     coefficients = forward(rng.uniform(*span, (neurons, shape.synapses)), shape.rows)
     coef = Format(min(bits, precision.coef_w))
     mean = Format(min(bits, precision.mean.width), precision.mean_frac)

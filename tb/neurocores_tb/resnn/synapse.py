@@ -27,10 +27,10 @@ from neurocores_tb.env import (
     any_codes,
     size,
 )
-from neurocores_tb.resnn.plan import ARRIVAL, TIME_BASE, Arrivals
+from neurocores_tb.resnn.plan import ARRIVAL, TIME_BASE, SpikeArrivals
 from neurocores_tb.resnn.stimulus import input_times
 
-_SATURATING = 2 + CURRENT.max // (VALUE.max << CURRENT.frac - VALUE.frac)  # synapses
+_SATURATING = 2 + CURRENT.max // (VALUE.max << (CURRENT.frac - VALUE.frac))  # synapses
 
 SUM = Point(
     "sum",
@@ -75,13 +75,13 @@ class SynapseBench(Bench[SynapseBuild, TimeBase]):
         times, weights, delays = np.array(frame).T
         read_time = VALUE.code(self.config.read_time, "the read time")
         current = int(integer_currents(times, weights, delays, read_time, decay_rate(self.config)))
-        seen = Arrivals(times, delays, self.config)
+        seen = SpikeArrivals(times, delays, self.config)
         covers = [(ARRIVAL, seen), (TIME_BASE, seen), (SUM, current)]
         return Prediction(((current,),), len(frame), covers)
 
 
 class KernelSweep(BenchTest):
-    """One synapse alone, from late to long dead, through every segment of the kernel's table."""
+    """One synapse sweeps every segment of the kernel's table, from late to fully decayed."""
 
     bench: SynapseBench
 

@@ -1,4 +1,4 @@
-# What the pages promise, and what shows it; docs/signoff/plan.md gives the form.
+# Each documented feature, with its tests and bins; docs/signoff/plan.md gives the form.
 nc_resnn:
   - feature: Weights and delays are restored from K coefficients, in 1-D and 2-D
     tests: [Shapes, OneRowImage]
@@ -9,7 +9,7 @@ nc_resnn:
   - feature: A build runs any network that fits, whatever `LANES` and `NEURON_UNITS`
     tests: [Sizes, Backlog, Stalled, Lanes]
     bins: [neurons, layers, lanes]
-  - feature: Any other is no model
+  - feature: A model that does not fit gives the "no model" status
     tests: [NoModel]
     bins: [model]
   - feature: A current sums the kernels of its spikes, and the trace reports it
@@ -26,7 +26,7 @@ nc_resnn:
   - feature: A count becomes the next layer's spike time
     tests: [Relays]
     bins: [relay]
-  - feature: The most spikes win, the first of equals
+  - feature: The most spikes win; the lowest index wins a tie
     tests: [Winners]
     bins: [winner]
   - feature: A reset in a sample leaves the core usable
@@ -52,7 +52,7 @@ nc_idct:
 nc_synapse:
   - feature: The alpha kernel, at every age
     tests: [KernelSweep]
-    bins: ["arrival: so early that it has died away; in time; at the read time; late", time base]
+    bins: ["arrival: fully decayed; in time; at the read time; late", time base]
   - feature: The sum skips silent synapses, and saturates
     tests: [Extremes]
     bins: ["arrival: some silent; all silent", sum]
@@ -61,7 +61,7 @@ nc_izhikevich:
   - feature: The neuron's constants are ports
     tests: [NeuronTypes]
     bins: [neuron type]
-  - feature: So are its threshold, window and steps, and v and u saturate
+  - feature: The threshold, window and steps are ports, and v and u saturate
     tests: [Extremes]
     bins: [run]
   - feature: It meets the thesis's counts

@@ -80,7 +80,9 @@ class UnpairBench(Bench[UnpairBuild, None]):
 
     def random_frames(self, count: int) -> list[Frame]:
         bits = 2 * self.build.width
-        words = [int.from_bytes(self.rng.bytes(8)) >> 64 - self.draw(1, bits) for _ in range(count)]
+        words = [
+            int.from_bytes(self.rng.bytes(8)) >> (64 - self.draw(1, bits)) for _ in range(count)
+        ]
         return self.frames(words)
 
     def predict(self, frame: Frame) -> Prediction:
@@ -90,7 +92,7 @@ class UnpairBench(Bench[UnpairBuild, None]):
 
 
 class Corners(BenchTest):
-    """All pairs of small and extreme values, and the words round a square of each size."""
+    """All pairs of small and extreme values, and the words around a square of each size."""
 
     bench: UnpairBench
 

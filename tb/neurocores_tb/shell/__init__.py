@@ -1,4 +1,4 @@
-"""What every core inherits for its shell, built on the kit: the bus agent, and the common tests."""
+"""The bus agent and the common tests that every core inherits, built on the kit."""
 
 from neurocores_tb.shell.base_test import CoreTest
 from neurocores_tb.shell.bench import Answer, CoreBench

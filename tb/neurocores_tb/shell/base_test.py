@@ -1,4 +1,4 @@
-"""The base of a core's tests: what they share for its bus and its frames."""
+"""The base class of a core's tests, with helpers for its bus and its frames."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -14,11 +14,26 @@ from neurocores_tb.shell.bench import CoreBench
 from neurocores_tb.shell.env import CoreEnv
 from neurocores_tb.shell.plan import COUNTERS
 
-_MOST_POLLS = 1000
+_MAX_POLLS = 1000
 
 
 class CoreTest(BenchTest):
-    """A test of a whole core, with helpers for its bus and its frames."""
+    """A test of a whole core, with helpers for its bus and its frames.
+
+    Attributes
+    ----------
+    bench : CoreBench
+        The core's bench, whose `config` is the loaded model.
+    env : CoreEnv
+        The environment, with the AXI4-Lite agent as `env.bus`.
+
+    Examples
+    --------
+    >>> class ReadBack(CoreTest):
+    ...     async def stimulus(self) -> None:
+    ...         await self.env.load(self.bench.random_config())
+    ...         await self.check_model()
+    """
 
     bench: CoreBench[Any, Any]
     env: CoreEnv
@@ -30,7 +45,7 @@ class CoreTest(BenchTest):
         await self.env.bus.write(self.bench.registers.image(path, **fields))
 
     def samples(self, rows: ArrayLike, **fields: ArrayLike) -> Records:
-        """For the loaded model: a sample with each row as its `features`."""
+        """Return samples for the loaded model, with each row as the `features` of one."""
         samples = np.zeros(len(np.asarray(rows)), self.bench.config.sample_layout)
         for name, values in {"features": rows, **fields}.items():
             samples[name] = values
@@ -42,18 +57,18 @@ class CoreTest(BenchTest):
         layout = self.bench.config.result_layout
         return np.array([unpack(layout, self.bench.data(each)) for each in results])
 
-    async def expect_rate(self, frames: Sequence[Frame], most: int) -> int:
-        """In a stream with no stalls, one result follows another within so many cycles."""
+    async def expect_rate(self, frames: Sequence[Frame], max_cycles: int) -> int:
+        """Check that unstalled results are at most `max_cycles` apart. Return the largest gap."""
         await self.env.run(frames)
         ends = [exchange.result.end for exchange, _ in self.env.scoreboard.checked[-len(frames) :]]
         cycles = int(np.diff(ends).max())
         self.logger.info(f"{cycles} cycles a sample")
-        if cycles > most:
-            fail(f"a sample takes {cycles} cycles; the target is {most}")
+        if cycles > max_cycles:
+            fail(f"a sample takes {cycles} cycles; the target is {max_cycles}")
         return cycles
 
     async def expect_errors(self, **flags: int) -> None:
-        """Exactly these flags are set; they stay until each is cleared, and then are gone."""
+        """Check that exactly these flags are set, and that each stays until it is cleared."""
         register = self.bench.registers["shell.errors"]
         while flags:
             for pause in (1, 2, 1):  # so that some reads are an odd number of cycles apart
@@ -63,13 +78,13 @@ class CoreTest(BenchTest):
         expect("the error flags", await self.read(register.path), 0)
 
     async def expect_counts(self) -> None:
-        """The shell's counters agree with what the monitors saw. There was no reset."""
+        """Check the shell's counters against the monitors. There must have been no reset."""
         seen = [exchange for exchange, _ in self.env.scoreboard.checked]
-        spells = (range(each.sample.start, each.result.end) for each in seen)
+        busy_spans = (range(each.sample.start, each.result.end) for each in seen)
         counts = {
             "results": len(seen),
             "bad_results": sum(self.status(each.result.frame) != 0 for each in seen),
-            "busy_cycles": len(set().union(*spells)),
+            "busy_cycles": len(set().union(*busy_spans)),
         }
         wrap = 1 << self.bench.build.counter_w
         for name, counted in counts.items():
@@ -83,7 +98,7 @@ class CoreTest(BenchTest):
         await self.env.bus.check(self.bench.held())
 
     async def expect_no_model(self, damages: Iterable[Image]) -> None:
-        """With each of these written over the loaded model, a sample is answered "no model"."""
+        """Write each image over the loaded model in turn, and expect the "no model" status."""
         for damage in damages:
             await self.run_damaged(damage)
         await self.expect_errors(no_model=1)
@@ -98,16 +113,16 @@ class CoreTest(BenchTest):
         await self.env.bus.write({address: held[address] for address in damage})
 
     async def start_blocked_sample(self) -> None:
-        """The core stays busy until the output's stall is lifted."""
+        """Send a sample with the output stalled, so the core stays busy until `stall()`."""
         self.env.stall(sink=1)
         await self.env.send(self.bench.random_frames(1))
-        for _ in range(_MOST_POLLS):  # they keep the watchdog quiet
+        for _ in range(_MAX_POLLS):  # they keep the watchdog quiet
             if await self.read("shell.status"):
                 return
         fail("the core never says that it is busy")
 
     async def run_blocked(self, frames: Sequence[Frame]) -> None:
-        """No result is taken until the core is full."""
+        """Run frames with the output stalled until the core's buffers are full."""
         self.env.stall(sink=1)
         await self.env.send(frames)
         await self.env.wait(len(frames) * (self.bench.latency + 10))

@@ -1,4 +1,4 @@
-"""Streams a user's own samples through a core, for `neurocores verify` to judge."""
+"""Streams a user's own samples through a core, for `neurocores verify` to check."""
 
 import pickle
 from dataclasses import dataclass
@@ -24,17 +24,17 @@ class Batch:
 
 @dataclass(frozen=True)
 class Streamed:
-    """What the RTL did with a batch."""
+    """The results, their timing and the memory contents from running a batch on the RTL."""
 
     results: list[bytes]  # in whole beats
     start: int  # the cycle of the first sample's first beat
     ends: list[int]  # that of each result's last beat
     memory: Image
-    fault: str | None = None  # what went wrong besides, and perhaps ended the run
+    fault: str | None = None  # any failure other than a mismatch
 
 
 class StreamBatch(CoreTest, ReplayTest):
-    """Every other check of the environment still holds, but a wrong result does not end the run."""
+    """Streams a batch with every check on, except that a wrong result does not end the run."""
 
     @classmethod
     def fit(cls, folder: Path) -> CoreBuild:

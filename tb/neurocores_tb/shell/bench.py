@@ -21,7 +21,7 @@ ModelT = TypeVar("ModelT", bound=CoreModel)
 
 @dataclass(frozen=True)
 class Answer:
-    """A `Prediction` in bytes."""
+    """The expected result of one sample in bytes, with its cycle bound and coverage."""
 
     result: bytes
     cycles: int
@@ -29,26 +29,37 @@ class Answer:
 
 
 class CoreBench(Bench[CoreBuildT, ModelT]):
-    """Its config is the integer model, which learns as the core does."""
+    """The bench of a whole core. Its `config` is the integer model, which learns in step.
+
+    A subclass sets `model`, `burst` and `latency`, and defines `random_config`, `widest_config`,
+    `random_sample` and `answer`. `neurocores_tb.lvq.bench` is an example.
+
+    Attributes
+    ----------
+    model : type[CoreModel]
+        The class of the integer model.
+    damage : Image or None
+        Words written over the model, with which the core must answer "no model".
+    """
 
     model: ClassVar[type[CoreModel]]
     source = Stream("s_axis_t", ("data",))
     sink = Stream("m_axis_t", ("data",))
 
     bus: BusAgent  # the environment sets it
-    damage: Image | None = None  # words written over the model, with which the core cannot run
+    damage: Image | None = None
     _after_bad = False
 
     @abstractmethod
     def widest_config(self) -> ModelT:
-        """One whose samples are the longest that the build takes, and that learns if it can."""
+        """Return a model with the longest samples that the build takes, learning if it can."""
 
     @abstractmethod
     def random_sample(self) -> bytes: ...
 
     @abstractmethod
     def answer(self, sample: np.void) -> Answer:
-        """The integer model's answer to a frame of the right length."""
+        """Return the integer model's answer to a frame of the right length."""
 
     @property
     def registers(self) -> RegisterMap:
@@ -59,7 +70,7 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
         return self.model.memories(self.build)
 
     def held(self) -> Image:
-        """What the core should hold now."""
+        """Return the memory image that the core should hold now."""
         return self.config.image(self.build) if hasattr(self, "config") else {}
 
     def frame(self, data: bytes) -> Frame:
@@ -69,7 +80,7 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
         return from_beats([beat for (beat,) in frame], self.build.data_w)
 
     def random_frames(self, count: int) -> list[Frame]:
-        """The padding of the last beat is random too: the core must ignore it."""
+        """Return random samples. Their padding is random too, since the core must ignore it."""
         padding = -self.config.sample_layout.itemsize % (self.build.data_w // 8)
         return [self.frame(self.random_sample() + self.rng.bytes(padding)) for _ in range(count)]
 
@@ -85,7 +96,7 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
             await self.bus.check(self.held())
 
     async def after_reset(self, dut: Any, *, lost: bool) -> None:
-        """A reset clears the registers and leaves the memories, but may cut a lesson short."""
+        """Restore the registers after a reset, and the memories if it may have cut an update."""
         kept = [] if lost and self.config.learning else self.memories
         await self.bus.write(
             {k: v for k, v in self.held().items() if not any(k in m for m in kept)}
@@ -114,5 +125,5 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
 
     @classmethod
     def preloaded(cls, build: CoreBuildT) -> ModelT:
-        """What a simulation starts with, from init files. No seed changes it, or a conversion."""
+        """Return the model for the init files. It ignores the seed, so builds can be reused."""
         return cls(build, np.random.default_rng(0)).random_config()

@@ -34,7 +34,7 @@ class BusAgent(uvm_agent):
             self.monitors[channel] = StreamMonitor.create(channel, self)
 
     def set_stall(self, stall: float) -> None:
-        """On all five channels. While it is above zero, Python wakes in every cycle."""
+        """Set the stall probability of all five channels. Above zero, Python wakes every cycle."""
         writes, reads = self.master.write_if, self.master.read_if
         channels = writes.aw_channel, writes.w_channel, writes.b_channel
         for channel in (*channels, reads.ar_channel, reads.r_channel):
@@ -43,12 +43,12 @@ class BusAgent(uvm_agent):
             channel.pause = False
 
     async def try_write(self, address: int, word: int, size: int = WORD_BYTES) -> bool:
-        """Write the low `size` bytes of the word, from any byte. False if it is refused."""
+        """Write the word's low `size` bytes at any byte address. Return False if refused."""
         data = word.to_bytes(WORD_BYTES, "little")[:size]
         return bool((await self.master.write(address, data)).resp == AxiResp.OKAY)
 
     async def try_read(self, address: int) -> int | None:
-        """None if the answer is an error."""
+        """Return the word at an address, or None if the response is an error."""
         answer = await self.master.read(address, WORD_BYTES)
         word = int.from_bytes(answer.data, "little")
         if answer.resp == AxiResp.OKAY:
@@ -81,7 +81,7 @@ class BusAgent(uvm_agent):
 
 
 def _runs(addresses: Iterable[int]) -> Iterator[range]:
-    """Consecutive words go out as one request, which keeps several writes in flight."""
+    """Group consecutive words into one request each, which keeps several writes in flight."""
     run = range(0)
     for address in addresses:
         if run and address != run.stop:

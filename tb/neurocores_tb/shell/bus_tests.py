@@ -8,7 +8,7 @@ from neurocores_tb.shell.base_test import CoreTest
 from neurocores_tb.shell.plan import BUS
 
 _ADDRESS_BITS = 24
-_CROWD = 10  # accesses, words or cycles
+_BURST = 10  # accesses, words or cycles
 
 
 class Preloaded(CoreTest):
@@ -23,7 +23,7 @@ class Preloaded(CoreTest):
 
 
 class Blank(CoreTest):
-    """With no init files the memories hold zeros, which are no model."""
+    """With no init files the memories hold zeros, and the core answers "no model" to a sample."""
 
     async def stimulus(self) -> None:
         self.bench.config, self.bench.damage = self.bench.random_config(), {}
@@ -56,13 +56,13 @@ class Registers(CoreTest):
             masks = masks or {address: memory.mask(address) for address in memory.addresses}
             mapped.update(masks)
             probes = {min(masks), max(masks), *self.bench.rng.choice(list(masks), 8).tolist()}
-            probes = set(masks) if len(masks) <= _CROWD else probes
+            probes = set(masks) if len(masks) <= _BURST else probes
             await self.check_memory({address: masks[address] for address in sorted(probes)})
         self.env.bus.set_stall(0)
         edges = {address + step for address in mapped for step in (-WORD_BYTES, WORD_BYTES)}
         edges |= {each.address + WORD_BYTES * each.stride * each.depth for each in memories}
         bases = [0, plain[-1].address, *(memory.address for memory in memories)]
-        aliases = {base ^ 1 << bit for base in bases for bit in range(2, _ADDRESS_BITS)}
+        aliases = {base ^ (1 << bit) for base in bases for bit in range(2, _ADDRESS_BITS)}
         await self.env.load(self.bench.random_config())
         for address in sorted((edges | aliases) - mapped - {-WORD_BYTES, 1 << _ADDRESS_BITS}):
             expect(f"a read of unmapped {address:#x}", await self.env.bus.try_read(address), None)
@@ -132,10 +132,10 @@ class FairBus(CoreTest):
     async def stimulus(self) -> None:
         await self.env.load(self.bench.random_config())
         for writes in (False, True):
-            stream = [cocotb.start_soon(self.access(write=writes)) for _ in range(_CROWD)]
+            stream = [cocotb.start_soon(self.access(write=writes)) for _ in range(_BURST)]
             await self.env.wait(2)
             await self.access(write=not writes)
-            if stream[_CROWD // 2].done():
+            if stream[_BURST // 2].done():
                 fail("an access waited for a stream of the other kind")
             await stream[-1]
         await self.env.run(self.bench.random_frames(1))
@@ -145,7 +145,7 @@ class FairBus(CoreTest):
 
 
 class ResetInAccess(CoreTest):
-    """A reset in any cycle of a read or a write leaves no answer behind, and harms no word."""
+    """A reset in any cycle of a bus access leaves no pending response, and corrupts no word."""
 
     async def stimulus(self) -> None:
         env, master = self.env, self.env.bus.master
@@ -161,7 +161,7 @@ class ResetInAccess(CoreTest):
                 cocotb.start_soon(access)
                 await env.wait(lead)
                 await env.reset(restore=False)
-                await env.wait(_CROWD)
+                await env.wait(_BURST)
                 env.bus.check_answers()
         await self.expect_errors()
         await self.bench.after_reset(env.dut, lost=False)
@@ -170,7 +170,7 @@ class ResetInAccess(CoreTest):
 
 
 class BusDuringSample(CoreTest):
-    """An access to a busy core is refused, and harms neither the sample nor the model."""
+    """An access to a busy core is refused, and corrupts neither the sample nor the model."""
 
     async def stimulus(self) -> None:
         env, bus = self.env, self.env.bus
@@ -189,7 +189,7 @@ class BusDuringSample(CoreTest):
             await self.race(lead)
 
     async def race(self, lead: int) -> None:
-        """A read starts just before a sample. It is refused, or else the sample waits for it."""
+        """Start a read just before a sample. Either it is refused, or the sample waits for it."""
         memory = self.bench.memories[lead % len(self.bench.memories)]
         word = await self.env.bus.read(memory.address)
         read = cocotb.start_soon(self.env.bus.try_read(memory.address))

@@ -9,11 +9,11 @@ from neurocores_tb.env import MAX_STALL, expect
 from neurocores_tb.shell.base_test import CoreTest
 from neurocores_tb.shell.plan import wraps_soon
 
-_CROWD = 10  # frames
+_BURST = 10  # frames
 
 
 class BadFrames(CoreTest):
-    """A short or long frame is marked, flagged and counted, and spoils nothing."""
+    """A short or long frame is marked, flagged and counted, and later frames are unaffected."""
 
     async def stimulus(self) -> None:
         await self.env.load(self.bench.widest_config())
@@ -40,21 +40,21 @@ class FullFrames(CoreTest):
     async def stimulus(self) -> None:
         await self.env.load(self.bench.widest_config())
         self.env.stall(source=0.1, sink=MAX_STALL)
-        await self.env.run(self.bench.random_frames(2 * _CROWD))
+        await self.env.run(self.bench.random_frames(2 * _BURST))
 
 
 class Counters(CoreTest):
-    """The counters agree with the monitors: with the core full, and past their end if narrow."""
+    """The counters agree with the monitors, with the core full, and after wrapping if narrow."""
 
     async def stimulus(self) -> None:
         await self.env.load(self.bench.random_config())
-        await self.run_blocked([frame[:1] for frame in self.bench.random_frames(_CROWD)])
-        most = 1 << self.bench.build.counter_w if wraps_soon(self.bench.build) else 2
+        await self.run_blocked([frame[:1] for frame in self.bench.random_frames(_BURST)])
+        target = 1 << self.bench.build.counter_w if wraps_soon(self.bench.build) else 2
         for burst in count(1):
             (good,) = self.bench.random_frames(1)
             await self.env.run([*[self.stretched(good, len(good) + 1)] * burst, good])
             await self.expect_counts()
-            if sum(range(burst + 1)) > most:
+            if sum(range(burst + 1)) > target:
                 break
 
 

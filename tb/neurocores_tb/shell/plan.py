@@ -13,7 +13,7 @@ class Framing:
 
 
 def wraps_soon(build: CoreBuild) -> bool:
-    """Its counters are narrow enough for a test to take them past their end."""
+    """Return whether the counters are narrow enough for a test to make them wrap."""
     return build.counter_w <= 5
 
 
@@ -48,7 +48,7 @@ BUS = Point(
 
 COUNTERS = Point(
     "counters",
-    "The least of the shell's three counts, when they were checked",
+    "The smallest of the shell's three counts, when they were checked",
     (
         Bin("within its width", lambda wraps: not wraps),
         Bin("wrapped", lambda wraps: wraps, wraps_soon),
