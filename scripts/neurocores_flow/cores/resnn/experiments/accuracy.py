@@ -16,9 +16,9 @@ from neurocores.resnn.inputs import LEVELS, STRENGTHS
 from neurocores.resnn.training import (
     PRECISION,
     RELAY,
-    Fit,
     Quantiser,
-    Trained,
+    TrainedLayer,
+    TrainedNetwork,
     Trainer,
     input_strengths,
     quantise,
@@ -64,7 +64,7 @@ class Task:
     def accuracy(self, labels: Ints) -> float:
         return float((labels == self.data.y_test).mean())
 
-    def dense(self, quantiser: Quantiser, hidden: int) -> Fit:
+    def dense(self, quantiser: Quantiser, hidden: int) -> TrainedNetwork:
         """Train as the estimator does, but on unscaled pixels."""
         X, y = self.data.X_train, self.data.y_train
         trainer = Trainer(hidden, len(set(y)), quantiser, default_steps(len(y)))
@@ -136,10 +136,10 @@ def _signs(values: Floats) -> tuple[Floats, float]:
     return np.sign(values), float(abs(values).mean())
 
 
-def _other_bits(fit: Fit, inputs: int) -> int:
+def _other_bits(fit: TrainedNetwork, inputs: int) -> int:
     """Return the bits of the output layer, biases and descriptors; zero weights store nothing."""
     hidden = len(fit.hidden.codes)
-    empty: Layer = Trained(np.zeros((hidden, 1), np.float32), 1, fit.hidden.bias).layer(inputs)
+    empty: Layer = TrainedLayer(np.zeros((hidden, 1), np.float32), 1, fit.hidden.bias).layer(inputs)
     model = ResnnModel(Network([empty, fit.output.layer(hidden)], PRECISION))
     return model.stored_bits(model.smallest_build())
 
