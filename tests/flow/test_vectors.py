@@ -65,7 +65,7 @@ def test_a_wrong_expected_value_fails(copy, tmp_path, name, file, change, messag
 
 
 def even_layer(folder, low, high, *, error=0.0):
-    """One neuron of 16 weights from low to high, whose spikes all come at the kernel's peak."""
+    """Return one neuron of 16 evenly spaced weights, with all spikes at the kernel's peak."""
     stored = compress(np.linspace(low, high, 16), fr=4)
     total = restore(stored).sum()
     ratio = (550 - 86) / 14_000

@@ -21,7 +21,7 @@ def answer(model, rows):
 
 
 def regression(rows):
-    """Activations with a dead neuron and two that are equal, and two targets."""
+    """Return activations with a dead neuron and two equal ones, and two targets."""
     rng = np.random.default_rng(rows)
     h = np.maximum(rng.normal(size=(rows, 12)), 0)
     h[:, 0], h[:, 1] = 0, h[:, 2]
@@ -80,9 +80,9 @@ def test_the_largest_sums_are_exact_and_outputs_saturate():
     model = ElmModel(-128 * ones, ones[:, 0], weights, [1, -1], input_w=16, hidden_w=16)
     x = -(2**15) * ones[:1]
     assert set(model.sums(x).ravel().tolist()) == {2**32 + 1}
-    most = 2048 * (2**16 - 1)
+    largest = 2048 * (2**16 - 1)
     totals = model.totals(model.activations(model.sums(x)))
-    assert totals.tolist() == [[most * (2**15 - 1) + 1, -most * 2**15 - 1]]
+    assert totals.tolist() == [[largest * (2**15 - 1) + 1, -largest * 2**15 - 1]]
     assert answer(model, x)["outputs"].tolist() == [[2**31 - 1, -(2**31)]]
 
 

@@ -42,7 +42,7 @@ def test_an_lvq1_update_is_the_reference_rounded_and_saturated(codes, label, ste
     arrays(np.int64, (5, 3), elements=st.integers(-32, 31)), st.integers(0, 2), st.integers(0, 8)
 )
 def test_a_margin_update_is_the_reference_saturated(quarters, label, step):
-    """Where distances are multiples of 4, so that the margin's quarter is exact."""
+    """The distances are multiples of 4, so that the margin's quarter is exact."""
     x, prototypes, labels = 4 * quarters[0], 4 * quarters[1:], np.array([0, 1, 0, 1])
     model = LvqModel(prototypes, labels, width=8, learning=True, step=step)
     model.answer(samples(model, [x], label))

@@ -18,7 +18,7 @@ continuous = st.sampled_from([name for name in ACTIVATIONS if name != "step"])
 
 
 def network(seed, depth):
-    """Weights and a sample that the default formats hold exactly; a neuron's Σ|w| is at most 1."""
+    """Return weights and a sample that the default formats hold exactly, with Σ|w| at most 1."""
     rng = np.random.default_rng(seed)
     shapes = [(b, 1 + a) for a, b in pairwise(rng.integers(1, 7, depth + 1))]
     layers = [np.trunc(rng.uniform(-4096, 4096, shape) / shape[1]) / 4096 for shape in shapes]
@@ -26,7 +26,7 @@ def network(seed, depth):
 
 
 def loss(layers, activations, x):
-    """For class 0: over the outputs, the integral of (activation - target) from z = 0."""
+    """Return the loss for class 0: the integral of (activation - target), summed over outputs."""
     inputs = reference.forward(layers, activations, x)[0][-2]
     total = 0
     for index, z in enumerate(layers[-1] @ np.append(1, inputs)):
@@ -60,7 +60,7 @@ def test_gradients_agree_with_finite_differences(seed, activations):
 
 @given(seeds, st.lists(continuous, min_size=1, max_size=4), st.integers(3, 8))
 def test_the_integer_model_follows_the_reference(seed, activations, rate):
-    """Within the bounds that docs/mlp.md states."""
+    """It stays within the bounds that docs/mlp.md states."""
     layers, x = network(seed, len(activations))
     codes = tuple(layer * 4096 for layer in layers)
     model = MlpModel(codes, tuple(activations), learning=True, rate=rate)
@@ -76,7 +76,7 @@ def test_the_integer_model_follows_the_reference(seed, activations, rate):
 
 
 def many_classes(count):
-    """Ten rows for each of so many small, distinct clouds."""
+    """Return one small, distinct cluster of ten rows for each class."""
     rng = np.random.default_rng(0)
     y = np.repeat(np.arange(count), 10)
     return rng.normal(size=(count, 8))[y] + rng.normal(0, 0.05, (len(y), 8)), y

@@ -20,7 +20,7 @@ def lvq1(prototypes: Reals, labels: Ints, x: Reals, label: int, rate: float) -> 
 
 
 def margin_rule(prototypes: Reals, labels: Ints, x: Reals, label: int, stride: float) -> Reals:
-    """Step down the gradient of d_right - d_wrong, unless the sample is outside the margin."""
+    """Step down the gradient of d_right - d_wrong, unless the right class leads by the margin."""
     each = distances(prototypes, x)
     right, wrong = np.where(labels == label, each, np.inf), np.where(labels != label, each, np.inf)
     moved = prototypes.copy()

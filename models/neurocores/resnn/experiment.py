@@ -66,7 +66,7 @@ class Experiment:
 
     @classmethod
     def draw(cls, rng: np.random.Generator, *, neurons: int, synapses: int) -> Self:
-        """Uniform values in the ranges of the thesis's listing B.4."""
+        """Draw an experiment with uniform values in the ranges of the thesis's listing B.4."""
         return cls(
             times=rng.uniform(30, 90, synapses),
             weights=rng.uniform(20, 40, (neurons, synapses)),

@@ -217,10 +217,8 @@ class ResetSweep(ElmTest):
 
     async def stimulus(self) -> None:
         build = self.bench.build
-        size, full = (
-            (build.taps + 1, build.lanes + 1, 2),
-            (build.inputs, build.neurons, build.outputs),
-        )
+        size = (build.taps + 1, build.lanes + 1, 2)
+        full = (build.inputs, build.neurons, build.outputs)
         await self.env.load(self.bench.sized(*map(min, size, full)))
         # A bad frame follows, so that a status left in the queue cannot pass for the next one.
         (good,) = self.bench.random_frames(1)

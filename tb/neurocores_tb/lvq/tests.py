@@ -34,6 +34,12 @@ class LvqTest(CoreTest):
         return await self.exchange(self.samples(rows, label=labels))
 
 
+class LearningTest(LvqTest):
+    @classmethod
+    def applies(cls, build: LvqBuild) -> bool:
+        return bool(build.learn)
+
+
 class PaperExample(LvqTest):
     """The paper's sample is at 6 and 0 from its two prototypes, and at 21 from a null one."""
 
@@ -121,12 +127,8 @@ class Extremes(LvqTest):
             await self.run(ones * sample)
 
 
-class Updates(LvqTest):
+class Updates(LearningTest):
     """Both rules move one prototype back to back, at the min and max step, to saturation."""
-
-    @classmethod
-    def applies(cls, build: LvqBuild) -> bool:
-        return bool(build.learn)
 
     async def stimulus(self) -> None:
         low, high = self.feature.min, self.feature.max
@@ -159,12 +161,8 @@ class Steps(LvqTest):
             await self.run(rows[1:], [0, 1])
 
 
-class WaitingUpdates(LvqTest):
+class WaitingUpdates(LearningTest):
     """The results of training samples back up into every buffer, under both rules."""
-
-    @classmethod
-    def applies(cls, build: LvqBuild) -> bool:
-        return bool(build.learn)
 
     async def stimulus(self) -> None:
         for margin in (False, True):
@@ -174,12 +172,8 @@ class WaitingUpdates(LvqTest):
             await self.run_blocked([self.bench.frame(each.tobytes()) for each in samples])
 
 
-class Labels(LvqTest):
+class Labels(LearningTest):
     """A label one bit from a prototype's is another class; one bit from "no label" is a class."""
-
-    @classmethod
-    def applies(cls, build: LvqBuild) -> bool:
-        return bool(build.learn)
 
     async def stimulus(self) -> None:
         label = self.bench.draw(0, NO_LABEL - 1)

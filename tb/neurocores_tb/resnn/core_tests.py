@@ -183,7 +183,7 @@ class NeuronTypes(ResnnTest):
 
 
 class Winners(ResnnTest):
-    """The most spikes at the first neuron, at the last, and at two: the first of them wins."""
+    """The most spikes at the first neuron, at the last, and at two, where the lower index wins."""
 
     @classmethod
     def applies(cls, build: ResnnBuild) -> bool:
