@@ -79,7 +79,7 @@ def test_a_vacuous_proof_fails_by_its_covers_and_by_its_plant(tmp_path, monkeypa
     assert (verdict.passed, verdict.figures["proved"]) == (False, 1)
     assert verdict.summary.splitlines()[1:] == [
         f"{SKID.name} has an unreachable cover",
-        f"{SKID.name} misses its plant",
+        f"{SKID.name} misses its planted bug",
     ]
     cells = "\n".join(verdict.sections[0].rows[0].cells)
     assert "UNREACHABLE: fills_up" in cells

@@ -28,10 +28,10 @@ def synth(
     family: Annotated[str | None, typer.Option(help="ecp5 (the default), ice40 or xc7.")] = None,
     part: Annotated[str | None, typer.Option(help="For ice40: hx8k (the default) or up5k.")] = None,
     params: Annotated[
-        str, typer.Option(metavar="'NAME=VALUE ...'", help="Instead of the model's, as LANES=4.")
+        str, typer.Option(metavar="'NAME=VALUE ...'", help="Override the model's, as in LANES=4.")
     ] = "",
     route: Annotated[
-        bool, typer.Option(help="Place and route. Without, it only counts, in far less time.")
+        bool, typer.Option(help="Place and route. --no-route only counts cells, much faster.")
     ] = True,
     data: Annotated[
         Path | None, typer.Option(metavar="DATA.csv", help="Count the cycles on its first rows.")
@@ -96,7 +96,8 @@ def _summary(
     yield Text(build.text(), "dim")
     for title, used, capacity in result.shares():
         share = f"{used / capacity:5.0%}" if capacity else ""
-        yield Text(f"  {title:<18}{used:>7,} of {capacity:>7,} {share}", "red" * (used > capacity))
+        style = "red" if used > capacity else ""
+        yield Text(f"  {title:<18}{used:>7,} of {capacity:>7,} {share}", style)
     yield Text(f"  cycles a sample   {cycles:,.1f}, on {counted_on}")
     if timing := result.timing:
         yield Text(f"  Fmax              {timing.fmax_mhz:.1f} MHz, routed for {TARGET_MHZ}")
@@ -104,9 +105,10 @@ def _summary(
         yield Text(f"  critical path     {timing.start}\n                 to {timing.end}")
     yield Text(f"Memories: {result.memory_bits:,} bits declared, in {result.ram_bits:,} of RAM")
     for each in result.memories:
-        size = f"{f'{each.copies} of ' * (each.copies > 1)}{each.depth:,} x {each.width}"
-        mapping = each.mapping + ", as asked" * each.on_purpose
-        yield Text(f"  {size:>18}  {mapping:<21}{each.name}", "yellow" * each.by_accident)
+        copies = f"{each.copies} of " if each.copies > 1 else ""
+        size = f"{copies}{each.depth:,} x {each.width}"
+        mapping = f"{each.mapping}, as asked" if each.on_purpose else each.mapping
+        yield Text(f"  {size:>18}  {mapping:<21}{each.name}", "yellow" if each.by_accident else "")
     if any(each.by_accident for each in result.memories):
         yield Text("warning: a memory fell into flip-flops", "yellow")
     yield Text(f"The tools' logs are in {result.folder}", "dim")

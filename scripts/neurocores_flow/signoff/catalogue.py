@@ -1,4 +1,4 @@
-"""Every gate, in the order in which they run. A new one is a line here."""
+"""Every gate, in the order in which they run. A new gate is added here."""
 
 from neurocores_flow.signoff import gate_level, soak
 from neurocores_flow.signoff.covered import code, plan

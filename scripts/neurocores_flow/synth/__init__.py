@@ -1,1 +1,1 @@
-"""From a core and its parameters to resources and a clock rate, with Yosys and nextpnr."""
+"""Measures a core's resources and clock rate, with Yosys and nextpnr."""

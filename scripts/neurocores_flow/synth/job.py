@@ -1,4 +1,4 @@
-"""Runs the tools for one design on one part, once: the same job finds their logs again."""
+"""Runs Yosys and nextpnr for one design on one part. An identical job reuses the results."""
 
 import os
 import sys
@@ -69,7 +69,7 @@ class SynthesisJob:
         self._once("synthesising", ["yosys", "synth.ys"], YOSYS_LOG, notify)
 
     def pack(self, notify: Notify) -> None:
-        """It counts the cells in seconds, where routing would take minutes."""
+        """Pack the cells, which counts them in seconds, where routing would take minutes."""
         self._once("packing", [*self._router(), "--pack-only"], PACK_LOG, notify)
 
     def route(self, notify: Notify) -> None:
@@ -83,7 +83,7 @@ class SynthesisJob:
         return [os.fspath(Path(sys.executable).with_name(program)), *options]
 
     def _files(self) -> dict[str, str]:
-        """Yosys's script and the wrapper. The script names copies of the sources beside it."""
+        """Return Yosys's script and any wrapper. The script reads copies of the sources."""
         names = [f"{self.top}.v"] if self.is_vhdl else [path.name for path in self.sources]
         parameters = {} if self.is_vhdl else self.parameters
         files, top = {}, self.top

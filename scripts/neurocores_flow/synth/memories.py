@@ -1,4 +1,4 @@
-"""Each memory that a design declares, and what synthesis made of it."""
+"""Lists the memories that a design declares, and what synthesis mapped each to."""
 
 import json
 import re
@@ -51,7 +51,7 @@ def read_memories(folder: Path) -> list[Memory]:
 
 
 def _short(name: str) -> str:
-    """Yosys and GHDL give a table of constants a name of their own, and number the lanes."""
+    """Simplify a name: call a generated ROM "table", and drop the indices of generate loops."""
     name = re.sub(r"\$auto\$proc_rom.*|\bn\d+$", "table", name.removeprefix("$flatten")).replace(
         "\\", ""
     )

@@ -19,7 +19,7 @@ class Resources:
 
 @dataclass(frozen=True, kw_only=True)
 class Part:
-    """Each of the tables of cells gives, by a pattern of their type, how much one of them counts.
+    """An FPGA. `lut`, `ff` and the like map a pattern of cell types to what one such cell counts.
 
     The types are nextpnr's where there is a `router`, and else Yosys's.
     """
@@ -30,8 +30,8 @@ class Part:
     library: str  # the folder of Yosys's data that describes the cells
     synth: str  # Yosys's command
     after_dsp: str  # the label in that command's script that follows DSP packing
-    router: tuple[str, ...] = ()  # nextpnr's
-    pins: int | None = None  # if the core's ports must reach pins
+    router: tuple[str, ...] = ()  # nextpnr's command
+    pins: int | None = None  # the number of pins, if the core's ports must be placed on them
     capacity: Resources
     block_bits: int
     lut: Mapping[str, int]

@@ -9,8 +9,10 @@ FILE = f"{TOP}.sv"
 
 
 def wrapper(core: str, parameters: Mapping[str, int], data_w: int) -> str:
-    """Every input comes from a shift register and every output goes to one, so that nothing of
-    the core is optimised away, and each of its ports is timed."""
+    """Return a module that feeds the core's inputs from a shift register, and its outputs to one.
+
+    So no logic of the core is optimised away, and every port is timed.
+    """
     connections, widths = [".clk(clk)"], {"inputs_q": 0, "outputs": 0}
     for port in ports(data_w)[1:]:
         side = "inputs_q" if port.is_input else "outputs"

@@ -1,4 +1,4 @@
-"""What a design takes of a part, and how fast it runs there."""
+"""Measures a design's use of a part's resources, and its clock rate there."""
 
 import json
 import re
@@ -27,11 +27,11 @@ class SynthesisResult:
 
     @property
     def memory_bits(self) -> int:
-        """As declared, whatever they map to."""
+        """The bits of all memories as declared, whatever they map to."""
         return sum(memory.bits for memory in self.memories)
 
     def shares(self) -> Iterator[tuple[str, int, int]]:
-        """For each resource: its title, what is used, and what the part has."""
+        """Yield each resource's title, the amount used, and the part's capacity."""
         for name, used in asdict(self.used).items():
             yield TITLES[name], used, getattr(self.part.capacity, name)
 
@@ -41,7 +41,7 @@ class SynthesisResult:
 
 
 def measure(job: SynthesisJob, notify: Notify = quiet, *, route: bool = True) -> SynthesisResult:
-    """A design that does not fit is not routed."""
+    """Synthesise a design and count its cells. Route it too, if asked and if it fits."""
     part, folder = job.part, job.folder
     job.synthesise(notify)
     cells = json.loads((folder / CELLS).read_bytes())["design"]["num_cells_by_type"]

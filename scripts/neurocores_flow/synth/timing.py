@@ -33,7 +33,7 @@ def read_timing(folder: Path) -> Timing:
 
 
 class Names:
-    """Synthesis names a cell after any neighbour. This finds the source's name of its register."""
+    """Finds the RTL name of a cell's register, since synthesis names a cell after any neighbour."""
 
     def __init__(self, folder: Path) -> None:
         modules = json.loads((folder / NETLIST).read_bytes())["modules"].values()
@@ -63,5 +63,5 @@ class Names:
 
 
 def _rank(name: str) -> tuple[bool, bool, int]:
-    """A register ends in _q, and is known by other names too at each port that it passes."""
+    """Sort a net's names so that the register's own, which ends in _q, comes first."""
     return bool(_NUMBERED.search(name)), not name.endswith("_q"), len(name)

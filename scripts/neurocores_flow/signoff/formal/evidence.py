@@ -1,4 +1,4 @@
-"""One proof, its covers and its planted bug: each run once, and kept for every core."""
+"""Runs one proof, its covers and its planted bug, and stores the results for every core."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -24,15 +24,15 @@ class Evidence:
     proof: Proof
     answer: Answer
     covers: Covers
-    planted: Answer | None  # None if the plant does not match the source
+    planted: Answer | None  # None if the planted bug does not match the source
 
     @property
-    def shortfalls(self) -> list[str]:
+    def failures(self) -> list[str]:
         faults = {
             "is false": bool(self.answer.broken),
             "has an unreachable cover": bool(self.covers.unreachable) or not self.covers.reached,
-            "has a plant that no longer matches": self.planted is None,
-            "misses its plant": self.planted is not None and not self.planted.broken,
+            "has a planted bug that no longer matches": self.planted is None,
+            "misses its planted bug": self.planted is not None and not self.planted.broken,
         }
         return [fault for fault, found in faults.items() if found]
 
@@ -48,7 +48,7 @@ def work_folder(scope: Scope, proof: Proof) -> Path:
 def gather(scope: Scope, proof: Proof) -> Evidence:
     folder = work_folder(scope, proof)
 
-    def kept(step: str, kind: type[T], run: Callable[[Path], T]) -> Callable[[], T]:
+    def stored(step: str, kind: type[T], run: Callable[[Path], T]) -> Callable[[], T]:
         slot = scope.store.slot(Entry(f"formal {proof.name} {step}", kind, proof))
 
         def result() -> T:
@@ -60,9 +60,9 @@ def gather(scope: Scope, proof: Proof) -> Evidence:
         return result
 
     # The slots are taken before the sources are read, so a change in between is noticed.
-    answer = kept("proof", Answer, lambda where: sby.prove(proof, design, where))
-    covers = kept("cover", Covers, lambda where: sby.cover(proof, design, where))
-    plant = kept("plant", Answer, lambda where: sby.prove(proof, planted or {}, where))
+    answer = stored("proof", Answer, lambda where: sby.prove(proof, design, where))
+    covers = stored("cover", Covers, lambda where: sby.cover(proof, design, where))
+    plant = stored("plant", Answer, lambda where: sby.prove(proof, planted or {}, where))
     design = _design(proof, _design_files(scope, proof))
     planted = _edited(proof, design, proof.plant)
     folder.parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Which files a block is built from."""
+"""Finds the files that a block is built from."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ _COMMENT = {".sv": r"//.*", ".vhd": r"--.*"}
 
 
 def used_files(top: str, sources: Sequence[Path]) -> list[Path]:
-    """Those of `sources` that `top` names, at any depth. Each is named for the unit in it."""
+    """Return the sources that `top` uses, at any depth. Each must be named after its unit."""
     paths = {path.stem: path for path in sources}
     used, waiting = set[str](), {top}
     while waiting:

@@ -26,7 +26,7 @@ _GRACE = 30  # seconds, in which sby ends its own tools
 
 @dataclass(frozen=True)
 class Answer:
-    """Of the assertions: either all hold for ever, or these are broken."""
+    """The result of a proof: the assertions that fail. If there is none, all hold for ever."""
 
     broken: tuple[str, ...]
     seconds: float
@@ -40,7 +40,7 @@ class Covers:
 
 
 def engine(proof: Proof) -> str:
-    """ABC's commands. scorr proves by induction what it can, and leaves the rest to PDR."""
+    """Return ABC's commands. scorr proves what it can by induction, and leaves the rest to PDR."""
     return "scorr -C 5000; pdr" if proof.lemmas else "pdr"
 
 
@@ -49,7 +49,7 @@ def rule_files() -> list[Path]:
 
 
 def prove(proof: Proof, design: Mapping[str, str], folder: Path) -> Answer:
-    """`design` is the text of each of the block's files, in the order of compilation."""
+    """Prove the assertions. `design` has the text of each file, in the order of compilation."""
     start = time.monotonic()
     status, log = _run(proof, design, folder, covers=False)
     broken = _names(r"failed assertion (.+?) at ", log)
@@ -77,13 +77,13 @@ def _names(pattern: str, log: str) -> tuple[str, ...]:
 
 
 def _short(name: str) -> str:
-    """Without Verilog's escapes, and the levels that every name has."""
+    """Strip Verilog's escapes from a name, and the hierarchy that all names share."""
     plain = re.sub(r"[\\ ]", "", name)
     return re.sub(r"\w+_proof\.|u_rules\.|g_proved\.", "", plain)
 
 
 def _run(proof: Proof, design: Mapping[str, str], folder: Path, *, covers: bool) -> tuple[str, str]:
-    """The status, PASS or FAIL, and the log."""
+    """Run sby, and return its status, PASS or FAIL, and its log."""
     shutil.rmtree(folder, ignore_errors=True)
     rules = {path.name: path.read_text() for path in [*rule_files(), proof.harness]}
     write_files({**design, **rules}, folder)
@@ -113,21 +113,23 @@ def _job(proof: Proof, design: list[str], rules: list[str], *, covers: bool) -> 
     top, checkers = proof.harness.stem, [name for name in rules if name != _COVER_MAP]
     values = "".join(f" -set {name} {value}" for name, value in proof.parameters.items())
     aspect = f' -set ASPECT "{proof.aspect}"' if proof.aspect else ""
+    define = " -DVHDL" if proof.is_vhdl else ""
     script = [
         f"read_verilog -sv -defer {' '.join(design)}",
-        f"read_verilog -sv -formal -defer{' -DVHDL' * proof.is_vhdl} {' '.join(checkers)}",
-        # Converted VHDL has no parameters, so no harness gives its block any.
-        *[f"chparam{values} {proof.block}"] * bool(values and not proof.is_vhdl),
-        *[f"chparam{values}{aspect} {top}"] * bool(values or aspect),
+        f"read_verilog -sv -formal -defer{define} {' '.join(checkers)}",
+    ]
+    if values and not proof.is_vhdl:  # converted VHDL has no parameters
+        script.append(f"chparam{values} {proof.block}")
+    if values or aspect:
+        script.append(f"chparam{values}{aspect} {top}")
+    script += [
         f"hierarchy -check -top {top}; proc; flatten",
-        *(
-            f"connect -nounset -set {wire} u_block.{signal}"
-            for wire, signal in proof.probes.items()
-        ),
+        *(f"connect -nounset -set {wire} u_block.{name}" for wire, name in proof.probes.items()),
         f"prep -top {top}; check -assert; async2sync; chformal -lower",
         "select -assert-min 1 t:$assert; select -assert-min 1 t:$cover",
-        *[f"chformal -assert -remove; techmap -map {_COVER_MAP}"] * covers,
     ]
+    if covers:
+        script.append(f"chformal -assert -remove; techmap -map {_COVER_MAP}")
     # ABC has a limit of its own, as it outlives an sby that is killed.
     command = f"abc {'--keep-going pdr' if covers else engine(proof)} -T {TIMEOUT}"
     sections = {

@@ -1,4 +1,4 @@
-"""Holds a core to the proofs of the blocks that it uses."""
+"""The gate `formal`: the proofs of all the blocks that a core uses pass."""
 
 from collections.abc import Sequence
 
@@ -11,10 +11,10 @@ from neurocores_flow.sim.designs import is_builtin
 from neurocores_tb.formal import catalogue
 from neurocores_tb.formal.proof import Proof
 
-_HEADER = ("block", "parameters", "states", "result", "engine", "seconds", "covers", "plant")
+_HEADER = ("block", "parameters", "states", "result", "engine", "seconds", "covers", "bug")
 _NOTE = (
     "Each proof is unbounded, at its parameters. The seconds are those of the proof, its covers "
-    "and its plant together. VHDL is proved as GHDL converts it to Verilog."
+    "and its planted bug together. VHDL is proved as GHDL converts it to Verilog."
 )
 
 
@@ -31,11 +31,11 @@ def judge(scope: Scope, proofs: Sequence[Proof]) -> GateResult:
             found.append(gather(scope, proof))
         except CheckError as error:
             unanswered.append(f"{proof.name}: {error}")
-    faults = [f"{each.proof.name} {fault}" for each in found for fault in each.shortfalls]
-    sound = sum(not each.shortfalls for each in found)
+    faults = [f"{each.proof.name} {fault}" for each in found for fault in each.failures]
+    sound = sum(not each.failures for each in found)
     summary = "\n".join([f"{sound} of {len(proofs)} proofs stand", *faults, *unanswered])
     if unanswered:
-        raise CheckError(summary)  # and so not kept: a busy machine may be all that is wrong
+        raise CheckError(summary)  # and so not stored: a busy machine may be all that is wrong
     figures = {
         "proofs": len(proofs),
         "proved": sum(not each.answer.broken for each in found),
@@ -60,12 +60,12 @@ def _row(evidence: Evidence) -> Row:
         f"ABC {sby.engine(proof)}",
         f"{evidence.seconds:.1f}",
         "\n".join([*unreachable, *covers.reached]),
-        f"“{proof.plant.old}” to “{proof.plant.new}”\n{_fate(evidence.planted)}",
+        f"“{proof.plant.old}” to “{proof.plant.new}”\n{_planted_result(evidence.planted)}",
     )
-    return Row(cells, failing=bool(evidence.shortfalls))
+    return Row(cells, failing=bool(evidence.failures))
 
 
-def _fate(planted: sby.Answer | None) -> str:
+def _planted_result(planted: sby.Answer | None) -> str:
     if planted is None:
         return "NOT PLANTED: the text is not in the source exactly once"
     return f"breaks {', '.join(planted.broken)}" if planted.broken else "NOT CAUGHT"
