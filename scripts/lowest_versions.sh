@@ -21,7 +21,7 @@ activate_lowest() {
 
 # A user's install comes first, because the developers' packages raise some of its versions.
 activate_lowest onnx
-uv pip install --quiet pytest-xdist hypothesis skl2onnx
+uv pip install --quiet pytest-xdist hypothesis skl2onnx py-rattler pywellen
 set -x
 python - <<'END'
 import numpy as np

@@ -3,6 +3,7 @@
 import ast
 import atexit
 import gc
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -59,6 +60,8 @@ class _LazyGroup(TyperGroup):
 
 def _load(name: str) -> Any:
     module_name, function = COMMANDS[name].rsplit(".", 1)
+    if name == "sim":  # numpy's idle threads would spin while it loads
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     module = import_module(f"neurocores_flow.{module_name}")
     single = typer.Typer(add_completion=False)
     settings = getattr(module, "CONTEXT_SETTINGS", None)

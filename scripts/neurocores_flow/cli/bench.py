@@ -10,6 +10,7 @@ from rich.text import Text
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.cli.selection import chosen
 from neurocores_flow.reports.overwrite import check_replaceable
+from neurocores_flow.tools import require_library
 
 _PAGE = Path("docs", "speed.md")
 
@@ -36,6 +37,8 @@ def bench(
     ] = False,
 ) -> None:
     """Measure the cores' speed and area against their targets, and the speed of the suite."""
+    require_library("matplotlib")
+    require_library("mlxtend")
     from neurocores_flow.bench.designs import benchmarks, open_store
     from neurocores_flow.bench.plot import plot
     from neurocores_flow.bench.results import Results

@@ -12,9 +12,9 @@ from neurocores_flow.reports.doc_tables import with_tables
 def lint() -> None:
     """Lint the SystemVerilog in every configuration of the regression, and the VHDL's style."""
     clean = True
-    for name, objections in lint_all():
-        out.print(f"{'FAIL' if objections else 'pass'}  {name}\n{objections}".rstrip())
-        clean &= not objections
+    for name, errors in lint_all():
+        out.print(f"{'FAIL' if errors else 'pass'}  {name}\n{errors}".rstrip())
+        clean &= not errors
     raise typer.Exit(0 if clean else 1)
 
 

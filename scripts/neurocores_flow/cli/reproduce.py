@@ -10,6 +10,7 @@ from neurocores_flow.cli.console import err, out
 from neurocores_flow.cli.selection import chosen
 from neurocores_flow.cli.waiting import spinner
 from neurocores_flow.reports.overwrite import check_replaceable
+from neurocores_flow.tools import require_library
 
 _PAGE = Path("docs", "reproduce.md")
 
@@ -26,6 +27,8 @@ def reproduce(
     ] = False,
 ) -> None:
     """Run the papers' experiments again, and print each published figure beside ours."""
+    for library in ("matplotlib", "mlxtend", "pywellen"):
+        require_library(library)
     from neurocores_flow.cores import core_modules
     from neurocores_flow.reports.findings import (
         Finding,

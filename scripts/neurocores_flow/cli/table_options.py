@@ -1,4 +1,4 @@
-"""The options of every command that reads a table. They settle what its cells leave in doubt."""
+"""The options of every command that reads a table. They are for ambiguous files."""
 
 import shlex
 from pathlib import Path
@@ -23,7 +23,7 @@ Decimal = Annotated[
 def verify_command(
     model: Path, table: Path, header: bool | None, decimal: str | None, *more: str
 ) -> str:
-    """A line to paste, which reads the table with the same options."""
+    """Return the `verify` command that reads the table with the same options."""
     words = [f"./{path}" if str(path).startswith("-") else str(path) for path in (model, table)]
     if header is not None:
         words.append("--header" if header else "--no-header")

@@ -15,6 +15,7 @@ from neurocores_flow.cli.console import err, out, report_notes, report_outside
 from neurocores_flow.cli.table_options import Decimal, Header, verify_command
 from neurocores_flow.cli.waiting import install, spinner
 from neurocores_flow.sim.last_run import remember
+from neurocores_flow.tools import require_library
 from neurocores_tb.catalogue import toplevel_of
 
 if TYPE_CHECKING:
@@ -45,10 +46,12 @@ def verify(
 ) -> None:
     """Stream every row through the model's RTL, and hold each result to the integer model."""
     from neurocores_flow.data import rows_for
-    from neurocores_flow.verify import plot as plotting
     from neurocores_flow.verify.run import Verification
 
     if plot:
+        require_library("matplotlib")
+        from neurocores_flow.verify import plot as plotting
+
         plotting.check_path(plot)
     estimator = neurocores.load(model)
     rows = rows_for(estimator, data, header=header, decimal=decimal)

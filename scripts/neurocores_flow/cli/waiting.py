@@ -12,9 +12,11 @@ from neurocores_tb.env import Toplevel
 
 
 def install(toplevel: Toplevel, *tools: str) -> None:
-    """These, and GHDL for VHDL. An installation prints its progress, so it precedes `spinner`."""
-    for tool in (*tools, *["ghdl"] * (toplevel.language == "VHDL")):
+    """Install the named tools, and GHDL for VHDL. This prints, so call it before `spinner`."""
+    for tool in tools:
         require(tool)
+    if toplevel.language == "VHDL":
+        require("ghdl")
 
 
 @contextmanager

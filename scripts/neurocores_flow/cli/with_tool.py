@@ -13,7 +13,7 @@ CONTEXT_SETTINGS = {"allow_interspersed_args": False}
 
 
 def with_tool(
-    tool: Annotated[str, typer.Argument(help="icarus, verilator, ghdl, yosys or gtkwave.")],
+    tool: Annotated[str, typer.Argument(help="Such as icarus, verilator, ghdl or yosys.")],
     command: Annotated[list[str], typer.Argument(help="Such as `make sim`.")],
 ) -> None:
     """Run a command with a tool on its PATH. The tool is installed if need be."""

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING
 
 from neurocores.errors import InputError
 from neurocores_flow.reports.doc_tables import as_markdown, with_findings
+
+if TYPE_CHECKING:  # only the commands that draw install matplotlib
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Table:
 class Plot:
     name: str
     title: str
-    figure: Figure
+    figure: "Figure"
 
     @property
     def file(self) -> str:
@@ -49,8 +51,10 @@ Finding = Table | Plot
 Findings = Iterator[Finding]
 
 
-def new_figure(width: float, height: float) -> Figure:
+def new_figure(width: float, height: float) -> "Figure":
     """Return an empty figure whose size is given in inches."""
+    from matplotlib.figure import Figure
+
     return Figure(figsize=(width, height), dpi=100, layout="constrained")
 
 

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 from typing import TextIO
 
-from pywellen import Waveform
 from vcd.gtkw import GTKWFlag, GTKWSave
 
 from neurocores_flow.sim.outcome import Outcome
+from neurocores_flow.tools import require_library
 from neurocores_tb.env import Wave
 from neurocores_tb.env.clock import PERIOD_NS
 
@@ -21,7 +21,10 @@ _FORMATS = {"hex": "hex", "unsigned": "dec", "signed": "signed"}
 
 
 def write_save_file(outcome: Outcome) -> Path:
-    """Beside the trace. It opens on the first failure, or else on the whole run."""
+    """Write a save file beside the trace. It opens on the first failure, or on the whole run."""
+    require_library("pywellen")
+    from pywellen import Waveform
+
     assert outcome.trace is not None
     toplevel, path = outcome.request.toplevel, outcome.trace.with_suffix(".gtkw")
     waveform = Waveform(str(outcome.trace))

@@ -1,11 +1,8 @@
 """Runs Yosys and nextpnr for one design on one part. An identical job reuses the results."""
 
-import os
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from typing import Self
 
@@ -60,7 +57,7 @@ class SynthesisJob:
 
     @cached_property
     def folder(self) -> Path:
-        router = self.part.router and (self.part.router, version(self.part.router[0]), SEED)
+        router = self.part.router and (self.part.router, require(self.part.router[0]).version, SEED)
         tools = [require("yosys").identity, self.is_vhdl and require("ghdl").identity, router]
         facts = [tools, dict(self.parameters), self._files()]
         return build_folder(self.build_dir, f"{self.top}-{self.part.name}", facts, self.sources)
@@ -80,7 +77,7 @@ class SynthesisJob:
     def _router(self) -> list[str]:
         program, *options = self.part.router
         options += ["--json", NETLIST, "--freq", str(TARGET_MHZ), "--seed", str(SEED)]
-        return [os.fspath(Path(sys.executable).with_name(program)), *options]
+        return [f"yowasp-{program}", *options]
 
     def _files(self) -> dict[str, str]:
         """Return Yosys's script and any wrapper. The script reads copies of the sources."""
@@ -120,8 +117,7 @@ class SynthesisJob:
             if name == YOSYS_LOG:
                 self._prepare(folder)
             log.write_text("")
-            environment = require("yosys").environment()
-            environment.setdefault("YOWASP_CACHE_DIR", os.fspath(cache_folder() / "yowasp"))
+            environment = require(command[0].removeprefix("yowasp-")).environment()
             status = run_logged(
                 command,
                 folder=folder,

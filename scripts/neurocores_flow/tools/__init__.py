@@ -2,7 +2,8 @@
 
 from neurocores_flow.tools._cache import cache_folder
 from neurocores_flow.tools._libpython import require_libpython
+from neurocores_flow.tools._libraries import require_library
 from neurocores_flow.tools._require import require
 from neurocores_flow.tools._tool import Tool
 
-__all__ = ["Tool", "cache_folder", "require", "require_libpython"]
+__all__ = ["Tool", "cache_folder", "require", "require_libpython", "require_library"]

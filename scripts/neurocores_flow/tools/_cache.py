@@ -5,14 +5,15 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from neurocores_flow.tools._recipe import Recipe, UnavailableError
-from neurocores_flow.tools._tool import Tool
+from neurocores_flow.tools._recipe import Recipe, Source, UnavailableError
+from neurocores_flow.tools._tool import Settings, Tool
 
 
 def cache_folder() -> Path:
@@ -20,20 +21,45 @@ def cache_folder() -> Path:
     return folder.expanduser().resolve()
 
 
-def cached_tool(recipe: Recipe) -> Tool:
-    """The cache's copy of a tool, installed now if there is none."""
+def install_once(
+    name: str, title: str, source: Source, check: Callable[[Path], str]
+) -> tuple[Path, str]:
+    """Return the folder and the version of an install, making it now if there is none.
+
+    `check` tries a new install, and returns its version or raises UnavailableError.
+    """
     cache = cache_folder()
     # Packages have their folder's path written into them, so a moved cache must not match.
-    key = hashlib.sha256(f"{recipe.source!r} {cache}".encode()).hexdigest()[:8]
-    prefix = cache / f"{recipe.name}-{key}"
+    key = hashlib.sha256(f"{source!r} {cache}".encode()).hexdigest()[:8]
+    prefix = cache / f"{name}-{key}"
     receipt = prefix / "neurocores-version"
     if not receipt.exists():
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{prefix}.lock"):
             if not receipt.exists():
-                _install(recipe, prefix, receipt)
+                print(f"Installing {title} from {source.origin} in {prefix}", file=sys.stderr)
+                shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
+                prefix.mkdir(exist_ok=True)
+                # A new name each time, as a killed install's download may still be running.
+                scratch = Path(tempfile.mkdtemp(prefix="downloads-", dir=prefix))
+                source.install(prefix, scratch)
+                (scratch / receipt.name).write_text(check(prefix))
+                (scratch / receipt.name).replace(receipt)
+                shutil.rmtree(scratch)
+    return prefix, receipt.read_text()
+
+
+def cached_tool(recipe: Recipe, base: Settings) -> Tool:
+    """Return the cache's copy of a tool, installed now if need be. It runs with `base` too."""
+
+    def check(prefix: Path) -> str:
+        settings = base + recipe.source.settings(prefix)
+        version, _ = recipe.working_version(settings.apply(os.environ))
+        return tried(recipe, recipe.tool(version, settings)).version
+
+    prefix, version = install_once(recipe.name, recipe.title, recipe.source, check)
     try:
-        return tried(recipe, recipe.tool(receipt.read_text(), recipe.source.settings(prefix)))
+        return tried(recipe, recipe.tool(version, base + recipe.source.settings(prefix)))
     except UnavailableError as error:
         raise UnavailableError(f"{error} (delete {prefix} to install it afresh)") from error
 
@@ -49,18 +75,3 @@ def tried(recipe: Recipe, tool: Tool) -> Tool:
             passed.parent.mkdir(parents=True, exist_ok=True)
             passed.touch()
     return tool
-
-
-def _install(recipe: Recipe, prefix: Path, receipt: Path) -> None:
-    print(f"Installing {recipe.title} from {recipe.source.origin} in {prefix}", file=sys.stderr)
-    shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
-    prefix.mkdir(exist_ok=True)
-    # A new name each time, as a killed install's download may still be running.
-    scratch = Path(tempfile.mkdtemp(prefix="downloads-", dir=prefix))
-    recipe.source.install(prefix, scratch)
-    draft = scratch / receipt.name
-    settings = recipe.source.settings(prefix)
-    version, _ = recipe.working_version(settings.apply(os.environ))
-    draft.write_text(tried(recipe, recipe.tool(version, settings)).version)
-    draft.replace(receipt)
-    shutil.rmtree(scratch)

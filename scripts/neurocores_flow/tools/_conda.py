@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from pathlib import Path
 
+from neurocores_flow.tools._libraries import require_library
 from neurocores_flow.tools._recipe import UnavailableError
 from neurocores_flow.tools._tool import Settings
 
@@ -17,7 +18,7 @@ class CondaPackages:
     origin: str = "conda-forge"
 
     def install(self, prefix: Path, scratch: Path) -> None:
-        # Imported here because most runs install nothing.
+        require_library("rattler")
         import rattler
         from rattler import exceptions
 

@@ -1,4 +1,4 @@
-"""What there is to know about one tool: how to recognise it and where to get it."""
+"""How to recognise a tool, and where to get it."""
 
 import hashlib
 import os
@@ -42,6 +42,8 @@ class Recipe:
     advice: str  # how to supply the tool by hand
     trial: Trial
     try_on_path: bool = True
+    pinned: bool = False  # a copy on PATH is never used
+    needs: str | None = None  # the name of another tool, which this one runs
     # Checks what else a copy on PATH needs, and raises UnavailableError if that is missing.
     vet: Callable[[], Settings] = Settings
 

@@ -7,31 +7,27 @@ from neurocores.errors import InputError
 from neurocores_flow.tools._cache import cached_tool, tried
 from neurocores_flow.tools._catalogue import RECIPES
 from neurocores_flow.tools._recipe import UnavailableError
-from neurocores_flow.tools._tool import Tool
+from neurocores_flow.tools._tool import Settings, Tool
 
 
 @functools.cache
 def require(name: str) -> Tool:
-    """A working "icarus", "verilator", "ghdl", "yosys" or "gtkwave", installed if need be."""
+    """Return a working tool, such as "icarus" or "yosys", and install it if need be."""
     if name not in RECIPES:
         raise InputError(f"unknown tool {name!r}; choose from {', '.join(RECIPES)}")
     recipe = RECIPES[name]
+    needed = f"{recipe.title} is needed."
+    if not recipe.pinned:
+        try:
+            version, banner = recipe.working_version(os.environ)
+            tool = recipe.tool(version, recipe.vet(), banner)
+            return tried(recipe, tool) if recipe.try_on_path else tool
+        except UnavailableError as error:
+            needed = f"{recipe.title} {recipe.minimum} or later is needed. On PATH, {error}."
     try:
-        version, banner = recipe.working_version(os.environ)
-        tool = recipe.tool(version, recipe.vet(), banner)
-        return tried(recipe, tool) if recipe.try_on_path else tool
-    except UnavailableError as error:
-        on_path = str(error)
-
-    def missing(failure: str) -> InputError:
-        return InputError(
-            f"{recipe.title} {recipe.minimum} or later is needed. On PATH, {on_path}. Installing "
-            f"it failed: {failure}. To supply it yourself, {recipe.advice}."
-        )
-
-    try:
-        return cached_tool(recipe)
-    except UnavailableError as error:
-        raise missing(str(error)) from error
-    except OSError as error:
-        raise missing(f"{error} (NEUROCORES_CACHE chooses another folder)") from error
+        return cached_tool(recipe, require(recipe.needs).settings if recipe.needs else Settings())
+    except (UnavailableError, OSError) as error:
+        hint = " (NEUROCORES_CACHE chooses another folder)" if isinstance(error, OSError) else ""
+        raise InputError(
+            f"{needed} Installing it failed: {error}{hint}. To supply it yourself, {recipe.advice}."
+        ) from error

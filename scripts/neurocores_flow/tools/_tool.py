@@ -13,6 +13,9 @@ class Settings:
     search_paths: tuple[tuple[str, Path], ...] = ()  # each goes in front of its variable's folders
     variables: tuple[tuple[str, str], ...] = ()
 
+    def __add__(self, other: "Settings") -> "Settings":
+        return Settings(self.search_paths + other.search_paths, self.variables + other.variables)
+
     def apply(self, base: Mapping[str, str]) -> dict[str, str]:
         environment = {**base, **dict(self.variables)}
         for variable, folder in self.search_paths:
@@ -31,5 +34,5 @@ class Tool:
     identity: str = ""
 
     def environment(self, base: Mapping[str, str] | None = None) -> dict[str, str]:
-        """A copy of `base`, by default os.environ, in which the tool runs by its bare name."""
+        """Return a copy of `base`, by default os.environ, with the tool on its PATH."""
         return self.settings.apply(os.environ if base is None else base)
