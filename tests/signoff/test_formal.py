@@ -60,7 +60,7 @@ def test_a_bug_in_the_rtl_fails_with_its_trace_though_a_pass_was_kept(tmp_path):
     stale = replace(SKID, plant=Edit("no such text", ""))
     verdict = judge(scope, [stale])
     assert (verdict.passed, verdict.figures["proved"]) == (False, 1)
-    assert "plant that no longer matches" in verdict.summary
+    assert "planted bug that no longer matches" in verdict.summary
 
     replace_in(scope.rtl_dir / SKID.source, "in_ready ? in_data : spare_q", "in_data")
     verdict = judge(scope, [stale])
