@@ -12,14 +12,15 @@ option = $(if $(value $2),$1 $(call quoted,$2))
 switch = $(if $(filter-out 0,$(value $2)),$1)
 
 .SILENT:
-.PHONY: help setup sim waves test bench signoff lint clean
+.PHONY: help setup sim waves check test bench signoff lint clean
 
 help:
 	echo 'make sim TOPLEVEL=nc_resnn    run a testbench, setting up what it lacks'
 	echo '     [SIM=icarus|verilator|ghdl] [SEED=7] [TEST=regex]'
 	echo '     [PARAMS="NAME=VALUE ..."] [VECTORS=dir] [WAVES=1]'
 	echo 'make waves TOPLEVEL=nc_resnn  open the last run in GTKWave'
-	echo 'make test [PYTEST_ARGS=...]   run the regression'
+	echo 'make check [PYTEST_ARGS=...]  run the quick tests, of every core'
+	echo 'make test [PYTEST_ARGS=...]   run the whole regression'
 	echo 'make bench [CORE=lvq]         measure speed and area, into build/bench'
 	echo 'make signoff [CORE=lvq]       show that the tests would catch a bug, into build/signoff'
 	echo '     [GATE=mutation] [SEED=7]'
@@ -40,10 +41,10 @@ sim: setup
 waves: setup
 	$(BIN)/neurocores waves $(call quoted,TOPLEVEL)
 
-test: setup
+check test: setup
 	# Hundreds of processes import these, and PYTHONDONTWRITEBYTECODE would have each compile them.
 	$(BIN)/python -m compileall -q models tb scripts
-	$(BIN)/pytest -n auto --junitxml=build/junit.xml $(value PYTEST_ARGS)
+	$(BIN)/pytest -n auto $(if $(filter check,$@),-m quick) --junitxml=build/junit.xml $(value PYTEST_ARGS)
 
 bench: setup
 	$(BIN)/neurocores bench $(if $(value CORE),$(call quoted,CORE))

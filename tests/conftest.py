@@ -7,12 +7,31 @@ from hypothesis import settings
 
 from coverage_gate import CoverageGate
 from neurocores_flow.jobs.process import exit_on_termination
+from neurocores_flow.regression.simulations import case_of
+from neurocores_flow.sim.request import SIMULATORS
 from planting import Copy
 
 pytest_plugins = ["neurocores_flow.regression.plugin", "wheel_install"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# With the default run of each toplevel, these are `make check`.
+QUICK = ("tests/models/", *(f"tests/flow/test_{name}.py" for name in ("data", "docs", "makefile")))
+
+
+def pytest_itemcollected(item):
+    case = case_of(item)
+    if is_quick(case) if case else item.nodeid.startswith(QUICK):
+        item.add_marker("quick")
+
+
+def is_quick(case):
+    """Return whether a case is of the default build and simulator, and runs no slow test."""
+    run, toplevel = case.run, case.run.toplevel
+    default = (toplevel.build, SIMULATORS[toplevel.language][0], None)
+    needed = [test for test in run.tests if test.__name__ == case.name] or run.tests
+    return (run.build, run.simulator, run.test) == default and not any(t.slow for t in needed)
 
 
 def pytest_configure(config):

@@ -70,6 +70,13 @@ def calls(checkout, *arguments):
             ],
         ),
         (
+            ["check"],
+            [
+                ["python", "-m", "compileall", "-q", "models", "tb", "scripts"],
+                ["pytest", "-n", "auto", "-m", "quick", "--junitxml=build/junit.xml"],
+            ],
+        ),
+        (
             ["lint"],
             [
                 ["ruff", "check"],
@@ -122,7 +129,7 @@ def test_missing_python_is_named(checkout):
 def test_help_is_the_default_and_needs_no_set_up(checkout):
     result = make(checkout, FAILING="python")
     assert result.returncode == 0
-    for target in ("sim", "waves", "test", "bench", "lint", "setup", "clean"):
+    for target in ("sim", "waves", "check", "test", "bench", "lint", "setup", "clean"):
         assert f"make {target} " in result.stdout
 
 

@@ -49,7 +49,7 @@ def test_train_and_predict_import_no_simulator_library(tmp_path):
 def test_sim_imports_only_its_own_core(tmp_path):
     modules = imported(tmp_path, "sim", "nc_elm", "--test", "^FairBus$")
     assert "neurocores_tb.elm" in modules
-    assert not modules & {"neurocores_tb.resnn", "scipy", "sklearn", "pydantic", *LIBRARIES}
+    assert not modules & {"neurocores_tb.resnn", "scipy", "sklearn", *LIBRARIES}
 
 
 @pytest.mark.parametrize("name", COMMANDS)

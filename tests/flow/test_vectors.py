@@ -1,7 +1,6 @@
 """VECTORS=: the RTL against the results of the thesis's listings."""
 
 import json
-import shutil
 
 import numpy as np
 import pytest
@@ -38,12 +37,8 @@ def add(amount, *path):
         ("nc_resnn", "verilator"),
     ],
 )
-def test_the_rtl_meets_the_reference_vectors(name, simulator, tmp_path):
-    """The sign-off replays every layer."""
-    folder = shutil.copytree(BUNDLED, tmp_path / "vectors")
-    layers = folder / "layers.json"
-    layers.write_text(json.dumps(json.loads(layers.read_bytes())[::3]))
-    outcome = simulate(Request.parse(name, simulator=simulator, vectors=folder))
+def test_the_rtl_meets_the_reference_vectors(name, simulator):
+    outcome = simulate(Request.parse(name, simulator=simulator, vectors=BUNDLED))
     assert outcome.passed, "\n".join(outcome.failures)
 
 

@@ -8,7 +8,7 @@ import typer
 from rich.text import Text
 
 from neurocores_flow.cli.console import err, out
-from neurocores_flow.cli.selection import chosen
+from neurocores_flow.cli.selection import select_by_name
 from neurocores_flow.reports.overwrite import check_replaceable
 from neurocores_flow.tools import require_library
 
@@ -47,7 +47,7 @@ def bench(
     from neurocores_flow.reports.findings import Finding, check_page, refresh_page, write_markdown
 
     known = benchmarks()
-    selected, every = chosen("core", names or [], known), list(known.values())
+    selected, every = select_by_name("core", names or [], known), list(known.values())
     if docs:
         check_page(_PAGE)
     for suffix, kind in (("md", "Markdown"), ("json", "JSON"), ("png", "PNG")):

@@ -7,7 +7,7 @@ import typer
 from rich.text import Text
 
 from neurocores_flow.cli.console import err, out
-from neurocores_flow.cli.selection import chosen
+from neurocores_flow.cli.selection import select_by_name
 from neurocores_flow.cli.waiting import spinner
 from neurocores_flow.reports.overwrite import check_replaceable
 from neurocores_flow.tools import require_library
@@ -41,7 +41,7 @@ def reproduce(
     from neurocores_flow.verify.checked import RtlError
 
     modules, passed = core_modules("experiments"), True
-    cores = chosen("core", [core or ""], {name: name for name in modules})
+    cores = select_by_name("core", [core or ""], {name: name for name in modules})
     if docs:
         check_page(_PAGE)
     for name in cores:

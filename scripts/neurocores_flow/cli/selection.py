@@ -1,4 +1,4 @@
-"""The things that a command's words choose."""
+"""Resolves names that are given on the command line."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
@@ -8,8 +8,8 @@ from neurocores.errors import InputError
 T = TypeVar("T")
 
 
-def chosen(kind: str, words: Sequence[str], known: Mapping[str, T]) -> list[T]:
-    """All of them, if none is named. One word may name several, as make's CORE= does."""
+def select_by_name(kind: str, words: Sequence[str], known: Mapping[str, T]) -> list[T]:
+    """Return the named items, or all if none is named. One argument may hold several names."""
     typed = " ".join(words).replace(",", " ").split()
     names = {word.lower().removeprefix("nc_"): word for word in typed}
     for name, word in names.items():

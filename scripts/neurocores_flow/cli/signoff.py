@@ -9,7 +9,7 @@ from rich.text import Text
 
 from neurocores.errors import CheckError, InputError
 from neurocores_flow.cli.console import err, out
-from neurocores_flow.cli.selection import chosen
+from neurocores_flow.cli.selection import select_by_name
 from neurocores_flow.sim.designs import is_builtin
 from neurocores_flow.sim.request import SCORING_SEED
 
@@ -51,7 +51,7 @@ def signoff(
     wanted, scopes = scopes_of(designs or [], output, seed, quick=quick)
     first, output = wanted[0], wanted[0].output
     offered = {name: gate for name, gate in GATES.items() if gate.applies(first.toplevel)}
-    asked, checked = chosen("gate", gates or [], offered), list[GateStatus]()
+    asked, checked = select_by_name("gate", gates or [], offered), list[GateStatus]()
     if docs and (quick or not is_builtin(first.toplevel)):
         raise InputError("--docs needs a full run of the cores; leave out --quick and any folder")
     if docs:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from neurocores.errors import InputError
-from neurocores_flow.cli.selection import chosen
+from neurocores_flow.cli.selection import select_by_name
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.sim.designs import build_dir_of, find_toplevel, is_builtin, siblings
 from neurocores_tb.catalogue import CORES
@@ -27,7 +27,9 @@ def scopes_of(
     scopes = [
         Scope(toplevel=each, output=output.absolute(), seed=seed, quick=quick) for each in toplevels
     ]
-    return scopes if own else chosen("core", words, {each.name: each for each in scopes}), scopes
+    return scopes if own else select_by_name(
+        "core", words, {each.name: each for each in scopes}
+    ), scopes
 
 
 def _is_folder(word: str) -> bool:

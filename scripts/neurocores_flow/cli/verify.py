@@ -44,7 +44,7 @@ def verify(
     header: Header = None,
     decimal: Decimal = None,
 ) -> None:
-    """Stream every row through the model's RTL, and hold each result to the integer model."""
+    """Stream every row through the model's RTL, and compare it with the integer model."""
     from neurocores_flow.data import rows_for
     from neurocores_flow.verify.run import Verification
 

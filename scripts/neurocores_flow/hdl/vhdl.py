@@ -30,7 +30,7 @@ class ConversionError(CheckError):
 
 @dataclass(frozen=True)
 class Conversion:
-    """The result has the generics' values built in, and the contents of the init files too."""
+    """A conversion to Verilog, which has the generics' values and the init files built in."""
 
     toplevel: str
     sources: Sequence[Path]

@@ -24,18 +24,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--shard-dir", type=Path, default=RESULTS_DIR, metavar="DIR", help="for a shard's results")
 
 
-def seeds(config: pytest.Config) -> range:
-    """Return the seeds of `--seeds`: none if it is not given, or this plugin is not loaded."""
-    count, first = config.getoption("seeds", None), config.getoption("first_seed", 1)
+def pytest_configure(config: pytest.Config) -> None:
+    count, first = config.option.seeds, config.option.first_seed
     if count is not None and count < 1:
         raise pytest.UsageError(f"--seeds is {count}; choose 1 or more")
     if first < 0:
         raise pytest.UsageError(f"--first-seed is {first}; choose 0 or more")
-    return range(first, first + (count or 0))
-
-
-def pytest_configure(config: pytest.Config) -> None:
-    seeds(config)
     if hasattr(config, "workerinput"):
         forget_arguments(config.workerinput)
     else:  # only the controller sees every worker's reports

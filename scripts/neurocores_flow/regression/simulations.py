@@ -13,7 +13,6 @@ from filelock import FileLock
 
 from neurocores_flow.regression.draws import draw
 from neurocores_flow.regression.matrix import matrix
-from neurocores_flow.regression.plugin import seeds
 from neurocores_flow.regression.shard_result import COVERAGE_PROPERTY
 from neurocores_flow.regression.soak import soak
 from neurocores_flow.sim.outcome import COVERAGE_CHECK
@@ -51,7 +50,10 @@ def simulation_tests(designs: str | Path | Iterable[Toplevel]) -> type:
 
     class Simulations:
         def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
-            metafunc.parametrize("case", list(_cases(toplevels, seeds(metafunc.config))), ids=str)
+            option = metafunc.config.getoption  # these two exist only if our plugin is loaded
+            first, count = option("first_seed", 1), option("seeds", None) or 0
+            cases = list(_cases(toplevels, range(first, first + count)))
+            metafunc.parametrize("case", cases, ids=str)
 
         def test(self, case: SimulationCase, request: pytest.FixtureRequest) -> None:
             if failure := soak(case.run) if case.name == _SOAK else _failure(case, request.node):

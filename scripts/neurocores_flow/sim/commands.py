@@ -106,7 +106,7 @@ def _verilog(request: Request, sources: list[Path]) -> dict[str, Any]:
 
 
 def _is_verilog_2005(request: Request) -> bool:
-    """Plain Verilog may use a word that SystemVerilog reserves, such as `bit`, as a name."""
+    """Return whether to compile as plain Verilog, in which a word such as `bit` may be a name."""
     return request.toplevel.language == "Verilog" and not request.variant.netlist
 
 

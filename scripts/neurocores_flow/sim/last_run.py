@@ -1,8 +1,9 @@
 """Remembers the last `neurocores sim` of each toplevel, for `neurocores waves`."""
 
-import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
 
 from neurocores.errors import InputError
 from neurocores_flow.sim.designs import build_dir_of
@@ -25,19 +26,20 @@ class LastRun:
         return replace(request, build=build, seed=self.seed, test=self.test, waves=True)
 
 
+_JSON = TypeAdapter(LastRun)
+
+
 def remember(request: Request, save_file: Path | None) -> None:
     values = request.build.values()
     last = LastRun(
         request.simulator, values, request.seed, request.test, request.vectors, save_file
     )
-    _path(request.toplevel).write_text(json.dumps(asdict(last), default=str))
+    _path(request.toplevel).write_bytes(_JSON.dump_json(last))
 
 
 def recall(toplevel: Toplevel) -> LastRun:
-    from pydantic import TypeAdapter, ValidationError  # slow to import, and `sim` needs none
-
     try:
-        return TypeAdapter(LastRun).validate_json(_path(toplevel).read_bytes())
+        return _JSON.validate_json(_path(toplevel).read_bytes())
     except (OSError, ValidationError):
         raise InputError(
             f"{toplevel.name} has not been simulated here yet; run `sim` first"
