@@ -138,6 +138,7 @@ def test_a_weak_testbench_fails_coverage_and_mutation(design, monkeypatch):
         ("report/index.html", False),
         (".git/index", False),
         ("signoff.log", False),
+        ("venv/pyvenv.cfg", False),
     ],
 )
 def test_stored_results_depend_on_the_design_s_files_and_not_on_its_outputs(design, name, counts):

@@ -37,6 +37,8 @@ def hash_folders(folders: Iterable[Path], skipped: Iterable[Path] = ()) -> str:
 
     for folder in dict.fromkeys(map(os.path.realpath, folders)):
         for parent, children, entries in os.walk(folder):
+            if "pyvenv.cfg" in entries:  # a virtual environment
+                children[:] = entries[:] = []
             children[:] = sources(parent, children)
             paths = (Path(parent, name) for name in sources(parent, entries))
             for path in filter(Path.is_file, paths):
