@@ -36,6 +36,36 @@ def test_anchors_lead_to_headings(page):
         assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
+def rows_of(page, start):
+    lines = PAGES[page].read_text().splitlines()
+    return [
+        [cell.strip() for cell in each.split("|")[1:-1]] for each in lines if each.startswith(start)
+    ]
+
+
+def test_the_readme_repeats_its_figures_exactly():
+    for core, *cells in rows_of("README.md", "| `nc_"):
+        measured = rows_of("speed.md", f"| {core.strip('`')[3:]}, ")
+        assert any(set(cells[2:]) <= set(row) for row in measured), core
+    scores = PAGES["estimators.md"].read_text() + PAGES["resnn-training.md"].read_text()
+    for core, *_, digits in rows_of("README.md", "| [`nc_"):
+        assert f"| {digits} |" in scores, core
+    ((*_, mnist),) = rows_of("reproduce.md", "| trained as coefficients, 2-D | fr 16 | 21.4 |")
+    assert f"scores {mnist} on 1,000 MNIST images" in PAGES["README.md"].read_text()
+
+
+def test_every_source_names_its_licence():
+    folders = ("models", "tb", "scripts", "rtl", "examples")
+    suffixes = {".py", ".sv", ".v", ".vhd", ".rdl", ".cpp", ".sh"}
+    files = [
+        each for name in folders for each in (ROOT / name).rglob("*") if each.suffix in suffixes
+    ]
+    ours = (
+        each for each in files if not {"build", "scaffold"} & set(each.relative_to(ROOT).parts[:-1])
+    )
+    assert [each for each in ours if "SPDX-License-Identifier" not in each.read_text()[:200]] == []
+
+
 def test_every_toplevel_has_its_plan_written_down():
     text = "".join(page.read_text() for page in PAGES.values())
     for name in TOPLEVELS:

@@ -119,10 +119,10 @@ def _others(cores: Sequence[Benchmark], results: Results) -> Table:
 def _storage(cores: Sequence[Benchmark], results: Results) -> Table:
     columns = (t.COEFFICIENT_BITS, t.IMAGE_BITS, t.MEMORY_BITS, t.BLOCK_RAMS, t.LUTS)
     designs = [design for core in cores for design in core.storage]
-    table = _designs("storage", "Memory", designs, (*columns, t.ACCURACY, t.SAMPLES), results)
+    table = _designs("storage", "Memory", designs, columns, results)
     stored = (results.designs[design.name].storage for design in designs)
     dense = [
-        (f"dense {_DENSE_BITS}-bit weights", BLANK, shown(weights * _DENSE_BITS), *[BLANK] * 5)
+        (f"dense {_DENSE_BITS}-bit weights", BLANK, shown(weights * _DENSE_BITS), *[BLANK] * 3)
         for weights in sorted({each.weights for each in stored if each})
     ]
     return replace(table, rows=[*table.rows, *dense])
