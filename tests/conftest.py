@@ -8,6 +8,7 @@ from hypothesis import settings
 from coverage_gate import CoverageGate
 from neurocores_flow.jobs.process import exit_on_termination
 from neurocores_flow.regression.simulations import case_of
+from neurocores_flow.scaffold import write_design
 from neurocores_flow.sim.request import SIMULATORS
 from planting import Copy
 
@@ -38,6 +39,12 @@ def pytest_configure(config):
     exit_on_termination()
     if not hasattr(config, "workerinput"):  # only the controller sees every worker's reports
         config.pluginmanager.register(CoverageGate())
+
+
+@pytest.fixture
+def design(tmp_path):
+    write_design(tmp_path / "design", "sv")
+    return tmp_path / "design"
 
 
 @pytest.fixture

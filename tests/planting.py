@@ -8,6 +8,12 @@ from neurocores_flow.sim.request import Request
 from neurocores_flow.sim.runner import simulate
 
 
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+
+
 class Copy:
     def __init__(self, folder):
         self.rtl_dir = shutil.copytree(RTL_DIR, folder / "rtl")

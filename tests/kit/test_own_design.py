@@ -11,21 +11,10 @@ from neurocores_flow.sim.designs import find_toplevel
 from neurocores_flow.sim.request import Request
 from neurocores_flow.sim.runner import simulate
 from neurocores_flow.sim.waves import write_save_file
+from planting import edit
 from wheel_install import shell
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-@pytest.fixture
-def design(tmp_path):
-    write_design(tmp_path / "design", "sv")
-    return tmp_path / "design"
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new))
 
 
 def run(folder, **options):

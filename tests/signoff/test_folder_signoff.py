@@ -13,6 +13,7 @@ from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.signoff.mutation import mutants, verdict
 from neurocores_flow.signoff.mutation.campaign import Campaign
 from neurocores_flow.sim.designs import find_toplevel
+from planting import edit
 
 # Plain Verilog with no parameter, an asynchronous reset, a header with logic in it, two sources of
 # one name, and ports named like a SystemVerilog keyword and like the mutants' own signals.
@@ -64,18 +65,6 @@ def awkward(tmp_path):
         (tmp_path / "design" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "design" / name).write_text(text)
     return tmp_path / "design"
-
-
-@pytest.fixture
-def design(tmp_path):
-    write_design(tmp_path / "design", "sv")
-    return tmp_path / "design"
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new))
 
 
 def scope_of(folder, name=""):

@@ -17,7 +17,7 @@ from neurocores_tb.shell.bus_tests import Preloaded, Registers
 
 # These kill fastest. Preloaded needs the memories as the init files left them.
 _FIRST = (Preloaded, Stalls, Registers)
-_CHECKS = ("CheckError", "AssertionError")  # the testbench's, and those of its bus models
+_CHECK = "AssertionError"  # what the testbench and its bus models raise
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,6 @@ def judge(outcome: Outcome) -> Trial:
         f".//testcase[@name='{first.name}']/failure"
     )
     kind = "" if failure is None else failure.get("type", "")
-    if kind in _CHECKS:
+    if kind == _CHECK:
         return Trial("killed", first.name, message)
     return Trial("broken", first.name, f"{kind} {message}".strip())
