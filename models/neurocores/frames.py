@@ -30,10 +30,14 @@ class Field:
     name: str
     dtype: DTypeLike
     meaning: str
-    shape: tuple[int, ...] = ()
+    shape: tuple[()] | tuple[int] = ()
     c_packing: str = ""
     encoding: str = ""
     default: int = 0  # the value of a scalar in a sample that is only to be predicted
+
+    @property
+    def element(self) -> np.dtype[Any]:
+        return np.dtype(self.dtype)
 
 
 NO_LABEL = 0xFFFF  # the label of a sample that has no class

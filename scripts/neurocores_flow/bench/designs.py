@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -32,11 +32,13 @@ def open_store(folder: Path, rtl_dir: Path = RTL_DIR) -> Store:
 
 @dataclass(frozen=True, kw_only=True)
 class Design(ABC):
+    """One thing to measure. Its results are stored under its repr, which omits functions."""
+
     core: str
     part: Part = ECP5
     routed: bool = True
-    targets: tuple[Target, ...] = ()
-    rtl_dir: Path = RTL_DIR
+    targets: tuple[Target, ...] = field(default=(), repr=False)
+    rtl_dir: Path = field(default=RTL_DIR, repr=False)
 
     is_ours: ClassVar[bool] = True  # another tool's design need not fit the part
 
@@ -68,18 +70,14 @@ class Design(ABC):
 
     @property
     def area(self) -> Entry[Area]:
-        return Entry(f"{self.name} area", Area, (self.part.name, self._facts()))
-
-    def _facts(self) -> object:
-        """Return what identifies the design, apart from its name and the sources."""
-        return None
+        return Entry(f"{self.name} area", Area, self)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Row(Design):
     """A core that runs a network."""
 
-    network: Callable[[], Workload]
+    network: Callable[[], Workload] = field(repr=False)
     size: str
     lanes: int
     samples: int = 500  # 0: it is not simulated
@@ -102,14 +100,11 @@ class Row(Design):
 
     @property
     def _speed(self) -> Entry[Speed]:
-        return Entry(f"{self.name} speed", Speed, (self._facts(), self.samples))
+        return Entry(f"{self.name} speed", Speed, self)
 
     @property
     def _storage(self) -> Entry[Storage]:
-        return Entry(f"{self.name} storage", Storage, self._facts())
-
-    def _facts(self) -> object:
-        return self.network.__name__
+        return Entry(f"{self.name} storage", Storage, self)
 
     def _count_bits(self) -> Storage:
         network = self.network()
@@ -146,9 +141,6 @@ class Small(Design):
     def job(self) -> SynthesisJob:
         return SynthesisJob.of(CORES[self.core], self.build, self.part, self.rtl_dir)
 
-    def _facts(self) -> object:
-        return self.build.values()
-
 
 @dataclass(frozen=True, kw_only=True)
 class Engine(Design):
@@ -162,9 +154,6 @@ class Engine(Design):
 
     def job(self) -> SynthesisJob:
         return SynthesisJob(f"nc_{self.core}_engine", self.sources, self.parameters, self.part)
-
-    def _facts(self) -> object:
-        return self.parameters
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from neurocores.build import CoreBuild
 from neurocores.core import CoreModel
 from neurocores.estimator import CoreEstimator
 from neurocores.registers import WORD_MASK
-from neurocores_flow.export.layout import Layout, layout_of
 from neurocores_flow.hdl.ports import CorePort, ports
 from neurocores_tb.catalogue import toplevel_of
 from neurocores_tb.env import Toplevel
@@ -134,13 +133,8 @@ class Export:
     def ports(self) -> list[CorePort]:
         return ports(self.build.data_w)
 
-    @property
-    def sample(self) -> Layout:
-        return layout_of(self.model.sample_layout, self.build.data_w)
-
-    @property
-    def result(self) -> Layout:
-        return layout_of(self.model.result_layout, self.build.data_w)
+    def beats(self, layout: np.dtype[np.void]) -> int:
+        return -(-8 * layout.itemsize // self.build.data_w)
 
     @cached_property
     def features(self) -> list[Feature]:

@@ -37,11 +37,7 @@ def _in_floats(estimator: ELMRegressor) -> Predict:
     return lambda x: (x @ weights > thresholds).astype(np.float32) @ readout + intercept
 
 
-def _benchmark() -> Benchmark:
-    targets = {1: [], 4: [], 16: [Target(CYCLES, "at most", 22), Target(DSPS, "at most", 0)]}
-    rows = rows_by_lanes("elm", "2 x 300", elm_surface, targets)
-    build = ElmBuild(inputs=2, neurons=300, outputs=1, relu=0, lanes=1)
-    return Benchmark(rows, [Small(core="elm", build=build, part=HX8K)], simulated=rows[1])
-
-
-BENCHMARK = _benchmark()
+_TARGETS = {1: [], 4: [], 16: [Target(CYCLES, "at most", 22), Target(DSPS, "at most", 0)]}
+_ROWS = rows_by_lanes("elm", "2 x 300", elm_surface, _TARGETS)
+_BUILD = ElmBuild(inputs=2, neurons=300, outputs=1, relu=0, lanes=1)
+BENCHMARK = Benchmark(_ROWS, [Small(core="elm", build=_BUILD, part=HX8K)], simulated=_ROWS[1])

@@ -35,23 +35,16 @@ def _in_floats(model: LvqModel) -> Predict:
     return lambda x: model.labels[cdist(x, prototypes, "cityblock").argmin(axis=1)]
 
 
-def _benchmark() -> Benchmark:
-    targets = {
-        1: [Target(CYCLES, "at most", 2100), Target(DSPS, "at most", 0)],
-        4: [],
-        16: [
-            Target(CYCLES, "at most", 140),
-            Target(DSPS, "at most", 0),
-            Target(MICROSECONDS, "under", 1.4),
-        ],
-    }
-    engine = Engine(
-        core="lvq",
-        parameters={"DIMENSIONS": 64, "PROTOTYPES": 32, "WIDTH": 16, "LANES": 1, "LEARN": 0},
-        targets=(Target(LUTS, "at most", 284),),  # the paper's
-    )
-    small = Small(core="lvq", build=LvqBuild(dimensions=4, prototypes=12, lanes=1), part=HX8K)
-    return Benchmark(rows_by_lanes("lvq", "64 x 32", lvq_digits, targets), [engine, small])
-
-
-BENCHMARK = _benchmark()
+_NO_DSP = Target(DSPS, "at most", 0)
+_TARGETS = {
+    1: [Target(CYCLES, "at most", 2100), _NO_DSP],
+    4: [],
+    16: [Target(CYCLES, "at most", 140), _NO_DSP, Target(MICROSECONDS, "under", 1.4)],
+}
+_ENGINE = Engine(
+    core="lvq",
+    parameters={"DIMENSIONS": 64, "PROTOTYPES": 32, "WIDTH": 16, "LANES": 1, "LEARN": 0},
+    targets=(Target(LUTS, "at most", 284),),  # the paper's
+)
+_SMALL = Small(core="lvq", build=LvqBuild(dimensions=4, prototypes=12, lanes=1), part=HX8K)
+BENCHMARK = Benchmark(rows_by_lanes("lvq", "64 x 32", lvq_digits, _TARGETS), [_ENGINE, _SMALL])

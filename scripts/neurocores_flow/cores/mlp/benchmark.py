@@ -47,23 +47,19 @@ def _in_floats(model: MlpModel) -> Predict:
     return lambda x: ((x @ weights + bias).clip(low, high) @ readout + offset).argmax(axis=1)
 
 
-def _benchmark() -> Benchmark:
-    cycles = Target(CYCLES, "at most", 180), Target(LEARNING, "at most", 600)
-    area = Target(DSPS, "at most", 20), Target(LUTS, "at most", 5000)
-    rows = rows_by_lanes("mlp", "64-32-10", mlp_digits, {1: [], 4: [], 16: [*cycles, *area]})
-    build = MlpBuild(inputs=4, hidden=8, outputs=3, layers=2, lanes=1)
-    iris = Row(core="mlp", size="4-8-3", network=mlp_iris, lanes=1, samples=45)
-    comparison = [
-        rows[0],
-        rows[-1],
-        Unrolled(core="mlp", size=rows[0].size, network=rows[0].network, routed=False),
-        iris,
-        replace(iris, lanes=4),
-        Unrolled(core="mlp", size=iris.size, network=iris.network),
-    ]
-    rival = f"da4ml, which has fixed weights of {WEIGHT_BITS} bits"
-    small = Small(core="mlp", build=build, part=HX8K)
-    return Benchmark(rows, [small], comparison=comparison, rival=rival, simulated=rows[1])
-
-
-BENCHMARK = _benchmark()
+_CYCLES = Target(CYCLES, "at most", 180), Target(LEARNING, "at most", 600)
+_AREA = Target(DSPS, "at most", 20), Target(LUTS, "at most", 5000)
+_ROWS = rows_by_lanes("mlp", "64-32-10", mlp_digits, {1: [], 4: [], 16: [*_CYCLES, *_AREA]})
+_BUILD = MlpBuild(inputs=4, hidden=8, outputs=3, layers=2, lanes=1)
+_IRIS = Row(core="mlp", size="4-8-3", network=mlp_iris, lanes=1, samples=45)
+_COMPARISON = [
+    _ROWS[0],
+    _ROWS[-1],
+    Unrolled(core="mlp", size=_ROWS[0].size, network=_ROWS[0].network, routed=False),
+    _IRIS,
+    replace(_IRIS, lanes=4),
+    Unrolled(core="mlp", size=_IRIS.size, network=_IRIS.network),
+]
+_RIVAL = f"da4ml, which has fixed weights of {WEIGHT_BITS} bits"
+_SMALL = Small(core="mlp", build=_BUILD, part=HX8K)
+BENCHMARK = Benchmark(_ROWS, [_SMALL], comparison=_COMPARISON, rival=_RIVAL, simulated=_ROWS[1])

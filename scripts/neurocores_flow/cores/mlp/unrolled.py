@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -30,7 +30,7 @@ _ADDERS_PER_STAGE = 2  # as in the cores
 
 @dataclass(frozen=True, kw_only=True)
 class Unrolled(Design):
-    network: Callable[[], Workload]
+    network: Callable[[], Workload] = field(repr=False)
     size: str
 
     is_ours = False
@@ -63,10 +63,7 @@ class Unrolled(Design):
 
     @property
     def _speed(self) -> Entry[Speed]:
-        return Entry(f"{self.name} speed", Speed, self._facts())
-
-    def _facts(self) -> object:
-        return self.network.__name__
+        return Entry(f"{self.name} speed", Speed, self)
 
     def _emulate(self) -> Speed:
         """Check the design with da4ml's emulator. It outputs the sums, without an argmax."""

@@ -91,25 +91,21 @@ def _in_floats(model: ResnnModel) -> Predict:
     return predict
 
 
-def _benchmark() -> Benchmark:
-    limits = Target(CYCLES, "at most", 100_000), Target(MEMORY_BITS, "under", 100_000)
-    *narrow, wide = rows_by_lanes("resnn", "784-64-10", resnn_mnist, {1: [], 4: [], 16: limits})
-    wide = replace(wide, samples=1000)  # every test image
-    whole = Row(
-        core="resnn",
-        size="784-64-10 at fr = 1",
-        network=resnn_mnist_whole,
-        lanes=wide.lanes,
-        samples=0,
-        routed=False,
-    )
-    small = ResnnBuild(synapses=8, columns=4, neurons=11, words=16, lanes=1, serial=1)
-    build = small.with_values(PRECISION.values())  # it holds a trained 4-8-3 network
-    return Benchmark(
-        [*(replace(row, samples=40) for row in narrow), wide],
-        [Small(core="resnn", build=build, part=HX8K)],
-        storage=[wide, whole],
-    )
-
-
-BENCHMARK = _benchmark()
+_LIMITS = Target(CYCLES, "at most", 100_000), Target(MEMORY_BITS, "under", 100_000)
+*_NARROW, _WIDE = rows_by_lanes("resnn", "784-64-10", resnn_mnist, {1: [], 4: [], 16: _LIMITS})
+_WIDE = replace(_WIDE, samples=1000)  # every test image
+_WHOLE = Row(
+    core="resnn",
+    size="784-64-10 at fr = 1",
+    network=resnn_mnist_whole,
+    lanes=_WIDE.lanes,
+    samples=0,
+    routed=False,
+)
+_SMALL = ResnnBuild(synapses=8, columns=4, neurons=11, words=16, lanes=1, serial=1)
+_BUILD = _SMALL.with_values(PRECISION.values())  # it holds a trained 4-8-3 network
+BENCHMARK = Benchmark(
+    [*(replace(row, samples=40) for row in _NARROW), _WIDE],
+    [Small(core="resnn", build=_BUILD, part=HX8K)],
+    storage=[_WIDE, _WHOLE],
+)
