@@ -65,11 +65,9 @@ def _lut_cycles(figures: Figures) -> float | None:
     return area.used.lut * speed.cycles if area and speed else None
 
 
-SAMPLES = _of_speed("samples", lambda speed: speed.samples, ",")
 CYCLES = _of_speed("cycles", lambda speed: speed.cycles)
 LIMIT = _of_speed("limit", lambda speed: speed.limit)
 LEARNING = _of_speed("cycles learning", lambda speed: speed.learning_cycles)
-ACCURACY = _of_speed("accuracy", lambda speed: speed.accuracy, ".1%")
 AGREEMENT = _of_speed("same label", lambda speed: speed.agreement, ".1%")
 FMAX = _of_area("Fmax, MHz", lambda area: area.fmax_mhz, ".1f")
 LUTS = _of_area("LUTs", lambda area: area.used.lut)
