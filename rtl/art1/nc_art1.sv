@@ -47,19 +47,26 @@ module nc_art1 #(
 
   localparam int BUS_W = nc_pkg::BUS_W;
   localparam int RESULT_W = nc_art1_pkg::RESULT_W;
-  localparam int DEPTH =
-      nc_art1_pkg::pieces(CATEGORIES, LANES) * nc_art1_pkg::slices(INPUTS, SLICE_W);
+  localparam int ROW_W = nc_art1_pkg::LABEL_W + INPUTS;
+  localparam int DEPTH = nc_pkg::ceil_div(CATEGORIES, LANES) * nc_pkg::ceil_div(ROW_W, SLICE_W);
+  localparam int CHUNK_BYTES = nc_pkg::gcd(DATA_W / 8, SLICE_W / 8);  // see nc_art1_slicer
+  localparam int CHUNKS = nc_pkg::ceil_div(ROW_W, 8 * CHUNK_BYTES);
 
-  logic sample_valid, sample_ready, sample_last, result_valid, result_ready, result_last;
-  logic [DATA_W-1:0] sample_data, result_data;
   logic bus_start, bus_write, bus_done, bus_error;
   logic [nc_pkg::WORD_ADDR_W-1:0] bus_address;
   logic [BUS_W-1:0] bus_wdata, bus_rdata;
-  logic settled;
+  logic settled, chunk_valid, chunk_ready, chunk_last, out_valid, out_ready;
+  logic [nc_pkg::count_w(CHUNKS)-1:0] length;
+  logic [8*CHUNK_BYTES-1:0] chunk_data;
+  logic [nc_pkg::STATUS_W-1:0] chunk_status;
+  logic [RESULT_W-1:0] out_data;
 
   nc_shell #(
       .DATA_W(DATA_W),
       .COUNTER_W(COUNTER_W),
+      .WORD_BYTES(CHUNK_BYTES),
+      .MAX_LENGTH(CHUNKS),
+      .OUT_BYTES(RESULT_W / 8),
       .ID("ART1"),
       .SIZES(6),
       .BUILT({
@@ -71,8 +78,16 @@ module nc_art1 #(
         BUS_W'(SLICE_W)
       })
   ) u_shell (
+      .clk, .rst, .length, .out_valid, .out_ready, .out_data, .bus_start, .bus_write, .bus_address,
+      .bus_wdata, .bus_done, .bus_error, .bus_rdata,
       .core_ready(settled),
-      .*
+      .in_valid  (chunk_valid),
+      .in_ready  (chunk_ready),
+      .in_data   (chunk_data),
+      .in_last   (chunk_last),
+      .in_status (chunk_status),
+      .out_last  (1'b1),
+      .*  // the AXI ports
   );
 
   logic setting_write, access_read, access_write;
@@ -89,21 +104,23 @@ module nc_art1 #(
       .LANES     (LANES),
       .SLICE_W   (SLICE_W)
   ) u_regs (
-      .*
+      .clk, .rst, .bus_start, .bus_write, .bus_address, .bus_done, .bus_error, .bus_rdata,
+      .setting_write, .setting_index, .setting_rdata, .access_read, .access_write, .access_lane,
+      .access_address, .access_word, .access_rdata
   );
 
-  logic [nc_pkg::index_w(nc_art1_pkg::LABEL_W+INPUTS)-1:0] last_bit;
-  logic in_valid, in_ready, in_last, out_valid, out_ready;
+  logic [nc_pkg::index_w(ROW_W)-1:0] last_bit;
+  logic in_valid, in_ready, in_last;
   logic [SLICE_W-1:0] in_data;
   logic [nc_pkg::STATUS_W-1:0] in_status;
-  logic [RESULT_W-1:0] out_data;
 
-  nc_art1_frame_in #(
-      .DATA_W (DATA_W),
-      .INPUTS (INPUTS),
+  nc_art1_slicer #(
+      .CHUNK_W(8 * CHUNK_BYTES),
+      .ROW_W  (ROW_W),
       .SLICE_W(SLICE_W)
-  ) u_frame_in (
-      .*
+  ) u_slicer (
+      .clk, .rst, .last_bit, .length, .chunk_valid, .chunk_ready, .chunk_data, .chunk_last,
+      .chunk_status, .in_valid, .in_ready, .in_data, .in_last, .in_status
   );
 
   nc_art1_engine #(
@@ -114,24 +131,10 @@ module nc_art1 #(
       .SLICE_W   (SLICE_W),
       .INIT      (INIT)
   ) u_engine (
-      .access_wdata(bus_wdata),
-      .*
-  );
-
-  nc_gearbox #(
-      .IN_BYTES (RESULT_W / 8),
-      .OUT_BYTES(DATA_W / 8)
-  ) u_frame_out (
-      .clk,
-      .rst,
-      .in_valid (out_valid),
-      .in_ready (out_ready),
-      .in_data  (out_data),
-      .in_last  (1'b1),
-      .out_valid(result_valid),
-      .out_ready(result_ready),
-      .out_data (result_data),
-      .out_last (result_last)
+      .clk, .rst, .settled, .last_bit, .in_valid, .in_ready, .in_data, .in_last, .in_status,
+      .out_valid, .out_ready, .out_data, .setting_write, .setting_index, .setting_rdata,
+      .access_read, .access_write, .access_lane, .access_address, .access_word, .access_rdata,
+      .access_wdata(bus_wdata)
   );
 
 endmodule

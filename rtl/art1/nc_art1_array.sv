@@ -24,12 +24,10 @@ module nc_art1_array #(
     input wire               complement,
     input wire [SLICE_W-1:0] tail,
 
-    input wire               step_search,
-    input wire               step_learn,
-    input wire [ ADDR_W-1:0] step_address,
-    input wire               step_first,    // slice of its row
-    input wire               step_last,
-    input wire [SLICE_W-1:0] pattern,       // a cycle after its step
+    /* verilator lint_off UNUSEDSIGNAL */  // the fields about the group
+    input wire nc_art1_pkg::step_t step,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input wire [SLICE_W-1:0] pattern,  // a cycle after its step
 
     input  wire  [LANE_W-1:0] update_lane,  // these two are stable until `update_done`
     input  wire               update_new,   // the sample replaces the row
@@ -55,6 +53,8 @@ module nc_art1_array #(
   logic [ ADDR_W-1:0] address;
   logic [SLICE_W-1:0] sample;
 
+  wire [ADDR_W-1:0] step_address = ADDR_W'(step.address);
+
   nc_delay #(
       .WIDTH (3),
       .CYCLES(READ_CYCLES)
@@ -62,7 +62,7 @@ module nc_art1_array #(
       .clk,
       .clear (rst),
       .enable(1'b1),
-      .in    ({step_search, step_learn, access_read}),
+      .in    ({step.search, step.learn, access_read}),
       .out   ({measure, learn, fetched})
   );
 
@@ -73,7 +73,7 @@ module nc_art1_array #(
       .clk,
       .clear (1'b0),
       .enable(1'b1),
-      .in    ({step_first, step_last, step_address}),
+      .in    ({step.first, step.last, step_address}),
       .out   ({first, last, address})
   );
 
@@ -93,7 +93,7 @@ module nc_art1_array #(
   wire [BOTH_W-1:0] set_bits = access_write ? {PLANES * WORDS{access_wdata}}
                              : update_new ? pattern_bits | BOTH_W'(sample) : '0;
 
-  wire read = step_search || step_learn || access_read;
+  wire read = step.search || step.learn || access_read;
   wire [ADDR_W-1:0] read_address = DEPTH == 1 ? '0 : access_read ? access_address : step_address;
   wire [ADDR_W-1:0] write_address = DEPTH == 1 ? '0 : access_write ? access_address : address;
 
@@ -123,11 +123,12 @@ module nc_art1_array #(
         .LANE   (i),
         .INIT   (INIT)
     ) u_lane (
+        .clk, .read, .read_address, .slice, .measure, .first, .in_use, .pattern_bits,
+        .write_address, .keep, .set_bits,
         .write  (loaded ? access_word : {PLANES * WORDS{updated}}),
         .overlap(overlaps[i*ONES_W+:ONES_W]),
         .weight (weights[i*WEIGHT_W+:WEIGHT_W]),
-        .label  (labels[i*LABEL_W+:LABEL_W]),
-        .*
+        .label  (labels[i*LABEL_W+:LABEL_W])
     );
 
     always_ff @(posedge clk) if (fetched) word_q <= accessed(slice);

@@ -11,8 +11,8 @@ module nc_art1_choice #(
     parameter int WEIGHT_W   = 7,
     parameter int CATEGORY_W = 4,
     parameter int ADDR_W     = 1,
-    parameter int TAG_W      = 1,
 
+    localparam int TAG_W   = nc_pkg::STATUS_W + 1,  // the request's status and `train`
     localparam int LABEL_W = nc_art1_pkg::LABEL_W,
     localparam int LANE_W  = nc_pkg::index_w(LANES)
 ) (
@@ -33,14 +33,8 @@ module nc_art1_choice #(
     input wire [LANES*WEIGHT_W-1:0] weights,
     input wire [ LANES*LABEL_W-1:0] labels,
 
-    output logic                  best_valid,     // pulse: a pass is over
-    output logic [     TAG_W-1:0] best_tag,
-    output logic                  best_found,     // low: the other fields are invalid
-    output logic [    ONES_W-1:0] best_overlap,
-    output logic [   LABEL_W-1:0] best_label,
-    output logic [CATEGORY_W-1:0] best_category,
-    output logic [    LANE_W-1:0] best_lane,
-    output logic [    ADDR_W-1:0] best_address
+    output logic               best_valid,  // pulse: a pass is over
+    output nc_art1_pkg::best_t best
 );
 
   localparam int COMPARE_CYCLES = nc_art1_pkg::COMPARE_CYCLES;
@@ -106,10 +100,14 @@ module nc_art1_choice #(
     end
   end
 
-  logic valid, last;
-  logic [TAG_W-1:0] tag;
+  logic valid, last, best_found;
+  logic [ONES_W-1:0] best_overlap;
+  logic [LABEL_W-1:0] best_label;
+  logic [LANE_W-1:0] best_lane;
+  logic [ADDR_W-1:0] best_address;
+  logic [TAG_W-1:0] tag, best_tag;
   logic [PLACE_W-1:0] place;
-  logic [ENTRY_W+PLACE_W-1:0] best;
+  logic [ENTRY_W+PLACE_W-1:0] winner;
   logic [CATEGORY_W-1:0] best_group;  // the category of its lane 0
   /* verilator lint_off UNUSEDSIGNAL */  // only a comparator needs it
   logic [WEIGHT_W-1:0] best_weight;
@@ -134,9 +132,9 @@ module nc_art1_choice #(
     ) u_compare (
         .clk,
         .valid,
-        .low   ({mid_pass_q && best_found, best[ENTRY_W+PLACE_W-2:0]}),
+        .low   ({mid_pass_q && best_found, winner[ENTRY_W+PLACE_W-2:0]}),
         .high  (candidate),
-        .winner(best)
+        .winner(winner)
     );
 
     nc_delay #(
@@ -150,12 +148,18 @@ module nc_art1_choice #(
         .out   ({best_valid, best_tag})
     );
   end else begin : g_one_group
-    assign {best_valid, best_tag, best} = {valid && last, tag, candidate};
+    assign {best_valid, best_tag, winner} = {valid && last, tag, candidate};
   end
 
   assign {best_found, best_overlap, best_weight, best_label, best_lane, best_group, best_address} =
-      best;
-  assign best_category = best_group + CATEGORY_W'(best_lane);
+      winner;
+  wire [CATEGORY_W-1:0] best_category = best_group + CATEGORY_W'(best_lane);
+
+  assign best = {
+    best_tag, best_found, nc_art1_pkg::MAX_COUNT_W'(best_overlap), best_label,
+    nc_art1_pkg::MAX_COUNT_W'(best_category), nc_art1_pkg::MAX_INDEX_W'(best_lane),
+    nc_art1_pkg::MAX_ADDR_W'(best_address)
+  };
 
 endmodule
 

@@ -10,7 +10,7 @@ module nc_art1_control #(
     parameter int LANES      = 10,
     parameter int SLICES     = 1,
 
-    localparam int GROUPS = nc_art1_pkg::pieces(CATEGORIES, LANES),
+    localparam int GROUPS = nc_pkg::ceil_div(CATEGORIES, LANES),
     localparam int LABEL_W = nc_art1_pkg::LABEL_W,
     localparam int STATUS_W = nc_pkg::STATUS_W,
     localparam int ONES_W = nc_pkg::count_w(INPUTS),
@@ -28,34 +28,14 @@ module nc_art1_control #(
     input  wire                      full,
     output logic                     commit,
 
-    input  wire                 request_valid,
-    output logic                request_done,
-    input  wire  [STATUS_W-1:0] request_status,
-    input  wire                 request_train,
-    input  wire  [ LABEL_W-1:0] request_label,
-    input  wire  [  ONES_W-1:0] request_ones,
-    input  wire  [  ONES_W-1:0] request_min_overlap,
-
-    output logic                     step_search,
-    output logic                     step_learn,
-    output logic [SLICE_INDEX_W-1:0] step_slice,
-    output logic [       ADDR_W-1:0] step_address,
-    output logic                     step_first,          // slice of its row
-    output logic                     step_last,
-    output logic                     step_last_group,
-    output logic [   CATEGORY_W-1:0] step_category,       // of lane 0
-    output logic [       ADDR_W-1:0] step_group_address,
-    output logic [       ONES_W-1:0] step_min_overlap,
-
-    input wire                  best_valid,
-    input wire [  STATUS_W-1:0] best_status,    // these two were the request's
-    input wire                  best_train,
-    input wire                  best_found,
-    input wire [    ONES_W-1:0] best_overlap,
-    input wire [   LABEL_W-1:0] best_label,
-    input wire [CATEGORY_W-1:0] best_category,
-    input wire [    LANE_W-1:0] best_lane,
-    input wire [    ADDR_W-1:0] best_address,
+    /* verilator lint_off UNUSEDSIGNAL */  // the upper bits of their numbers
+    input  wire                         request_valid,
+    output logic                        request_done,
+    input  wire  nc_art1_pkg::request_t request,
+    output nc_art1_pkg::step_t          step,
+    input  wire                         best_valid,
+    input  wire  nc_art1_pkg::best_t    best,
+    /* verilator lint_on UNUSEDSIGNAL */
 
     output logic [LANE_W-1:0] update_lane,
     output logic              update_new,
@@ -81,58 +61,65 @@ module nc_art1_control #(
 
   // The location of the next new category. It settles before any search can end.
 
-  logic [nc_pkg::index_w(GROUPS)-1:0] free_group;
+  logic [ADDR_W-1:0] free_address;
   logic [LANE_W-1:0] free_lane;
 
-  nc_divide #(
-      .WIDTH     (CATEGORY_W),
-      .DIVISOR   (LANES),
-      .QUOTIENT_W(nc_pkg::index_w(GROUPS))
+  nc_bank_map #(
+      .COUNT    (CATEGORIES + 1),
+      .BANKS    (LANES),
+      .STRIDE   (SLICES),
+      .ADDRESS_W(ADDR_W)
   ) u_free (
       .clk,
-      .value    (committed),
-      .quotient (free_group),
-      .remainder(free_lane)
+      .index  (committed),
+      .bank   (free_lane),
+      .address(free_address)
   );
-
-  logic [ADDR_W-1:0] free_address_q;
-
-  always_ff @(posedge clk) free_address_q <= ADDR_W'(32'(free_group) * SLICES);
 
   // Decide what a training sample does with its best template.
 
   logic tracking_q;  // a wrong label has raised the minimum overlap
   logic [ONES_W-1:0] raised_q;
 
-  wire decide = best_valid && best_train;
-  wire wrong_label = best_found && supervised && best_label != request_label;
+  wire [ONES_W-1:0] request_ones = ONES_W'(request.ones), best_overlap = ONES_W'(best.overlap);
+  wire decide = best_valid && best.train;
+  wire wrong_label = best.found && supervised && best.label != request.label;
   wire perfect = best_overlap == request_ones;  // so no template, even a new one, can do better
-  wire novel = !best_found && request_ones != '0;
+  wire novel = !best.found && request_ones != '0;
   wire again = decide && wrong_label && !perfect;
-  wire refine = decide && best_found && !wrong_label;
+  wire refine = decide && best.found && !wrong_label;
   wire found_new = decide && novel && !full;
 
   // Steps
 
+  logic [SLICE_INDEX_W-1:0] step_slice;
+  logic [ADDR_W-1:0] step_address, step_group_address;
+  logic [CATEGORY_W-1:0] step_category;
   logic [PENDING_W-1:0] pending_q;  // results that the queue must have room for
   logic [NEXT_W-1:0] next_category_q;  // step_category + LANES, registered for timing
   logic pause_q;  // rows of one slice would bring groups to the final comparator too fast
 
-  wire bad = request_status != nc_pkg::STATUS_GOOD;
+  wire bad = request.status != nc_pkg::STATUS_GOOD;
+  wire step_search = state_q == SEARCH && request_valid && !pause_q && !pending_q[PENDING_W-1];
+  wire step_learn = state_q == LEARN;
+  wire step_first = SLICES == 1 || step_slice == '0;
+  wire step_last = SLICES == 1 || step_slice == last_slice;
+  wire step_last_group = GROUPS == 1 || bad || next_category_q >= NEXT_W'(committed);
+  wire [ONES_W-1:0] step_min_overlap = tracking_q ? raised_q : ONES_W'(request.min_overlap);
   wire group_over = step_search && step_last;
   wire pass_over = group_over && step_last_group;
   wire unchanged = decide && !again && !refine && !found_new;
 
-  assign step_search = state_q == SEARCH && request_valid && !pause_q && !pending_q[PENDING_W-1];
-  assign step_learn = state_q == LEARN;
-  assign step_first = SLICES == 1 || step_slice == '0;
-  assign step_last = SLICES == 1 || step_slice == last_slice;
-  assign step_last_group = GROUPS == 1 || bad || next_category_q >= NEXT_W'(committed);
-  assign step_min_overlap = tracking_q ? raised_q : request_min_overlap;
+  assign step = {
+    step_search, step_learn, step_first, step_last, step_last_group,
+    nc_art1_pkg::MAX_INDEX_W'(step_slice),
+    nc_art1_pkg::MAX_ADDR_W'(step_address), nc_art1_pkg::MAX_ADDR_W'(step_group_address),
+    nc_art1_pkg::MAX_COUNT_W'(step_category), nc_art1_pkg::MAX_COUNT_W'(step_min_overlap)
+  };
 
   logic unchanged_q;
 
-  assign request_done = (pass_over && !request_train) || (step_learn && step_last) || unchanged_q;
+  assign request_done = (pass_over && !request.train) || (step_learn && step_last) || unchanged_q;
   assign commit = update_done && update_new;
 
   always_ff @(posedge clk) begin
@@ -158,13 +145,13 @@ module nc_art1_control #(
     if (decide) begin
       tracking_q  <= again;
       raised_q    <= best_overlap + 1'b1;
-      update_new  <= !best_found;
-      update_lane <= best_found ? best_lane : free_lane;
+      update_new  <= !best.found;
+      update_lane <= best.found ? LANE_W'(best.lane) : free_lane;
     end
-    if (refine || found_new) step_address <= best_found ? best_address : free_address_q;
+    if (refine || found_new) step_address <= best.found ? ADDR_W'(best.address) : free_address;
 
     case (state_q)
-      SEARCH: if (pass_over && request_train) state_q <= AWAIT_BEST;
+      SEARCH: if (pass_over && request.train) state_q <= AWAIT_BEST;
       AWAIT_BEST: begin
         if (again || unchanged_q) state_q <= SEARCH;
         if (refine || found_new) state_q <= LEARN;
@@ -193,21 +180,21 @@ module nc_art1_control #(
   assign result = {overlap_q, label_q, category_q, outcome_q, status_q};
 
   always_ff @(posedge clk) begin
-    result_valid <= !rst && ((best_valid && !best_train) || unchanged || update_done);
+    result_valid <= !rst && ((best_valid && !best.train) || unchanged || update_done);
     if (best_valid) begin
-      status_q <= best_status;
-      if (best_status != nc_pkg::STATUS_GOOD) begin
+      status_q <= best.status;
+      if (best.status != nc_pkg::STATUS_GOOD) begin
         {outcome_q, category_q, label_q, overlap_q} <= '0;
-      end else if (best_found && !(best_train && wrong_label)) begin
+      end else if (best.found && !(best.train && wrong_label)) begin
         outcome_q <= nc_art1_pkg::OUTCOME_MATCHED;
-        {category_q, label_q} <= {FIELD_W'(best_category), best_label};
+        {category_q, label_q} <= {FIELD_W'(best.category), best.label};
         overlap_q <= FIELD_W'(best_overlap);
       end else if (found_new) begin
         outcome_q <= nc_art1_pkg::OUTCOME_NEW;
-        {category_q, label_q} <= {FIELD_W'(committed), request_label};
+        {category_q, label_q} <= {FIELD_W'(committed), request.label};
         overlap_q <= FIELD_W'(request_ones);
       end else begin
-        outcome_q <= best_train && novel ? nc_art1_pkg::OUTCOME_FULL : nc_art1_pkg::OUTCOME_NONE;
+        outcome_q <= best.train && novel ? nc_art1_pkg::OUTCOME_FULL : nc_art1_pkg::OUTCOME_NONE;
         {category_q, label_q} <= {nc_art1_pkg::NO_CATEGORY, nc_art1_pkg::NO_LABEL};
         overlap_q <= '0;
       end

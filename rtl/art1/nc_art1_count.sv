@@ -18,7 +18,7 @@ module nc_art1_count #(
   localparam int PARTS = WIDTH / PART_W;
   localparam int ONES_W = nc_pkg::count_w(PART_W);
   localparam int PARTS_PER_TERM = CYCLES > 2 ? nc_art1_pkg::FAN_IN : 1;
-  localparam int TERMS = nc_art1_pkg::pieces(PARTS, PARTS_PER_TERM);
+  localparam int TERMS = nc_pkg::ceil_div(PARTS, PARTS_PER_TERM);
   localparam int TERM_W = nc_pkg::count_w(PART_W * PARTS_PER_TERM);
 
   logic [PARTS*ONES_W-1:0] parts_q;

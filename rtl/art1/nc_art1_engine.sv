@@ -1,8 +1,8 @@
 // ART-1 and ARTMAP on plain valid/ready ports: the slices of a sample in, one result word out.
 // A frozen search takes a cycle for each slice of each committed group; docs/art1.md has the rest.
 //
-// A good sample has exactly the slices that reach `last_bit`, and a bad one no more. Send none until
-// `settled`, and access the settings and templates only while no sample is inside.
+// A good sample has exactly the slices that reach `last_bit`, and a bad one no more. Send none
+// until `settled`, and access the settings and templates only while no sample is inside.
 `default_nettype none
 
 module nc_art1_engine #(
@@ -16,8 +16,8 @@ module nc_art1_engine #(
     localparam int BUS_W = nc_pkg::BUS_W,
     localparam int STATUS_W = nc_pkg::STATUS_W,
     localparam int PLANES = 1 + COMPLEMENT,
-    localparam int SLICES = nc_art1_pkg::slices(INPUTS, SLICE_W),
-    localparam int GROUPS = nc_art1_pkg::pieces(CATEGORIES, LANES),
+    localparam int SLICES = nc_pkg::ceil_div(nc_art1_pkg::LABEL_W + INPUTS, SLICE_W),
+    localparam int GROUPS = nc_pkg::ceil_div(CATEGORIES, LANES),
     localparam int ADDR_W = nc_pkg::index_w(GROUPS * SLICES),
     localparam int LANE_W = nc_pkg::index_w(LANES),
     localparam int BIT_W = nc_pkg::index_w(nc_art1_pkg::LABEL_W + INPUTS)
@@ -91,31 +91,29 @@ module nc_art1_engine #(
       .SLICE_W   (SLICE_W),
       .INIT      (INIT)
   ) u_settings (
-      .*
+      .clk, .rst, .setting_write, .setting_index, .access_wdata, .setting_rdata, .commit, .settled,
+      .runnable, .learning, .supervised, .complement, .vigilance, .inputs, .committed, .full,
+      .last_bit, .last_slice, .tail
   );
 
-  logic request_valid, request_done, request_train;
-  logic [STATUS_W-1:0] request_status;
-  logic [ LABEL_W-1:0] request_label;
-  logic [ONES_W-1:0] request_ones, request_min_overlap;
-  logic [SLICE_INDEX_W-1:0] step_slice;
+  logic request_valid, request_done;
+  nc_art1_pkg::request_t request;
+  nc_art1_pkg::step_t step;
   logic [SLICE_W-1:0] pattern;
 
   nc_art1_input #(
       .INPUTS (INPUTS),
       .SLICE_W(SLICE_W)
   ) u_input (
-      .*
+      .clk, .rst, .runnable, .learning, .supervised, .complement, .vigilance, .inputs, .tail,
+      .in_valid, .in_ready, .in_data, .in_last, .in_status, .request_valid, .request_done, .request,
+      .pattern,
+      .step_slice(SLICE_INDEX_W'(step.slice))
   );
 
-  logic step_search, step_learn, step_first, step_last, step_last_group;
-  logic [ADDR_W-1:0] step_address, step_group_address, group_address, best_address;
-  logic [CATEGORY_W-1:0] step_category, group_category, best_category;
-  logic [ONES_W-1:0] step_min_overlap, group_min_overlap, best_overlap;
-  logic best_valid, best_train, best_found, update_new, update_done, result_valid;
-  logic [STATUS_W-1:0] best_status;
-  logic [ LABEL_W-1:0] best_label;
-  logic [LANE_W-1:0] best_lane, update_lane;
+  logic best_valid, update_new, update_done, result_valid;
+  nc_art1_pkg::best_t best;
+  logic [LANE_W-1:0] update_lane;
   logic [nc_art1_pkg::RESULT_W-1:0] result;
 
   nc_art1_control #(
@@ -124,8 +122,10 @@ module nc_art1_engine #(
       .LANES     (LANES),
       .SLICES    (SLICES)
   ) u_control (
-      .result_sent(out_valid && out_ready),
-      .*
+      .clk, .rst, .supervised, .last_slice, .committed, .full, .commit, .request_valid,
+      .request_done, .request, .step, .best_valid, .best, .update_lane, .update_new, .update_done,
+      .result_valid, .result,
+      .result_sent(out_valid && out_ready)
   );
 
   logic [  LANES*ONES_W-1:0] overlaps;
@@ -140,10 +140,15 @@ module nc_art1_engine #(
       .DEPTH  (GROUPS * SLICES),
       .INIT   (INIT)
   ) u_array (
-      .*
+      .clk, .rst, .complement, .tail, .step, .pattern, .update_lane, .update_new, .update_done,
+      .access_read, .access_write, .access_lane, .access_address, .access_word, .access_wdata,
+      .access_rdata, .overlaps, .weights, .labels
   );
 
   logic group_valid, group_last;
+  logic [CATEGORY_W-1:0] group_category;
+  logic [ADDR_W-1:0] group_address;
+  logic [ONES_W-1:0] group_min_overlap;
   logic [TAG_W-1:0] group_tag;
 
   nc_delay #(
@@ -154,13 +159,8 @@ module nc_art1_engine #(
       .clear(rst),
       .enable(1'b1),
       .in({
-        step_search && step_last,
-        step_last_group,
-        step_category,
-        step_group_address,
-        step_min_overlap,
-        request_status,
-        request_train
+        step.search && step.last, step.last_group, CATEGORY_W'(step.category),
+        ADDR_W'(step.group_address), ONES_W'(step.min_overlap), request.status, request.train
       }),
       .out({group_valid, group_last, group_category, group_address, group_min_overlap, group_tag})
   );
@@ -171,20 +171,19 @@ module nc_art1_engine #(
       .ONES_W    (ONES_W),
       .WEIGHT_W  (WEIGHT_W),
       .CATEGORY_W(CATEGORY_W),
-      .ADDR_W    (ADDR_W),
-      .TAG_W     (TAG_W)
+      .ADDR_W    (ADDR_W)
   ) u_choice (
-      .best_tag({best_status, best_train}),
-      .*
+      .clk, .rst, .committed, .group_valid, .group_last, .group_category, .group_address,
+      .group_min_overlap, .group_tag, .overlaps, .weights, .labels, .best_valid, .best
   );
 
   nc_queue #(
       .WIDTH(nc_art1_pkg::RESULT_W),
       .DEPTH(nc_art1_pkg::RESULTS)
   ) u_results (
+      .clk, .rst, .out_valid, .out_ready, .out_data,
       .in_valid(result_valid),
-      .in_data (result),
-      .*
+      .in_data (result)
   );
 
 endmodule

@@ -10,7 +10,7 @@ module nc_art1_input #(
     localparam int LABEL_W = nc_art1_pkg::LABEL_W,
     localparam int STATUS_W = nc_pkg::STATUS_W,
     localparam int ONES_W = nc_pkg::count_w(INPUTS),
-    localparam int SLICES = nc_art1_pkg::slices(INPUTS, SLICE_W),
+    localparam int SLICES = nc_pkg::ceil_div(nc_art1_pkg::LABEL_W + INPUTS, SLICE_W),
     localparam int SLICE_INDEX_W = nc_pkg::index_w(SLICES)
 ) (
     input wire clk,
@@ -30,13 +30,9 @@ module nc_art1_input #(
     input  wire                 in_last,
     input  wire  [STATUS_W-1:0] in_status,
 
-    output logic                request_valid,
-    input  wire                 request_done,         // pulse: drop the oldest sample
-    output logic [STATUS_W-1:0] request_status,
-    output logic                request_train,        // the sample may change a template
-    output logic [ LABEL_W-1:0] request_label,
-    output logic [  ONES_W-1:0] request_ones,         // of the pattern, with its complement
-    output logic [  ONES_W-1:0] request_min_overlap,  // the overlap that vigilance asks for
+    output logic                  request_valid,
+    input  wire                   request_done,   // pulse: drop the oldest sample
+    output nc_art1_pkg::request_t request,
 
     input  wire  [SLICE_INDEX_W-1:0] step_slice,
     output logic [      SLICE_W-1:0] pattern      // a cycle later; zero beyond the row's end
@@ -142,6 +138,15 @@ module nc_art1_input #(
     out_valid_q <= product_valid && !rst;
   end
 
+  logic [STATUS_W+LABEL_W:0] request_tag;  // its status, `train` and label
+  logic [ONES_W-1:0] request_ones, request_min_overlap;
+
+  assign request = {
+    request_tag,
+    nc_art1_pkg::MAX_COUNT_W'(request_ones),
+    nc_art1_pkg::MAX_COUNT_W'(request_min_overlap)
+  };
+
   nc_queue #(
       .WIDTH(STATUS_W + 1 + LABEL_W + 2 * ONES_W),
       .DEPTH(PATTERNS)
@@ -152,7 +157,7 @@ module nc_art1_input #(
       .in_data  ({out_status_q, train_q, out_label_q, out_ones_q, min_overlap_q}),
       .out_valid(request_valid),
       .out_ready(request_done),
-      .out_data ({request_status, request_train, request_label, request_ones, request_min_overlap})
+      .out_data ({request_tag, request_ones, request_min_overlap})
   );
 
 endmodule

@@ -47,11 +47,11 @@ module nc_art1_lane #(
       .INIT   (INIT),
       .NAME   ("template")
   ) u_template (
+      .clk, .read, .read_address, .write_address,
       .slice   (slice[0+:SLICE_W]),
       .write   (write[0+:WORDS]),
       .keep    (keep[0+:SLICE_W]),
-      .set_bits(set_bits[0+:SLICE_W]),
-      .*
+      .set_bits(set_bits[0+:SLICE_W])
   );
 
   if (PLANES > 1) begin : g_complement
@@ -62,11 +62,11 @@ module nc_art1_lane #(
         .INIT   (INIT),
         .NAME   ("complement")
     ) u_complement (
+        .clk, .read, .read_address, .write_address,
         .slice   (slice[SLICE_W+:SLICE_W]),
         .write   (write[WORDS+:WORDS]),
         .keep    (keep[SLICE_W+:SLICE_W]),
-        .set_bits(set_bits[SLICE_W+:SLICE_W]),
-        .*
+        .set_bits(set_bits[SLICE_W+:SLICE_W])
     );
   end
 

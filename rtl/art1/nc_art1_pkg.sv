@@ -35,16 +35,42 @@ package nc_art1_pkg;
   localparam int FAN_IN = 8;  // and adds this many sums in each later one
   localparam int COMPARE_CYCLES = 2;
 
+  localparam int MAX_COUNT_W = 11;  // ones of a pattern, or categories
+  localparam int MAX_INDEX_W = 6;  // a slice of a row, or a lane
+  localparam int MAX_ADDR_W = 16;
+
   /* verilator lint_on UNUSEDPARAM */
 
-  // How many of `size` hold `count`. Never 0, so that a bad parameter gets as far as its message.
-  function automatic int pieces(input int count, input int size);
-    pieces = size > 0 && count > size ? (count + size - 1) / size : 1;
-  endfunction
+  // The numbers in these structs are as wide as the largest build needs. Each reader narrows them.
+  typedef struct packed {
+    logic [7:0] status;
+    logic train;  // the sample may change a template
+    logic [LABEL_W-1:0] label;
+    logic [MAX_COUNT_W-1:0] ones;  // of the pattern, with its complement
+    logic [MAX_COUNT_W-1:0] min_overlap;  // that passes vigilance
+  } request_t;
 
-  function automatic int slices(input int inputs, input int slice_w);
-    slices = pieces(LABEL_W + inputs, slice_w);
-  endfunction
+  typedef struct packed {
+    logic search, learn;
+    logic first, last;  // slice of its row
+    logic last_group;
+    logic [MAX_INDEX_W-1:0] slice;
+    logic [MAX_ADDR_W-1:0] address, group_address;  // of this slice, and of the row's first
+    logic [MAX_COUNT_W-1:0] category;  // of lane 0
+    logic [MAX_COUNT_W-1:0] min_overlap;
+  } step_t;
+
+  // The outcome of a search pass.
+  typedef struct packed {
+    logic [7:0] status;  // these two are the request's
+    logic train;
+    logic found;  // low: the fields below are invalid
+    logic [MAX_COUNT_W-1:0] overlap;
+    logic [LABEL_W-1:0] label;
+    logic [MAX_COUNT_W-1:0] category;
+    logic [MAX_INDEX_W-1:0] lane;
+    logic [MAX_ADDR_W-1:0] address;
+  } best_t;
 
   // Block RAM is slow to give its data, so it gets a second register. One word needs none.
   function automatic int read_cycles(input int depth);

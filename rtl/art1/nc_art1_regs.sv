@@ -12,8 +12,8 @@ module nc_art1_regs #(
     localparam int BUS_W  = nc_pkg::BUS_W,
     localparam int WORDS  = SLICE_W / BUS_W,
     localparam int PLANES = 1 + COMPLEMENT,
-    localparam int SLICES = nc_art1_pkg::slices(INPUTS, SLICE_W),
-    localparam int GROUPS = nc_art1_pkg::pieces(CATEGORIES, LANES),
+    localparam int SLICES = nc_pkg::ceil_div(nc_art1_pkg::LABEL_W + INPUTS, SLICE_W),
+    localparam int GROUPS = nc_pkg::ceil_div(CATEGORIES, LANES),
     localparam int ADDR_W = nc_pkg::index_w(GROUPS * SLICES)
 ) (
     input wire clk,
@@ -38,8 +38,8 @@ module nc_art1_regs #(
     input  wire  [                 BUS_W-1:0] access_rdata
 );
 
-  localparam int COLUMNS = nc_art1_pkg::slices(INPUTS, BUS_W);
-  localparam int COLUMN_W = nc_pkg::index_w(nc_art1_pkg::slices(nc_art1_pkg::MAX_INPUTS, BUS_W));
+  localparam int COLUMNS = nc_pkg::ceil_div(nc_art1_pkg::LABEL_W + INPUTS, BUS_W);
+  localparam int COLUMN_W = $clog2((nc_art1_pkg::LABEL_W + nc_art1_pkg::MAX_INPUTS) / BUS_W);
   localparam int ROW_W = nc_pkg::index_w(nc_art1_pkg::MAX_CATEGORIES);
   localparam int WINDOW_W = ROW_W + COLUMN_W;
   localparam int CATEGORY_W = nc_pkg::index_w(CATEGORIES);
@@ -49,7 +49,7 @@ module nc_art1_regs #(
   localparam int TEMPLATE_WINDOW = ('h40000 / 4) >> WINDOW_W;
   localparam int COMPLEMENT_WINDOW = ('h80000 / 4) >> WINDOW_W;
 
-  localparam int PLACE_CYCLES = 2;  // of nc_divide; the access starts a cycle later
+  localparam int MAP_CYCLES = 2;  // to map the address; the access starts a cycle later
   localparam int FETCH_CYCLES = 4;  // nc_art1_array's worst case
 
   wire [COLUMN_W-1:0] column = bus_address[0+:COLUMN_W];
@@ -57,36 +57,37 @@ module nc_art1_regs #(
   wire [31:0] window = 32'(bus_address) >> WINDOW_W;
   wire in_complement = COMPLEMENT != 0 && window == COMPLEMENT_WINDOW;
 
-  logic [nc_pkg::index_w(GROUPS)-1:0] group;
+  logic [                 ADDR_W-1:0] row_start;
   logic [nc_pkg::index_w(SLICES)-1:0] slice;
   logic [ nc_pkg::index_w(WORDS)-1:0] word;
 
-  nc_divide #(
-      .WIDTH     (CATEGORY_W),
-      .DIVISOR   (LANES),
-      .QUOTIENT_W(nc_pkg::index_w(GROUPS))
+  nc_bank_map #(
+      .COUNT    (CATEGORIES),
+      .BANKS    (LANES),
+      .STRIDE   (SLICES),
+      .ADDRESS_W(ADDR_W)
   ) u_row (
       .clk,
-      .value    (row[CATEGORY_W-1:0]),
-      .quotient (group),
-      .remainder(access_lane)
+      .index  (row[CATEGORY_W-1:0]),
+      .bank   (access_lane),
+      .address(row_start)
   );
 
-  nc_divide #(
-      .WIDTH     (COLUMN_W),
-      .DIVISOR   (WORDS),
-      .QUOTIENT_W(nc_pkg::index_w(SLICES))
+  nc_bank_map #(
+      .COUNT    (2 ** COLUMN_W),
+      .BANKS    (WORDS),
+      .ADDRESS_W(nc_pkg::index_w(SLICES))
   ) u_column (
       .clk,
-      .value    (column),
-      .quotient (slice),
-      .remainder(word)
+      .index  (column),
+      .bank   (word),
+      .address(slice)
   );
 
   logic setting_q, template_q;
-  logic [PLACE_CYCLES+FETCH_CYCLES-1:0] waiting_q;
+  logic [MAP_CYCLES+FETCH_CYCLES-1:0] waiting_q;
 
-  wire placed = waiting_q[PLACE_CYCLES-1];
+  wire mapped = waiting_q[MAP_CYCLES-1];
 
   assign setting_index = bus_address[nc_art1_pkg::SETTING_W-1:0];
   assign bus_error = !setting_q && !template_q;
@@ -97,15 +98,15 @@ module nc_art1_regs #(
         && 32'(bus_address) < SETTINGS + nc_art1_pkg::SETTINGS;
     template_q <= (window == TEMPLATE_WINDOW || in_complement)
         && 32'(row) < CATEGORIES && 32'(column) < COLUMNS;
-    access_address <= ADDR_W'(32'(group) * SLICES + 32'(slice));
+    access_address <= row_start + ADDR_W'(slice);
     access_word <= (PLANES * WORDS)'(1) << word << (in_complement ? WORDS : 0);
 
-    waiting_q <= {waiting_q[PLACE_CYCLES+FETCH_CYCLES-2:0], bus_start};
-    if (placed && bus_write) waiting_q <= '0;
-    setting_write <= placed && bus_write && setting_q;
-    access_write <= placed && bus_write && template_q;
-    access_read <= placed && !bus_write && template_q;
-    bus_done <= bus_write ? placed : waiting_q[PLACE_CYCLES+FETCH_CYCLES-1];
+    waiting_q <= {waiting_q[MAP_CYCLES+FETCH_CYCLES-2:0], bus_start};
+    if (mapped && bus_write) waiting_q <= '0;
+    setting_write <= mapped && bus_write && setting_q;
+    access_write <= mapped && bus_write && template_q;
+    access_read <= mapped && !bus_write && template_q;
+    bus_done <= bus_write ? mapped : waiting_q[MAP_CYCLES+FETCH_CYCLES-1];
 
     if (rst) {waiting_q, setting_write, access_write, access_read, bus_done} <= '0;
   end

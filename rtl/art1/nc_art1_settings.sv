@@ -10,9 +10,10 @@ module nc_art1_settings #(
 
     localparam int BUS_W = nc_pkg::BUS_W,
     localparam int ONES_W = nc_pkg::count_w(INPUTS),
-    localparam int BIT_W = nc_pkg::index_w(nc_art1_pkg::LABEL_W + INPUTS),
+    localparam int ROW_W = nc_art1_pkg::LABEL_W + INPUTS,
+    localparam int BIT_W = nc_pkg::index_w(ROW_W),
     localparam int CATEGORY_W = nc_pkg::count_w(CATEGORIES),
-    localparam int SLICE_INDEX_W = nc_pkg::index_w(nc_art1_pkg::slices(INPUTS, SLICE_W))
+    localparam int SLICE_INDEX_W = nc_pkg::index_w(nc_pkg::ceil_div(ROW_W, SLICE_W))
 ) (
     input wire clk,
     input wire rst,
@@ -42,7 +43,7 @@ module nc_art1_settings #(
   localparam int FIELD_W = nc_art1_pkg::FIELD_W;
   localparam int FRAC = nc_art1_pkg::VIGILANCE_FRAC;
   localparam int MODE_W = 3;
-  localparam int SETTLE_CYCLES = 5;  // of the longest chain of registers that follows a setting
+  localparam int SETTLE_CYCLES = 5;  // covers the chain of registers after a setting
 
   localparam int AT_INPUTS = 0;
   localparam int AT_CATEGORIES = 1;
@@ -83,15 +84,15 @@ module nc_art1_settings #(
 
   logic [nc_pkg::index_w(SLICE_W)-1:0] last_in_slice;
 
-  nc_divide #(
-      .WIDTH     (BIT_W),
-      .DIVISOR   (SLICE_W),
-      .QUOTIENT_W(SLICE_INDEX_W)
+  nc_bank_map #(
+      .COUNT    (ROW_W),
+      .BANKS    (SLICE_W),
+      .ADDRESS_W(SLICE_INDEX_W)
   ) u_slices (
       .clk,
-      .value    (last_bit),
-      .quotient (last_slice),
-      .remainder(last_in_slice)
+      .index  (last_bit),
+      .bank   (last_in_slice),
+      .address(last_slice)
   );
 
   always_ff @(posedge clk) begin

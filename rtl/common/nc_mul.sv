@@ -21,7 +21,7 @@ module nc_mul #(
         .A_W(A_W),
         .B_W(B_W)
     ) u_serial (
-        .*
+        .clk, .enable, .a, .b, .product
     );
   end else begin : g_parallel
     localparam int DSP_W = 18;

@@ -29,6 +29,11 @@ package nc_pkg;
     count_w = index_w(max_value + 1);
   endfunction
 
+  // a / b, rounded up. It is 1 for a bad size, so that elaboration reaches that size's message.
+  function automatic int ceil_div(input int a, input int b);
+    ceil_div = (a > 0 && b > 0) ? (a + b - 1) / b : 1;
+  endfunction
+
   // The latency of nc_mul.
   function automatic int mul_cycles(input int serial);
     mul_cycles = serial != 0 ? 1 : 2;

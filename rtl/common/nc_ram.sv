@@ -1,6 +1,7 @@
 // RAM with one write port and one read port. Read latency 1. Reset does not touch it.
 //
-// No user of it depends on what a read gives in the cycle that writes the same word.
+// A read of the word being written is undefined, as is one beyond the end. To promise the old word
+// or the new would cost a register and a multiplexer on each bit of a block RAM.
 `default_nettype none
 
 module nc_ram #(
@@ -20,7 +21,10 @@ module nc_ram #(
     output logic [ WIDTH-1:0] read_data
 );
 
-  (* no_rw_check *) logic [WIDTH-1:0] words[DEPTH];
+  // The same hint, that collisions do not matter, for Yosys, Quartus, Synplify and Vivado.
+  (* no_rw_check, ramstyle = "no_rw_check", syn_ramstyle = "no_rw_check",
+     rw_addr_collision = "no" *)
+  logic [WIDTH-1:0] words[DEPTH];
 
   if (INIT != "") begin : g_from_file
     initial $readmemh({INIT, NAME, ".hex"}, words, 0, DEPTH - 1);

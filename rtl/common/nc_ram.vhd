@@ -10,63 +10,39 @@ library ieee;
 
 entity nc_ram is
   generic (
-    WIDTH    : positive;      -- at most 30
-    CONTENTS : integer_vector -- what it starts with, and so its depth
+    WIDTH : positive;     -- at most 31, as initial words are integers
+    DEPTH : positive;
+    INIT  : string := ""; -- the RAM starts from the file INIT & NAME & ".hex"; "": from zero
+    NAME  : string := ""
   );
   port (
     clk           : in    std_logic;
     write         : in    std_logic;
-    write_address : in    unsigned(index_w(CONTENTS'length) - 1 downto 0);
+    write_address : in    unsigned(index_w(DEPTH) - 1 downto 0);
     write_data    : in    std_logic_vector(WIDTH - 1 downto 0);
-    read_address  : in    unsigned(index_w(CONTENTS'length) - 1 downto 0);
+    read          : in    std_logic; -- low: read_data keeps its value
+    read_address  : in    unsigned(index_w(DEPTH) - 1 downto 0);
     read_data     : out   std_logic_vector(WIDTH - 1 downto 0)
   );
 end entity nc_ram;
 
 architecture rtl of nc_ram is
 
-  -- An address has at least one bit, so there are at least two words.
-  constant LAST : positive := maximum(CONTENTS'length - 1, 1);
-
-  -- Integers in a variable simulate far faster than vectors in a signal.
-  -- Counted upwards, the array would cost a subtractor on each address.
-
-  type words_t is array (LAST downto 0) of natural range 0 to 2 ** WIDTH - 1;
-
-  function initial_words return words_t is
-    alias    from_zero : integer_vector(0 to CONTENTS'length - 1) is CONTENTS;
-    variable words     : words_t := (others => 0);
-  begin
-    for i in from_zero'range loop
-      words(i) := from_zero(i);
-    end loop;
-    return words;
-  end function initial_words;
-
-  function index (address : unsigned) return natural is
-  begin
-    -- pragma translate_off
-    if (address > LAST) then
-      return 0;
-    end if;
-    -- pragma translate_on
-    return to_integer(address);
-  end function index;
-
 begin
 
-  p_ram : process (clk) is
-    variable words : words_t := initial_words;
-  begin
-    if rising_edge(clk) then
-      read_data <= std_logic_vector(to_unsigned(words(index(read_address)), WIDTH));
-      if (write = '1') then
-        words(to_integer(write_address)) := to_integer(unsigned(write_data));
-        if (write_address = read_address) then
-          read_data <= (others => 'X');
-        end if;
-      end if;
-    end if;
-  end process p_ram;
+  u_array : entity work.nc_ram_array
+    generic map (
+      WIDTH    => WIDTH,
+      CONTENTS => init_words(INIT, NAME, DEPTH, WIDTH)
+    )
+    port map (
+      clk           => clk,
+      write         => write,
+      write_address => write_address,
+      write_data    => write_data,
+      read          => read,
+      read_address  => read_address,
+      read_data     => read_data
+    );
 
 end architecture rtl;

@@ -33,8 +33,6 @@ end entity nc_sample_buffer;
 
 architecture rtl of nc_sample_buffer is
 
-  constant EMPTY : integer_vector(0 to 2 * 2 ** index'length - 1) := (others => 0);
-
   signal half_q    : std_logic; -- the RAM half that holds the older sample
   signal arrived_q : std_logic; -- the newer sample is complete
   signal started_q : std_logic; -- its label has arrived
@@ -90,14 +88,15 @@ begin
 
   u_features : entity work.nc_ram
     generic map (
-      WIDTH    => WIDTH,
-      CONTENTS => EMPTY
+      WIDTH => WIDTH,
+      DEPTH => 2 * 2 ** index'length
     )
     port map (
       clk           => clk,
       write         => write,
       write_address => write_address,
       write_data    => write_data,
+      read          => '1',
       read_address  => read_address,
       read_data     => read_data
     );

@@ -5,8 +5,7 @@
 module nc_settings #(
     parameter int WORDS = 1,
     parameter logic [WORDS*nc_pkg::BUS_W-1:0] MASKS = '1,  // word 0 is the lowest
-    parameter INIT = "",  // see nc_ram
-    parameter NAME = "settings"
+    parameter INIT = ""  // it starts from the file {INIT, "settings.hex"}; "": from zero
 ) (
     input  wire                               clk,
     input  wire                               write,
@@ -18,10 +17,11 @@ module nc_settings #(
 
   localparam int BUS_W = nc_pkg::BUS_W;
 
-  (* ram_style = "logic" *) logic [BUS_W-1:0] words[WORDS];
+  (* ram_style = "registers", ramstyle = "logic", syn_ramstyle = "registers" *)
+  logic [BUS_W-1:0] words[WORDS];
 
   if (INIT != "") begin : g_from_file
-    initial $readmemh({INIT, NAME, ".hex"}, words, 0, WORDS - 1);
+    initial $readmemh({INIT, "settings.hex"}, words, 0, WORDS - 1);
   end else begin : g_from_zero
     initial for (int i = 0; i < WORDS; i++) words[i] = '0;
   end

@@ -1,5 +1,5 @@
--- A model's settings: registers, of which the bits set in MASKS exist. Like a RAM they start from
--- an init file or from zero, and reset does not touch them. A read takes one cycle.
+-- A model's settings: WORDS registers, of which the bits set in MASKS exist. Like a RAM they start
+-- from an init file or from zero, and reset does not touch them. A read takes one cycle.
 
 library ieee;
   use ieee.std_logic_1164.all;

@@ -1,4 +1,4 @@
-// The ports and registers that every core has. It adds one cycle each way, at a beat a cycle,
+// The ports and registers that every core has. It converts samples to words and results to beats,
 // and leaves no combinational path from an input to an output.
 //
 // The core is busy from the first beat of a sample to the last beat of its result. The shell
@@ -9,8 +9,11 @@
 module nc_shell #(
     parameter int DATA_W = 16,
     parameter int COUNTER_W = nc_pkg::BUS_W,
-    parameter logic [nc_pkg::BUS_W-1:0] ID = '0,          // four ASCII letters
+    parameter int WORD_BYTES = 2,                         // of a word that the engine takes
+    parameter int MAX_LENGTH = 16,                        // of a sample, in those words
+    parameter int OUT_BYTES = 2,                          // of a word of the engine's results
     parameter int SIZES = 1,
+    parameter logic [nc_pkg::BUS_W-1:0] ID = '0,          // four ASCII letters
     parameter logic [SIZES*nc_pkg::BUS_W-1:0] BUILT = '0  // the core's parameters, first highest
 ) (
     input wire clk,
@@ -46,15 +49,18 @@ module nc_shell #(
 
     input wire core_ready,  // low: start no sample yet
 
-    output logic              sample_valid,
-    input  wire               sample_ready,
-    output logic [DATA_W-1:0] sample_data,
-    output logic              sample_last,
+    // Samples, as nc_frame_in gives them.
+    input  wire  [nc_pkg::count_w(MAX_LENGTH)-1:0] length,
+    output logic                                   in_valid,
+    input  wire                                    in_ready,
+    output logic [               8*WORD_BYTES-1:0] in_data,
+    output logic                                   in_last,
+    output logic [           nc_pkg::STATUS_W-1:0] in_status,
 
-    input  wire               result_valid,
-    output logic              result_ready,
-    input  wire  [DATA_W-1:0] result_data,
-    input  wire               result_last,
+    input  wire                    out_valid,
+    output logic                   out_ready,
+    input  wire  [8*OUT_BYTES-1:0] out_data,
+    input  wire                    out_last,
 
     // Accesses to the core's own addresses, as nc_axil_slave gives them.
     output logic                           bus_start,
@@ -77,6 +83,8 @@ module nc_shell #(
 
   // Streams
 
+  logic sample_valid, sample_ready, sample_last, result_valid, result_ready, result_last;
+  logic [DATA_W-1:0] sample_data, result_data;
   logic slice_ready;
   logic open_q;  // a new sample may start
   logic mid_sample_q, mid_result_q;
@@ -104,6 +112,41 @@ module nc_shell #(
       .out_data ({sample_last, sample_data})
   );
 
+  nc_frame_in #(
+      .BEAT_BYTES(DATA_W / 8),
+      .WORD_BYTES(WORD_BYTES),
+      .MAX_LENGTH(MAX_LENGTH)
+  ) u_frame_in (
+      .clk,
+      .rst,
+      .length,
+      .in_valid  (sample_valid),
+      .in_ready  (sample_ready),
+      .in_data   (sample_data),
+      .in_last   (sample_last),
+      .out_valid (in_valid),
+      .out_ready (in_ready),
+      .out_data  (in_data),
+      .out_last  (in_last),
+      .out_status(in_status)
+  );
+
+  nc_gearbox #(
+      .IN_BYTES (OUT_BYTES),
+      .OUT_BYTES(DATA_W / 8)
+  ) u_frame_out (
+      .clk,
+      .rst,
+      .in_valid (out_valid),
+      .in_ready (out_ready),
+      .in_data  (out_data),
+      .in_last  (out_last),
+      .out_valid(result_valid),
+      .out_ready(result_ready),
+      .out_data (result_data),
+      .out_last (result_last)
+  );
+
   nc_skid #(
       .WIDTH(DATA_W + 1)
   ) u_result_slice (
@@ -128,13 +171,14 @@ module nc_shell #(
   wire for_core = (bus_address >> nc_pkg::SHELL_ADDR_W) !=  '0;
 
   nc_axil_slave u_slave (
+      .clk, .rst, .active, .start,
       .write  (bus_write),
       .address(bus_address),
       .wdata  (bus_wdata),
       .done   (regs_done || bus_done || refused_q),
       .error  (regs_done ? regs_error : refused_q || bus_error),
       .rdata  (regs_done ? regs_rdata : bus_rdata),
-      .*
+      .*  // the AXI ports
   );
 
   nc_shell_regs #(

@@ -1,5 +1,5 @@
--- The ports and registers that every core has. It cuts samples into 16-bit words and results into
--- beats, and leaves no combinational path from an input to an output.
+-- The ports and registers that every core has. It converts samples to words and results to beats,
+-- and leaves no combinational path from an input to an output.
 --
 -- The core is busy from the first beat of a sample to the last beat of its result. The shell
 -- keeps samples and the core's own addresses apart: an access to a busy core is refused with
@@ -13,11 +13,13 @@ library ieee;
 entity nc_shell is
   generic (
     DATA_W     : positive;
-    COUNTER_W  : positive;      -- of the counters
-    MAX_LENGTH : positive;      -- of a sample, in 16-bit words
-    OUT_BYTES  : positive;      -- of a beat of the engine's results
+    COUNTER_W  : positive;
+    WORD_BYTES : positive;      -- of a word that the engine takes
+    MAX_LENGTH : positive;      -- of a sample, in those words
+    OUT_BYTES  : positive;      -- of a word of the engine's results
+    SIZES      : positive;
     ID         : word_t;        -- four ASCII letters
-    BUILT      : integer_vector -- the core's generics
+    BUILT      : integer_vector -- SIZES of the core's generics
   );
   port (
     clk : in    std_logic;
@@ -51,11 +53,13 @@ entity nc_shell is
     s_axil_rvalid  : out   std_logic;
     s_axil_rready  : in    std_logic;
 
+    core_ready : in    std_logic; -- low: start no sample yet
+
     -- Samples, as nc_frame_in gives them.
     length    : in    unsigned(count_w(MAX_LENGTH) - 1 downto 0);
     in_valid  : out   std_logic;
     in_ready  : in    std_logic;
-    in_data   : out   std_logic_vector(FIELD_W - 1 downto 0);
+    in_data   : out   std_logic_vector(8 * WORD_BYTES - 1 downto 0);
     in_last   : out   std_logic;
     in_status : out   status_t;
 
@@ -147,7 +151,7 @@ begin
   u_frame_in : entity work.nc_frame_in
     generic map (
       BEAT_BYTES => DATA_W / 8,
-      WORD_BYTES => FIELD_W / 8,
+      WORD_BYTES => WORD_BYTES,
       MAX_LENGTH => MAX_LENGTH
     )
     port map (
@@ -241,6 +245,7 @@ begin
     generic map (
       COUNTER_W => COUNTER_W,
       ID        => ID,
+      SIZES     => SIZES,
       BUILT     => BUILT
     )
     port map (
@@ -265,7 +270,7 @@ begin
     variable left    : std_logic;
   begin
     if rising_edge(clk) then
-      open_q  <= not (hold or (active and for_core) or in_flight_q(in_flight_q'high));
+      open_q  <= core_ready and not (hold or (active and for_core) or in_flight_q(in_flight_q'high));
       entered := s_axis_tvalid and s_axis_tready and not mid_sample_q;
       left    := m_axis_tvalid and m_axis_tready and m_axis_tlast;
       if (s_axis_tvalid = '1' and s_axis_tready = '1') then

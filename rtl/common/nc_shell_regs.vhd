@@ -10,7 +10,8 @@ entity nc_shell_regs is
   generic (
     COUNTER_W : positive;
     ID        : word_t;
-    BUILT     : integer_vector -- at most 16
+    SIZES     : positive; -- at most 16
+    BUILT     : integer_vector
   );
   port (
     clk : in    std_logic;
@@ -72,7 +73,7 @@ begin
         elsif (address = REG_BUSY_CYCLES) then
           rdata <= std_logic_vector(resize(busy_cycles_q, BUS_W));
         end if;
-        for i in 0 to BUILT'length - 1 loop
+        for i in 0 to SIZES - 1 loop
           if (address = REG_BUILT + i) then
             error <= '0';
             rdata <= std_logic_vector(to_unsigned(BUILT(BUILT'low + i), BUS_W));

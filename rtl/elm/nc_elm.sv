@@ -52,15 +52,21 @@ module nc_elm #(
   localparam int BUS_W = nc_pkg::BUS_W;
   localparam int ERRORS_W = nc_elm_pkg::ERRORS_W;
 
-  logic sample_valid, sample_ready, sample_last, result_valid, result_ready, result_last;
-  logic [DATA_W-1:0] sample_data, result_data;
   logic bus_start, bus_write, bus_done, bus_error;
   logic [nc_pkg::WORD_ADDR_W-1:0] bus_address;
   logic [BUS_W-1:0] bus_wdata, bus_rdata;
+  logic [nc_pkg::count_w(INPUTS)-1:0] inputs;
+  logic in_valid, in_ready, in_last, out_valid, out_ready, out_last;
+  logic [nc_elm_pkg::FEATURE_W-1:0] in_feature;
+  logic [nc_pkg::STATUS_W-1:0] in_status;
+  logic [nc_elm_pkg::OUTPUT_W-1:0] out_data;
 
   nc_shell #(
       .DATA_W(DATA_W),
       .COUNTER_W(COUNTER_W),
+      .WORD_BYTES(nc_elm_pkg::FEATURE_W / 8),
+      .MAX_LENGTH(INPUTS),
+      .OUT_BYTES(nc_elm_pkg::OUTPUT_W / 8),
       .ID("ELM "),
       .SIZES(10),
       .BUILT({
@@ -76,14 +82,18 @@ module nc_elm #(
         BUS_W'(WEIGHT_W)
       })
   ) u_shell (
+      .clk, .rst, .in_valid, .in_ready, .in_last, .in_status, .out_valid, .out_ready, .out_data,
+      .out_last, .bus_start, .bus_write, .bus_address, .bus_wdata, .bus_done, .bus_error,
+      .bus_rdata,
       .core_ready(1'b1),
-      .*
+      .length    (inputs),
+      .in_data   (in_feature),
+      .*  // the AXI ports
   );
 
   nc_elm_pkg::access_t access;
   logic [BUS_W-1:0] rdata;
   logic fits;
-  logic [nc_pkg::count_w(INPUTS)-1:0] inputs;
   logic [nc_pkg::count_w(NEURONS)-1:0] neurons;
   logic [nc_pkg::count_w(OUTPUTS)-1:0] outputs;
   logic [nc_elm_pkg::SHIFT_W-1:0] shift;
@@ -94,34 +104,11 @@ module nc_elm #(
       .OUTPUTS(OUTPUTS),
       .INIT   (INIT)
   ) u_regs (
-      .*
+      .clk, .rst, .bus_start, .bus_write, .bus_address, .bus_wdata, .bus_done, .bus_error,
+      .bus_rdata, .access, .rdata, .fits, .inputs, .neurons, .outputs, .shift
   );
-
-  logic in_valid, in_ready, in_last, out_valid, out_ready, out_last;
-  logic [nc_elm_pkg::FEATURE_W-1:0] in_feature;
-  logic [nc_pkg::STATUS_W-1:0] in_status;
-  logic [nc_elm_pkg::OUTPUT_W-1:0] out_data;
 
   wire [ERRORS_W-1:0] in_errors = ERRORS_W'(fits ? in_status : nc_pkg::STATUS_NO_MODEL);
-
-  nc_frame_in #(
-      .BEAT_BYTES(DATA_W / 8),
-      .WORD_BYTES(nc_elm_pkg::FEATURE_W / 8),
-      .MAX_LENGTH(INPUTS)
-  ) u_frame_in (
-      .clk,
-      .rst,
-      .length    (inputs),
-      .in_valid  (sample_valid),
-      .in_ready  (sample_ready),
-      .in_data   (sample_data),
-      .in_last   (sample_last),
-      .out_valid (in_valid),
-      .out_ready (in_ready),
-      .out_data  (in_feature),
-      .out_last  (in_last),
-      .out_status(in_status)
-  );
 
   nc_elm_engine #(
       .INPUTS  (INPUTS),
@@ -135,23 +122,8 @@ module nc_elm #(
       .WEIGHT_W(WEIGHT_W),
       .INIT    (INIT)
   ) u_engine (
-      .*
-  );
-
-  nc_gearbox #(
-      .IN_BYTES (nc_elm_pkg::OUTPUT_W / 8),
-      .OUT_BYTES(DATA_W / 8)
-  ) u_frame_out (
-      .clk,
-      .rst,
-      .in_valid (out_valid),
-      .in_ready (out_ready),
-      .in_data  (out_data),
-      .in_last  (out_last),
-      .out_valid(result_valid),
-      .out_ready(result_ready),
-      .out_data (result_data),
-      .out_last (result_last)
+      .clk, .rst, .inputs, .neurons, .outputs, .shift, .access, .rdata, .in_valid, .in_ready,
+      .in_feature, .in_last, .in_errors, .out_valid, .out_ready, .out_data, .out_last
   );
 
 endmodule

@@ -74,7 +74,7 @@ module nc_elm_engine #(
 
   logic held, scanned;
   logic [nc_elm_pkg::ERRORS_W-1:0] errors;
-  logic [nc_pkg::index_w(nc_elm_pkg::tiles(INPUTS, TAPS))-1:0] address;
+  logic [nc_pkg::index_w(nc_pkg::ceil_div(INPUTS, TAPS))-1:0] address;
   logic [TAPS*INPUT_W-1:0] features;
   logic [TAPS-1:0] live_taps;
   logic [LANES-1:0] tail_lanes;
@@ -94,7 +94,8 @@ module nc_elm_engine #(
       .TAPS   (TAPS),
       .INPUT_W(INPUT_W)
   ) u_samples (
-      .*
+      .clk, .rst, .in_valid, .in_ready, .in_feature, .in_last, .in_errors, .held, .errors, .address,
+      .features, .scanned
   );
 
   nc_elm_scan #(
@@ -104,8 +105,9 @@ module nc_elm_engine #(
       .LANES  (LANES),
       .TAPS   (TAPS)
   ) u_scan (
-      .reported(reported_q),
-      .*
+      .clk, .rst, .inputs, .neurons, .outputs, .held, .errors, .address, .scanned, .step,
+      .live_taps, .tail_lanes,
+      .reported(reported_q)
   );
 
   nc_elm_hidden #(
@@ -118,8 +120,8 @@ module nc_elm_engine #(
       .ACTIVATION_W(ACTIVATION_W),
       .INIT        (INIT)
   ) u_hidden (
-      .rdata(hidden_rdata),
-      .*
+      .clk, .rst, .access, .shift, .step, .features, .live_taps, .tail_lanes, .adding, .activations,
+      .rdata(hidden_rdata)
   );
 
   nc_elm_products #(
@@ -132,8 +134,8 @@ module nc_elm_engine #(
       .PRODUCT_W   (PRODUCT_W),
       .INIT        (INIT)
   ) u_products (
-      .rdata(products_rdata),
-      .*
+      .clk, .rst, .access, .outputs, .adding, .activations, .next_output, .partial,
+      .rdata(products_rdata)
   );
 
   nc_elm_totals #(
@@ -142,15 +144,15 @@ module nc_elm_engine #(
       .TOTAL_W  (TOTAL_W),
       .INIT     (INIT)
   ) u_totals (
-      .rdata(totals_rdata),
-      .*
+      .clk, .rst, .access, .next_output, .partial, .added, .total,
+      .rdata(totals_rdata)
   );
 
   nc_elm_report #(
       .OUTPUTS(OUTPUTS),
       .TOTAL_W(TOTAL_W)
   ) u_report (
-      .*
+      .clk, .rst, .added, .total, .out_valid, .out_ready, .out_data, .out_last
   );
 
 endmodule

@@ -47,9 +47,4 @@ package nc_elm_pkg;
 
   localparam int STEP_W = 5 + ERRORS_W;
 
-  // Tiles that cover `count` rows or columns. A bad `per` is left for its check to name.
-  function automatic int tiles(input int count, input int per);
-    tiles = count > 0 && per > 0 ? (count + per - 1) / per : 1;
-  endfunction
-
 endpackage

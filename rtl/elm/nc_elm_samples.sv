@@ -7,7 +7,7 @@ module nc_elm_samples #(
     parameter int TAPS    = 2,
     parameter int INPUT_W = 12,
 
-    localparam int ADDR_W = nc_pkg::index_w(nc_elm_pkg::tiles(INPUTS, TAPS))
+    localparam int ADDR_W = nc_pkg::index_w(nc_pkg::ceil_div(INPUTS, TAPS))
 ) (
     input wire clk,
     input wire rst,

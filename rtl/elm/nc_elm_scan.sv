@@ -15,7 +15,7 @@ module nc_elm_scan #(
     localparam int INPUTS_W  = nc_pkg::count_w(INPUTS),
     localparam int NEURONS_W = nc_pkg::count_w(NEURONS),
     localparam int OUTPUTS_W = nc_pkg::count_w(OUTPUTS),
-    localparam int ADDR_W   = nc_pkg::index_w(nc_elm_pkg::tiles(INPUTS, TAPS))
+    localparam int ADDR_W   = nc_pkg::index_w(nc_pkg::ceil_div(INPUTS, TAPS))
 ) (
     input wire clk,
     input wire rst,

@@ -32,8 +32,8 @@ module nc_elm_table #(
     output logic [TILE_W-1:0] tile         // row after row, the first entry lowest
 );
 
-  localparam int GROUPS = nc_elm_pkg::tiles(ROWS, LANES);
-  localparam int DEPTH = GROUPS * nc_elm_pkg::tiles(COLUMNS, TAPS);
+  localparam int GROUPS = nc_pkg::ceil_div(ROWS, LANES);
+  localparam int DEPTH = GROUPS * nc_pkg::ceil_div(COLUMNS, TAPS);
   localparam int ADDR_W = nc_pkg::index_w(DEPTH);
   localparam int GROUP_W = nc_pkg::index_w(GROUPS);
   localparam int ROW_W = nc_pkg::index_w(ROWS);
@@ -64,28 +64,27 @@ module nc_elm_table #(
   wire selected = access.select[TABLE];
   wire [WIDTH-1:0] wdata = access.wdata[WIDTH-1:0];
 
-  nc_elm_place #(
-      .INDEX_W(ROW_W),
-      .PER    (LANES),
-      .STRIDE (1),
-      .START_W(ADDR_W)
+  nc_bank_map #(
+      .COUNT    (ROWS),
+      .BANKS    (LANES),
+      .ADDRESS_W(ADDR_W)
   ) u_row (
       .clk,
-      .index(access.row[ROW_W-1:0]),
-      .slot (lane),
-      .start(row_start)
+      .index  (access.row[ROW_W-1:0]),
+      .bank   (lane),
+      .address(row_start)
   );
 
-  nc_elm_place #(
-      .INDEX_W(COLUMN_W),
-      .PER    (TAPS),
-      .STRIDE (GROUPS),
-      .START_W(ADDR_W)
+  nc_bank_map #(
+      .COUNT    (COLUMNS),
+      .BANKS    (TAPS),
+      .STRIDE   (GROUPS),
+      .ADDRESS_W(ADDR_W)
   ) u_column (
       .clk,
-      .index(COLUMNS > 1 ? access.column[COLUMN_W-1:0] : '0),
-      .slot (tap),
-      .start(column_start)
+      .index  (COLUMNS > 1 ? access.column[COLUMN_W-1:0] : '0),
+      .bank   (tap),
+      .address(column_start)
   );
 
   logic [TILE_W-1:0] word, changed;

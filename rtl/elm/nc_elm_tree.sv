@@ -15,8 +15,8 @@ module nc_elm_tree #(
   for (genvar level = 0; level < LEVELS; level++) begin : g_level
     localparam int IN_W = WIDTH + level;
     localparam int OUT_W = IN_W + 1;
-    localparam int INS = nc_elm_pkg::tiles(COUNT, 2 ** level);
-    localparam int OUTS = nc_elm_pkg::tiles(INS, 2);
+    localparam int INS = nc_pkg::ceil_div(COUNT, 2 ** level);
+    localparam int OUTS = nc_pkg::ceil_div(INS, 2);
     localparam int PAIRS_W = 2 * OUTS * IN_W;
 
     logic [PAIRS_W-1:0] pairs;  // an odd term is paired with zero

@@ -101,9 +101,11 @@ begin
     generic map (
       DATA_W     => DATA_W,
       COUNTER_W  => COUNTER_W,
+      WORD_BYTES => FIELD_W / 8,
       MAX_LENGTH => DIMENSIONS + 1,
       OUT_BYTES  => RESULT_BYTES,
       ID         => x"4C565120",
+      SIZES      => 6,
       BUILT      => (DATA_W, DIMENSIONS, PROTOTYPES, WIDTH, LANES, LEARN)
     )
     port map (
@@ -134,6 +136,7 @@ begin
       s_axil_rresp   => s_axil_rresp,
       s_axil_rvalid  => s_axil_rvalid,
       s_axil_rready  => s_axil_rready,
+      core_ready     => '1',
       length         => length,
       in_valid       => in_valid,
       in_ready       => in_ready,

@@ -258,14 +258,17 @@ begin
 
   u_labels : entity work.nc_ram
     generic map (
-      WIDTH    => FIELD_W,
-      CONTENTS => init_words(INIT, "labels", PROTOTYPES, FIELD_W)
+      WIDTH => FIELD_W,
+      DEPTH => PROTOTYPES,
+      INIT  => INIT,
+      NAME  => "labels"
     )
     port map (
       clk           => clk,
       write         => request.label_write,
       write_address => request.prototype(prototype_t'range),
       write_data    => request.wdata,
+      read          => '1',
       read_address  => label_address,
       read_data     => label_rdata
     );

@@ -48,18 +48,18 @@ architecture rtl of nc_lvq_prototypes is
 
 begin
 
-  u_finder : entity work.nc_row_finder
+  u_bank_map : entity work.nc_bank_map
     generic map (
-      ROWS    => PROTOTYPES,
-      COLUMNS => DIMENSIONS,
-      LANES   => LANES,
-      START_W => ADDRESS_W
+      COUNT     => PROTOTYPES,
+      STRIDE    => DIMENSIONS,
+      BANKS     => LANES,
+      ADDRESS_W => ADDRESS_W
     )
     port map (
-      clk   => clk,
-      row   => entry_prototype,
-      lane  => entry_lane,
-      start => entry_start
+      clk     => clk,
+      index   => entry_prototype,
+      bank    => entry_lane,
+      address => entry_start
     );
 
   read_address <= entry_address_q when entry_select = '1' else
@@ -67,7 +67,7 @@ begin
 
   g_lane : for lane in 0 to LANES - 1 generate
 
-    u_ram : entity work.nc_ram
+    u_ram : entity work.nc_ram_array
       generic map (
         WIDTH    => WIDTH,
         CONTENTS => lane_words(TABLE, DIMENSIONS, LANES, lane)
@@ -77,6 +77,7 @@ begin
         write         => write_q(lane),
         write_address => write_address_q,
         write_data    => write_data_q,
+        read          => '1',
         read_address  => read_address,
         read_data     => features((lane + 1) * WIDTH - 1 downto lane * WIDTH)
       );

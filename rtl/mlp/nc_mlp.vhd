@@ -100,9 +100,11 @@ begin
     generic map (
       DATA_W     => DATA_W,
       COUNTER_W  => COUNTER_W,
+      WORD_BYTES => FIELD_W / 8,
       MAX_LENGTH => INPUTS + 1,
       OUT_BYTES  => FIELD_W / 8,
       ID         => x"4D4C5020",
+      SIZES      => 8,
       BUILT      => (DATA_W, INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES, WEIGHT_W, VALUE_FRAC)
     )
     port map (
@@ -133,6 +135,7 @@ begin
       s_axil_rresp   => s_axil_rresp,
       s_axil_rvalid  => s_axil_rvalid,
       s_axil_rready  => s_axil_rready,
+      core_ready     => '1',
       length         => length,
       in_valid       => in_valid,
       in_ready       => in_ready,

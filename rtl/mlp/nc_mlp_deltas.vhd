@@ -49,8 +49,6 @@ architecture rtl of nc_mlp_deltas is
   constant WEIGHT_FRAC : positive := WEIGHT_W - WEIGHT_INT;
   constant NEURON_W    : positive := index_w(widest_layer(SIZES));
 
-  constant EMPTY : integer_vector(0 to 2 * 2 ** NEURON_W - 1) := (others => 0);
-
   -- Pipeline stages, in cycles after a value or a total.
   constant ERROR_AT  : positive := 1;
   constant SLOPED_AT : positive := ERROR_AT + 1;
@@ -109,14 +107,15 @@ begin
 
   u_deltas : entity work.nc_ram
     generic map (
-      WIDTH    => WEIGHT_W,
-      CONTENTS => EMPTY
+      WIDTH => WEIGHT_W,
+      DEPTH => 2 * 2 ** NEURON_W
     )
     port map (
       clk           => clk,
       write         => valid_at(DELTA_AT),
       write_address => address_at(DELTA_AT),
       write_data    => delta_q,
+      read          => '1',
       read_address  => load_address,
       read_data     => stored
     );

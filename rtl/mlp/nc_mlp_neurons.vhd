@@ -50,7 +50,7 @@ architecture rtl of nc_mlp_neurons is
   constant NEURON_W : positive := index_w(SIZES.hidden);
   constant LAYER_W  : positive := index_w(SIZES.layers);
 
-  constant EMPTY : integer_vector(0 to maximum(SIZES.layers - 1, 1) * 2 ** NEURON_W - 1) := (others => 0);
+  constant DEPTH : positive := maximum(SIZES.layers - 1, 1) * 2 ** NEURON_W;
 
   -- Pipeline stages, in cycles after the pick.
   constant TOTAL_AT : positive := total_latency(SIZES);
@@ -78,7 +78,7 @@ architecture rtl of nc_mlp_neurons is
   signal slope        : slope_t;
 
   signal write         : std_logic;
-  signal write_address : unsigned(index_w(EMPTY'length) - 1 downto 0);
+  signal write_address : unsigned(index_w(DEPTH) - 1 downto 0);
   signal read_address  : unsigned(write_address'range);
   signal write_data    : std_logic_vector(slope_t'length + VALUE_W - 1 downto 0);
   signal read_data     : std_logic_vector(write_data'range);
@@ -169,14 +169,15 @@ begin
 
   u_hidden : entity work.nc_ram
     generic map (
-      WIDTH    => write_data'length,
-      CONTENTS => EMPTY
+      WIDTH => write_data'length,
+      DEPTH => DEPTH
     )
     port map (
       clk           => clk,
       write         => write,
       write_address => write_address,
       write_data    => write_data,
+      read          => '1',
       read_address  => read_address,
       read_data     => read_data
     );

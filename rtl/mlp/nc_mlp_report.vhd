@@ -33,8 +33,6 @@ end entity nc_mlp_report;
 
 architecture rtl of nc_mlp_report is
 
-  constant EMPTY : integer_vector(0 to OUTPUTS - 1) := (others => 0);
-
   type field_t is (none, status_field, winner_field, output_field);
 
   signal field_q       : field_t; -- the next to send
@@ -49,14 +47,15 @@ begin
 
   u_outputs : entity work.nc_ram
     generic map (
-      WIDTH    => VALUE_W,
-      CONTENTS => EMPTY
+      WIDTH => VALUE_W,
+      DEPTH => OUTPUTS
     )
     port map (
       clk           => clk,
       write         => output_valid,
       write_address => output_neuron(neuron_q'range),
       write_data    => written,
+      read          => '1',
       read_address  => neuron_q,
       read_data     => value
     );

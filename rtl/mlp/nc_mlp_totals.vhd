@@ -42,8 +42,6 @@ architecture rtl of nc_mlp_totals is
   constant HALF_W      : positive := ceil_div(TOTAL_W + WEIGHT_FRAC, 2);
   constant LEVELS      : positive := index_w(SIZES.lanes);
 
-  constant EMPTY : integer_vector(0 to SIZES.hidden - 1) := (others => 0);
-
   -- Pipeline stages, in cycles after the pick.
   constant TOTAL_AT  : positive := total_latency(SIZES);
   constant GROUP_AT  : positive := TOTAL_AT - 1;
@@ -108,14 +106,15 @@ begin
 
     u_stored : entity work.nc_ram
       generic map (
-        WIDTH    => HALF_W,
-        CONTENTS => EMPTY
+        WIDTH => HALF_W,
+        DEPTH => SIZES.hidden
       )
       port map (
         clk           => clk,
         write         => tag_at(TOTAL_AT).backward,
         write_address => tag_at(TOTAL_AT).neuron,
         write_data    => exact_q((half + 1) * HALF_W - 1 downto half * HALF_W),
+        read          => '1',
         read_address  => tag_at(STORED_AT - 1).neuron,
         read_data     => stored((half + 1) * HALF_W - 1 downto half * HALF_W)
       );

@@ -86,19 +86,19 @@ begin
 
   g_layer : for layer in 0 to SIZES.layers - 1 generate
 
-    u_finder : entity work.nc_row_finder
+    u_bank_map : entity work.nc_bank_map
       generic map (
-        ROWS    => rows(SIZES, layer),
-        COLUMNS => columns(SIZES, layer),
-        LANES   => LANES,
-        BASE    => layer_start(SIZES, layer),
-        START_W => address'length
+        COUNT     => rows(SIZES, layer),
+        STRIDE    => columns(SIZES, layer),
+        BANKS     => LANES,
+        BASE      => layer_start(SIZES, layer),
+        ADDRESS_W => address'length
       )
       port map (
-        clk   => clk,
-        row   => request.neuron(index_w(rows(SIZES, layer)) - 1 downto 0),
-        lane  => row_lanes(layer),
-        start => row_starts(layer)
+        clk     => clk,
+        index   => request.neuron(index_w(rows(SIZES, layer)) - 1 downto 0),
+        bank    => row_lanes(layer),
+        address => row_starts(layer)
       );
 
   end generate g_layer;
@@ -109,7 +109,7 @@ begin
   g_lane : for lane in 0 to LANES - 1 generate
     bus_wdata((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W) <= bus_wdata_q;
 
-    u_ram : entity work.nc_ram
+    u_ram : entity work.nc_ram_array
       generic map (
         WIDTH    => WEIGHT_W,
         CONTENTS => share(CONTENTS, 0, 0, lane)
@@ -119,6 +119,7 @@ begin
         write         => write_q(lane),
         write_address => write_address_q,
         write_data    => write_data_q((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W),
+        read          => '1',
         read_address  => read_address,
         read_data     => ram_data((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W)
       );

@@ -17,8 +17,8 @@ module nc_delay_ram #(
         .WIDTH (WIDTH),
         .CYCLES(CYCLES)
     ) u_line (
-        .clear(1'b0),
-        .*
+        .clk, .enable, .in, .out,
+        .clear(1'b0)
     );
   end else begin : g_ram
     // A ring, at least as deep as the smallest RAM, so that it is not made of registers after all.

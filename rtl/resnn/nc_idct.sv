@@ -174,11 +174,13 @@ module nc_idct #(
       .SERIAL     (SERIAL),
       .INIT       (INIT)
   ) u_basis (
+      .clk, .advance, .table_base, .dc_basis, .rows, .row_dc_basis, .in_row, .table_rows,
+      .cosine_write, .basis_sum_write, .table_read, .table_address, .table_wdata, .cosine_rdata,
+      .basis_sum_rdata, .beat_load, .bases,
       .columns  (synapses),
       .in_column(in_point),
       .in_mean  (is_mean),
-      .in_ac    (is_coef && !after_mean_q),
-      .*
+      .in_ac    (is_coef && !after_mean_q)
   );
 
   nc_delay #(

@@ -122,6 +122,8 @@ module nc_idct_axis #(
         .INIT       (INIT),
         .NAME       (COSINE_NAME)
     ) u_cosine (
+        .clk, .advance, .length, .table_base, .dc_basis, .cosine_write, .beat_restart, .beat_up,
+        .beat_down, .entry_summed, .entry_dc,
         .cosine_read   (table_read && lane == 0),
         .cosine_address(table_address),
         .cosine_wdata  (table_wdata[COSINE_W-1:0]),
@@ -132,8 +134,7 @@ module nc_idct_axis #(
         .beat_under    (beat_under_q),
         .entry_load    (entry_load[lane]),
         .entry_sum     (entry_sum_q),
-        .factor        (factors[lane*BASIS_W+:BASIS_W]),
-        .*
+        .factor        (factors[lane*BASIS_W+:BASIS_W])
     );
   end
 

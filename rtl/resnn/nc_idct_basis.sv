@@ -71,6 +71,7 @@ module nc_idct_basis #(
       .COSINE_NAME("cosine"),
       .SUM_NAME   ("basis_sum")
   ) u_columns (
+      .clk, .advance, .table_base, .dc_basis, .table_read, .table_wdata, .beat_load,
       .length         (columns),
       .cosine_write   (cosine_write && to_columns),
       .basis_sum_write(basis_sum_write && to_columns),
@@ -83,8 +84,7 @@ module nc_idct_basis #(
       .beat_down      (column_down),
       .beat_summed    (beat_mean_q),
       .beat_dc        (column_zero),
-      .factors        (column_factors),
-      .*
+      .factors        (column_factors)
   );
 
   if (ROWS == 1) begin : g_one_row
@@ -116,12 +116,12 @@ module nc_idct_basis #(
         .ROWS   (ROWS),
         .COLUMNS(COLUMNS)
     ) u_zigzag (
+        .clk, .row_up, .row_down, .row_zero, .column_up, .column_down, .column_zero,
         .enable     (advance),
         .last_row   (last_row_q),
         .last_column(last_column_q),
         .restart    (in_mean),
-        .step       (in_ac),
-        .*
+        .step       (in_ac)
     );
 
     nc_idct_axis #(
@@ -133,6 +133,7 @@ module nc_idct_basis #(
         .COSINE_NAME("row_cosine"),
         .SUM_NAME   ("row_sum")
     ) u_rows (
+        .clk, .advance, .table_read, .table_wdata, .beat_load,
         .length         (rows),
         .table_base     (ROW_W'(0)),
         .dc_basis       (row_dc_q),
@@ -147,8 +148,7 @@ module nc_idct_basis #(
         .beat_down      (row_down),
         .beat_summed    (beat_mean_q && !one_row_q),
         .beat_dc        (row_zero),
-        .factors        (row_factors),
-        .*
+        .factors        (row_factors)
     );
 
     assign cosine_rdata    = table_rows ? row_cosine : column_cosine;

@@ -20,8 +20,8 @@ module nc_pipe_out #(
     nc_skid #(
         .WIDTH(WIDTH)
     ) u_slice (
-        .in_ready(advance),
-        .*
+        .clk, .rst, .in_valid, .in_data, .out_valid, .out_ready, .out_data,
+        .in_ready(advance)
     );
   end else begin : g_serial
     logic due;
@@ -29,8 +29,8 @@ module nc_pipe_out #(
     nc_timer #(
         .CYCLES(nc_resnn_pkg::SERIAL_CYCLES - 1)
     ) u_timer (
-        .restart(rst || advance),
-        .*
+        .clk, .due,
+        .restart(rst || advance)
     );
 
     // A beat has time to leave between two advances, so one register is enough.

@@ -56,16 +56,21 @@ module nc_resnn #(
   localparam int BUS_W = nc_pkg::BUS_W;
   localparam int WORD_W = nc_resnn_pkg::TIME_W;
 
-  logic sample_valid, sample_ready, sample_last, result_valid, result_ready, result_last;
-  logic [DATA_W-1:0] sample_data, result_data;
   logic bus_start, bus_write, bus_done, bus_error;
   logic [nc_pkg::WORD_ADDR_W-1:0] bus_address;
   logic [BUS_W-1:0] bus_wdata, bus_rdata;
   logic configured;
+  logic [nc_pkg::count_w(SYNAPSES)-1:0] inputs;
+  logic in_valid, in_ready, in_last, out_valid, out_ready, out_last;
+  logic [WORD_W-1:0] in_time, out_data;
+  logic [nc_pkg::STATUS_W-1:0] in_status;
 
   nc_shell #(
       .DATA_W(DATA_W),
       .COUNTER_W(COUNTER_W),
+      .WORD_BYTES(WORD_W / 8),
+      .MAX_LENGTH(SYNAPSES),
+      .OUT_BYTES(WORD_W / 8),
       .ID("RSNN"),
       .SIZES(14),
       .BUILT({
@@ -85,8 +90,13 @@ module nc_resnn #(
         BUS_W'(SERIAL)
       })
   ) u_shell (
+      .clk, .rst, .in_valid, .in_ready, .in_last, .in_status, .out_valid, .out_ready, .out_data,
+      .out_last, .bus_start, .bus_write, .bus_address, .bus_wdata, .bus_done, .bus_error,
+      .bus_rdata,
       .core_ready(configured),
-      .*
+      .length    (inputs),
+      .in_data   (in_time),
+      .*  // the AXI ports
   );
 
   nc_resnn_pkg::access_t access;
@@ -100,31 +110,8 @@ module nc_resnn #(
       .ROWS       (ROWS),
       .TABLE_DEPTH(nc_resnn_pkg::table_depth(SYNAPSES, COLUMNS, NEURONS, LAYERS))
   ) u_regs (
-      .*
-  );
-
-  logic [nc_pkg::count_w(SYNAPSES)-1:0] inputs;
-  logic in_valid, in_ready, in_last, out_valid, out_ready, out_last;
-  logic [WORD_W-1:0] in_time, out_data;
-  logic [nc_pkg::STATUS_W-1:0] in_status;
-
-  nc_frame_in #(
-      .BEAT_BYTES(DATA_W / 8),
-      .WORD_BYTES(WORD_W / 8),
-      .MAX_LENGTH(SYNAPSES)
-  ) u_frame_in (
-      .clk,
-      .rst,
-      .length    (inputs),
-      .in_valid  (sample_valid),
-      .in_ready  (sample_ready),
-      .in_data   (sample_data),
-      .in_last   (sample_last),
-      .out_valid (in_valid),
-      .out_ready (in_ready),
-      .out_data  (in_time),
-      .out_last  (in_last),
-      .out_status(in_status)
+      .clk, .rst, .bus_start, .bus_write, .bus_address, .bus_wdata, .bus_done, .bus_error,
+      .bus_rdata, .access, .rdata, .trace
   );
 
   nc_resnn_engine #(
@@ -143,23 +130,8 @@ module nc_resnn #(
       .SERIAL      (SERIAL),
       .INIT        (INIT)
   ) u_engine (
-      .*
-  );
-
-  nc_gearbox #(
-      .IN_BYTES (WORD_W / 8),
-      .OUT_BYTES(DATA_W / 8)
-  ) u_frame_out (
-      .clk,
-      .rst,
-      .in_valid (out_valid),
-      .in_ready (out_ready),
-      .in_data  (out_data),
-      .in_last  (out_last),
-      .out_valid(result_valid),
-      .out_ready(result_ready),
-      .out_data (result_data),
-      .out_last (result_last)
+      .clk, .rst, .access, .rdata, .trace, .configured, .inputs, .in_valid, .in_ready, .in_time,
+      .in_last, .in_status, .out_valid, .out_ready, .out_data, .out_last
   );
 
 endmodule

@@ -78,12 +78,13 @@ module nc_resnn_currents #(
       .COLUMN_W(COLUMN_W),
       .POINT_W (POINT_W)
   ) u_spikes (
+      .clk, .rst, .last_spike, .point_read, .point_address, .point, .time_read, .time_address,
+      .spike_time,
       .last_column(last_column_q),
       .in_valid   (time_valid),
       .in_rows    (time_rows),
       .in_time    (time_data),
-      .in_last    (time_last),
-      .*
+      .in_last    (time_last)
   );
 
   logic coef_valid, coef_ready, coef_delays, coef_last;
@@ -100,6 +101,7 @@ module nc_resnn_currents #(
       .MEAN_W  (MEAN_W),
       .INIT    (INIT)
   ) u_fetch (
+      .clk, .rst, .start, .first_layer, .layer, .last_spike, .point_read, .point_address, .point,
       .entry_write(write[nc_resnn_pkg::MEM_WORDS]),
       .entry_read (select[nc_resnn_pkg::MEM_WORDS]),
       .entry_index(INDEX_W'(access.offset)),
@@ -111,8 +113,7 @@ module nc_resnn_currents #(
       .out_point  (coef_point),
       .out_value  (coef_value),
       .out_delays (coef_delays),
-      .out_last   (coef_last),
-      .*
+      .out_last   (coef_last)
   );
 
   logic restored_valid, restored_ready, restored_last;
@@ -178,6 +179,7 @@ module nc_resnn_currents #(
       .SYNAPSES(SYNAPSES),
       .LANES   (LANES)
   ) u_gather (
+      .clk, .rst, .last_spike, .time_read, .time_address, .spike_time,
       .has_delays    (has_delays_q),
       .constant_delay(VALUE_W'(layer.constant_delay)),
       .in_valid      (restored_valid),
@@ -189,14 +191,14 @@ module nc_resnn_currents #(
       .out_time      (synapse_time),
       .out_weight    (synapse_weight),
       .out_delay     (synapse_delay),
-      .out_last      (synapse_last),
-      .*
+      .out_last      (synapse_last)
   );
 
   nc_synapse #(
       .SYNAPSES(SYNAPSES),
       .SERIAL  (SERIAL)
   ) u_synapse (
+      .clk, .rst, .out_valid, .out_ready, .out_current,
       .read_time (VALUE_W'(layer.read_time)),
       .decay_rate(nc_resnn_pkg::RATE_W'(layer.decay_rate)),
       .in_valid  (synapse_valid),
@@ -204,8 +206,7 @@ module nc_resnn_currents #(
       .in_time   (synapse_time),
       .in_weight (synapse_weight),
       .in_delay  (synapse_delay),
-      .in_last   (synapse_last),
-      .*
+      .in_last   (synapse_last)
   );
 
 endmodule

@@ -271,14 +271,14 @@ module nc_resnn_engine #(
   nc_resnn_report #(
       .NEURONS(NEURONS)
   ) u_report (
+      .clk, .rst, .trace, .winner, .out_valid, .out_ready, .out_data, .out_last,
       .start       (entered_q && state_q == REPORT),
       .status      (status_q),
       .first_neuron(first_neuron_q),
       .last_neuron (last_neuron_q),
       .neuron      (report_neuron),
       .current     (kept_current),
-      .count       (kept_count),
-      .*
+      .count       (kept_count)
   );
 
 endmodule

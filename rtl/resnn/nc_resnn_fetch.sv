@@ -149,10 +149,10 @@ module nc_resnn_fetch #(
       .WORD_W(2 * MEAN_W),
       .INIT  (INIT)
   ) u_words (
+      .clk, .entry_write, .entry_read, .entry_index, .entry_wdata, .entry_rdata, .word,
       .enable (advance),
       .pointer(pointer_q),
-      .bits   (bits_q),
-      .*
+      .bits   (bits_q)
   );
 
   nc_delay #(

@@ -30,7 +30,7 @@ module nc_resnn_words #(
 
   localparam int BANKS = WORD_W <= ENTRY_W ? 2 : 4;
   localparam int BANK_W = $clog2(BANKS);
-  localparam int ROWS = (WORDS + BANKS - 1) / BANKS;
+  localparam int ROWS = nc_pkg::ceil_div(WORDS, BANKS);
   localparam int ROW_W = nc_pkg::index_w(ROWS);
   localparam int SHIFT_W = $clog2(ENTRY_W);
   localparam int SPAN_W = WORD_W + ENTRY_W - 1;  // from the start of a word's first entry

@@ -18,7 +18,7 @@ CHECKS = [
     "check -assert",  # no loop, and no wire with two drivers or none
     "select -assert-none t:$dlatch*",
     # Every read of a memory is synchronous, so each can be a block RAM.
-    "memory_collect; memory_map a:ram_style=logic; memory_unpack",
+    "memory_collect; memory_map a:ram_style=registers; memory_unpack",
     "memory_dff; opt_clean; select -assert-none t:$memrd* r:CLK_ENABLE=0 %i",
     # No path from an input to an output avoids every register.
     "splitnets -ports; select -assert-none i:* %co*:-[Q]:-$memrd_v2:-$memwr_v2 o:* %i",

@@ -45,7 +45,7 @@ def read_memories(folder: Path) -> list[Memory]:
                 mapping = LUT_RAM if re.search("DPR16X4|LUTRAM", cells[name]) else BLOCK_RAM
             else:
                 mapping = FLIP_FLOPS if writers else LOGIC
-            on_purpose = cell["attributes"].get("ram_style") == "logic"
+            on_purpose = cell["attributes"].get("ram_style") in ("logic", "registers")
             kinds[_short(name), depth, width, mapping, on_purpose] += 1
     return [Memory(kind[0], copies, *kind[1:]) for kind, copies in sorted(kinds.items())]
 

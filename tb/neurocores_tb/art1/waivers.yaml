@@ -6,3 +6,6 @@
 - file: art1/nc_art1_plane.sv
   text: [two_digits(input, two_digits =]
   reason: The function names the init files, and runs only at elaboration.
+- file: common/nc_bank_map.sv
+  signals: [locations]
+  reason: It is a ROM, filled once at the start.

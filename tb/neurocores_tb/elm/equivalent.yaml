@@ -1,5 +1,5 @@
-# Model-written arguments that a mutant cannot be seen. See docs/signoff/mutation.md.
-- key: 6e1c91130eee
+# Why each mutant is believed equivalent, written by a language model. See docs/signoff/mutation.md.
+- key: 107567c5e1b3
   line: if (selected) begin
   change: $mux A[0] inverted (u_engine.u_products.u_weights.chosen_q[1])
   why: >-

@@ -3,6 +3,6 @@
   text: [else if (enable)]
   arm: else
   reason: Every instance in this core has `enable` tied high.
-- file: elm/nc_elm_place.sv
-  signals: [places]
+- file: common/nc_bank_map.sv
+  signals: [locations]
   reason: It is a ROM, filled once at the start.

@@ -1,14 +1,14 @@
-"""Every proof. A core is held to those of the blocks that it uses."""
+"""The proofs of the common blocks, and those that each core's testbench package adds."""
 
 from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
+from pathlib import Path
 
-from neurocores_tb.formal.proof import Edit, Proof
+from neurocores_tb.formal.proof import HANDSHAKE, STREAM, Edit, Proof
 
-_HANDSHAKE = "An offer stands until it is taken, and a reset withdraws it."
-_STREAM = f"No beat is lost, repeated, changed or reordered. {_HANDSHAKE}"
-_RECUT = f"A frame leaves as its bytes, in order, and then zeros. {_HANDSHAKE}"
-_FRAMING = f"A frame leaves as its first `length` words, with the right status. {_HANDSHAKE}"
+_RECUT = f"A frame leaves as its bytes, in order, and then zeros. {HANDSHAKE}"
+_FRAMING = f"A frame leaves as its first `length` words, with the right status. {HANDSHAKE}"
 _AXIL = (
     "Each AXI4-Lite request gets one response, after it, in bounded time and steady until taken. "
     "The core sees the request once, and the master sees the core's answer."
@@ -16,11 +16,10 @@ _AXIL = (
 _APART = "No access to the core meets a sample."
 _COUNTED = "The counters count results, bad results and busy cycles, in all their bits."
 _NEAREST = "The result is the nearest that its width holds, with ties up."
-_ROUND_TRIP = f"Every x and y come back from their Szudzik word. {_STREAM}"
 
 
 def _skid() -> Iterator[Proof]:
-    proof = partial(Proof, states=_STREAM, parameters={"WIDTH": 8}, quick=True)
+    proof = partial(Proof, states=STREAM, parameters={"WIDTH": 8}, quick=True)
     yield proof(source="common/nc_skid.sv", plant=Edit("if (in_ready) spare_q", "spare_q"))
     yield proof(source="common/nc_skid.vhd", plant=Edit("in_valid or not in_ready", "in_valid"))
 
@@ -29,7 +28,7 @@ def _queue() -> Iterator[Proof]:
     plant = Edit("if (out_free && stored) head_q", "if (stored) head_q")
     for width, depth in [(8, 2), (4, 4), (1, 8)]:
         parameters = {"WIDTH": width, "DEPTH": depth}
-        yield Proof(source="common/nc_queue.sv", states=_STREAM, plant=plant, parameters=parameters)
+        yield Proof(source="common/nc_queue.sv", states=STREAM, plant=plant, parameters=parameters)
 
 
 def _gearbox() -> Iterator[Proof]:
@@ -67,21 +66,19 @@ def _shell() -> Iterator[Proof]:
         f"g_counters.{name}": f"u_regs.{name}_q"
         for name in ("results", "bad_results", "busy_cycles")
     }
-    proof = partial(Proof, source="common/nc_shell.sv", parameters={"DATA_W": 16, "COUNTER_W": 32})
-    yield proof(aspect="samples", states=_STREAM, plant=Edit("tvalid && admit", "tvalid"))
-    yield proof(aspect="results", states=_STREAM, plant=Edit("(m_axis_tready)", "(1'b1)"))
+    parameters = {"DATA_W": 16, "COUNTER_W": 32, "SIZES": 2}
+    parameters |= {"WORD_BYTES": 2, "MAX_LENGTH": 2, "OUT_BYTES": 2}
+    proof = partial(Proof, source="common/nc_shell.sv", parameters=parameters)
+    yield proof(aspect="samples", states=_FRAMING, plant=Edit("tvalid && admit", "tvalid"))
+    yield proof(aspect="results", states=_RECUT, plant=Edit("(m_axis_tready)", "(1'b1)"))
     plant = Edit(" && !(active && for_core)", "")
     yield proof(aspect="bus", states=f"{_AXIL} {_APART}", plant=plant, probes=count)
     plant = Edit("result_beat && !mid_result_q", "result_beat")
     yield proof(aspect="counters", states=_COUNTED, plant=plant, probes=counters, lemmas=True)
 
     generics = "word_t;        -- four ASCII letters\n    BUILT      : integer_vector"
-    proof = partial(
-        Proof,
-        source="common/nc_shell.vhd",
-        parameters={"DATA_W": 16, "COUNTER_W": 32, "MAX_LENGTH": 2, "OUT_BYTES": 2},
-        defaults=Edit(generics, 'word_t := x"54455354"; BUILT : integer_vector := (1, 2)'),
-    )
+    defaults = Edit(generics, 'word_t := x"54455354"; BUILT : integer_vector := (1, 2)')
+    proof = partial(Proof, source="common/nc_shell.vhd", parameters=parameters, defaults=defaults)
     yield proof(aspect="samples", states=_FRAMING, plant=Edit("tvalid and admit", "tvalid"))
     yield proof(aspect="results", states=_RECUT, plant=Edit("result_last & ", "out_last & "))
     plant = Edit("claim_q and not busy", "claim_q")
@@ -130,20 +127,10 @@ def _functions() -> Iterator[Proof]:
         )
 
 
-def _unpair(width: int) -> Proof:
-    probes = {
-        f"g_stage[{stage}].{name}": f"g_root[{stage}].{name}_q"
-        for stage in range(width)
-        for name in ("root", "rest")
-    }
-    return Proof(
-        source="resnn/nc_unpair.sv",
-        states=_ROUND_TRIP,
-        plant=Edit("(folded >> 1) ^ {WIDTH{folded[0]}}", "folded >> 1"),
-        parameters={"WIDTH": width, "TAG_W": 1},
-        probes=probes | {"result": "u_out.in_data"},
-        lemmas=True,
-    )
+def _core_proofs() -> Iterator[Proof]:
+    """Yield the `PROOFS` of each testbench package that has a proofs.py."""
+    for path in sorted(Path(__file__).parents[1].glob("*/proofs.py")):
+        yield from import_module(f"neurocores_tb.{path.parent.name}.proofs").PROOFS
 
 
 PROOFS = (
@@ -155,5 +142,5 @@ PROOFS = (
     *_shell(),
     *_narrow(),
     *_functions(),
-    _unpair(8),
+    *_core_proofs(),
 )

@@ -1,4 +1,4 @@
-"""A proof: one block at one size, under the rules of its harness, with a bug that it must find."""
+"""Describe a formal proof: a block, its parameters, and a planted bug that the proof must find."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,10 +6,13 @@ from pathlib import Path, PurePosixPath
 
 RULES_DIR, PROOFS_DIR = Path(__file__).with_name("rules"), Path(__file__).with_name("proofs")
 
+HANDSHAKE = "Valid and data stay stable until ready, and a reset clears valid."
+STREAM = f"No beat is lost, repeated, changed or reordered. {HANDSHAKE}"
+
 
 @dataclass(frozen=True)
 class Edit:
-    """Made to a copy of the block's file, in which `old` must occur exactly once."""
+    """A replacement in a copy of the block's file, in which `old` must occur exactly once."""
 
     old: str
     new: str
@@ -22,6 +25,7 @@ class Proof:
     plant: Edit
     parameters: Mapping[str, int] = field(default_factory=dict)  # of the block and the harness
     aspect: str = ""  # the harness's ASPECT, if it has several
+    folder: Path | None = None  # of the harness, if it is not among the shared ones
     wrapper: str = ""  # a file beside the harness that gives ports to what has none
     defaults: Edit | None = None  # for generics that GHDL's command line cannot set
     probes: Mapping[str, str] = field(default_factory=dict)  # a harness's wire: a block's signal
@@ -38,7 +42,7 @@ class Proof:
 
     @property
     def harness(self) -> Path:
-        return PROOFS_DIR / f"{self.block}_proof.sv"
+        return (self.folder or PROOFS_DIR) / f"{self.block}_proof.sv"
 
     @property
     def title(self) -> str:

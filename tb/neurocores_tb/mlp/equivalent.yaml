@@ -1,6 +1,6 @@
-# Model-written arguments that a mutant cannot be seen. See docs/signoff/mutation.md.
-- key: 8dbb18f25fd0
-  line: level_q - OUT_CELLS when pop = '1' else
+# Why each mutant is believed equivalent, written by a language model. See docs/signoff/mutation.md.
+- key: f50d21e217e6
+  line: level_q - OUT_CHUNKS when pop = '1' else
   change: $sub A[0] stuck at 1 (u_shell.u_frame_in.u_gearbox.level_q[0])
   why: >-
     The difference is taken only when a beat leaves. With beats and words of one size, level_q is
@@ -17,11 +17,11 @@
   why: >-
     This is the lower bound of the settings, so for_words_q is now set for the shell's own addresses
     too. Those never raise bus_start, and the shell answers them itself.
-- key: da4c50f44d3d
+- key: 8564b96d52de
   line: elsif (state_q = forward) then
-  change: $mux Y[0] inverted (towards u_engine.u_sequencer.beyond_q[0])
+  change: $mux Y[0] inverted (towards u_engine.u_sequencer.remaining_q[0])
   why: >-
-    beyond_q starts at 6 or less, and is only compared with 5, which its lowest bit cannot change.
+    remaining_q starts at 6 or less, and is only compared with 5, which its bit 0 cannot change.
     One group later, 6 or 7 has become 2 to 5.
 - key: ebdccfe5ed3f
   line: so_far := so_far and value(i) = '0';
@@ -40,18 +40,18 @@
   change: $sub Y[1] stuck at 0 (towards u_engine.u_sequencer.settings_last_neurons[28])
   why: >-
     It is the size of layer 3, which this build of three layers never reaches.
-- key: 268d391b5395
+- key: 3f3668a3478c
   line: if rising_edge(clk) then
   change: $dff Q[18] inverted while bit 23 is 1 (u_engine.u_sequencer.settings_last_neurons[29])
   why: >-
     It is the size of layer 3, which this build of three layers never reaches.
-- key: 322a088d3d4f
+- key: f6e06fc1bd1d
   line: elsif (total_error = '1') then
   change: $mux A[1] inverted while bit 3 is 0 (u_engine.u_deltas.address_at[1])
   why: >-
     A is taken when there is no error to store. The address goes on beside a low valid bit, and
     nothing is written.
-- key: 6367d5c2e83e
+- key: 643f03b38088
   line: elsif (state_q = settle) then
   change: $mux Y[3] stuck at 0 (towards u_engine.u_sequencer.first_neuron_q[3])
   why: >-

@@ -1,15 +1,15 @@
-# Model-written arguments that a mutant cannot be seen. See docs/signoff/mutation.md.
-- key: 900c350b04a4
+# Why each mutant is believed equivalent, written by a language model. See docs/signoff/mutation.md.
+- key: ca9d2ee131e0
   line: if (clear) line_q <= '0;
   change: $mux B[14] stuck at 1 (towards u_engine.u_currents.u_fetch.u_unpair.u_tag.in[9])
   why: >-
-    It is the value after a reset of a role bit whose valid bit is low. nc_idct decodes a beat only
+    It is the value after a reset of a tag bit whose valid bit is low. nc_idct decodes a beat only
     when it takes it, and the slice before it ignores `ready` while it is empty.
-- key: 030a4d48a243
+- key: 814f0027da16
   line: if (clear) line_q <= '0;
   change: $mux B[15] inverted (towards u_engine.u_currents.u_fetch.u_unpair.u_tag.in[10])
   why: >-
-    It is the value after a reset of a role bit whose valid bit is low. nc_idct decodes a beat only
+    It is the value after a reset of a tag bit whose valid bit is low. nc_idct decodes a beat only
     when it takes it, and the slice before it ignores `ready` while it is empty.
 - key: 2600095fb3ae
   line: if (finished) begin
@@ -23,7 +23,7 @@
     Only REPORT has bit 2. entered_q now stays high in that state, but nc_resnn_report ignores
     `start` until its last word has left, which ends the state. LOAD follows, and does not use
     entered_q.
-- key: 48eb707d805e
+- key: 17b08cb6009d
   line: always_ff @(posedge clk) begin
   change: $dff D[16] inverted (towards u_engine.u_currents.u_idct.u_basis.g_rows.u_rows.u_basis_sums.write_data[16])
   why: >-
@@ -57,19 +57,19 @@
   why: >-
     The last lane's sum is passed on at the advance after it is loaded. What follows it down the
     chain is past chain_points_q, and is not valid.
-- key: bf7959e5d51d
+- key: b8c21eba83fe
   line: always_ff @(posedge clk) begin
   change: $dff Q[24] inverted while bit 27 is 1 (u_engine.u_relay.u_offset.product[24])
   why: >-
     The relay advances in every second cycle. In the one between, the register takes its own
     inverted output, so at the advance, when out_time is taken, the bit is right.
-- key: e0d55fca2725
+- key: 76c8345105cd
   line: always_ff @(posedge clk) begin
   change: $dff Q[15] inverted while bit 17 is 0 (u_engine.u_currents.u_fetch.u_unpair.u_tag.in[10])
   why: >-
-    It changes a role bit only while its valid bit is low. nc_idct decodes a beat only when it takes
+    It changes a tag bit only while its valid bit is low. nc_idct decodes a beat only when it takes
     it.
-- key: 91859d8b7e8b
+- key: 727aa8c54c3e
   line: if (address == REG_BUILT + ADDR_W'(i)) built_word = BUILT[(SIZES-1-i)*BUS_W+:BUS_W];
   change: $mux A[2] inverted while bit 1 is 0 (towards u_shell.u_regs.built_word[4])
   why: >-

@@ -1,12 +1,13 @@
 // nc_shell, between any master and any core. ASPECT chooses the rules, as they prove faster apart.
-// The VHDL shell has the framing and a gearbox inside, so its streams to the core are other ones.
 `default_nettype none
 
 module nc_shell_proof #(
     parameter     ASPECT     = "bus",  // or "samples", "results" or "counters"
     parameter int DATA_W     = 16,
     parameter int COUNTER_W  = 32,
-    parameter int MAX_LENGTH = 2,      // these two are the VHDL shell's
+    parameter int WORD_BYTES = 2,
+    parameter int MAX_LENGTH = 2,
+    parameter int SIZES      = 2,
     parameter int OUT_BYTES  = 2
 ) (
     input wire clk, rst, s_axis_tvalid, s_axis_tlast, m_axis_tready, bus_done, bus_error,
@@ -29,17 +30,16 @@ module nc_shell_proof #(
 
   initial assume (rst);
 
-`ifdef VHDL
-  (* anyseq *) logic in_ready, out_valid, out_last;
+  (* anyseq *) logic core_ready, in_ready, out_valid, out_last;
   (* anyseq *) logic [8*OUT_BYTES-1:0] out_data;
   (* anyseq *) logic [$clog2(MAX_LENGTH + 1) - 1:0] length;
   wire in_valid, in_last, out_ready;
-  wire [15:0] in_data;
+  wire [8*WORD_BYTES-1:0] in_data;
   wire [7:0] in_status;
 
   if (ASPECT == "samples") begin : g_samples
     nc_framing_rules #(
-        .BEAT_BYTES(DATA_W / 8), .WORD_BYTES(2), .MAX_LENGTH(MAX_LENGTH), .SLICES(1)
+        .BEAT_BYTES(DATA_W / 8), .WORD_BYTES(WORD_BYTES), .MAX_LENGTH(MAX_LENGTH), .SLICES(1)
     ) u_rules (
         .clk, .rst, .length, .in_gated(1'b1), .out_status(in_status),
         .in_valid(s_axis_tvalid), .in_ready(s_axis_tready),
@@ -56,29 +56,6 @@ module nc_shell_proof #(
         .out_data(m_axis_tdata), .out_last(m_axis_tlast)
     );
   end
-`else
-  (* anyseq *) logic core_ready, sample_ready, result_valid, result_last;
-  (* anyseq *) logic [DATA_W-1:0] result_data;
-  wire sample_valid, sample_last, result_ready;
-  wire [DATA_W-1:0] sample_data;
-
-  if (ASPECT == "samples") begin : g_samples
-    nc_stream_rules #(.WIDTH(DATA_W + 1)) u_rules (
-        .clk, .rst, .in_gated(1'b1), .full(),
-        .in_valid(s_axis_tvalid), .in_ready(s_axis_tready), .in_data({s_axis_tlast, s_axis_tdata}),
-        .out_valid(sample_valid), .out_ready(sample_ready), .out_data({sample_last, sample_data})
-    );
-  end
-
-  if (ASPECT == "results") begin : g_results
-    nc_stream_rules #(.WIDTH(DATA_W + 1)) u_rules (
-        .clk, .rst, .in_gated(1'b0), .full(),
-        .in_valid(result_valid), .in_ready(result_ready), .in_data({result_last, result_data}),
-        .out_valid(m_axis_tvalid), .out_ready(m_axis_tready),
-        .out_data({m_axis_tlast, m_axis_tdata})
-    );
-  end
-`endif
 
   nc_shell u_block (.*);
 
@@ -111,7 +88,7 @@ module nc_shell_proof #(
   end
 
   if (ASPECT == "bus") begin : g_bus
-    logic [7:0] in_flight_q;  // samples that have started, and whose results have not wholly left
+    logic [7:0] in_flight_q;  // samples that have started, and whose results are not fully sent
     wire [7:0] counted;  // joined to the block's own count
     logic mid_sample_q, accessing;
 
