@@ -34,8 +34,9 @@ architecture rtl of nc_ram_array is
 
   function initial_words return words_t is
     alias    from_zero : integer_vector(0 to CONTENTS'length - 1) is CONTENTS;
-    variable words     : words_t := (others => (others => '0'));
+    variable words     : words_t; -- an aggregate here costs GHDL's synthesis 500 bytes a word
   begin
+    words(LAST) := (others => '0');
     for i in from_zero'range loop
       words(i) := std_logic_vector(to_unsigned(from_zero(i), WIDTH));
     end loop;
