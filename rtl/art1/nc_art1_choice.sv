@@ -130,8 +130,7 @@ module nc_art1_choice #(
         .WEIGHT_W(WEIGHT_W),
         .WIDTH   (ENTRY_W + PLACE_W)
     ) u_compare (
-        .clk,
-        .valid,
+        .clk, .valid,
         .low   ({mid_pass_q && best_found, winner[ENTRY_W+PLACE_W-2:0]}),
         .high  (candidate),
         .winner(winner)

@@ -151,8 +151,7 @@ module nc_art1_input #(
       .WIDTH(STATUS_W + 1 + LABEL_W + 2 * ONES_W),
       .DEPTH(PATTERNS)
   ) u_requests (
-      .clk,
-      .rst,
+      .clk, .rst,
       .in_valid (out_valid_q),
       .in_data  ({out_status_q, train_q, out_label_q, out_ones_q, min_overlap_q}),
       .out_valid(request_valid),

@@ -43,8 +43,7 @@ module nc_art1_plane #(
         .write        (write[i]),
         .write_address,
         .write_data   (changed[i*BUS_W+:BUS_W]),
-        .read,
-        .read_address,
+        .read, .read_address,
         .read_data    (stored[i*BUS_W+:BUS_W])
     );
   end

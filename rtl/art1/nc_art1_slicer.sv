@@ -48,8 +48,7 @@ module nc_art1_slicer #(
       .IN_BYTES (CHUNK_W / 8),
       .OUT_BYTES(SLICE_W / 8)
   ) u_slices (
-      .clk,
-      .rst,
+      .clk, .rst,
       .in_valid (chunk_valid),
       .in_ready (chunk_ready),
       .in_data  (chunk_data),

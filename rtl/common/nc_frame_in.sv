@@ -69,12 +69,7 @@ module nc_frame_in #(
       .IN_BYTES (BEAT_BYTES),
       .OUT_BYTES(WORD_BYTES)
   ) u_gearbox (
-      .clk,
-      .rst,
-      .in_valid,
-      .in_ready,
-      .in_data,
-      .in_last,
+      .clk, .rst, .in_valid, .in_ready, .in_data, .in_last,
       .out_valid(word_valid),
       .out_ready(word_ready),
       .out_data (word),

@@ -102,8 +102,7 @@ module nc_shell #(
   nc_skid #(
       .WIDTH(DATA_W + 1)
   ) u_sample_slice (
-      .clk,
-      .rst,
+      .clk, .rst,
       .in_valid (s_axis_tvalid && admit),
       .in_ready (slice_ready),
       .in_data  ({s_axis_tlast, s_axis_tdata}),
@@ -117,9 +116,7 @@ module nc_shell #(
       .WORD_BYTES(WORD_BYTES),
       .MAX_LENGTH(MAX_LENGTH)
   ) u_frame_in (
-      .clk,
-      .rst,
-      .length,
+      .clk, .rst, .length,
       .in_valid  (sample_valid),
       .in_ready  (sample_ready),
       .in_data   (sample_data),
@@ -135,8 +132,7 @@ module nc_shell #(
       .IN_BYTES (OUT_BYTES),
       .OUT_BYTES(DATA_W / 8)
   ) u_frame_out (
-      .clk,
-      .rst,
+      .clk, .rst,
       .in_valid (out_valid),
       .in_ready (out_ready),
       .in_data  (out_data),
@@ -150,8 +146,7 @@ module nc_shell #(
   nc_skid #(
       .WIDTH(DATA_W + 1)
   ) u_result_slice (
-      .clk,
-      .rst,
+      .clk, .rst,
       .in_valid (result_valid),
       .in_ready (result_ready),
       .in_data  ({result_last, result_data}),
@@ -187,8 +182,7 @@ module nc_shell #(
       .SIZES    (SIZES),
       .BUILT    (BUILT)
   ) u_regs (
-      .clk,
-      .rst,
+      .clk, .rst,
       .start        (start && !for_core),
       .write        (bus_write),
       .address      (bus_address[nc_pkg::SHELL_ADDR_W-1:0]),
@@ -196,8 +190,7 @@ module nc_shell #(
       .done         (regs_done),
       .error        (regs_error),
       .rdata        (regs_rdata),
-      .hold,
-      .busy,
+      .hold, .busy,
       .refused      (refused_q),
       .result       (result_beat && !mid_result_q),
       .result_errors(m_axis_tdata[nc_pkg::STATUS_ERRORS-1:0])

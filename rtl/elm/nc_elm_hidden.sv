@@ -104,9 +104,7 @@ module nc_elm_hidden #(
       .INIT   (INIT),
       .NAME   ("input_weights")
   ) u_weights (
-      .clk,
-      .rst,
-      .access,
+      .clk, .rst, .access,
       .rdata     (weight_rdata),
       .next      (step.valid),
       .last      (step.last),
@@ -122,9 +120,7 @@ module nc_elm_hidden #(
       .INIT (INIT),
       .NAME ("biases")
   ) u_biases (
-      .clk,
-      .rst,
-      .access,
+      .clk, .rst, .access,
       .rdata     (bias_rdata),
       .next      (fetching.valid && fetching.first),
       .last      (1'b1),
@@ -148,8 +144,7 @@ module nc_elm_hidden #(
         .add       (adding.valid),
         .first     (adding.first),
         .bias      (biases[lane*BIAS_W+:BIAS_W]),
-        .shift,
-        .activate,
+        .shift, .activate,
         .live      (!tail || tail_lanes[lane]),
         .activation(activations[lane*ACTIVATION_W+:ACTIVATION_W])
     );

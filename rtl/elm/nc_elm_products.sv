@@ -61,10 +61,7 @@ module nc_elm_products #(
       .INIT   (INIT),
       .NAME   ("output_weights")
   ) u_weights (
-      .clk,
-      .rst,
-      .access,
-      .rdata,
+      .clk, .rst, .access, .rdata,
       .next      (step_q.valid),
       .last      (step_q.last),
       .last_group(step_q.last_group),

@@ -64,8 +64,7 @@ module nc_elm_report #(
       .WIDTH(INDEX_W + ERRORS_W),
       .DEPTH(nc_elm_pkg::SLOTS)
   ) u_heads (
-      .clk,
-      .rst,
+      .clk, .rst,
       .in_valid (decided_q),
       .in_data  ({label_q, decided_errors_q}),
       .out_valid(head_valid),
@@ -77,8 +76,7 @@ module nc_elm_report #(
       .WIDTH(1 + OUTPUT_W),
       .DEPTH(nc_elm_pkg::SLOTS << $clog2(OUTPUTS))
   ) u_bodies (
-      .clk,
-      .rst,
+      .clk, .rst,
       .in_valid (valid_q && errors_q != NO_MODEL),
       .in_data  ({last_q, output_q}),
       .out_valid(body_valid),

@@ -84,10 +84,7 @@ module nc_elm_totals #(
       .INIT (INIT),
       .NAME ("intercepts")
   ) u_intercepts (
-      .clk,
-      .rst,
-      .access,
-      .rdata,
+      .clk, .rst, .access, .rdata,
       .next      (next_output.valid && next_output.first_group),
       .last      (1'b1),
       .last_group(next_output.last),

@@ -77,8 +77,7 @@ module nc_alpha #(
       .B_W   (OFFSET_W + 1),
       .SERIAL(SERIAL)
   ) u_drop (
-      .clk,
-      .enable,
+      .clk, .enable,
       .a      ({1'b0, fall_q}),
       .b      ({1'b0, knot_age_q[OFFSET_W-1:0]}),
       .product(drop)
@@ -100,8 +99,7 @@ module nc_alpha #(
       .B_W   (KERNEL_W + 1),
       .SERIAL(SERIAL)
   ) u_product (
-      .clk,
-      .enable,
+      .clk, .enable,
       .a({1'b0, decay_age_q}),
       .b({1'b0, decay_q}),
       .product

@@ -310,13 +310,10 @@ module nc_idct #(
       .WIDTH (VALUE_W + 1),
       .SERIAL(SERIAL)
   ) u_out (
-      .clk,
-      .rst,
-      .advance,
+      .clk, .rst, .advance,
       .in_valid (scaled_valid),
       .in_data  ({value, scaled_last}),
-      .out_valid,
-      .out_ready,
+      .out_valid, .out_ready,
       .out_data ({out_value, out_last})
   );
 

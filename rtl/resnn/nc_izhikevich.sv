@@ -266,9 +266,7 @@ module nc_izhikevich #(
       .WIDTH (TAG_W + 2 * STEP_W + 2 + 2 * STATE_W),
       .SERIAL(SERIAL)
   ) u_out (
-      .clk,
-      .rst,
-      .advance,
+      .clk, .rst, .advance,
       .in_valid(valid_at[EVENT] && (spike_at[EVENT] || event_done_q)),
       .in_data({
         tag_at[EVENT],
@@ -279,8 +277,7 @@ module nc_izhikevich #(
         v_at[EVENT],
         u_at[EVENT]
       }),
-      .out_valid,
-      .out_ready,
+      .out_valid, .out_ready,
       .out_data({out_tag, out_step, out_spike, out_done, out_count, out_v, out_u})
   );
 

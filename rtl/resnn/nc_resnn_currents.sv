@@ -139,8 +139,7 @@ module nc_resnn_currents #(
       .SERIAL     (SERIAL),
       .INIT       (INIT)
   ) u_idct (
-      .clk,
-      .rst,
+      .clk, .rst,
       .synapses       (columns),
       .table_base,
       .dc_basis       (COSINE_W'(layer.dc_basis)),

@@ -164,11 +164,7 @@ module nc_resnn_engine #(
       .index       (index_q),
       .first_neuron(first_neuron_q),
       .inputs      (relayed_q),
-      .loaded,
-      .layer,
-      .rows,
-      .columns,
-      .fits
+      .loaded, .layer, .rows, .columns, .fits
   );
 
   // Datapath
@@ -201,9 +197,7 @@ module nc_resnn_engine #(
       .SERIAL     (SERIAL),
       .INIT       (INIT)
   ) u_currents (
-      .clk,
-      .rst,
-      .access,
+      .clk, .rst, .access,
       .words_rdata    (rdata[nc_resnn_pkg::MEM_WORDS*BUS_W+:BUS_W]),
       .cosine_rdata   (cosine),
       .basis_sum_rdata(basis_sum),
@@ -214,9 +208,7 @@ module nc_resnn_engine #(
       .start          (entered_q && state_q == RUN),
       .first_layer,
       .table_base     (table_base_q),
-      .layer,
-      .rows,
-      .columns,
+      .layer, .rows, .columns,
       .out_valid      (current_valid),
       .out_ready      (current_ready),
       .out_current    (current)
@@ -228,8 +220,7 @@ module nc_resnn_engine #(
       .SERIAL      (SERIAL),
       .INIT        (INIT)
   ) u_neurons (
-      .clk,
-      .rst,
+      .clk, .rst,
       .bias_write  (write[nc_resnn_pkg::MEM_BIAS]),
       .bias_read   (select[nc_resnn_pkg::MEM_BIAS]),
       .bias_address(NEURON_W'(access.offset)),
@@ -245,16 +236,14 @@ module nc_resnn_engine #(
       .in_ready    (current_ready),
       .in_current  (current),
       .kept_neuron (state_q == RELAY ? relay_neuron : report_neuron),
-      .kept_current,
-      .kept_count
+      .kept_current, .kept_count
   );
 
   nc_resnn_relay #(
       .NEURONS(NEURONS),
       .SERIAL (SERIAL)
   ) u_relay (
-      .clk,
-      .rst,
+      .clk, .rst,
       .start       (entered_q && state_q == RELAY),
       .first_neuron(first_neuron_q),
       .last_neuron (last_neuron_q),

@@ -186,14 +186,12 @@ module nc_resnn_fetch #(
       .WIDTH(MEAN_W),
       .TAG_W(TAG_W + POINT_W)
   ) u_unpair (
-      .clk,
-      .rst,
+      .clk, .rst,
       .in_valid (word_valid),
       .in_ready (advance),
       .in_word  (word),
       .in_tag   ({word_tag, word_point}),
-      .out_valid,
-      .out_ready,
+      .out_valid, .out_ready,
       .out_x    (x),
       .out_y    (y),
       .out_tag  ({out_kind, out_last, out_delays, second, out_point})

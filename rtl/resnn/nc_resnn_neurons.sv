@@ -112,8 +112,7 @@ module nc_resnn_neurons #(
         .TAG_W (3),
         .SERIAL(SERIAL)
     ) u_izhikevich (
-        .clk,
-        .rst,
+        .clk, .rst,
         .a           (layer.a),
         .b           (layer.b),
         .c           (layer.c),

@@ -167,13 +167,10 @@ module nc_synapse #(
       .WIDTH (CURRENT_W),
       .SERIAL(SERIAL)
   ) u_out (
-      .clk,
-      .rst,
-      .advance,
+      .clk, .rst, .advance,
       .in_valid (sum_done_q),
       .in_data  (current),
-      .out_valid,
-      .out_ready,
+      .out_valid, .out_ready,
       .out_data (out_current)
   );
 

@@ -105,13 +105,11 @@ module nc_unpair #(
   nc_skid #(
       .WIDTH(2 * WIDTH + TAG_W)
   ) u_out (
-      .clk,
-      .rst,
+      .clk, .rst,
       .in_valid (folded_valid),
       .in_ready,
       .in_data  ({unfold(folded_x_q), unfold(folded_y_q), folded_tag}),
-      .out_valid,
-      .out_ready,
+      .out_valid, .out_ready,
       .out_data ({out_x, out_y, out_tag})
   );
 

@@ -109,10 +109,9 @@ def _job(proof: Proof, design: list[str], rules: list[str], *, covers: bool) -> 
     top, checkers = proof.harness.stem, [name for name in rules if name != _COVER_MAP]
     values = "".join(f" -set {name} {value}" for name, value in proof.parameters.items())
     aspect = f' -set ASPECT "{proof.aspect}"' if proof.aspect else ""
-    define = " -DVHDL" if proof.is_vhdl else ""
     script = [
         f"read_verilog -sv -defer {' '.join(design)}",
-        f"read_verilog -sv -formal -defer{define} {' '.join(checkers)}",
+        f"read_verilog -sv -formal -defer {' '.join(checkers)}",
     ]
     if values and not proof.is_vhdl:  # converted VHDL has no parameters
         script.append(f"chparam{values} {proof.block}")
