@@ -1,5 +1,7 @@
 """The module that cocotb imports. It offers exactly the tests of the runner's job."""
 
+import atexit
+import gc
 import warnings
 
 import cocotb
@@ -7,6 +9,10 @@ from pyuvm import uvm_root
 
 from neurocores_tb.env.base_test import BenchTest
 from neurocores_tb.env.job import current_job
+
+# Loading a testbench makes many objects and little garbage, so searching them only costs time.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 
 # cocotbext-axi also supports cocotb 1, through calls that cocotb 2 frowns on.
 warnings.filterwarnings("ignore", category=DeprecationWarning, module="cocotbext")
