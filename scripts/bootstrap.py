@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Bring .venv up to date with requirements.txt and an editable install of this checkout.
 
 This runs before anything is installed, so it uses the standard library alone. It keeps to the

@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# SPDX-License-Identifier: Apache-2.0
 # Tries the lowest versions that pyproject.toml allows, in a temporary folder.
 # Those versions have wheels for Python 3.11, so `python3`, or $PYTHON, must be that.
 set -euo pipefail

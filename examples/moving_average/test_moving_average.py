@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """`pytest` runs every test of testbench.py on every simulator. `pytest -k Stalls` picks one."""
 
 from pathlib import Path

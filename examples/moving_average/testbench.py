@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A filter in plain Verilog, with its own port names, a model with state, and ordinary pyuvm."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Checks an unpairing block of your own against the golden model of ReSNN-DCT."""
 
 from dataclasses import dataclass

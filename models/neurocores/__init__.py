@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Golden models of the neurocores HDL cores, and scikit-learn estimators that train them."""
 
 from importlib import import_module

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The optimiser of the trainers that run in floating point."""
 
 import numpy as np

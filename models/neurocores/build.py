@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The parameters that an HDL toplevel is built with, and their limits."""
 
 from collections.abc import Mapping

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The interface that every core's integer model offers to testbenches, estimators and the flow."""
 
 from abc import ABC, abstractmethod

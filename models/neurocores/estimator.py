@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The base classes of the scikit-learn estimators. Each predicts with its core's integer model."""
 
 import warnings

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Fixed-point formats, and the one rounding rule that every core uses."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Frames on the streams. A frame's layout is a packed, little-endian numpy structured dtype."""
 
 from collections.abc import Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Scores a model on held-out rows, and compares it with a constant prediction."""
 
 from collections.abc import Callable

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Saves and loads a fitted estimator as one `.npz` file. docs/model-file.md has the format."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Progress reports from `fit`. The callback is not a parameter, so it is never cloned or saved."""
 
 from collections.abc import Callable, Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A core's register map, read from its SystemRDL file, and the images written to it."""
 
 from collections.abc import Iterable, Iterator, Mapping

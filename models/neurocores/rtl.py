@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Where the HDL sources and register maps are."""
 
 from pathlib import Path

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Scales a table's real features to the integer codes that a core takes."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """What a model file can hold, besides numbers, text and arrays."""
 
 from collections.abc import Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Saturates outliers, which would squeeze a feature's other values into a few codes."""
 
 import numpy as np

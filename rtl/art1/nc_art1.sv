@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // ART-1 and ARTMAP: finds the category of a binary pattern, and learns categories on the chip. With
 // a lane for each category and a whole sample in a beat and a slice, it takes a pattern a cycle
 // when frozen. docs/art1.md has the frames, the registers and the cycles.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The lanes, whose RAMs serve searches, template updates and bus accesses. One step a cycle.
 // A step's slice is available after read_cycles(DEPTH), which is also when an update writes it.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Single-pass search: finds the committed template with the greatest choice value among those that
 // pass vigilance. A comparator tree takes a group a cycle, in COMPARE_CYCLES a level. With more
 // than one group, a final comparator keeps the best so far, and the groups of one pass must arrive

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Selects the candidate with the greater choice value, overlap / weight; a tie goes to `low`.
 // Cross-multiplication makes that exact. Latency 2, a pair a cycle.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Steps through the committed templates for each request, and acts on the best one.
 //
 // Inference requests run back to back. A training request waits for its winner, and then searches

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Counts the ones in the slices of a row, a slice a cycle. `total` follows CYCLES later.
 `default_nettype none
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // ART-1 and ARTMAP on plain valid/ready ports: the slices of a sample in, one result word out.
 // A frozen search takes a cycle for each slice of each committed group; docs/art1.md has the rest.
 //

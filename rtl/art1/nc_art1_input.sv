@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Receives samples, a slice a cycle, and buffers up to PATTERNS of them until their search is over.
 // It offers a search request for the oldest one, and a read port for its slices.
 // The request follows the sample's last slice by count_cycles(SLICE_W) + 5 cycles.

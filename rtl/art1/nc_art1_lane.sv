@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Holds every LANES-th template, and measures one against the pattern, a slice a cycle.
 // Its outputs follow the template's last slice by count_cycles(PLANES * SLICE_W).
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The formats, sizes and latencies that the blocks of nc_art1 share.
 //
 // A row is a label followed by a pattern or a template, and is handled in slices of SLICE_W bits.

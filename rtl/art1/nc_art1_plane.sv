@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // One lane's templates, or their complement halves: a RAM for each bus word of a slice.
 // Read latency read_cycles(DEPTH). A write changes the slice that has just been read.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Decodes the core's own addresses, as nc_art1.rdl maps them, and finds the lane, RAM address and
 // word of a template's bus word. A write is answered after 3 cycles, and a read after 7.
 `default_nettype none

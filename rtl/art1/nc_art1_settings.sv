@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The settings of nc_art1.rdl, and values derived from them. The outputs are valid while `settled`.
 `default_nettype none
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Packs the shell's chunks of a sample into slices, a chunk a cycle. Latency 1.
 //
 // A sample need not fill its last slice, so its length is checked in chunks, the largest size that

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Sums COUNT signed values, a level of additions a cycle. Latency index_w(COUNT).
 
 library ieee;

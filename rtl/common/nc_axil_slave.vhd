@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- AXI4-Lite slave. It takes one access at a time, reads and writes in turn if both wait, and hands
 -- it on as a pulse of `start`. Every AXI output is a register.
 --

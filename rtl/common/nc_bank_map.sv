@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Locates an index in a memory that is interleaved over BANKS banks. Latency 1.
 //
 //   bank = index mod BANKS        address = BASE + (index / BANKS) * STRIDE

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Delays a value by CYCLES enabled cycles, to keep it aligned with a pipeline.
 `default_nettype none
 

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Converts each frame of beats to the engine's word width, and checks its length.
 -- Latency 2; the narrower side moves every cycle.
 --

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Width converter for framed streams, from IN_BYTES to OUT_BYTES a beat, lowest byte first.
 -- Zeros fill a frame's last beat. Latency 1; the narrower side moves a beat a cycle.
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Signed multiplier. Latency mul_cycles(SERIAL) enabled cycles, one product a cycle.
 //
 // An operand too wide for a DSP block is cut in two, so that the first stage holds one multiply

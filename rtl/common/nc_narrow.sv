@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Drops SHIFT fraction bits of a signed value, rounding to nearest with ties towards plus
 // infinity, and saturates the result to OUT_W bits. Combinational.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Constants and functions shared by the SystemVerilog cores.
 package nc_pkg;
 

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Constants, types and functions shared by the VHDL cores.
 --
 -- GHDL 2.0 converts some signed operations to wrong Verilog with no warning: shift_right, /, mod,

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // FIFO for the end of a pipeline that cannot stall. Latency 2, a word a cycle.
 // It has no `in_ready`: the sender counts, and never has more than DEPTH words inside.
 `default_nettype none

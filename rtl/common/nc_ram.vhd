@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- RAM with one write port and one read port. Read latency 1. Reset does not touch it.
 --
 -- A read of the word being written is undefined, as is one beyond the end. To promise the old word

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- The storage of nc_ram, with its initial words as a generic. A core uses it directly when one init
 -- file is interleaved over several RAMs.
 

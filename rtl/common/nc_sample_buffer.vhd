@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Double buffer for samples, so that the next streams in while an engine works on this one.
 -- A sample is a label and then its features, each of which is saturated to WIDTH bits.
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Signed multiplier with one adder. It takes its operands on `enable`, and then a bit of b a cycle.
 // So its latency is one enable, if those are more than B_W cycles apart.
 `default_nettype none

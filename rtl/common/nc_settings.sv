@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // A model's settings: WORDS registers, of which the bits set in MASKS exist. Like a RAM they start
 // from an init file or from zero, and reset does not touch them. A read takes one cycle.
 `default_nettype none

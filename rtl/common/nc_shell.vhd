@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- The ports and registers that every core has. It converts samples to words and results to beats,
 -- and leaves no combinational path from an input to an output.
 --

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The registers that every core has, below byte address 0x100. nc_shell.rdl is their map.
 // An access is answered in the cycle after `start`.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Register slice for a valid/ready stream. Latency 1, one beat a cycle.
 //
 // Every output is a register, in_ready too, so it can serve as the enable of a whole pipeline.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // An extreme learning machine: one hidden layer whose weights are signed powers of two, and a
 // linear output layer. Features in; every output and the index of the largest out.
 // docs/elm.md has the frames, the registers and the cycles.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The arithmetic of nc_elm: features in, a word a cycle, and results out, a word a cycle.
 // A sample takes 1 + ceil(neurons / LANES) * max(ceil(inputs / TAPS), outputs) cycles, and the next
 // follows it down the pipeline.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The hidden layer: LANES neurons, their input weights and their biases. It takes a step a cycle.
 // A group's activations come 6 + index_w(TAPS) cycles after its last step.
 `default_nettype none

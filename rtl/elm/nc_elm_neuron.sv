@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // One lane of the hidden layer: it shifts and adds TAPS inputs a cycle, and activates their sum.
 // Each control input says in which cycle it acts; nc_elm_hidden times them.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The limits, formats and pipeline tags of nc_elm.
 package nc_elm_pkg;
 

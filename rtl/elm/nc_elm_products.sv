@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Computes a group's partial sum of each output, one a cycle: activations times output weights.
 // With the step activation, an AND gate replaces each multiplier.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Decodes the core's own addresses, as nc_elm.rdl maps them, and holds the model's settings.
 // An access is answered ACCESS_CYCLES + 1 cycles after `bus_start`.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Saturates the finished totals, finds the argmax (first of ties), and queues SLOTS results: a word
 // with the status and that label, then the outputs. Latency 5 from the last total, a word a cycle.
 `default_nettype none

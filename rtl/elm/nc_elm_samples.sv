@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Two sample buffers: one fills, a feature a cycle, while the other is read, TAPS features a cycle.
 // Read latency 1. A feature is saturated to INPUT_W bits on its way in.
 `default_nettype none

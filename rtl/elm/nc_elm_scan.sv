@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Sequences the engine: for each group of LANES neurons, one sweep over the sample, TAPS inputs a
 // step. A group lasts at least `outputs` cycles, which the output layer needs for the group before.
 // One idle cycle lies between samples.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // A table that the engine reads a tile of LANES rows by TAPS columns at a time, and the bus an
 // entry at a time. A tile comes TILE_CYCLES after `next`, one a cycle.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The running total of each output, from its intercept on. Latency 1 from a partial sum, one a
 // cycle.
 //

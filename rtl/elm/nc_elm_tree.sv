@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The sum of COUNT signed terms. Latency index_w(COUNT), one sum a cycle.
 `default_nettype none
 

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Learning vector quantisation: the nearest prototype by Manhattan distance, with no multiplier,
 -- and learning on the chip. docs/lvq.md has the frames, the registers and the cycles.
 

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Scans the prototypes, LANES at a time and a dimension a cycle, and gives the Manhattan distance
 -- of each, in order. The distances of one group leave while the next group is scanned, so a group
 -- takes the larger of its dimensions and LANES in cycles.

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- LVQ on plain valid/ready streams: 16-bit words in, and a whole result out. The next sample streams
 -- in while this one is classified, and its scan follows with no gap. After a training
 -- sample, both its result and the next scan wait for the prototype update.

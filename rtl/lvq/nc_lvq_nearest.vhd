@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Keeps the nearest of the eligible prototypes in a search, and the first on a tie. Latency 1.
 
 library ieee;

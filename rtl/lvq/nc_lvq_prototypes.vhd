@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- The prototypes, interleaved over one RAM per lane. A scan reads one feature of LANES prototypes
 -- at once, with latency 2. Updates and the bus access single features through the entry port.
 

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Decodes the core's own addresses, as nc_lvq.rdl maps them, and holds its settings.
 -- An access is answered READ_CYCLES + 1 cycles after `bus_start`.
 

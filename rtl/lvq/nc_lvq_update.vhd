@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Updates the prototypes for one training sample x, after its search. With k the step:
 --
 --   LVQ1:    the winner w moves by (x - w) / 2^k, towards x if its class is right and else away.

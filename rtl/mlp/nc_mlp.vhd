@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- A multilayer perceptron with backpropagation on the chip.
 -- docs/mlp.md has the frames, the registers and the cycles.
 

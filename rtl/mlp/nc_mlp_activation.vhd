@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- A neuron's value and slope, from its pre-activation z. Latency 3.
 --
 --   ramp      z, held within -1 and 1

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Computes and stores the deltas of two layers: the one being updated, and the one before it. It takes
 -- an error a cycle, whose delta can be loaded 4 cycles later, and a load a cycle.
 --

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- A multilayer perceptron on plain valid/ready streams of 16-bit words. The next sample streams in
 -- while this one runs, and starts while this one's outputs are still being made. After a training
 -- sample, both its result and the next sample wait for the weight update.

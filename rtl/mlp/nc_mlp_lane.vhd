@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- One neuron of a group, built on one multiplier. It takes an op a cycle. A port's prefix is its stage.
 --
 --   forward:   term = the sum of weight * value, over the columns

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Picks the sums of a group from the lanes, and turns them into values, a neuron a cycle. It keeps
 -- the hidden layers' values and slopes, and finds the output with the largest pre-activation.
 -- A value comes total_latency(SIZES) + 4 cycles after its pick.

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- The limits, formats and records of the MLP. Qm.n is signed, with n fraction bits.
 --
 --   a weight, a bias, an error or a delta   Q4.(WEIGHT_W - 4)

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Keeps the outputs, and sends a result, a 16-bit word every two cycles: the status and, if that is
 -- good, the winner and every output.
 

@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Sequences a sample, and gives the lanes one operation (op) a cycle. A group is LANES neurons.
 --
 -- forward:  for each layer, for each group: every column

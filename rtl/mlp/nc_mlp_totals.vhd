@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Adds up the terms that the lanes offer, and rounds off a weight's fraction bits. It gives a total
 -- a cycle, total_latency(SIZES) cycles after the lanes are picked.
 --

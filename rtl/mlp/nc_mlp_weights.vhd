@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- The weights and biases, in a RAM for each lane: neuron j of a layer is in lane j mod LANES.
 -- The lanes read and write one column of a group of neurons at once, with latency FETCHED.
 -- The bus reaches single weights.

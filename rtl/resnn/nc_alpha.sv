@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The alpha kernel (t / tau) e^(1 - t / tau), from the age y = log2(e) t / tau.
 // Latency alpha_cycles enabled cycles, one value a cycle.
 //

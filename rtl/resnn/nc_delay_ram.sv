@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Delay line for wide data, like nc_delay. With IN_RAM it is a ring buffer in a RAM.
 `default_nettype none
 

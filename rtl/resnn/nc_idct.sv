@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Restores chosen points of a vector of N values from its first K DCT coefficients and the mean
 // of the others. With b_k the orthonormal basis, and S its sum over all k:
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // One axis of nc_idct's basis, along the columns or the rows: its two tables, and for each lane
 // the factor at that lane's point. A factor is ready FACTOR_CYCLES after its beat.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The basis of each of nc_idct's beats, at each lane's point: for a mean, its sum over all k, and
 // for a coefficient, b_k. It is a row's factor times a column's. With ROWS = 1 the row's is always
 // one, and neither its tables nor the multipliers are built.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The one-dimensional DCT basis at one point n of N, as the order k walks up and down by ones.
 //
 // It is the cosine at phase k (2n + 1), where 4N is a full turn. The phase is kept as a quadrant

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Runs Izhikevich neurons, each on a constant current, by forward Euler in steps of 0.5 ms:
 //
 //   v >= threshold:  a spike, and then v' = c, u' = u + d

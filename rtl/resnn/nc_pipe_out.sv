@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // A pipeline's output register slice. `advance` is the enable of every stage before it.
 // With SERIAL, advances are far enough apart for serial multipliers.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // ReSNN-DCT: layers of Izhikevich neurons whose weights and delays are stored only as paired DCT
 // coefficients. Spike times in, spike counts out, one sample at a time.
 // docs/resnn.md has the frames, the registers and the cycles.

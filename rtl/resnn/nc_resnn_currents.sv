@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // From a layer's input times to the summed current of each of its neurons, in order:
 //
 //   spikes -> fetch (words, unpair) -> idct -> gather -> synapse

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // A ReSNN-DCT network on plain valid/ready streams of 16-bit words. It takes one sample at a time
 // and runs its layers in turn. Within a layer, the next neurons' currents are restored while the
 // earlier neurons run.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Walks through a layer and generates the input beats of nc_idct, one a cycle, from the stored
 // words:
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Joins each restored weight with its delay and its spike's time, as a beat of nc_synapse.
 // The delays of a group come first, and wait here for the group's weights. Latency 2.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The memory of layer descriptors, and a copy in registers of the one in use.
 // `loaded` pulses LAYER_WORDS + 6 cycles after the last cycle of `load`.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Adds each neuron's bias to its summed current, clamps it, and runs the neuron on the next of
 // the neuron units in turn. It keeps every neuron's current and count, and the layer's winner.
 `default_nettype none

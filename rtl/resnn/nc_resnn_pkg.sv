@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The number formats and records of ReSNN-DCT. Qm.n is signed and UQm.n unsigned, with n fraction
 // bits. models/neurocores/resnn/formats.py has the same formats.
 package nc_resnn_pkg;

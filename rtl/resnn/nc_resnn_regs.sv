@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Decodes the core's own addresses, as nc_resnn.rdl maps them, and holds its one register.
 // An access is answered READ_CYCLES + 1 cycles after `bus_start`.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Turns a layer's spike counts into the next layer's input times: origin + slope * min(count, cap),
 // or silence for a count of zero. A neuron each advance, which is every other cycle.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Sends a result, a 16-bit word every two cycles: the status and, if that is good, the winner,
 // the last layer's counts and, with `trace`, the current and count of every neuron.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The memory of paired words, packed with no gaps. It reads a word of any width, from any bit.
 // Latency 3 enabled cycles, a word a cycle.
 //

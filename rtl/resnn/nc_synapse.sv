@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Sums weight * alpha(read_time - time - delay) over the beats of a frame, to one current.
 // A silent spike adds nothing, nor does one that arrives at or after the read time.
 // Latency 16 from in_last, a synapse a cycle.

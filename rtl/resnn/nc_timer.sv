@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Timer: `due` rises CYCLES cycles after `restart`, and stays high until the next restart.
 `default_nettype none
 

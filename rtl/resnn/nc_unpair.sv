@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Splits a Szudzik word into the two signed integers that it holds, exactly.
 // Latency WIDTH + 2, a word a cycle.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Walks the orders (row, column) of a 2-D transform from the lowest frequency up, a diagonal at
 // a time and turning at each edge, as JPEG does:
 //

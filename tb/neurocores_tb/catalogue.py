@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Every toplevel of this package, by name. A core's subpackage lists its own in `TOPLEVELS`."""
 
 from importlib import import_module

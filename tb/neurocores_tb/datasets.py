@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Real rows: the sets that scikit-learn and mlxtend bundle, each with one fixed split."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The mean of the last 2**LOG_TAPS unsigned samples, rounded down. Before the first they are zero.
 // Plain Verilog-2005, with an asynchronous reset. Latency 1, a sample a cycle.
 

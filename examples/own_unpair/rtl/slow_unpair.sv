@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Szudzik's unpairing in the least logic: it finds the square root by subtracting odd numbers.
 // A word z takes floor(sqrt(z)) + 2 cycles.
 

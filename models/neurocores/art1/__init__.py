@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """ART-1 and ARTMAP: categories of binary patterns, learnt one pattern at a time."""
 
 from neurocores.art1.build import Art1Build

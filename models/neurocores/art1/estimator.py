@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """scikit-learn estimators that learn as `nc_art1` does."""
 
 import warnings

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Two fonts of the ten digits, on the paper's 5 by 9 pixels."""
 
 import numpy as np

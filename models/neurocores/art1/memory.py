@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The templates as the bus and the init files of `nc_art1` see them."""
 
 from collections.abc import Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The integer model of `nc_art1`: its state, its frames, and its answer to samples."""
 
 from dataclasses import dataclass, field, replace

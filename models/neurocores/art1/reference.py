@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """ART-1 as Carpenter and Grossberg state it: two sets of weights and a sequential search.
 
 It computes in exact fractions, since floating point would break ties of the choice value at random.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The integer arithmetic of ART-1: overlap, vigilance, choice and match tracking."""
 
 import math

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The cycles that `nc_art1` takes, with no stalls."""
 
 from math import gcd

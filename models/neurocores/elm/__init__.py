@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """An extreme learning machine whose input weights are signed powers of two."""
 
 from neurocores.elm.build import ElmBuild

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The parameters of `nc_elm`, and the formats that are the same in every build."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """scikit-learn estimators for `nc_elm`."""
 
 from collections.abc import Callable

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Two ways to draw a hidden layer, which is never trained."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The extreme learning machine in floating point."""
 
 import numpy as np

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Ridge regression that never holds the whole table of activations."""
 
 from collections.abc import Callable, Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The five surfaces of the paper's Table 1. It only names and draws them: the formulas are ours."""
 
 from collections.abc import Callable

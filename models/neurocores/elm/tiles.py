@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """How `nc_elm` lays a table out in a RAM, which only the init files show."""
 
 from collections.abc import Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Fits the output layer of an integer model to that model's own activations."""
 
 from collections.abc import Callable, Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Learning vector quantisation: the nearest prototype by Manhattan distance."""
 
 from neurocores.lvq.build import LvqBuild

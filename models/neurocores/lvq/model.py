@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The integer model of `nc_lvq`."""
 
 from dataclasses import dataclass

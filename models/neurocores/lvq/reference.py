@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """LVQ in floating point: the search of the paper, and the two rules of learning."""
 
 import numpy as np

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A multilayer perceptron that learns by backpropagation, in integers."""
 
 from neurocores.mlp.activation import ACTIVATIONS

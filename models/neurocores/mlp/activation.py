@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The activations, in floating point and as tables over every integer pre-activation."""
 
 from dataclasses import dataclass

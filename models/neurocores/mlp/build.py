@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The parameters of `nc_mlp`."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A dense network in floating point, as imported from another framework."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The scikit-learn estimator for `nc_mlp`."""
 
 from itertools import pairwise

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Random initial weights for a layer of the MLP."""
 
 import numpy as np

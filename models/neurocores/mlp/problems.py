@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The paper's example problems, XOR and three letters, with pixels of ±1."""
 
 import numpy as np

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Quantises a floating-point dense network to an `MLPClassifier`, using calibration rows."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Backpropagation in floating point. A layer is [neuron, 1 + inputs], with the bias first."""
 
 from collections.abc import Sequence

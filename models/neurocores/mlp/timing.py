@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """An upper bound on the cycles that a sample adds to a stream through `nc_mlp`."""
 
 from neurocores.mlp.build import MlpBuild

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Trains the MLP off the chip: mini-batches in floating point, through the core's activations."""
 
 from dataclasses import replace

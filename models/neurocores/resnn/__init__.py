@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """ReSNN-DCT: a spiking network stored as paired DCT coefficients."""
 
 from neurocores.resnn.build import Precision, ResnnBuild

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The parameters of `nc_resnn` and of its blocks."""
 
 from dataclasses import dataclass

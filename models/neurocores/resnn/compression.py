@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The thesis's method in floating point: DCT, truncation and pairing, and the way back."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The thesis's two-layer experiment: does compressing the hidden layer change the output's f?"""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The number formats that no parameter changes. rtl/resnn/nc_resnn_pkg.sv has the same."""
 
 from neurocores.fixed import Format

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The integer model of the inverse DCT.
 
 With b_k the orthonormal basis and S its sum over all k, a tail that is constant gives

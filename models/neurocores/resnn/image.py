@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The loader: a network as the words of `nc_resnn`'s memories."""
 
 from dataclasses import dataclass

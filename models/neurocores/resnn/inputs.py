@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Converts a feature's code to the time of its spike."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """One layer in real units, and its reference model."""
 
 from dataclasses import dataclass, field

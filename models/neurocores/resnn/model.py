@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A network in `nc_resnn`: its frames, its memories and the build that it needs."""
 
 from dataclasses import dataclass, replace

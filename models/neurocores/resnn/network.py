@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The integer model of `nc_resnn`: what the RTL must equal, bit for bit."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The Izhikevich neuron: its settings, the reference and the integer model."""
 
 from collections.abc import Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Szudzik's pairing of two signed integers into one word, and its inverse."""
 
 from math import isqrt

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The thesis's own path: compress a network that is already trained, and measure what is lost."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The alpha kernel, and its sum to a current: the reference and the integer model."""
 
 import numpy as np

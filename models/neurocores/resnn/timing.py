@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """How many cycles `nc_resnn` takes for a sample, with no stalls."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Gradient descent for two layers of spiking neurons, with their quantisation in the loop.
 
 The forward pass is the core's: coefficient codes times a scale, the clamp, and the integer neuron's

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The orthonormal DCT-II of vectors that may be images, with its coefficients in zigzag order.
 
 A vector of N values is `rows` rows, one after another. One row gives the 1-D transform.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Timing by CPU time, which other work on the machine disturbs far less than wall time."""
 
 import platform

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The designs that are measured: a core that runs a network, or a build on its own."""
 
 from abc import ABC, abstractmethod

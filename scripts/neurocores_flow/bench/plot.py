@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Plots each core's cycles, samples per second and LUTs against its lanes."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The stored measurements of the current sources, and the targets that they miss."""
 
 from collections.abc import Iterator, Sequence

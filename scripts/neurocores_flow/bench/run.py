@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Takes the measurements that a store lacks. One that fails does not stop the others."""
 
 from collections.abc import Iterator, Sequence

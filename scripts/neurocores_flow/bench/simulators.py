@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The speed of the simulators, and the time that each testbench takes."""
 
 import subprocess

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The speed of a core's network on the processor: in floating point, and as the integer model."""
 
 from copy import deepcopy

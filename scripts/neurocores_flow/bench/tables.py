@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The results as tables. A figure that is not measured is a dash."""
 
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The quantities of a design, as the tables show them, and bounds on them."""
 
 import operator

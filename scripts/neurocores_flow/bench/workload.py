@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A trained network to measure, and the rows that it is measured on."""
 
 from collections.abc import Callable

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The `neurocores` command. Exit status: 0 all well, 1 a check failed, 2 wrong input or use."""
 
 import ast

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """`neurocores lint` and `docs`, which are for work on a checkout."""
 
 from pathlib import Path

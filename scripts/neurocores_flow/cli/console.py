@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Results go to standard output, and all else to standard error. No text is taken as markup."""
 
 from typing import TYPE_CHECKING, Any

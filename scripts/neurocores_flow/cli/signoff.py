@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """`neurocores signoff`."""
 
 from dataclasses import replace

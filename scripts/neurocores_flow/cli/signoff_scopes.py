@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Resolves the designs that `signoff` and `mutant` are given."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """`neurocores list`, `sim` and `waves`."""
 
 import os

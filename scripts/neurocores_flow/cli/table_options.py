@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The options of every command that reads a table. They are for ambiguous files."""
 
 import shlex

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """What a command shows while its tools are installed, and while they work."""
 
 from collections.abc import Iterator

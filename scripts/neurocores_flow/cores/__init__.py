@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A subpackage for each core, with the parts of the flow that only that core needs.
 
 Shared code finds them by name, and each is optional: `benchmark` defines `BENCHMARK`,

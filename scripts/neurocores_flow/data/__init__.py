@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Reads users' tables into features and targets. docs/tables.md has the rules."""
 
 from neurocores_flow.data.made_up import made_up_rows

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A spiking network's arrays, from a file that `numpy.savez` wrote."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Classifies the text of a CSV cell, and quotes it in messages."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A file as a rectangle of text cells, each row with its line."""
 
 import io

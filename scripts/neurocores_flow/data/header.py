@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Decides whether the first row of a grid is a header."""
 
 from collections.abc import Sequence

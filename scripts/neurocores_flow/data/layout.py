@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Finds the table in a file's lines: its separator, its first row and its width."""
 
 import csv

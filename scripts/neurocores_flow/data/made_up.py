@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Generates synthetic rows for a model when the user gives no table."""
 
 import numpy as np

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Converts cells to numbers. A table has one decimal mark, which is inferred from its cells."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Writes an estimator's predictions as CSV."""
 
 import csv

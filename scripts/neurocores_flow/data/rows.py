@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A table's rows, for training or for a fitted estimator."""
 
 import os

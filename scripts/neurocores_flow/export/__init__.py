@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A fitted estimator as a folder that stands alone. docs/export.md describes it."""
 
 from neurocores_flow.export.contents import contents

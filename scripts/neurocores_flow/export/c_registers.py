@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The C header of a core's registers, which PeakRDL makes from its SystemRDL file."""
 
 import tempfile

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Every file of an export."""
 
 from importlib.metadata import distribution

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The facts of one export, as the templates read them."""
 
 from collections.abc import Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Writing an export's files, and never over anyone else's work.
 
 The manifest has the hash of each file as it was written. A file is ours while it still has it.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The HDL of an export: the core's sources, the wrapper, and VHDL converted to Verilog."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The name of an export. It is the only user text that reaches HDL, YAML and make."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Rendering the templates, and quoting the user's text for them."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Test vectors: a few samples, and the integer model's result for each."""
 
 from collections import Counter

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Lints SystemVerilog in every configuration of the matrix, and VHDL file by file."""
 
 import os

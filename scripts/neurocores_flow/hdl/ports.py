@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The ports that every core and its exported wrapper have."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """How GHDL runs the VHDL cores, and converts them to Verilog for every other tool."""
 
 import re

@@ -1,1 +1,2 @@
+# SPDX-License-Identifier: Apache-2.0
 """Running tools and keeping their results: processes, the pool and the cache."""

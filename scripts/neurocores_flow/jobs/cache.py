@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Runs a step once for each folder of results, however many processes ask for it."""
 
 from collections.abc import Callable

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The process pool. Threads would not do: an interrupt never reaches one, so its tool runs on."""
 
 import multiprocessing

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Runs a tool so that neither a hang nor an interruption leaves it behind."""
 
 import os

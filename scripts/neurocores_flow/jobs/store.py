@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Stores each measurement as a JSON file, which is valid only while its inputs are unchanged."""
 
 import re

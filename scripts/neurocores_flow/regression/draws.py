@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Picks a small random build and a simulator for each seed."""
 
 import random

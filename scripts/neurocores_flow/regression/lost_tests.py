@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A pytest plugin for the controller: each collected test is reported, or the run fails."""
 
 import json

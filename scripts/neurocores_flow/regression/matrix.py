@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The fixed runs of the regression, and their functional coverage taken together."""
 
 from collections import Counter, defaultdict

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Merges the shards' results into one report."""
 
 from collections import Counter

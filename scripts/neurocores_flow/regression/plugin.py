@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The pytest plugin of the regression: its options, its shards and its workers."""
 
 from pathlib import Path

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A pytest plugin for a controller whose ssh workers have checkouts of their own.
 
 xdist expects a worker to have nothing: it copies its own pytest into the worker's folder, and

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The file that a shard writes: the tests that it had to run, and their results."""
 
 from collections.abc import Mapping, Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Turns designs into pytest tests: one for each cocotb test of each run."""
 
 import hashlib

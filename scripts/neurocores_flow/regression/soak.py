@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """One seed of the soak, for pytest and for sign-off alike."""
 
 from dataclasses import dataclass, replace

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The tables in docs/ that are made from the code: `<!-- KIND NAME -->` to `<!-- end -->`."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Measured tables and plots, each named as its block in docs/."""
 
 from collections.abc import Iterable, Iterator, Sequence

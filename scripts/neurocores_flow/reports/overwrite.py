@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Keeps a report from overwriting a file of another kind."""
 
 import re

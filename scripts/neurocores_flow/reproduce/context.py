@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """What an experiment is given: a progress callback, and a way to run the RTL."""
 
 from dataclasses import dataclass

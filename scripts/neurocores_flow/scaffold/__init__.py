@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The design that `neurocores new` writes: the files of common/, and those of one language."""
 
 import shutil

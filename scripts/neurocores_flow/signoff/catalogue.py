@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Every gate, in the order in which they run. A new gate is added here."""
 
 from neurocores_flow.signoff import gate_level, soak

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Everything that could change a sign-off result. A stored result is valid while this is equal."""
 
 import functools

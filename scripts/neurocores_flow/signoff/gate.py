@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The inputs and the result of a sign-off gate."""
 
 from collections.abc import Callable, Mapping, Sequence

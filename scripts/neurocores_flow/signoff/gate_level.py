@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The gate `gates`: a design's netlist of iCE40 cells passes the tests that its RTL passes."""
 
 import json

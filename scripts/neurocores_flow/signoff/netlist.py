@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A design's small build in Yosys, with its init files inside, and the netlists made from it."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The report: one static page for people, and its summary for programs."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Runs the gates that have no stored result, and reads all results back."""
 
 import time

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The gate `soak`: the whole testbench passes on many small random builds."""
 
 import time

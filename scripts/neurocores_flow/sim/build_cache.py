@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Bounds the builds in the user's cache, without removing one that any process is using."""
 
 import fcntl

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Builds a simulation once, in a folder that nothing else shares."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The only module that uses cocotb-test. It has it write a simulator's commands, and runs none."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The commands that build and run a simulation, for each simulator."""
 
 import os

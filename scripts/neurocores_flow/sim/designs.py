@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Finds the design that a command names: one of this package's, or a folder with a testbench."""
 
 import os

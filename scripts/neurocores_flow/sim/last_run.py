@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Remembers the last `neurocores sim` of each toplevel, for `neurocores waves`."""
 
 from dataclasses import dataclass, replace

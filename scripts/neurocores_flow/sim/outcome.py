@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Reads a simulation's results from its files. A test with no recorded pass counts as failed."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The one runner behind make, pytest and the command line."""
 
 import hashlib

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """GTKWave save files, with the signals grouped by stage."""
 
 import math

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Runs Yosys and nextpnr for one design on one part. An identical job reuses the results."""
 
 from collections.abc import Mapping, Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Lists the memories that a design declares, and what synthesis mapped each to."""
 
 import json

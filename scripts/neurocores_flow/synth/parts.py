@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The FPGAs that `synth` knows: how the tools are called for each, and what its cells count as."""
 
 from collections.abc import Mapping

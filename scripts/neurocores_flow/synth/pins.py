@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A wrapper that brings a core's ports out on four pins, for parts that have few."""
 
 from collections.abc import Mapping

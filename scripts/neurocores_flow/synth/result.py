@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Measures a design's use of a part's resources, and its clock rate there."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The Yosys commands that map a design to a part's cells, and check that no net lost its driver.
 
 DSP packing can delete a cell that is still needed. Later passes make the undriven net a constant,

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The clock rate that nextpnr reached, and the two ends of the path that limits it."""
 
 import json

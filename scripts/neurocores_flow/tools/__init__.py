@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The external tools: taken from PATH if their version works, else installed on first need."""
 
 from neurocores_flow.tools._cache import cache_folder

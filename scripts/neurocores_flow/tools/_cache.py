@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The user's cache folder, in which an install counts only once it is complete."""
 
 import hashlib

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Every tool, the oldest version that works, and the version that is installed."""
 
 from neurocores_flow.tools import _trial

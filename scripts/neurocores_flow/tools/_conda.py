@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Install conda-forge packages into a folder, with neither conda nor root."""
 
 import asyncio

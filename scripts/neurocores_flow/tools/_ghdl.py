@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Unpack Debian's GHDL into a folder, without root. conda-forge has none."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """cocotb embeds Python in the simulator, which takes Python's shared library."""
 
 import functools

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Large Python libraries that few commands need. Each is installed in the cache on first use."""
 
 import os

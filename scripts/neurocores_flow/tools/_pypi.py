@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Install pinned Python packages into a folder of their own, with pip."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """How to recognise a tool, and where to get it."""
 
 import hashlib

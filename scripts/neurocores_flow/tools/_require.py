@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Choose between a tool on PATH and the cache's copy."""
 
 import functools

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A usable tool, and the environment it runs in."""
 
 import os

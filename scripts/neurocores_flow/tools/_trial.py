@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A small real job for each tool. One that prints its version may still lack its libraries."""
 
 import subprocess

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Verilator compiles C++, so it is usable only with a compiler, and quick only with ccache."""
 
 import re

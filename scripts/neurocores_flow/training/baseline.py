@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A linear model in floating point, to set beside a core's score."""
 
 from typing import Any

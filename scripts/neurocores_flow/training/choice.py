@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Chooses the estimator for a core and a target, and sets its parameters from the command line."""
 
 from collections.abc import Sequence

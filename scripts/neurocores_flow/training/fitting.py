@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Fits an estimator to a table: on part of its rows for a score, and then on all."""
 
 import warnings

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """`train --like`: a new model for the core that was exported for an old one."""
 
 from pathlib import Path

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The report of `train`: a summary, notes on the table, and warnings."""
 
 from collections.abc import Iterator, Sequence

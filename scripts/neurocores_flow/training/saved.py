@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Checks the model file that `train` is about to write, which is not the fit that it scored."""
 
 from dataclasses import dataclass

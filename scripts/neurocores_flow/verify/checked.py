@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Runs the RTL to measure it. The figures count only if its results match the integer model."""
 
 from pathlib import Path

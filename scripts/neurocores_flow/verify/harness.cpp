@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Drives any core through its common ports, with no stalls: it loads a model over AXI4-Lite,
 // streams samples, and reads words back. It checks no result. harness.py has the two file formats.
 //

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The fast RTL driver: one C++ harness for every core, built by Verilator.
 
 A job is a header of seven 64-bit numbers, the (address, word) of each write, each address to read

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Counts what a run with learning on gives the core to learn, according to the integer model."""
 
 from copy import deepcopy

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A picture of the RTL's predictions: the confusion matrix, the fit, or the clusters' sizes."""
 
 import io

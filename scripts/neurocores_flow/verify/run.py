@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Verifies a fitted estimator's RTL on a table's rows."""
 
 import tempfile

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The slow RTL driver: the cocotb environment, with all of its checks and with waves."""
 
 import pickle

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Compares a run of the RTL with the integer model, and scores it on the table's targets."""
 
 from copy import deepcopy

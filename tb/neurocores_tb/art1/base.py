@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """What the directed tests of `nc_art1` share."""
 
 from typing import Any

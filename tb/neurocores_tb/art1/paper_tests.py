@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The tests of `nc_art1` on the paper's task, and on real rows."""
 
 from copy import copy

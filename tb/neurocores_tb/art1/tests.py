@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The directed tests of `nc_art1` that reach its corners."""
 
 import numpy as np

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The coverage plan of `nc_elm`."""
 
 from collections.abc import Callable

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The directed tests of `nc_elm`."""
 
 from itertools import product

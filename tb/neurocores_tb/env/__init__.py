@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The verification kit: one pyuvm environment for any design with a stream in and a stream out.
 
 It knows streams, clocks and resets, and nothing of the cores. docs/kit.md teaches it.

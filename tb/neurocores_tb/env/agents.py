@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The agents that drive the two streams, on cocotbext-axi."""
 
 import logging

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The base of every test. It closes the ways in which pyuvm passes a test that went wrong."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """What a design tells the environment: its streams, its stimulus and its golden model."""
 
 from abc import ABC, abstractmethod

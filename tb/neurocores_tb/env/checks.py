@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """How a testbench reports that the design is wrong."""
 
 from typing import NoReturn

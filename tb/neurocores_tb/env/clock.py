@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The clock and the reset of a design, and simulation time in cycles."""
 
 from dataclasses import dataclass

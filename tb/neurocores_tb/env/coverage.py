@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Functional coverage: a plan is data, and cocotb-coverage counts its bins."""
 
 from collections.abc import Callable

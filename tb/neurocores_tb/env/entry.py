@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The module that cocotb imports. It offers exactly the tests of the runner's job."""
 
 import atexit

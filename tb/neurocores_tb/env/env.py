@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The one environment: agents on the design's ports, a predictor, a scoreboard and a watchdog."""
 
 from collections.abc import Sequence

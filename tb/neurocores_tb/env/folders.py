@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Loads a design that lives in a folder of its own, as `neurocores new` writes one."""
 
 import sys

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """What the runner tells a simulation, through files in the folder where it runs."""
 
 import pickle

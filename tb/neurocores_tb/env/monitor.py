@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Watches one stream: holds it to the handshake rules, and publishes its frames."""
 
 from dataclasses import dataclass

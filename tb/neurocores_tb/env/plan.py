@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The cover points of the streams, which the scoreboard samples for every design."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Valid/ready streams of the design, whatever their signals are called."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A reset at one moment after another of a short run."""
 
 from neurocores_tb.env.clock import now

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The predictor and the in-order scoreboard."""
 
 from collections import deque

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The HDL sources of a design, from file names, patterns and FuseSoC core files."""
 
 from collections.abc import Iterator, Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Random values that reach the corners."""
 
 from collections.abc import Iterator

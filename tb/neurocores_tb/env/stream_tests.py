@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The tests that every toplevel inherits."""
 
 from neurocores_tb.env.base_test import BenchTest

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Test plans: what a toplevel promises, and the tests and coverage bins that show it.
 
 A design's `testplan.yaml` lists the features of each of its toplevels. Those that it inherits are

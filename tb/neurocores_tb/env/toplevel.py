@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """All that the runner and the sign-off need to know of one design."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The signals that GTKWave shows for a design."""
 
 from dataclasses import dataclass, replace

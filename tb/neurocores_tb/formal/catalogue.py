@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The proofs of the common blocks, and those that each core's testbench package adds."""
 
 from collections.abc import Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Describe a formal proof: a block, its parameters, and a planted bug that the proof must find."""
 
 from collections.abc import Mapping

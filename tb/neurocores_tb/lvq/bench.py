@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The bench of `nc_lvq`."""
 
 import numpy as np

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """`nc_mlp` learns real problems, from random weights."""
 
 from copy import deepcopy

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The testbenches of `nc_resnn` and its blocks."""
 
 from neurocores_tb.resnn.core import NC_RESNN

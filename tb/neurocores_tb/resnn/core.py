@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The toplevel `nc_resnn`: its tests, its matrix and its waves."""
 
 from pathlib import Path

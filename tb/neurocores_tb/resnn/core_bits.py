@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Tests of `nc_resnn` in which every bit of its arithmetic reaches a result."""
 
 from collections.abc import Callable

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The tests that compare `nc_resnn` with the values of the thesis's own listings."""
 
 from dataclasses import replace

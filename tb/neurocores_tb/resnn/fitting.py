@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The widths with which a folder of reference layers is replayed."""
 
 from collections.abc import Iterator

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // nc_unpair gives back every x and y that were paired, in order and under any stalls.
 //
 // The solver fixes one x and y, and sends their word whenever it likes, among any other words. No

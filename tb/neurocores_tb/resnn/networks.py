@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Random networks that fit a build of `nc_resnn`."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The coverage points that `nc_resnn` shares with its blocks."""
 
 from collections.abc import Callable

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The formal proof of nc_unpair, which the formal gate finds by this module's name."""
 
 from pathlib import Path

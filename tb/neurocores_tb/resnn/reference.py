@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Reads a folder of reference vectors. docs/vectors.md describes the format."""
 
 import csv

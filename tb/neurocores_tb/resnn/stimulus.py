@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Random stimulus that the ReSNN testbenches share."""
 
 from dataclasses import dataclass, replace

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The testbench of `nc_unpair`."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The bus agent and the common tests that every core inherits, built on the kit."""
 
 from neurocores_tb.shell.base_test import CoreTest

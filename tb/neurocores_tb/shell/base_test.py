@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The base class of a core's tests, with helpers for its bus and its frames."""
 
 from collections.abc import Iterable, Sequence

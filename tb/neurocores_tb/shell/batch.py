@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Streams a user's own samples through a core, for `neurocores verify` to check."""
 
 import pickle

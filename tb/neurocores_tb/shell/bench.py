@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The bench of a whole core: frames of bytes, and a model loaded over AXI4-Lite."""
 
 from abc import abstractmethod

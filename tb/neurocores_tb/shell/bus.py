@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The AXI4-Lite agent, on cocotbext-axi."""
 
 from collections.abc import Iterable, Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The tests of the bus, the memories and their init files that every core inherits."""
 
 import cocotb

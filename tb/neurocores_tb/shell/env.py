@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The environment of a core: the kit's, with an agent on the AXI4-Lite port."""
 
 from typing import Any

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The tests of framing, counters and error flags that every core inherits."""
 
 from itertools import count

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The cover points that every core has, for its shell."""
 
 from dataclasses import dataclass

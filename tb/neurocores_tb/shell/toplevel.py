@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The description of a whole core: a design of the kit, with the shell's tests and init files."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The ART-1 paper's experiment: which digits stay apart at which vigilance."""
 
 from dataclasses import dataclass

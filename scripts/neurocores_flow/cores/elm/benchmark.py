@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The networks, floating-point baseline and designs that `bench` measures for nc_elm."""
 
 from functools import cache

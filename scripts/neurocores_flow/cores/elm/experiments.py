@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The ELM paper's Tables 1 and 2: five surfaces, and how often a fit is worse than the mean."""
 
 from collections.abc import Callable, Mapping

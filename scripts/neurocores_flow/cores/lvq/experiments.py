@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The LVQ paper's Tables 1 and 2: the cycles and the memory of 64 dimensions by 32 prototypes."""
 
 from dataclasses import replace

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The MLP paper's experiment: three layers learn A, I and E, and are tested with pixels flipped."""
 
 from itertools import pairwise

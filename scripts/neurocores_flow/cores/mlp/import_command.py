@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """`neurocores import`."""
 
 from collections.abc import Iterator

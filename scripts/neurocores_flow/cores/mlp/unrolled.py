@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """An MLP built by da4ml, which turns fixed weights into adders and takes a sample per cycle."""
 
 import tempfile

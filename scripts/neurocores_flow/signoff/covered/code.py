@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The gate `coverage`: the lines, branches and toggles of the RTL that the tests reach."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Maps each line of GHDL's Verilog back to the VHDL, by the comments that GHDL leaves in it."""
 
 import re

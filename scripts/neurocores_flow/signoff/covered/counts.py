@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Verilator's counters, as hits of the lines, branches and bits of the sources."""
 
 import os

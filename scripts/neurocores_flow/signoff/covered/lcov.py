@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Lines and branches as an lcov tracefile, which has no place for toggles."""
 
 from collections.abc import Iterator, Mapping

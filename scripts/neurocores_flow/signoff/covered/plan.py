@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The gate `plan`: every feature is shown by tests that pass and bins that are hit."""
 
 from collections import Counter

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A design's simulations on Verilator with code coverage enabled. Each result is stored."""
 
 import shutil

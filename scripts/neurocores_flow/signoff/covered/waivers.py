@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Waivers: code that no legal stimulus can cover, named by its text, each with the reason."""
 
 import re

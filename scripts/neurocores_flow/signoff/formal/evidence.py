@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Runs one proof, its covers and its planted bug, and stores the results for every core."""
 
 import re

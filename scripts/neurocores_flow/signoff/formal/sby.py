@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Runs SymbiYosys on one proof's files. Whatever is not a clear answer is an error."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The gate `formal`: the proofs of all the blocks that a core uses pass."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Runs the unmutated control and each mutant, then tries to prove the survivors equivalent."""
 
 from collections.abc import Sequence

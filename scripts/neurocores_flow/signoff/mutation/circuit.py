@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The netlist that is mutated: its cells, each with its source line and a stable identity."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Waivers for surviving mutants that are believed equivalent, but are not proved to be."""
 
 from dataclasses import asdict, dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Draws mutants of a circuit, and makes the one netlist that holds them all."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Proves that a mutant behaves as the original does, for all inputs and for ever.
 
 From any state that the two share, they give the same outputs and the same next state. They start

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Runs the tests on one mutant, and says whether a check caught it."""
 
 import re

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // nc_axil_slave, between any master and any core that keep their rules.
 `default_nettype none
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // nc_frame_in, with frames of any size and a length that may change between them.
 `default_nettype none
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // nc_gearbox, with any input at all.
 `default_nettype none
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // nc_narrow, for every input.
 `default_nettype none
 

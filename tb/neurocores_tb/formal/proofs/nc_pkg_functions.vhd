@@ -1,3 +1,4 @@
+-- SPDX-License-Identifier: Apache-2.0
 -- Gives ports to the rounding and saturation of nc_pkg, as a function cannot be converted alone.
 
 library ieee;

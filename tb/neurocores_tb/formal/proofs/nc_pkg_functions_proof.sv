@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The rounding and saturation of nc_pkg.vhd, for every value and every amount.
 `default_nettype none
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // nc_queue, with a sender that never has more than DEPTH words inside.
 `default_nettype none
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // nc_shell, between any master and any core. ASPECT chooses the rules, as they prove faster apart.
 `default_nettype none
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // nc_skid, with any input at all: the sender need not even hold its offer.
 `default_nettype none
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // An AXI4-Lite slave that takes one access at a time and hands it on to a core.
 // It assumes that the master keeps the handshake, and that the core is done once for each start.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // A frame leaves as its first `length` words, or as all that it has, filled up with zeros. The last
 // of them waits for the frame's end, and says whether it had the fewest beats that hold `length`.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // The sender's side of a valid/ready channel: an offer stands, unchanged, until it is taken, and a
 // reset withdraws it.
 `default_nettype none

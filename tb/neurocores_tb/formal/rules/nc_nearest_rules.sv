@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Of the integers from MIN to MAX, `result` is the nearest to value / 2^shift, and of two that
 // are as near, the greater. It is said as two bounds, with none of the RTL's rounding and clipping.
 `default_nettype none

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // Items leave as they came: none lost, repeated, changed or reordered. A reset drops those inside.
 //
 // It follows one item from the input to the output. The solver chooses which, so what holds for

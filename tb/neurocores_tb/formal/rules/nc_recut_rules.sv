@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // A frame leaves as the bytes that came in, then the zeros that fill its last beat.
 `default_nettype none
 

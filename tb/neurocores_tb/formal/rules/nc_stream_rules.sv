@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0
 // A stream that passes through unchanged, a beat for a beat.
 `default_nettype none
 

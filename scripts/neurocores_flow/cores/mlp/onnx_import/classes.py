@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Which class each output of a network stands for."""
 
 import re

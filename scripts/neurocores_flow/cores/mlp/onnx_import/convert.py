@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Converts an ONNX file to an estimator, and measures the loss on a calibration table."""
 
 from collections.abc import Sequence
@@ -123,7 +124,7 @@ def _closest(
     wanted: NDArray[Any],
     widths: Sequence[tuple[int, int]],
 ) -> MLPClassifier:
-    """Quantise for the features' whole range, or without its far values if more rows then agree."""
+    """Quantise for the features' whole range, or without its outliers if more rows then agree."""
     candidates = [quantise(network.layers, rows.features, classes.labels, widths)]
     fenced = without_tails(rows.features)
     if (fenced != rows.features).any():

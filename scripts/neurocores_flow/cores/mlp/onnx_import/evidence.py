@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Whether the network picks one class, and whether the table is one that it was made for."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Naming a network file of another format, and the way from it to ONNX."""
 
 from dataclasses import dataclass

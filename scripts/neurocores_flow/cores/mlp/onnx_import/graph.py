@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Reading an ONNX file as one chain of dense layers."""
 
 from dataclasses import dataclass, replace

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """What each ONNX operator does to a signal. A refusal's text follows the operator's name."""
 
 import math

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """Running the user's own graph in onnxruntime, which is the reference of every check."""
 
 from dataclasses import dataclass

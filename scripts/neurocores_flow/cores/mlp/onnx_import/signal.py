@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """A tensor that depends on the features, held as the dense layers that compute it."""
 
 import math

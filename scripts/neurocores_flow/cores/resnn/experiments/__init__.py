@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The experiments of the ReSNN thesis."""
 
 from neurocores_flow.cores.resnn.experiments import accuracy, response, storage, trace

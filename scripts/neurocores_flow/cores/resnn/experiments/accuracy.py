@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """What the thesis never tried: a network that classifies, and its accuracy against its bits."""
 
 from collections.abc import Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """What compression does to a response: the thesis's Tables 5.7, 5.8 and 5.14, and two controls."""
 
 from collections.abc import Callable, Iterator

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """What ReSNN-DCT stores: the thesis's Tables 5.3, 5.10, 5.11 and 5.15, with bits beside words."""
 
 from collections.abc import Iterator

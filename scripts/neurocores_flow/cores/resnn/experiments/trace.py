@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0
 """The membrane potential of Table 5.7's neuron in `nc_izhikevich`, over the reference's."""
 
 import tempfile
