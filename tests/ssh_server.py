@@ -14,6 +14,7 @@ from pathlib import Path
 from neurocores_flow.tools._cache import cached_tool
 from neurocores_flow.tools._conda import CondaPackages
 from neurocores_flow.tools._recipe import Recipe
+from neurocores_flow.tools._tool import Settings
 from neurocores_flow.tools._trial import Trial
 
 OPENSSH = Recipe(
@@ -41,7 +42,7 @@ PASSED_ON = (
 
 @functools.cache
 def openssh():
-    return cached_tool(OPENSSH)
+    return cached_tool(OPENSSH, Settings())
 
 
 @contextmanager

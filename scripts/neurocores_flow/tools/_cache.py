@@ -50,7 +50,7 @@ def install_once(
     return prefix, receipt.read_text()
 
 
-def cached_tool(recipe: Recipe, base: Settings = Settings()) -> Tool:
+def cached_tool(recipe: Recipe, base: Settings) -> Tool:
     """Return the cache's copy of a tool, installed now if need be. It runs with `base` too."""
 
     def check(prefix: Path) -> str:
