@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 # The user's values travel as arguments only. Make would expand an exported one, and cocotb and
 # Verilator's own make give some of these names another meaning.
-unexport TOPLEVEL SIM SEED TEST PARAMS VECTORS WAVES CORE GATE PYTEST_ARGS MAKEFLAGS MFLAGS MAKELEVEL
+unexport TOPLEVEL SIM SEED TEST UNTIL PARAMS VECTORS WAVES CORE GATE PYTEST_ARGS MAKEFLAGS MFLAGS MAKELEVEL
 MAKEOVERRIDES :=
 
 # These take a variable's name, so that `value` can read its text unexpanded.
@@ -16,7 +16,7 @@ switch = $(if $(filter-out 0,$(value $2)),$1)
 
 help:
 	echo 'make sim TOPLEVEL=nc_resnn    run a testbench, setting up what it lacks'
-	echo '     [SIM=icarus|verilator|ghdl] [SEED=7] [TEST=regex]'
+	echo '     [SIM=icarus|verilator|ghdl] [SEED=7] [TEST=regex] [UNTIL=test]'
 	echo '     [PARAMS="NAME=VALUE ..."] [VECTORS=dir] [WAVES=1]'
 	echo 'make waves TOPLEVEL=nc_resnn  open the last run in GTKWave'
 	echo 'make check [PYTEST_ARGS=...]  run the quick tests, of every core'
@@ -35,7 +35,7 @@ setup:
 
 sim: setup
 	$(BIN)/neurocores sim $(call quoted,TOPLEVEL) \
-	    $(call option,--sim,SIM) $(call option,--seed,SEED) $(call option,--test,TEST) \
+	    $(call option,--sim,SIM) $(call option,--seed,SEED) $(call option,--test,TEST) $(call option,--until,UNTIL) \
 	    $(call option,--params,PARAMS) $(call option,--vectors,VECTORS) $(call switch,--waves,WAVES)
 
 waves: setup

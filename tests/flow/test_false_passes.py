@@ -103,7 +103,7 @@ def test_an_error_reported_by_vhdl(copy):
     assert "no reset" in failure(copy.simulate("nc_lvq", test="Blocked"))
 
 
-def test_a_lesson_that_only_the_memory_shows(copy):
+def test_an_update_that_only_the_memory_shows(copy):
     copy.edit("nc_lvq_update.vhd", "delta_entry_q - delta_q", "delta_entry_q - delta_q - 1")
     assert "the word at 0x401000" in failure(copy.simulate("nc_lvq", test="MarginEdge"))
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from neurocores.errors import InputError
+from neurocores_flow.debug.diagnosis import diagnose
 from neurocores_flow.scaffold import write_design
 from neurocores_flow.sim.designs import find_toplevel
 from neurocores_flow.sim.request import Request
 from neurocores_flow.sim.runner import simulate
-from neurocores_flow.sim.waves import write_save_file
 from planting import edit
 from wheel_install import shell
 
@@ -38,7 +38,7 @@ def test_an_example_passes_with_only_the_wheel(installed, tmp_path, example):
 @pytest.mark.parametrize(
     ("old", "new", "test", "message"),
     [
-        ("overflow ?", "1'b0 ?", "Extremes", "data[0]: expected 127, got -128"),
+        ("overflow ?", "1'b0 ?", "Extremes", "data[0]: expected -128, got 0"),
         ("!m_axis_tvalid || m_axis_tready", "1'b1", "Stalls", "while it waited|fell before"),
         ("      sum_q <= '0;\n", "      if ($time < 50) sum_q <= '0;\n", "Reset", "wrong result"),
     ],
@@ -54,7 +54,7 @@ def test_a_planted_bug_fails_and_so_does_its_replay(design, neurocores, old, new
 
 
 def test_the_waves_show_the_designs_own_clock_and_streams(design):
-    text = write_save_file(run(design, test="Extremes", waves=True)).read_text()
+    text = diagnose(run(design, test="Extremes", waves=True)).save_file.read_text()
     for name in ("aclk", "aresetn", "s_axis_tdata[7:0]", "m_axis_tready"):
         assert f"frame_sum.{name}" in text
 
@@ -74,7 +74,7 @@ def test_an_edit_of_an_included_file_is_built(design):
 
 def test_two_designs_keep_their_own_modules(design, tmp_path):
     write_design(other := tmp_path / "other", "sv")
-    edit(other / "model.py", "return int(total)", "return 0")
+    edit(other / "model.py", "return sums[1:]", "return sums[:-1]")
     first, second = find_toplevel(str(design)), find_toplevel(str(other))
     outcomes = [simulate(Request.parse(each, test="Extremes")) for each in (first, second)]
     assert [each.passed for each in outcomes] == [True, False]
@@ -83,7 +83,7 @@ def test_two_designs_keep_their_own_modules(design, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("import numpy", "import numpi", r"testbench.py, line \d+: ModuleNotFoundError"),
+        ("from model", "from modle", r"testbench.py, line \d+: ModuleNotFoundError"),
         ("class Extremes", "clas Extremes", r"testbench.py, line \d+: SyntaxError"),
         ("TOPLEVEL = kit.Toplevel", "TOPLEVEL = dict", "defines no Toplevel"),
         ("frame_sum.*", "absent.sv", "there is no source file .*absent.sv"),

@@ -10,8 +10,9 @@ import typer
 from rich.text import Text
 
 from neurocores.errors import InputError
-from neurocores_flow.cli.console import err, out
+from neurocores_flow.cli.console import err, out, report_notes
 from neurocores_flow.cli.waiting import install, spinner
+from neurocores_flow.debug.diagnosis import diagnose
 from neurocores_flow.sim.designs import builtin_toplevels, find_toplevel
 from neurocores_flow.sim.last_run import recall, remember
 from neurocores_flow.sim.request import (
@@ -22,7 +23,6 @@ from neurocores_flow.sim.request import (
 )
 from neurocores_flow.sim.runner import simulate
 from neurocores_flow.sim.summary import summary
-from neurocores_flow.sim.waves import write_save_file
 from neurocores_flow.tools import require
 
 ToplevelName = Annotated[
@@ -47,6 +47,7 @@ def sim(
     sim: Annotated[str | None, typer.Option(help="The simulator.")] = None,
     seed: Annotated[int, typer.Option(help="The seed of the random stimulus.")] = DEFAULT_SEED,
     test: Annotated[str | None, typer.Option(metavar="REGEX", help="Only these tests.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="TEST", help="Stop after this test.")] = None,
     params: Annotated[list[str] | None, typer.Option(metavar="'NAME=VALUE ...'")] = None,
     vectors: Annotated[Path | None, typer.Option(help="A folder of vectors to replay.")] = None,
     waves: Annotated[bool, typer.Option("--waves", help="Write a trace for GTKWave.")] = False,
@@ -62,6 +63,7 @@ def sim(
         vectors=vectors,
         seed=seed,
         test=test,
+        until=until,
         waves=waves,
         timeout=timeout,
     )
@@ -79,7 +81,7 @@ def waves(toplevel: ToplevelName = "") -> None:
         last = recall(design)
     if last.save_file is None:
         raise typer.Exit(1)
-    command = ["gtkwave", str(last.save_file.with_suffix(".fst")), str(last.save_file)]
+    command = ["gtkwave", str(last.save_file.with_suffix(".vcd")), str(last.save_file)]
     done = subprocess.run(command, env=require("gtkwave").environment())
     raise typer.Exit(1 if done.returncode else 0)
 
@@ -87,8 +89,9 @@ def waves(toplevel: ToplevelName = "") -> None:
 def _simulate(request: Request) -> bool:
     install(request.toplevel, request.simulator)
     with spinner() as notify:
-        outcome = simulate(request, notify)
-    save_file = write_save_file(outcome) if outcome.trace else None
+        outcome = diagnose(simulate(request, notify), notify)
+    save_file = outcome.save_file
+    report_notes(outcome.notes)
     remember(request, save_file)
     if save_file:
         err.print(f"waves: {os.path.relpath(save_file)}")

@@ -66,10 +66,10 @@ def verify(
     install(toplevel, job.simulator)
     with spinner() as notify:
         if waves is None:
-            verdict, save_file = job.run(notify), None
+            verdict, traced = job.run(notify), None
         else:
-            verdict, save_file = job.waves(waves - 1, notify)
-    if save_file:
+            verdict, traced = job.waves(waves - 1, notify)
+    if traced and (save_file := traced.save_file):
         remember(job.request(Path()), save_file)
         err.print(
             f"waves: {os.path.relpath(save_file)}; open with `neurocores waves {toplevel.name}`"
@@ -80,13 +80,16 @@ def verify(
         print(json.dumps(_facts(job, verdict), indent=2))
     for line in _summary(job, verdict):
         (err if as_json else out).print(line)
+    for check in traced.checks if traced else ():
+        for stage in check.stages:
+            (err if as_json else out).print(stage)
     if verdict.mismatches and waves is None:
         row = str(verdict.mismatches[0].row + 1)
         more = ["--sim", job.simulator, "--waves", row]
         if learn:
             more.append("--learn")
         again = verify_command(model, data, header, decimal, *more)
-        (err if as_json else out).print(f"For the waveform of the first: {again}")
+        (err if as_json else out).print(f"For the first wrong stage and its waveform: {again}")
     if plot and len(verdict.predictions):
         title = f"{toplevel.name} on {data.name}" + "".join(
             f": {text}" for text in _score(job, verdict)

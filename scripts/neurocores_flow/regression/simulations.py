@@ -12,6 +12,7 @@ from typing import Any
 import pytest
 from filelock import FileLock
 
+from neurocores_flow.debug.diagnosis import diagnose
 from neurocores_flow.regression.draws import draw
 from neurocores_flow.regression.matrix import matrix
 from neurocores_flow.regression.shard_result import COVERAGE_PROPERTY
@@ -104,7 +105,7 @@ def _simulate_once(run: Request, item: pytest.Item) -> dict[str, Any]:
     with FileLock(path.with_suffix(".lock")):
         result: dict[str, Any] = json.loads(path.read_bytes()) if path.exists() else {}
         if result.get("session") != session:
-            outcome = simulate(run)
+            outcome = diagnose(simulate(run), view=False)
             failures = {each.name: outcome.explain(each) for each in outcome.checks if each.failure}
             result = {"session": session, "failures": failures, "hits": outcome.hits}
             path.with_suffix(".new").write_text(json.dumps(result))

@@ -92,7 +92,8 @@ def commands(request: Request) -> Commands:
 
 
 def _trace(request: Request) -> str:
-    return f"{request.toplevel.name}.fst"
+    """GHDL's FST files lack records and arrays, which its own format has."""
+    return f"{request.toplevel.name}.{'ghw' if request.simulator == 'ghdl' else 'fst'}"
 
 
 def _verilog(request: Request, sources: list[Path]) -> dict[str, Any]:
@@ -136,12 +137,12 @@ def _verilator(request: Request, folder: Path, sources: list[Path]) -> dict[str,
 
 
 def _ghdl(request: Request, folder: Path, sources: list[Path]) -> dict[str, Any]:
-    trace = [f"--fst={_trace(request)}"] if request.waves else []
+    trace = [f"--wave={_trace(request)}"] if request.waves else []
     return {
         "vhdl_sources": [os.fspath(path) for path in sources],
         "compile_args": [STANDARD, f"--workdir={folder}"],
         "sim_args": [*RUN_OPTIONS, *trace],
-        "waves": False,  # its own would be GHW
+        "waves": False,  # `sim_args` names the file
     }
 
 

@@ -18,13 +18,16 @@ class LastRun:
     parameters: dict[str, int]
     seed: int
     test: str | None
+    until: str | None
     vectors: Path | None
     save_file: Path | None  # None if it ran without waves
 
     def with_waves(self, toplevel: Toplevel) -> Request:
         request = Request.parse(toplevel, simulator=self.simulator, vectors=self.vectors)
         build = request.build.with_values(self.parameters)
-        return replace(request, build=build, seed=self.seed, test=self.test, waves=True)
+        return replace(
+            request, build=build, seed=self.seed, test=self.test, until=self.until, waves=True
+        )
 
 
 _JSON = TypeAdapter(LastRun)
@@ -33,7 +36,13 @@ _JSON = TypeAdapter(LastRun)
 def remember(request: Request, save_file: Path | None) -> None:
     values = request.build.values()
     last = LastRun(
-        request.simulator, values, request.seed, request.test, request.vectors, save_file
+        request.simulator,
+        values,
+        request.seed,
+        request.test,
+        request.until,
+        request.vectors,
+        save_file,
     )
     _path(request.toplevel).write_bytes(_JSON.dump_json(last))
 

@@ -33,6 +33,12 @@ class Check:
     failure: str | None = None
     seconds: float = 0.0
     is_test: bool = False
+    stages: tuple[str, ...] = ()  # lines that say where the probes first differ, or stopped
+    replay: str | None = None  # a command that was seen to fail in the same way
+
+    @property
+    def failed_test(self) -> bool:
+        return self.is_test and bool(self.failure)
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,12 @@ class Outcome:
     hits: dict[str, int]  # by the name of the bin
     rebuilt: bool
     trace: Path | None = None
+    save_file: Path | None = None  # for GTKWave; of this run, or of a replay of its failure
+    notes: tuple[str, ...] = ()
+
+    def check(self, name: str) -> Check:
+        """Return the check of this name, or a failed one if the run never came to it."""
+        return next((each for each in self.checks if each.name == name), Check(name, "not run"))
 
     @property
     def passed(self) -> bool:
@@ -53,8 +65,9 @@ class Outcome:
         return [self.explain(check) for check in self.checks if check.failure]
 
     def explain(self, check: Check) -> str:
-        replay = self.request.command(check.name if check.is_test else None)
-        return f"{check.name}: {check.failure}\n  replay: {replay}"
+        request = self.request.replay(check.name) if check.is_test else self.request
+        replay = f"  replay: {check.replay or request.command()}"
+        return "\n".join([f"{check.name}: {check.failure}", *check.stages, replay])
 
     def write_junit(self) -> None:
         title = f"{self.request.toplevel.name}.{self.request.simulator}"

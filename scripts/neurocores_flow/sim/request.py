@@ -4,7 +4,7 @@
 import os
 import re
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -62,6 +62,7 @@ class Request:
     build: Build
     seed: int = DEFAULT_SEED
     test: str | None = None  # a regular expression, searched for in the tests' names
+    until: str | None = None  # the name of the last test to run
     vectors: Path | None = None
     waves: bool = False
     variant: Variant = field(default_factory=Variant)
@@ -119,7 +120,14 @@ class Request:
             tuple(each for each in offered if pattern.search(each.__name__))
             for offered in (self._offered, self._blank)
         )
-        return usual or blank
+        tests = usual or blank
+        if self.until is None:
+            return tests
+        names = [each.__name__.lower() for each in tests]
+        if self.until.lower() not in names:
+            choices = ", ".join(each.__name__ for each in tests)
+            raise InputError(f"UNTIL={self.until} is no test of this run; choose from {choices}")
+        return tests[: names.index(self.until.lower()) + 1]
 
     @property
     def init_files(self) -> dict[str, str]:
@@ -134,7 +142,14 @@ class Request:
         """What the testbench needs to know, inside the simulator."""
         top = self.toplevel
         return Job(
-            top.bench, top.env, top.clocking, self.build, self.tests, self.seed, self.vectors
+            top.bench,
+            top.env,
+            top.clocking,
+            self.build,
+            self.tests,
+            self.seed,
+            self.vectors,
+            self.waves,
         )
 
     @property
@@ -142,8 +157,14 @@ class Request:
         """Whether every test runs, so that every bin that the build can reach must be hit."""
         return self.vectors is None and self.tests == self._offered
 
-    def command(self, test: str | None = None) -> str:
-        """Return the command that repeats this run, or one test of it, with waves."""
+    def replay(self, test: str) -> "Request":
+        """Return the run that repeats a test exactly: with those before it, which leave state."""
+        if self.tests[0].__name__ == test:
+            return replace(self, test=f"^{test}$", until=None)
+        return replace(self, until=test)
+
+    def command(self) -> str:
+        """Return the command that repeats this run with waves."""
         base = self.toplevel.build
         if self.vectors and self.toplevel.replay:
             base = self.toplevel.replay.fit(self.vectors)
@@ -152,7 +173,8 @@ class Request:
             ("SEED", "--seed", str(self.seed)),
             ("PARAMS", "--params", self.build.changes(base)),
             ("VECTORS", "--vectors", os.fspath(self.vectors or "")),
-            ("TEST", "--test", f"^{test}$" if test else self.test),
+            ("TEST", "--test", self.test),
+            ("UNTIL", "--until", self.until),
         ]
         given = [(variable, flag, shlex.quote(text)) for variable, flag, text in options if text]
         if is_builtin(self.toplevel) and Path.cwd() == RTL_DIR.parent:

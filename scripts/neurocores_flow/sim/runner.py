@@ -20,7 +20,7 @@ def simulate(request: Request, notify: Notify = quiet) -> Outcome:
     """Build the design if need be, run it and check it. `notify` is told of each step."""
     made = commands(request)
     facts = [request.build, request.seed, request.test, request.vectors, request.waves]
-    facts += [request.variant]
+    facts += [request.variant, request.until]
     key = hashlib.sha256(repr(facts).encode()).hexdigest()[:8]
     folder = request.build_dir / "run" / request.toplevel.name / f"{request.simulator}-{key}"
     with FileLock(folder.with_suffix(".lock")):

@@ -21,6 +21,10 @@ def summary(outcome: Outcome) -> Iterator[Text]:
         yield from _coverage(outcome)
     for failure in outcome.failures:
         yield Text.assemble("\n", ("FAIL ", "red"), failure)
+    for check in outcome.checks:
+        if check.stages and not check.failure:
+            yield Text(f"\n{check.name} passed, but a probe differs; is the probe right?", "yellow")
+            yield Text(check.stages[0].replace("first wrong stage: ", "  "))
     folder = os.path.relpath(outcome.folder)
     yield Text(f"\n{LOG_FILE} and {JUNIT_FILE} are in {folder}", "dim")
     failed = len(outcome.failures)

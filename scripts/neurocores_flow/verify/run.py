@@ -18,9 +18,10 @@ from neurocores.fixed import Ints
 from neurocores.frames import NO_LABEL
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.data import Rows, made_up_rows
+from neurocores_flow.debug.diagnosis import diagnose
 from neurocores_flow.sim.builds import Notify, quiet
+from neurocores_flow.sim.outcome import Outcome
 from neurocores_flow.sim.request import Request
-from neurocores_flow.sim.waves import write_save_file
 from neurocores_flow.tools import cache_folder
 from neurocores_flow.verify import harness, testbench
 from neurocores_flow.verify.learning import Learning
@@ -122,14 +123,14 @@ class Verification:
                 streamed, _ = testbench.stream(batch, self.request(Path(name)), Path(name), notify)
         return judge(self.estimator, batch, streamed, self.rows.target)
 
-    def waves(self, row: int, notify: Notify = quiet) -> tuple[Verdict, Path | None]:
-        """Run one row, counted from 0, and the one before it. Return GTKWave's save file too."""
+    def waves(self, row: int, notify: Notify = quiet) -> tuple[Verdict, Outcome]:
+        """Run one row, counted from 0, and the one before it. Return the diagnosed run too."""
         first = max(row - 1, 0)
         batch, learning = self.batch(first, row + 1)
         request = replace(self.request(Path("build").absolute()), waves=True)
         with tempfile.TemporaryDirectory() as name:
             streamed, outcome = testbench.stream(batch, request, Path(name), notify)
-            save_file = write_save_file(outcome) if outcome.trace else None
+            outcome = diagnose(outcome, notify)
         verdict = judge(self.estimator, batch, streamed, None)
         mismatches = [replace(each, row=each.row + first) for each in verdict.mismatches]
-        return replace(verdict, mismatches=mismatches, learning=learning), save_file
+        return replace(verdict, mismatches=mismatches, learning=learning), outcome

@@ -9,7 +9,7 @@ from neurocores.rtl import RTL_DIR
 from neurocores_tb.elm import tests
 from neurocores_tb.elm.bench import ElmBench
 from neurocores_tb.elm.plan import PLAN
-from neurocores_tb.env import Configuration, Wave, WaveGroup
+from neurocores_tb.env import Configuration, Probe, Wave, WaveGroup
 from neurocores_tb.shell import CoreToplevel
 
 _SCAN = WaveGroup(
@@ -81,6 +81,15 @@ NC_ELM = CoreToplevel(
         tests.NoModel,
     ),
     plan=PLAN,
+    probes=(
+        Probe(
+            "totals",
+            "u_engine.total",
+            "u_engine.u_totals.u_ram.write",
+            "elm/nc_elm_totals.sv",
+            signed=True,
+        ),
+    ),
     waves=(_SCAN.under("u_engine"), _OUTPUTS.under("u_engine")),
 )
 

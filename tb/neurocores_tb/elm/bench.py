@@ -10,7 +10,7 @@ from neurocores.elm.model import POWERS
 from neurocores.fixed import Format, Ints
 from neurocores.frames import pack
 from neurocores_tb.elm.plan import ACTIVATION, HIDDEN, OUTPUTS, SIZE, ElmPass
-from neurocores_tb.env import any_codes
+from neurocores_tb.env import Stages, any_codes, indexed
 from neurocores_tb.shell import Answer, CoreBench
 
 _MAX_RANDOM = (9, 20, 6)  # inputs, neurons and outputs, so that a large build loads quickly
@@ -62,6 +62,15 @@ class ElmBench(CoreBench[ElmBuild, ElmModel]):
         seen = ElmPass(self.build, model, features, sums, activations, model.totals(activations))
         covers = [(point, seen) for point in (HIDDEN, ACTIVATION, OUTPUTS, SIZE)]
         return Answer(model.answer(np.array([sample])).tobytes(), model.cycles(self.build), covers)
+
+    def sample_stages(self, sample: np.void) -> Stages:
+        model = self.config
+        products = (
+            model.activations(model.sums(sample["features"].astype(np.int64)))[:, None]
+            * model.output_weights
+        )
+        shares = np.add.reduceat(products, np.arange(0, model.neurons, self.build.lanes))
+        return {"totals": indexed("group {}, output {}", shares.cumsum(axis=0) + model.intercepts)}
 
     def _codes(self, form: Format, *shape: int) -> Ints:
         return any_codes(self.rng, form, int(np.prod(shape))).reshape(shape)

@@ -15,6 +15,7 @@ from neurocores_tb.env.env import MAX_STALL, Env
 from neurocores_tb.env.monitor import StreamMonitor, Transfer
 from neurocores_tb.env.plan import PACING
 from neurocores_tb.env.ports import Beat, Frame, Port, Stream, as_frame, known
+from neurocores_tb.env.probes import Probe, Stages, indexed
 from neurocores_tb.env.resets import sweep_resets
 from neurocores_tb.env.scoreboard import Predictor, Scoreboard
 from neurocores_tb.env.stimulus import any_codes, close_pairs, one_bit_off, size, wrong_sizes
@@ -40,10 +41,12 @@ __all__ = [
     "Port",
     "Prediction",
     "Predictor",
+    "Probe",
     "ReplayTest",
     "Scoreboard",
     "SinkAgent",
     "SourceAgent",
+    "Stages",
     "Stream",
     "StreamMonitor",
     "Toplevel",
@@ -55,6 +58,7 @@ __all__ = [
     "close_pairs",
     "expect",
     "fail",
+    "indexed",
     "known",
     "labelled",
     "now",

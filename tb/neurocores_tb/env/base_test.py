@@ -15,9 +15,11 @@ from pyuvm import uvm_test
 from neurocores.build import Build
 from neurocores.errors import InputError
 from neurocores_tb.env.checks import fail
+from neurocores_tb.env.clock import now
 from neurocores_tb.env.coverage import hits
 from neurocores_tb.env.env import Env
 from neurocores_tb.env.job import COVERAGE_FILE, current_job
+from neurocores_tb.env.timeline import TestBegan, record
 
 
 class BenchTest(uvm_test):
@@ -49,6 +51,8 @@ class BenchTest(uvm_test):
         self.cdb_set("bench", self.bench)
         self.cdb_set("clocking", self.job.clocking)
         self.env: Env = self.job.env.create("env", self)
+        if self.job.waves:
+            record(TestBegan(now(), type(self).__name__))
         self._objections, self._finished = 0, False
         _logged_errors().clear()
 

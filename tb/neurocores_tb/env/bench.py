@@ -11,6 +11,7 @@ import numpy as np
 from neurocores.build import Build
 from neurocores_tb.env.coverage import Observation
 from neurocores_tb.env.ports import Frame, Stream
+from neurocores_tb.env.probes import Stages
 
 BuildT = TypeVar("BuildT", bound=Build)
 ConfigT = TypeVar("ConfigT")
@@ -80,6 +81,13 @@ class Bench(ABC, Generic[BuildT, ConfigT]):
         `lost` says that the reset cut off samples which the design had wholly taken.
         """
         return
+
+    def stages(self, frame: Frame) -> Stages | None:
+        """Return the values that each probe shows for a frame, or None if they are unknown.
+
+        It is called just before `predict`, and only in a run with waves. It must change nothing.
+        """
+        return None
 
     def collect(self, frame: Frame) -> Frame | None:
         """Return the result that this output frame completes, where results interleave."""

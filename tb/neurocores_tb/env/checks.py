@@ -5,13 +5,21 @@ from typing import NoReturn
 
 from cocotb.simtime import get_sim_time
 
-
-def fail(message: str) -> NoReturn:
-    """Fail the running test, with the simulation time in front of the message."""
-    raise AssertionError(f"at {get_sim_time('ns'):.0f} ns: {message}")
+from neurocores_tb.env.timeline import StageFailed, record
 
 
-def expect(what: str, actual: object, expected: object) -> None:
+def fail(message: str, *, stage: str | None = None) -> NoReturn:
+    """Fail the running test, with the simulation time in front of the message.
+
+    `stage`, a key of the design's `stage_files`, takes the blame if no probe differs.
+    """
+    time = round(get_sim_time("ns"))
+    if stage:
+        record(StageFailed(time, stage, message))
+    raise AssertionError(f"at {time} ns: {message}")
+
+
+def expect(what: str, actual: object, expected: object, *, stage: str | None = None) -> None:
     """Fail the running test unless the two values are equal."""
     if actual != expected:
-        fail(f"{what}: expected {expected}, got {actual}")
+        fail(f"{what}: expected {expected}, got {actual}", stage=stage)

@@ -15,10 +15,11 @@ from neurocores_tb.env.agents import FrameSequence, SinkAgent, SourceAgent
 from neurocores_tb.env.bench import Bench
 from neurocores_tb.env.checks import fail
 from neurocores_tb.env.clock import PERIOD_NS, Clocking, now, wait_cycles
-from neurocores_tb.env.job import HEARTBEAT_FILE
+from neurocores_tb.env.job import HEARTBEAT_FILE, current_job
 from neurocores_tb.env.monitor import StreamMonitor
 from neurocores_tb.env.ports import Frame, Port, find_port
 from neurocores_tb.env.scoreboard import Predictor, Scoreboard
+from neurocores_tb.env.timeline import ResetDriven, record
 
 MAX_STALL = 0.9
 
@@ -120,6 +121,8 @@ class Env(uvm_env):
 
         Without `restore`, the bench's `after_reset` is not called, so a test can see what is left.
         """
+        if current_job().waves:
+            record(ResetDriven(now()))
         self._drive_reset(active=True)
         self.source.driver.source.clear()
         await RisingEdge(self.clock)

@@ -27,6 +27,7 @@ class Job:
     tests: tuple[type[Any], ...]
     seed: int
     vectors: Path | None
+    waves: bool  # whether to record the timeline
 
     def save(self, folder: Path) -> None:
         (folder / JOB_FILE).write_bytes(cloudpickle.dumps(self))

@@ -14,9 +14,12 @@ from neurocores_tb.env.bench import Bench, Prediction
 from neurocores_tb.env.checks import fail
 from neurocores_tb.env.clock import now
 from neurocores_tb.env.coverage import sample
+from neurocores_tb.env.job import current_job
 from neurocores_tb.env.monitor import Transfer
 from neurocores_tb.env.plan import HANDSHAKE, PACING, Exchange
 from neurocores_tb.env.ports import Frame
+from neurocores_tb.env.probes import labelled_values
+from neurocores_tb.env.timeline import ResultChecked, SampleTaken, record
 
 _DIFFERENCES_SHOWN = 8
 
@@ -35,7 +38,18 @@ class Predictor(uvm_subscriber):
         self.expected = uvm_analysis_port("expected", self)
 
     def write(self, transfer: Transfer) -> None:
-        self.expected.write(Expected(transfer, self.bench.predict(transfer.frame)))
+        prediction = (
+            self._record(transfer) if current_job().waves else self.bench.predict(transfer.frame)
+        )
+        self.expected.write(Expected(transfer, prediction))
+
+    def _record(self, transfer: Transfer) -> Prediction:
+        """Predict, and put the values of every stage on the timeline."""
+        stages = self.bench.stages(transfer.frame)  # first, as `predict` may change the model
+        values = {name: labelled_values(each) for name, each in (stages or {}).items()}
+        prediction = self.bench.predict(transfer.frame)
+        record(SampleTaken(transfer.start, values, prediction.result))
+        return prediction
 
 
 class Scoreboard(uvm_scoreboard):
@@ -94,6 +108,8 @@ class Scoreboard(uvm_scoreboard):
         self.checked.append((exchange, expected.prediction))
         self.results.append(result)
         self.last_result = now()
+        if current_job().waves:
+            record(ResultChecked(self.last_result))
         for point, observed in [(HANDSHAKE, exchange), (PACING, exchange)]:
             sample(point, observed)
         for point, observed in expected.prediction.covers:

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 """All that the runner and the sign-off need to know of one design."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -16,6 +17,7 @@ from neurocores_tb.env.coverage import Point
 from neurocores_tb.env.env import Env
 from neurocores_tb.env.plan import STREAM_PLAN
 from neurocores_tb.env.ports import Stream
+from neurocores_tb.env.probes import Probe
 from neurocores_tb.env.sources import source_files
 from neurocores_tb.env.stream_tests import STREAM_TESTS
 from neurocores_tb.env.waves import Wave, WaveGroup
@@ -67,7 +69,12 @@ class Toplevel:
     """The design's own tests. It also inherits those of rate, stalls and reset."""
     plan: Sequence[Point] = ()
     """The design's own cover points."""
-    waves: Sequence[WaveGroup] = ()
+    probes: Sequence[Probe] | Callable[[Any], Sequence[Probe]] = ()
+    """The stages in pipeline order, or a function that gives them for a build."""
+    stage_files: Mapping[str, str] = field(default_factory=dict)
+    """The source of each stage that has no probe, and that a test may name in `fail`."""
+    waves: Sequence[WaveGroup] | Callable[[Any], Sequence[WaveGroup]] = ()
+    """More signals for GTKWave, or a function that gives them for a build."""
     env: type[Env] = Env
     replay: type[ReplayTest] | None = None
     """The test that runs, in place of all others, when a folder of vectors is given."""
@@ -82,6 +89,12 @@ class Toplevel:
     def source_files(self) -> list[Path]:
         """The HDL files, in the order of compilation."""
         return source_files(self.rtl_dir, self.sources)
+
+    @property
+    def top_file(self) -> str:
+        """The source that has the toplevel's name, or else the last, from `rtl_dir`."""
+        named = (each for each in self.source_files if each.stem == self.name)
+        return os.path.relpath(next(named, self.source_files[-1]), self.rtl_dir)
 
     @property
     def header_files(self) -> list[Path]:
@@ -113,12 +126,21 @@ class Toplevel:
         """The inherited cover points, and then the design's own."""
         return (*STREAM_PLAN, *self.plan)
 
-    @property
-    def all_waves(self) -> list[WaveGroup]:
-        """The clock, the reset and the two streams, and then the design's own groups."""
+    def probes_of(self, build: Build) -> list[Probe]:
+        """Return the probes of a build."""
+        probes = self.probes(build) if callable(self.probes) else self.probes
+        return [replace(each, file=each.file or self.top_file) for each in probes]
+
+    def waves_of(self, build: Build) -> list[WaveGroup]:
+        """Return the clock and reset, the two streams, and then the design's own groups."""
         clock = WaveGroup("clock", (Wave(self.clock), Wave(self.reset)))
         samples, results = _waves("samples", self.bench.source), _waves("results", self.bench.sink)
-        return [clock, samples, results, *self.waves]
+        return [
+            clock,
+            samples,
+            results,
+            *(self.waves(build) if callable(self.waves) else self.waves),
+        ]
 
     @property
     def inherited_folders(self) -> list[Path]:

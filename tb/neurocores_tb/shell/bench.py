@@ -12,7 +12,7 @@ from neurocores.build import CoreBuild
 from neurocores.core import CoreModel
 from neurocores.frames import Status, from_beats, named_values, to_beats, unpack
 from neurocores.registers import Image, Memory, RegisterMap
-from neurocores_tb.env import Bench, Frame, Observation, Prediction, Stream
+from neurocores_tb.env import Bench, Frame, Observation, Prediction, Stages, Stream
 from neurocores_tb.shell.bus import BusAgent
 from neurocores_tb.shell.plan import FRAMING, MODEL, Framing
 
@@ -117,6 +117,16 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
         framing = (FRAMING, Framing(surplus, self._after_bad))
         self._after_bad = surplus != 0
         return Prediction(self.frame(answer.result), answer.cycles, [framing, *answer.covers])
+
+    def stages(self, frame: Frame) -> Stages | None:
+        layout = self.config.sample_layout
+        if self.damage is not None or len(frame) != len(self.frame(bytes(layout.itemsize))):
+            return None
+        return self.sample_stages(unpack(layout, self.data(frame)))
+
+    def sample_stages(self, sample: np.void) -> Stages:
+        """Return the values that each probe shows for a good sample. It must change nothing."""
+        return {}
 
     def fields(self, result: Frame) -> dict[str, int]:
         data, layout = self.data(result), self.config.result_layout

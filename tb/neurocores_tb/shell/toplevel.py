@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from neurocores.build import CoreBuild
+from neurocores.build import Build, CoreBuild
 from neurocores_tb.env import BenchTest, Env, Point, Toplevel, Wave, WaveGroup
 from neurocores_tb.shell import bus_tests, frame_tests
 from neurocores_tb.shell.bench import CoreBench
@@ -47,10 +47,9 @@ class CoreToplevel(Toplevel):
         inherited = (each for each in super().all_points if each not in self.plan)
         return (*inherited, *CORE_PLAN, *self.plan)
 
-    @property
-    def all_waves(self) -> list[WaveGroup]:
+    def waves_of(self, build: Build) -> list[WaveGroup]:
         bus = WaveGroup("bus", tuple(Wave(f"s_axil_{name}", "hex") for name in _BUS))
-        return [*super().all_waves, bus]
+        return [*super().waves_of(build), bus]
 
     @property
     def inherited_folders(self) -> list[Path]:

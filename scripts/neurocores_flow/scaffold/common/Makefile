@@ -1,10 +1,10 @@
-# make sim [SIM=icarus|verilator|ghdl] [SEED=7] [TEST=regex] [PARAMS="NAME=VALUE ..."] [WAVES=1]
+# make sim [SIM=icarus|verilator|ghdl] [SEED=7] [TEST=regex] [UNTIL=test] [PARAMS="NAME=VALUE ..."] [WAVES=1]
 # make waves
 # make signoff [GATE=mutation] [SEED=7]
 NEUROCORES ?= neurocores
 
 # The values travel as arguments only: cocotb and Verilator give some of these names other meanings.
-unexport SIM SEED TEST PARAMS WAVES GATE MAKEFLAGS MFLAGS MAKELEVEL
+unexport SIM SEED TEST UNTIL PARAMS WAVES GATE MAKEFLAGS MFLAGS MAKELEVEL
 MAKEOVERRIDES :=
 option = $(if $(value $2),$1 '$(subst ','\'',$(value $2))')
 
@@ -13,7 +13,7 @@ option = $(if $(value $2),$1 '$(subst ','\'',$(value $2))')
 
 sim:
 	$(NEUROCORES) sim . $(call option,--sim,SIM) $(call option,--seed,SEED) \
-	    $(call option,--test,TEST) $(call option,--params,PARAMS) \
+	    $(call option,--test,TEST) $(call option,--until,UNTIL) $(call option,--params,PARAMS) \
 	    $(if $(filter-out 0,$(value WAVES)),--waves)
 
 waves:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from neurocores.fixed import Ints
 from neurocores_tb.env import Bin, Point
 
 
@@ -10,7 +9,7 @@ from neurocores_tb.env import Bin, Point
 class Summed:
     """What the cover points observe: one frame, and the golden model's sum."""
 
-    values: Ints
+    values: list[int]
     total: int
 
 
@@ -27,8 +26,8 @@ SUM = Point(
     "sum",
     "The result, beside the exact sum",
     (
-        Bin("exact", lambda seen: seen.total == seen.values.sum()),
-        Bin("saturated high", lambda seen: seen.total < seen.values.sum()),
-        Bin("saturated low", lambda seen: seen.total > seen.values.sum()),
+        Bin("exact", lambda seen: seen.total == sum(seen.values)),
+        Bin("saturated high", lambda seen: seen.total < sum(seen.values)),
+        Bin("saturated low", lambda seen: seen.total > sum(seen.values)),
     ),
 )

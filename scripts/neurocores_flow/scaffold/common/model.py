@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from neurocores.build import Build, parameter
-from neurocores.fixed import Format, Ints
+from neurocores.fixed import Format
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,9 +19,9 @@ class SumBuild(Build):
         return Format(self.width)
 
 
-def frame_sum(values: Ints, form: Format) -> int:
-    """Return the sum of the values, saturated after every addition."""
-    total = 0
+def running_sums(values: list[int], form: Format) -> list[int]:
+    """Return the sum after each value, saturated after every addition. The last is the result."""
+    sums = [0]
     for value in values:
-        total = np.clip(total + value, form.min, form.max)
-    return int(total)
+        sums.append(int(np.clip(sums[-1] + value, form.min, form.max)))
+    return sums[1:]

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-import numpy as np
 from coverage_plan import LENGTH, SUM, Summed
-from model import SumBuild, frame_sum
+from model import SumBuild, running_sums
 
 from neurocores_tb import env as kit
 
@@ -19,19 +18,20 @@ class SumBench(kit.Bench[SumBuild, None]):
         return [kit.as_frame(kit.any_codes(self.rng, self.build.value, n)) for n in lengths]
 
     def predict(self, frame: kit.Frame) -> kit.Prediction:
-        values = np.ravel(frame)
-        seen = Summed(values, frame_sum(values, self.build.value))
-        covers = [(LENGTH, seen), (SUM, seen)]
-        return kit.Prediction(kit.as_frame(seen.total), cycles=len(frame), covers=covers)
+        values = [value for (value,) in frame]
+        seen = Summed(values, running_sums(values, self.build.value)[-1])
+        return kit.Prediction(kit.as_frame(seen.total), len(frame), [(LENGTH, seen), (SUM, seen)])
+
+    def stages(self, frame: kit.Frame) -> kit.Stages:
+        return {"sum": running_sums([value for (value,) in frame], self.build.value)}
 
 
 class Extremes(kit.BenchTest):
     """The sum saturates at both ends, and leaves them again."""
 
     async def stimulus(self) -> None:
-        low, high = self.bench.build.value.min, self.bench.build.value.max
-        frames = [[high, 1], [low, -1], [high, high, low], [low, low, high]]
-        await self.env.run([kit.as_frame(each) for each in frames])
+        for end in (self.bench.build.value.min, self.bench.build.value.max):
+            await self.env.run([kit.as_frame([end, end]), kit.as_frame([end, end, ~end])])
 
 
 TOPLEVEL = kit.Toplevel(
@@ -45,4 +45,5 @@ TOPLEVEL = kit.Toplevel(
     bench=SumBench,
     tests=[Extremes],
     plan=[LENGTH, SUM],
+    probes=[kit.Probe("sum", "saturated", valid="s_axis_tvalid & s_axis_tready", signed=True)],
 )

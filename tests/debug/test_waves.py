@@ -8,24 +8,29 @@ from pywellen import Waveform
 from neurocores.resnn import Neuron
 from neurocores.resnn.formats import CURRENT, STATE
 from neurocores.resnn.neuron import integer_states
-from neurocores_flow.sim.request import Request
+from neurocores_flow.debug.diagnosis import diagnose
+from neurocores_flow.debug.save_file import missing_signals
+from neurocores_flow.debug.stages import Comparison
+from neurocores_flow.sim.request import SIMULATORS, Request
 from neurocores_flow.sim.runner import simulate
-from neurocores_flow.sim.waves import write_save_file
 from neurocores_tb.catalogue import TOPLEVELS
 
 
 @pytest.mark.parametrize(
-    ("name", "simulator"), [*((name, None) for name in TOPLEVELS), ("nc_resnn", "verilator")]
+    ("name", "simulator"),
+    [(name, each) for name, top in TOPLEVELS.items() for each in SIMULATORS[top.language]],
 )
-def test_every_listed_signal_is_in_the_trace_and_the_save_file(name, simulator):
-    small = "LANES=1 COEF_W=4 MEAN_FRAC=0" if simulator else ""  # it compiles sooner
-    request = Request.parse(name, simulator=simulator, parameters=small, test="Blocked", waves=True)
-    outcome = simulate(request)
+def test_a_right_design_shows_every_signal_and_equals_the_model_at_every_probe(name, simulator):
+    tests = "^(Stalls|Reset|BadFrames)$"
+    outcome = simulate(Request.parse(name, simulator=simulator, test=tests, waves=True))
     assert outcome.passed
-    text, listed = write_save_file(outcome).read_text(), TOPLEVELS[name].all_waves
-    shown = re.findall(rf"^\+\{{\w+\}} (?:{name}\.)?(.*?)(?:\[\d+:0\])?$", text, re.MULTILINE)
-    assert shown == [wave.path for group in listed for wave in group.waves]
-    assert all(f"-{group.name}\n" in text for group in listed)
+    comparison = Comparison(outcome.request, outcome.trace)
+    assert missing_signals(comparison) == []
+    for probe, readings in comparison.readings.items():
+        assert [each for each in readings if each.differs][:1] == []
+        due = [each for each in readings if each.sample.answered]
+        assert [each for each in due if each.time is None][:1] == []
+        assert any(each.expected is not None for each in due), f"{probe.name} compared nothing"
 
 
 def test_the_probe_draws_the_potential_of_the_first_neuron():
@@ -35,14 +40,7 @@ def test_the_probe_draws_the_potential_of_the_first_neuron():
     model = np.array([v for v, _ in integer_states(Neuron().codes(), CURRENT.encode(69, "I"))])
     assert drawn.view(np.int32).tolist() == model[np.diff(model, prepend=0) != 0].tolist()
     analog = rf"\[fpshift_count\] {STATE.frac}\n@(\w+)\n\+\{{probe_v\}}"
-    assert int(re.search(analog, write_save_file(outcome).read_text())[1], 16) & 0x8000
-
-
-def test_the_save_file_opens_on_a_failure(copy):
-    copy.edit("nc_unpair.sv", "unfold(folded_y_q)", "~unfold(folded_y_q)")
-    outcome = copy.simulate("nc_unpair", test="Stalls", waves=True)
-    time = re.search(r"at (\d+) ns", outcome.failures[0])[1]
-    assert re.search(rf"^\*\S+ {time} ", write_save_file(outcome).read_text(), re.MULTILINE)
+    assert int(re.search(analog, diagnose(outcome).save_file.read_text())[1], 16) & 0x8000
 
 
 def test_waves_repeats_the_last_run_with_a_trace_and_opens_it(neurocores, tmp_path):
