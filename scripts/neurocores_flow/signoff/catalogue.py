@@ -4,16 +4,8 @@
 from neurocores_flow.signoff import gate_level, soak
 from neurocores_flow.signoff.covered import code, plan
 from neurocores_flow.signoff.formal import verdict as formal
-from neurocores_flow.signoff.gate import Gate
 from neurocores_flow.signoff.mutation import verdict as mutation
 
-_ALL: list[Gate] = [
-    plan.GATE,
-    code.GATE,
-    mutation.GATE,
-    formal.GATE,
-    gate_level.GATE,
-    soak.GATE,
-]
+_ALL = (plan.GATE, code.GATE, mutation.GATE, formal.GATE, gate_level.GATE, soak.GATE)
 
 GATES = {gate.name: gate for gate in _ALL}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from neurocores_flow.signoff.covered.runs import Run, runs, runs_section
-from neurocores_flow.signoff.gate import Gate, GateResult, Row, Scope, Section
+from neurocores_flow.signoff.gate import Gate, GateResult, Row, Section
 from neurocores_tb.env.testplan import Feature, Plan
 
 
@@ -53,10 +53,6 @@ class _Evidence:
             yield Row((self.plan.toplevel.name, *cells), failing=self.unmet(name))
 
 
-def plans(scope: Scope) -> list[Plan]:
-    return [Plan.of(each) for each in scope.toplevels]
-
-
 def judge(planned: Sequence[Plan], made: Sequence[Run], *, quick: bool = False) -> GateResult:
     shown = [_Evidence.of(plan, made, quick=quick) for plan in planned]
     faults = [
@@ -88,5 +84,5 @@ GATE = Gate(
     name="plan",
     title="Test plan",
     target="every feature shown; 100% of bins",
-    check=lambda scope: judge(plans(scope), runs(scope), quick=scope.quick),
+    check=lambda scope: judge([*map(Plan.of, scope.toplevels)], runs(scope), quick=scope.quick),
 )

@@ -129,15 +129,11 @@ class Circuit:
 
     @cached_property
     def _identities(self) -> dict[str, str]:
-        return {
-            name: digest(
-                self.place(cell).file,
-                self.place(cell).text,
-                self._shape(cell, True, _REACH),
-                self._shape(cell, False, _REACH),
-            )
-            for name, cell in self.cells.items()
-        }
+        def identity(cell: Cell) -> str:
+            shapes = (self._shape(cell, forwards, _REACH) for forwards in (True, False))
+            return hash_inputs((self.place(cell).file, self.place(cell).text, *shapes))
+
+        return {name: identity(cell) for name, cell in self.cells.items()}
 
     @cached_property
     def _bearers(self) -> Counter[str]:
@@ -155,7 +151,7 @@ class Circuit:
         if (key := (cell.name, forwards, reach)) not in self._shapes:
             ports = sorted(port for port in cell.ports if (port in cell.outputs) == forwards)
             nets = [(port, [net(bit) for bit in cell.ports[port]]) for port in ports]
-            self._shapes[key] = digest(cell.kind, nets)
+            self._shapes[key] = hash_inputs((cell.kind, nets))
         return self._shapes[key]
 
     @cached_property
@@ -168,7 +164,3 @@ class Circuit:
     def _converted(self) -> list[str]:
         path = self.design.source / f"{self.design.scope.toplevel.name}.v"
         return path.read_text().splitlines()
-
-
-def digest(*facts: object) -> str:
-    return hash_inputs(facts)

@@ -7,7 +7,8 @@ from pathlib import Path
 from random import Random
 
 from neurocores.errors import CheckError
-from neurocores_flow.signoff.mutation.circuit import MEMORY, Cell, Circuit, Place, digest
+from neurocores_flow.jobs.fingerprint import hash_inputs
+from neurocores_flow.signoff.mutation.circuit import MEMORY, Cell, Circuit, Place
 from neurocores_flow.signoff.netlist import INNER
 
 COUNT = 100
@@ -73,7 +74,7 @@ class Fault:
         options = f"-mode {self.mode} -cell {cell.name} -port {self.port} -portbit {self.bit}"
         if self.other is not None:
             options += f" -ctrlbit {self.other}"
-        return Mutant(number, identity and digest(*facts), circuit.place(cell), change, options)
+        return Mutant(number, identity and hash_inputs(facts), circuit.place(cell), change, options)
 
 
 def draw(circuit: Circuit, seed: int) -> list[Mutant]:

@@ -24,8 +24,8 @@ def write_logic(circuit: Circuit, mutants: Path) -> Path:
     """Write all mutants as one graph of gates and registers, and return its folder."""
     script = [
         f"read_rtlil ../{mutants.name}/mutants.il",
-        "memory_map; async2sync; dffunmap; setundef -zero -undriven; techmap; aigmap; opt_clean -purge",
-        "check -assert; setundef -zero -init",
+        "memory_map; async2sync; dffunmap; setundef -zero -undriven; techmap; aigmap",
+        "opt_clean -purge; check -assert; setundef -zero -init",
         f"write_aiger -zinit -symbols {LOGIC}",
     ]
     return circuit.design.derive("logic", script)
