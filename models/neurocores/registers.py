@@ -2,7 +2,7 @@
 """A core's register map, read from its SystemRDL file, and the images written to it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cache
 
 import numpy as np
@@ -76,6 +76,9 @@ class Memory:
     stride: int = 1
     banks: int = 1  # word i is in bank i % banks, and each bank has an init file
     fixed: bool = False  # a table that depends on the model's sizes alone, and so is not counted
+    _: KW_ONLY
+    label: str = "word {}"  # names a word in messages, from its row and then its column
+    frac: int | None = None  # the fraction bits, if each word is one signed number
 
     @property
     def addresses(self) -> list[int]:

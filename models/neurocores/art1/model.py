@@ -108,6 +108,7 @@ class Art1Model(CoreModel):
                 stride=windows[name].words // MAX_CATEGORIES,
                 lanes=build.lanes,
                 slice_words=build.slice_w // WORD_BITS,
+                label="category {}, word {}",
             )
             for name in ("template", "complement")[: 1 + build.complement]
         ]

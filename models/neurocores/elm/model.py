@@ -2,6 +2,7 @@
 """The integer model of `nc_elm`."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -89,18 +90,45 @@ class ElmModel(CoreModel):
     def memories(cls, build: ElmBuild) -> list[Memory]:
         registers, lanes = cls.registers(), build.lanes
 
-        def table(name: str, width: int, columns: int, stride: int, taps: int = 1) -> Memory:
+        def table(name: str, width: int, columns: int, stride: int, **options: Any) -> Memory:
             address = registers.windows[name].address
             return TiledMemory(
-                name, address, build.neurons, width, columns, stride, lanes=lanes, taps=taps
+                name, address, build.neurons, width, columns, stride, lanes=lanes, **options
             )
 
         return [
             Memory("settings", registers["hidden"].address, 2),
-            Memory("intercepts", registers.windows["intercepts"].address, build.outputs),
-            table("biases", bias_format(build.inputs, build.input_w).width, 1, 1),
-            table("output_weights", build.weight_w, build.outputs, MAX_OUTPUTS),
-            table("input_weights", _NEGATIVE.bit_length(), build.inputs, MAX_INPUTS, build.taps),
+            Memory(
+                "intercepts",
+                registers.windows["intercepts"].address,
+                build.outputs,
+                label="output {}",
+                frac=0,
+            ),
+            table(
+                "biases",
+                bias_format(build.inputs, build.input_w).width,
+                1,
+                1,
+                label="neuron {}",
+                frac=0,
+            ),
+            table(
+                "output_weights",
+                build.weight_w,
+                build.outputs,
+                MAX_OUTPUTS,
+                label="neuron {}, output {}",
+                frac=0,
+            ),
+            table(
+                "input_weights",
+                _NEGATIVE.bit_length(),
+                build.inputs,
+                MAX_INPUTS,
+                taps=build.taps,
+                label="neuron {}, input {}",
+            ),
         ]
 
     def smallest_build(self) -> ElmBuild:

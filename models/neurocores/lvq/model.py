@@ -69,8 +69,17 @@ class LvqModel(CoreModel):
         rows, columns = build.prototypes, build.dimensions
         return [
             Memory("settings", registers["shape"].address, 2),
-            Memory("labels", labels, rows, 16),
-            Memory("prototypes", prototypes, rows, build.width, columns, stride=MAX_SIZE),
+            Memory("labels", labels, rows, 16, label="prototype {}"),
+            Memory(
+                "prototypes",
+                prototypes,
+                rows,
+                build.width,
+                columns,
+                stride=MAX_SIZE,
+                label="prototype {}, dimension {}",
+                frac=0,
+            ),
         ]
 
     def smallest_build(self) -> LvqBuild:

@@ -102,9 +102,9 @@ class MlpModel(CoreModel):
             rows, columns = build.layer_capacity(layer)
             start = registers.windows["weights"].address
             start += layer * MAX_NEURONS * MAX_COLUMNS * WORD_BYTES
-            memories.append(
-                Memory(f"weights{layer}", start, rows, build.weight_w, columns, MAX_COLUMNS)
-            )
+            form, label = weight_format(build.weight_w), f"layer {layer}, neuron {{}}, column {{}}"
+            shape = rows, form.width, columns, MAX_COLUMNS
+            memories.append(Memory(f"weights{layer}", start, *shape, label=label, frac=form.frac))
         return memories
 
     def smallest_build(self) -> MlpBuild:

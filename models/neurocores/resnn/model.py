@@ -16,7 +16,7 @@ from neurocores.frames import (
 )
 from neurocores.registers import WORD_BITS, WORD_BYTES, Image, Memory
 from neurocores.resnn.build import ResnnBuild
-from neurocores.resnn.formats import SILENT
+from neurocores.resnn.formats import CURRENT, SILENT
 from neurocores.resnn.image import network_image, packed_words
 from neurocores.resnn.network import Activity, Network
 from neurocores.resnn.timing import cycles_for
@@ -60,7 +60,7 @@ class ResnnModel(CoreModel):
             tables["row_sum"] = build.rows, build.basis_sum.width
         return [
             Memory("layer", first, build.layers * (second - first) // WORD_BYTES),
-            Memory("bias", start["bias"], build.neurons),
+            Memory("bias", start["bias"], build.neurons, label="neuron {}", frac=CURRENT.frac),
             *(Memory(name, start[name], *size, fixed=True) for name, size in tables.items()),
             Memory("words", start["words"], build.words, banks=banks),
         ]

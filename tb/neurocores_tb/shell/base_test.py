@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from neurocores.core import Records
 from neurocores.frames import Status, unpack
 from neurocores.registers import Image
-from neurocores_tb.env import BenchTest, Frame, expect, fail, sample
+from neurocores_tb.env import BenchTest, Frame, fail, sample
 from neurocores_tb.shell.bench import CoreBench
+from neurocores_tb.shell.bus import BUS_STAGE, expect_bus
 from neurocores_tb.shell.env import CoreEnv
 from neurocores_tb.shell.plan import COUNTERS
 
@@ -73,10 +74,12 @@ class CoreTest(BenchTest):
         register = self.bench.registers["shell.errors"]
         while flags:
             for pause in (1, 2, 1):  # so that some reads are an odd number of cycles apart
-                expect("the error flags", await self.read(register.path), register.word(**flags))
+                expect_bus(
+                    "the error flags", await self.read(register.path), register.word(**flags)
+                )
                 await self.env.wait(pause)
             await self.write(register.path, **dict([flags.popitem()]))
-        expect("the error flags", await self.read(register.path), 0)
+        expect_bus("the error flags", await self.read(register.path), 0)
 
     async def expect_counts(self) -> None:
         """Check the shell's counters against the monitors. There must have been no reset."""
@@ -89,7 +92,7 @@ class CoreTest(BenchTest):
         }
         wrap = 1 << self.bench.build.counter_w
         for name, counted in counts.items():
-            expect(name, await self.read(f"shell.{name}"), counted % wrap)
+            expect_bus(name, await self.read(f"shell.{name}"), counted % wrap)
         sample(COUNTERS, min(counts.values()) // wrap)
 
     def status(self, result: Frame) -> Status:
@@ -120,7 +123,7 @@ class CoreTest(BenchTest):
         for _ in range(_MAX_POLLS):  # they keep the watchdog quiet
             if await self.read("shell.status"):
                 return
-        fail("the core never says that it is busy")
+        fail("the core never says that it is busy", stage=BUS_STAGE)
 
     async def run_blocked(self, frames: Sequence[Frame]) -> None:
         """Run frames with the output stalled until the core's buffers are full."""

@@ -10,8 +10,12 @@ import cocotb
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
 from pyuvm import uvm_agent
 
-from neurocores.registers import WORD_BYTES, Image
+from neurocores.registers import WORD_BYTES, Image, Memory, RegisterMap
 from neurocores_tb.env import Port, Stream, StreamMonitor, expect, fail
+from neurocores_tb.shell.words import wrong_word
+
+BUS_STAGE = "bus"
+"""The key of a core's `stage_files` that a failed check of the bus names."""
 
 _CHANNELS = {
     "aw": ("addr",),
@@ -22,7 +26,16 @@ _CHANNELS = {
 }
 
 
+def expect_bus(what: str, actual: object, expected: object) -> None:
+    """Fail the running test, and blame the bus, unless the two values are equal."""
+    expect(what, actual, expected, stage=BUS_STAGE)
+
+
 class BusAgent(uvm_agent):
+    # The environment sets these two, which give a wrong word its name.
+    registers: RegisterMap
+    memories: list[Memory]
+
     def build_phase(self) -> None:
         super().build_phase()
         dut: Any = cocotb.top
@@ -54,31 +67,34 @@ class BusAgent(uvm_agent):
         word = int.from_bytes(answer.data, "little")
         if answer.resp == AxiResp.OKAY:
             return word
-        expect(f"the data of the refused read of {address:#x}", word, 0)
+        expect_bus(f"the data of the refused read of {address:#x}", word, 0)
         return None
 
     async def write(self, image: Image) -> None:
         for run in _runs(image):
             data = b"".join(image[address].to_bytes(WORD_BYTES, "little") for address in run)
             if (await self.master.write(run.start, data)).resp != AxiResp.OKAY:
-                fail(f"a write between {run.start:#x} and {run[-1]:#x} was answered with an error")
+                span = f"between {run.start:#x} and {run[-1]:#x}"
+                fail(f"a write {span} was answered with an error", stage=BUS_STAGE)
 
     async def read(self, address: int) -> int:
         word = await self.try_read(address)
         if word is None:
-            fail(f"the read of {address:#x} was answered with an error")
+            fail(f"the read of {address:#x} was answered with an error", stage=BUS_STAGE)
         return word
 
     async def check(self, image: Image) -> None:
         """Read every word of the image back."""
         for address, word in image.items():
-            expect(f"the word at {address:#x}", hex(await self.read(address)), hex(word))
+            if (actual := await self.read(address)) != word:
+                message = wrong_word(self.registers, self.memories, address, word, actual)
+                fail(message, stage=BUS_STAGE)
 
     def check_answers(self) -> None:
         seen = {channel: monitor.frames for channel, monitor in self.monitors.items()}
-        expect("write responses", seen["b"], seen["aw"])
-        expect("write data beats", seen["w"], seen["aw"])
-        expect("read responses", seen["r"], seen["ar"])
+        expect_bus("write responses", seen["b"], seen["aw"])
+        expect_bus("write data beats", seen["w"], seen["aw"])
+        expect_bus("read responses", seen["r"], seen["ar"])
 
 
 def _runs(addresses: Iterable[int]) -> Iterator[range]:

@@ -4,8 +4,9 @@
 import cocotb
 
 from neurocores.registers import WORD_BYTES, WORD_MASK, Image, Register
-from neurocores_tb.env import expect, fail, now, sample
+from neurocores_tb.env import fail, now, sample
 from neurocores_tb.shell.base_test import CoreTest
+from neurocores_tb.shell.bus import BUS_STAGE, expect_bus
 from neurocores_tb.shell.plan import BUS
 
 _ADDRESS_BITS = 24
@@ -66,9 +67,11 @@ class Registers(CoreTest):
         aliases = {base ^ (1 << bit) for base in bases for bit in range(2, _ADDRESS_BITS)}
         await self.env.load(self.bench.random_config())
         for address in sorted((edges | aliases) - mapped - {-WORD_BYTES, 1 << _ADDRESS_BITS}):
-            expect(f"a read of unmapped {address:#x}", await self.env.bus.try_read(address), None)
+            expect_bus(
+                f"a read of unmapped {address:#x}", await self.env.bus.try_read(address), None
+            )
             written = await self.env.bus.try_write(address, WORD_MASK)
-            expect(f"a write to unmapped {address:#x} is taken", written, False)
+            expect_bus(f"a write to unmapped {address:#x} is taken", written, False)
         await self.check_model()
         await self.env.run(self.bench.random_frames(1))
         sample(BUS, "unmapped")
@@ -83,7 +86,9 @@ class Registers(CoreTest):
         await bus.check({address: reset})
         sample(BUS, "reset value")
         writable = any(field.writable for field in register.fields)
-        expect(f"a write to {register.path} is taken", await bus.try_write(address, 0), writable)
+        expect_bus(
+            f"a write to {register.path} is taken", await bus.try_write(address, 0), writable
+        )
         if writable:
             kept = sum(each.mask for each in register.fields if each.writable and not each.clears)
             for word in (WORD_MASK, reset):
@@ -102,11 +107,13 @@ class Registers(CoreTest):
             await bus.write(image)
             await reads
             for pause in (1, 2, 1):  # so that some reads are an odd number of cycles apart
-                expect("half a word is taken", await bus.try_write(min(masks), 0, size=2), False)
+                expect_bus(
+                    "half a word is taken", await bus.try_write(min(masks), 0, size=2), False
+                )
                 await bus.check({at: word & masks[at] for at, word in image.items()})
                 await self.env.wait(pause)
         for address in (min(masks), min(masks) + 1):
-            expect("three bytes are taken", await bus.try_write(address, 0, size=3), False)
+            expect_bus("three bytes are taken", await bus.try_write(address, 0, size=3), False)
         bus.check_answers()
         sample(BUS, "part of a word")
         sample(BUS, "memory read back")
@@ -137,7 +144,7 @@ class FairBus(CoreTest):
             await self.env.wait(2)
             await self.access(write=not writes)
             if stream[_BURST // 2].done():
-                fail("an access waited for a stream of the other kind")
+                fail("an access waited for a stream of the other kind", stage=BUS_STAGE)
             await stream[-1]
         await self.env.run(self.bench.random_frames(1))
 
@@ -178,8 +185,10 @@ class BusDuringSample(CoreTest):
         await env.load(self.bench.random_config())
         await self.start_blocked_sample()
         for memory in self.bench.memories:
-            expect("a busy core takes a write", await bus.try_write(memory.address, 0x5A), False)
-            expect("a read of a busy core", await bus.try_read(memory.address), None)
+            expect_bus(
+                "a busy core takes a write", await bus.try_write(memory.address, 0x5A), False
+            )
+            expect_bus("a read of a busy core", await bus.try_read(memory.address), None)
         env.stall()
         await env.drain()
         await self.expect_counts()
@@ -197,10 +206,10 @@ class BusDuringSample(CoreTest):
         await self.env.wait(lead + 1)
         await self.env.run(self.bench.random_frames(1))
         if await read is not None:
-            expect(f"a read of {memory.address:#x} that raced a sample", await read, word)
+            expect_bus(f"a read of {memory.address:#x} that raced a sample", await read, word)
             exchange, _ = self.env.scoreboard.checked[-1]
             if exchange.sample.start <= self.env.bus.monitors["r"].last_beat:
-                fail("a sample started during an access to the core")
+                fail("a sample started during an access to the core", stage=BUS_STAGE)
             sample(BUS, "racing a sample")
 
 
@@ -221,7 +230,7 @@ class Reload(CoreTest):
             await env.send(frames)
             await env.load(new)
             if env.source.monitor.last_beat > held_from:
-                fail("a sample started while `hold` was set")
+                fail("a sample started while `hold` was set", stage=BUS_STAGE)
             await self.write("shell.control", hold=0)
             await env.drain()
         await self.check_model()

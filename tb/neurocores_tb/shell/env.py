@@ -18,6 +18,7 @@ class CoreEnv(Env):
     def connect_phase(self) -> None:
         super().connect_phase()
         self.bench.bus = self.bus
+        self.bus.registers, self.bus.memories = self.bench.registers, self.bench.memories
         self._monitors += self.bus.monitors.values()
         self._inputs += [self.bus.monitors["aw"], self.bus.monitors["ar"]]
 
