@@ -39,6 +39,18 @@ def test_an_example_passes_with_only_the_wheel(installed, tmp_path, example):
     ("old", "new", "test", "message"),
     [
         ("overflow ?", "1'b0 ?", "Extremes", "data[0]: expected -128, got 0"),
+        (
+            "s_axis_tvalid && s_axis_tlast",
+            "s_axis_tlast",
+            "Stalls",
+            "no sample asked for|wrong result",
+        ),
+        (
+            "      m_axis_tvalid <= 1'b0;",
+            "      if ($time < 50 || m_axis_tready) m_axis_tvalid <= 0;",
+            "Reset",
+            "no sample asked for|wrong result",
+        ),
         ("!m_axis_tvalid || m_axis_tready", "1'b1", "Stalls", "while it waited|fell before"),
         ("      sum_q <= '0;\n", "      if ($time < 50) sum_q <= '0;\n", "Reset", "wrong result"),
     ],
@@ -65,10 +77,10 @@ def test_a_wrong_port_name_is_named(design):
 
 
 def test_an_edit_of_an_included_file_is_built(design):
-    edit(design / "rtl/frame_sum.sv", "overflow ?", '\n`include "when.svh"\n?')
-    (design / "rtl/when.svh").write_text("overflow\n")
+    edit(design / "rtl/frame_sum.sv", "overflow ?", '\n`include "when.inc"\n?')
+    (design / "rtl/when.inc").write_text("overflow\n")
     assert run(design, test="Extremes").passed
-    (design / "rtl/when.svh").write_text("1'b0\n")
+    (design / "rtl/when.inc").write_text("1'b0\n")
     assert not run(design, test="Extremes").passed
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pywellen import Waveform
 
 from neurocores.fixed import Ints
+from neurocores_flow.tools import require_library
 
 Bits = int | str
 """A signal's value: an unsigned integer, or its bits as text if any of them is X or Z."""
@@ -36,6 +36,9 @@ class Trace:
     """An FST file of Icarus or Verilator, or a GHW file of GHDL."""
 
     def __init__(self, path: Path, clock: str) -> None:
+        require_library("pywellen")
+        from pywellen import Waveform
+
         waveform = Waveform(str(path))
         self._clock = clock
         self._steps_per_ns = _FEMTOSECONDS_PER_NS if path.suffix == ".ghw" else 1

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """The HDL sources of a design, from file names, patterns and FuseSoC core files."""
 
+import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,16 @@ def source_files(rtl_dir: Path, names: Sequence[str]) -> list[Path]:
         for each in found:
             files += _core_files(each, rtl_dir) if each.suffix == ".core" else [each]
     return list(dict.fromkeys(files))
+
+
+def included_files(rtl_dir: Path, sources: Sequence[Path]) -> list[Path]:
+    """Return the files that Verilog sources `include` from `rtl_dir` or beside themselves."""
+    files = list(sources)
+    for path in files:  # the list grows as it is read
+        for name in re.findall(rb'`include\s*"([^"]+)"', path.read_bytes()):
+            places = dict.fromkeys(each / os.fsdecode(name) for each in (rtl_dir, path.parent))
+            files += [each for each in places if each.is_file() and each not in files]
+    return files[len(sources) :]
 
 
 def _core_files(path: Path, rtl_dir: Path) -> Iterator[Path]:

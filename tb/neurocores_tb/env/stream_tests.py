@@ -67,6 +67,14 @@ class Reset(BenchTest):
             await self.env.wait(moment)
             await self.env.reset()
             await self.env.run(self.bench.random_frames(len(frames)))
+        # Once more with a result waiting at the output, which the reset must withdraw.
+        self.env.stall(sink=1)
+        await self.env.send(frames)
+        while not self.env.sink.port.valid.value:
+            await self.env.wait(10)
+        await self.env.reset()
+        self.env.stall()
+        await self.env.run(self.bench.random_frames(1))
 
 
 STREAM_TESTS = (FullRate, Stalls, Blocked, Reset)

@@ -18,7 +18,7 @@ from neurocores_tb.env.env import Env
 from neurocores_tb.env.plan import STREAM_PLAN
 from neurocores_tb.env.ports import Stream
 from neurocores_tb.env.probes import Probe
-from neurocores_tb.env.sources import source_files
+from neurocores_tb.env.sources import included_files, source_files
 from neurocores_tb.env.stream_tests import STREAM_TESTS
 from neurocores_tb.env.waves import Wave, WaveGroup
 
@@ -98,9 +98,8 @@ class Toplevel:
 
     @property
     def header_files(self) -> list[Path]:
-        """The Verilog headers under `rtl_dir`, any of which a source might `include`."""
-        found = (self.rtl_dir.rglob(pattern) for pattern in ("*.vh", "*.svh", "*.h"))
-        return sorted(path for paths in found for path in paths)
+        """The files that the sources `include`, at any depth."""
+        return included_files(self.rtl_dir, self.source_files)
 
     @property
     def language(self) -> Language:
