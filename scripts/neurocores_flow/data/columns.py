@@ -91,7 +91,7 @@ def _without_index(grid: Grid) -> tuple[list[int], tuple[str, ...]]:
     columns = [
         at
         for at in range(start, grid.width)
-        if not unnamed[at] or any(map(str.strip, grid.cells[:, at]))
+        if not unnamed[at] or any(map(str.strip, grid.text(at)))
     ]
     note = "has no name, so it is left out as an index"
     return columns, tuple(f"column {at + 1} {note}" for at in range(start))

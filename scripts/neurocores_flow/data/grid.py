@@ -39,6 +39,17 @@ class Grid:
     def width(self) -> int:
         return int(self.cells.shape[1])
 
+    @property
+    def rows(self) -> int:
+        return len(self.lines)
+
+    def text(self, column: int) -> Cells:
+        """Return a column's cells as written. This is slow for many columns of a large table."""
+        return self.cells[:, column]
+
+    def cell(self, row: int, column: int) -> str:
+        return str(self.cells[row, column])
+
     def with_header(self) -> Self:
         first, *others = (" ".join(cell.split()) for cell in self.cells[0])
         names = (first.removeprefix(COMMENT), *others)

@@ -32,9 +32,9 @@ _IMBALANCE = 4  # the maximum ratio of the mean class size to the smallest, with
 
 def holds_quantities(grid: Grid, column: int) -> bool:
     """Return whether a column is numbers, and not plainly classes."""
-    written = Counter(cell.strip() for cell in grid.cells[:, column])
+    written = Counter(cell.strip() for cell in grid.text(column))
     numbers = {cell: count for cell, count in written.items() if is_number(cell)}
-    if 2 * sum(numbers.values()) <= len(grid.cells) or len(numbers) <= 2 < len(grid.cells):
+    if 2 * sum(numbers.values()) <= grid.rows or len(numbers) <= 2 < grid.rows:
         return False
     if any(re.fullmatch("0[0-9]+", cell) for cell in numbers):
         return False  # codes
@@ -53,7 +53,7 @@ def holds_quantities(grid: Grid, column: int) -> bool:
 def holds_classes(grid: Grid, column: int, classes: NDArray[Any]) -> bool:
     """Return whether most cells of a column are among `classes`, in any letter case."""
     known = {_identity(folded(str(label))) for label in classes.tolist()}
-    return 2 * sum(_identity(folded(e)) in known for e in grid.cells[:, column]) > len(grid.cells)
+    return 2 * sum(_identity(folded(e)) in known for e in grid.text(column)) > grid.rows
 
 
 def new_labels(grid: Grid, column: int) -> NDArray[Any]:
@@ -104,7 +104,7 @@ def label_notes(labels: NDArray[Any]) -> list[str]:
 
 def _distinct(grid: Grid, column: int) -> tuple[NDArray[np.intp], list[str]]:
     """Return each row's index into the distinct labels, and those labels in file order."""
-    codes, cells = pd.factorize(grid.cells[:, column])
+    codes, cells = pd.factorize(grid.text(column))
     written = [cell.strip() for cell in cells]
     for at, label in enumerate(written):
         if not label:

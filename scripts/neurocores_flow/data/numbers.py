@@ -41,15 +41,25 @@ def _spelling(mark: str) -> _Spelling:
 _SPELLINGS = {mark: _spelling(mark) for mark in _OTHER}
 
 
-def read_numbers(grid: Grid, columns: Sequence[int], decimal: str | None) -> Reals:
-    """Return the numbers [row, column]. `decimal` is the user's choice of mark, if any."""
+def is_numeric(grid: Grid, column: int) -> bool:
+    """Return whether a column holds only numbers, `true`, `false` and missing cells."""
+    return not any(map(is_text, set(grid.text(column))))
+
+
+def read_numbers(
+    grid: Grid, columns: Sequence[int], decimal: str | None, *, missing: bool = False
+) -> Reals:
+    """Return the numbers [row, column]. `decimal` is the user's choice of mark, if any.
+
+    With `missing`, a missing cell is NaN instead of an error. An infinity is always an error.
+    """
     if decimal is not None and decimal not in _SPELLINGS:
         raise InputError(f"--decimal is {quoted(decimal)}; choose '.' or ','")
     mark, reason = (decimal, "--decimal asks for") if decimal else _find_mark(grid, columns)
-    numbers = np.empty((len(grid.cells), len(columns)))
+    numbers = np.empty((grid.rows, len(columns)))
     for at, column in enumerate(columns):
-        numbers[:, at] = _column(grid, column, _SPELLINGS[mark], reason)
-    for row, at in np.argwhere(~np.isfinite(numbers))[:1]:
+        numbers[:, at] = _column(grid, column, _SPELLINGS[mark], reason, missing)
+    for row, at in np.argwhere(np.isinf(numbers))[:1]:
         cell = grid.cells[row, columns[at]]
         raise grid.error(row, columns[at], f"{quoted(cell)} is too large for a finite number")
     return numbers
@@ -59,7 +69,7 @@ def _find_mark(grid: Grid, columns: Sequence[int]) -> tuple[str, str]:
     """Return the decimal mark, and a phrase naming the first cell that requires it."""
     doubt = None
     for column in columns:
-        cells = grid.cells[:, column]
+        cells = grid.text(column)
         if not re.search("[.,]", "".join(cells)):
             continue
         for row, cell in enumerate(cells):
@@ -78,18 +88,20 @@ def _find_mark(grid: Grid, columns: Sequence[int]) -> tuple[str, str]:
     return ".", "the table has"
 
 
-def _column(grid: Grid, column: int, spelling: _Spelling, reason: str) -> Reals:
-    cells = grid.cells[:, column]
+def _column(grid: Grid, column: int, spelling: _Spelling, reason: str, missing: bool) -> Reals:
+    cells = grid.text(column)
     text = "\0".join(cells)
     if not spelling.unusual.search(text):
         try:
             return np.array(text.replace(",", ".").split("\0"), dtype=np.float64)
         except ValueError:
             pass  # the loop below reads it, or names the cell
-    is_truth = cells[0].strip().lower() in TRUTH
+    is_truth = next((cell for cell in cells if not is_missing(cell)), "").strip().lower() in TRUTH
     numbers = np.empty(len(cells))
     for row, cell in enumerate(cells):
         value = TRUTH.get(cell.strip().lower()) if is_truth else spelling.value(cell)
+        if value is None and missing and is_missing(cell) and "inf" not in cell.lower():
+            value = np.nan
         if value is None:
             raise grid.error(row, column, _fault(grid, row, column, spelling.mark, reason))
         numbers[row] = value
@@ -104,6 +116,6 @@ def _fault(grid: Grid, row: int, column: int, mark: str, reason: str) -> str:
         return f"{quoted(cell)} is not a finite number"
     if _SPELLINGS[_OTHER[mark]].value(cell) is not None:
         return f"{quoted(cell)} is not a number, as {reason} a decimal {_WORD[mark]}"
-    if all(map(is_text, grid.cells[:, column])) and len(grid.cells) > 1:
+    if all(map(is_text, grid.text(column))) and grid.rows > 1:
         return f"{quoted(cell)} is not a number; a column of text can only be a --target of classes"
     return f"{quoted(cell)} is not a number"

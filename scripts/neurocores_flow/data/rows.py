@@ -102,7 +102,7 @@ def rows_for(
             lacking = "the file" if names else "the model"
             grid = grid.noting(f"{lacking} names no columns, so they are matched by position")
     at, labels = columns.target, None
-    if at is not None and with_target and any(map(str.strip, grid.cells[:, at])):
+    if at is not None and with_target and any(map(str.strip, grid.text(at))):
         if is_regressor(estimator):
             return _with_quantities(grid, columns, at, decimal)
         if is_classifier(estimator):
@@ -118,7 +118,7 @@ def _likely_target(estimator: CoreEstimator[Any], grid: Grid) -> str | None:
     if is_classifier(estimator):
         fitting = [at for at in spare if holds_classes(grid, at, estimator.classes_)]
     else:
-        fitting = [at for at in spare if at == grid.width - 1 and is_number(grid.cells[0, at])]
+        fitting = [at for at in spare if at == grid.width - 1 and is_number(grid.cell(0, at))]
     likely = [at for at, name in spare.items() if name_key(name) in TARGET_NAMES] or fitting
     return spare[likely[0]] if len(likely) == 1 and not is_clusterer(estimator) else None
 
