@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Compares each probe's values in a trace with those of the golden model."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 
 from neurocores.fixed import Ints
 from neurocores_flow.debug.timeline import Burst, Sample, divide
-from neurocores_flow.debug.trace import Bits, Trace
+from neurocores_flow.debug.trace import Bits, Signal, Trace
 from neurocores_flow.sim.request import Request
 from neurocores_tb.env import Bench, Probe, Toplevel
 from neurocores_tb.env.clock import PERIOD_NS
@@ -45,7 +46,10 @@ class Comparison:
         self.timeline = divide(read_timeline(trace.parent))
         self._outputs = _output_probes(self.toplevel)
         declared = [*self.toplevel.probes_of(self.build), *self._outputs]
-        signals = {each: [each.signal, *dict(each.conditions)] for each in declared}
+        signals = {
+            each: [each.signal, *(_bit_select(path)[0] for path, _ in each.conditions)]
+            for each in declared
+        }
         self.missing = [
             path for paths in signals.values() for path in paths if not self.trace.find(path)
         ]
@@ -77,7 +81,12 @@ class Comparison:
         edges = self.trace.edges
         valid = np.ones(len(edges), bool)
         for path, level in probe.conditions:
-            valid &= self.trace.signal(path).before(edges) == level
+            vector, bit = _bit_select(path)
+            signal = self.trace.signal(vector)
+            if bit is not None:
+                bits = np.array([lane_of(each, bit, 1) for each in signal.values], dtype=object)
+                signal = Signal(1, signal.times, bits)
+            valid &= signal.before(edges) == level
         at = np.flatnonzero(valid) + probe.delay
         return at[(at > 0) & (at < len(edges))]
 
@@ -110,6 +119,12 @@ class Comparison:
                 return  # how many values this sample shows is unknown, so the rest is too
             else:
                 yield from ((sample, each) for each in sample.taken.stages[probe.name])
+
+
+def _bit_select(path: str) -> tuple[str, int | None]:
+    """Split `name[3]` into the vector's path and the bit. Any other path has no bit."""
+    match = re.fullmatch(r"(.*)\[(\d+)\]", path)
+    return (match[1], int(match[2])) if match else (path, None)
 
 
 def lane_of(word: Bits, lane: int, width: int) -> Bits:

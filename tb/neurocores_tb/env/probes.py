@@ -2,7 +2,7 @@
 """Probes: signals inside a design, whose values the golden model knows stage by stage."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,7 +25,10 @@ class Probe:
     name: str
     signal: str
     valid: str
-    """The signals that are all high when a value is shown, joined by `&`. A `!` inverts one."""
+    """The signals that are all high when a value is shown, joined by `&`.
+
+    A `!` inverts one, and `name[3]` is one bit of a vector whose lowest bit is number 0.
+    """
     file: str = ""
     """The source that computes the stage, from the design's `rtl_dir`. By default, the top's."""
     signed: bool = False
@@ -41,6 +44,11 @@ class Probe:
         """Each signal of `valid`, with the level that it must have."""
         terms = (each.strip() for each in self.valid.split("&"))
         return [(each.removeprefix("!"), 0 if each.startswith("!") else 1) for each in terms]
+
+    def under(self, scope: str) -> "Probe":
+        """Return the same probe in an instance of its block."""
+        terms = (f"{'' if level else '!'}{scope}.{path}" for path, level in self.conditions)
+        return replace(self, signal=f"{scope}.{self.signal}", valid=" & ".join(terms))
 
 
 def indexed(label: str, values: ArrayLike) -> Iterator[LabelledValue]:

@@ -4,13 +4,13 @@
 from pathlib import Path
 
 from neurocores.resnn import ResnnBuild
-from neurocores.resnn.formats import CURRENT, TIME
 from neurocores.rtl import RTL_DIR
 from neurocores_tb.env import Configuration, Wave, WaveGroup
-from neurocores_tb.resnn import core_bits, core_tests, idct, izhikevich, synapse, unpair
+from neurocores_tb.resnn import core_bits, core_tests, idct, izhikevich, unpair
 from neurocores_tb.resnn.core_bench import ResnnBench
 from neurocores_tb.resnn.core_plan import PLAN
 from neurocores_tb.resnn.core_reference import ReplayLayers, Thesis841
+from neurocores_tb.resnn.probes import core_probes
 from neurocores_tb.shell import CoreToplevel
 
 _SMALLEST = ResnnBuild(
@@ -67,12 +67,19 @@ _CONTROL = WaveGroup(
         Wave("state_q"),
         Wave("index_q"),
         Wave("in_valid"),
-        Wave("in_time", frac=TIME.frac),
-        Wave("u_neurons.biased_q", "signed", CURRENT.frac),
-        Wave("u_neurons.count_q"),
-        Wave("winner"),
+        Wave("in_ready"),
     ),
 )
+
+
+def _waves(build: ResnnBuild) -> list[WaveGroup]:
+    return [
+        _CONTROL.under("u_engine"),
+        izhikevich.WAVES.under("u_engine.u_neurons.g_unit[0].u_izhikevich"),
+        *(each.under(f"{_CURRENTS}.u_idct") for each in idct.waves(build)),
+        unpair.WAVES.under(f"{_CURRENTS}.u_fetch.u_unpair"),
+    ]
+
 
 NC_RESNN = CoreToplevel(
     name="nc_resnn",
@@ -124,12 +131,8 @@ NC_RESNN = CoreToplevel(
         core_bits.LongRun,
     ),
     plan=PLAN,
-    waves=(
-        _CONTROL.under("u_engine"),
-        izhikevich.WAVES.under("u_engine.u_neurons.g_unit[0].u_izhikevich"),
-        synapse.WAVES.under(f"{_CURRENTS}.u_synapse"),
-        idct.WAVES.under(f"{_CURRENTS}.u_idct"),
-        unpair.WAVES.under(f"{_CURRENTS}.u_fetch.u_unpair"),
-    ),
+    probes=core_probes,
+    stage_files={"bus": "resnn/nc_resnn_regs.sv"},
+    waves=_waves,
     replay=ReplayLayers,
 )

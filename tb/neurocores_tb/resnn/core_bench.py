@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurocores.frames import pack
+from neurocores.frames import Status, pack
 from neurocores.resnn import Layer, Network, ResnnBuild, ResnnModel
-from neurocores_tb.env import Frame
+from neurocores_tb.env import Frame, Stages
 from neurocores_tb.resnn.core_plan import observe
 from neurocores_tb.resnn.networks import Outline, random_layers, random_outlines, widest
+from neurocores_tb.resnn.stages import core_stages
 from neurocores_tb.resnn.stimulus import input_times
 from neurocores_tb.shell import Answer, CoreBench
 
@@ -47,3 +48,11 @@ class ResnnBench(CoreBench[ResnnBuild, ResnnModel]):
         covers = list(observe(self.build, model.network, activities, trace=model.trace))
         cycles = model.sample_cycles(activities, self.build)
         return Answer(model.results(activities).tobytes(), cycles, covers)
+
+    def stages(self, frame: Frame) -> Stages | None:
+        if self.damage is not None:
+            return {"descriptor fits": [("result", 0)], "status": [("result", Status.NO_MODEL)]}
+        return super().stages(frame)
+
+    def sample_stages(self, sample: np.void) -> Stages:
+        return core_stages(self.config, self.build, sample["times"])

@@ -23,6 +23,7 @@ from neurocores_tb.env import (
     Point,
     Prediction,
     ReplayTest,
+    Stages,
     Stream,
     Toplevel,
     Wave,
@@ -34,10 +35,11 @@ from neurocores_tb.env import (
 )
 from neurocores_tb.resnn.fitting import fit_precision, layer_case
 from neurocores_tb.resnn.plan import shape_points
+from neurocores_tb.resnn.probes import idct_probes
 from neurocores_tb.resnn.reference import read_layers
+from neurocores_tb.resnn.stages import COEF, MEAN, POINT, Pass, StageValues, add_idct
 from neurocores_tb.resnn.stimulus import CORNER_SHAPES, Shape, compressed
 
-POINT, MEAN, COEF = range(3)  # the kinds of beat
 TOLERANCE = 0.01  # of a restored value against a folder of vectors
 
 
@@ -105,6 +107,7 @@ class IdctBench(Bench[IdctBuild, IdctConfig]):
     burst = 24
 
     _points: Sequence[int] = ()
+    _flushed = True  # of the beats that a reset leaves in the pipeline
 
     @property
     def latency(self) -> int:
@@ -174,11 +177,31 @@ class IdctBench(Bench[IdctBuild, IdctConfig]):
             frames += self.frames(usual if self.draw(0, 1) else wild, points.tolist())
         return frames[:count]
 
-    def predict(self, frame: Frame) -> Prediction:
-        new_points = [
+    async def after_reset(self, dut: Any, *, lost: bool) -> None:
+        self._flushed = False
+
+    def _contents(self, frame: Frame) -> tuple[list[int], int, list[int]]:
+        """Return a frame's points, its mean and its coefficients."""
+        points = [
             row * self.config.columns + column for kind, row, column, *_ in frame if kind == POINT
         ]
         mean, *codes = (value for kind, *_, value, _ in frame if kind != POINT)
+        return points, mean, codes
+
+    def stages(self, frame: Frame) -> Stages | None:
+        if not self._flushed:
+            return None
+        points, mean, codes = self._contents(frame)
+        stages, each = (
+            StageValues(),
+            Pass("pass", points or self._points, bool(points), mean, codes),
+        )
+        add_idct(stages, each, self.config.tables, self.build.lanes)
+        return stages
+
+    def predict(self, frame: Frame) -> Prediction:
+        new_points, mean, codes = self._contents(frame)
+        self._flushed = True
         cycles = max(len(frame), len(self._points))
         self._points = new_points or self._points
         coefficients = Coefficients(np.array([codes]), np.array([mean]), frame[-1][-1])
@@ -274,21 +297,20 @@ class ReplayRestored(ReplayTest):
                             fail(f"{where}: expected {expected[neuron][n]}, got {value:.4f}")
 
 
-WAVES = WaveGroup(
-    "inverse DCT",
-    (
+def waves(build: IdctBuild) -> list[WaveGroup]:
+    """Return the beats into the inverse DCT, and the sum of its first lane."""
+    rows = (
         Wave("in_valid"),
         Wave("in_ready"),
         Wave("in_kind"),
-        Wave("in_point"),
-        Wave("in_value", "signed"),
         Wave("in_last"),
-        Wave("g_lane[0].basis", "signed"),
-        Wave("g_lane[0].sum_q", "signed"),
+        Wave("g_lane[0].basis", "signed", build.basis_frac),
+        Wave("g_lane[0].sum_q", "signed", build.mean_frac + build.basis_frac),
         Wave("out_valid"),
         Wave("out_value", "signed", VALUE.frac, analog=True),
-    ),
-)
+    )
+    return [WaveGroup("inverse DCT", rows)]
+
 
 NC_IDCT = Toplevel(
     name="nc_idct",
@@ -311,6 +333,7 @@ NC_IDCT = Toplevel(
     bench=IdctBench,
     tests=(Shapes, Extremes, ResetSweep),
     plan=(*SHAPES, PASS),
-    waves=(WAVES,),
+    probes=idct_probes,
+    waves=waves,
     replay=ReplayRestored,
 )

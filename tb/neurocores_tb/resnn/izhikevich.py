@@ -26,6 +26,7 @@ from neurocores_tb.env import (
     Point,
     Prediction,
     ReplayTest,
+    Stages,
     Stream,
     Toplevel,
     Wave,
@@ -35,6 +36,7 @@ from neurocores_tb.env import (
     fail,
 )
 from neurocores_tb.resnn.plan import NEURON_TYPE
+from neurocores_tb.resnn.probes import izhikevich_probes
 from neurocores_tb.resnn.reference import read_neurons
 from neurocores_tb.resnn.stimulus import short_neuron
 
@@ -118,6 +120,11 @@ class IzhikevichBench(Bench[IzhikevichBuild, Neuron]):
         event = Event(*frame[0])
         self._events[event.tag].append(frame[0])
         return tuple(self._events.pop(event.tag)) if event.done else None
+
+    def stages(self, frame: Frame) -> Stages:
+        last = Event(*self.predict(frame).result[-1])
+        values = {"last v": last.v, "last u": last.u, "spikes": last.spikes}
+        return {name: [(f"step {last.step}", value)] for name, value in values.items()}
 
     def predict(self, frame: Frame) -> Prediction:
         ((current, tag),) = frame
@@ -211,7 +218,6 @@ WAVES = WaveGroup(
         Wave("probe_spike"),
         Wave("out_valid"),
         Wave("out_done"),
-        Wave("out_count"),
     ),
 )
 
@@ -226,6 +232,7 @@ NC_IZHIKEVICH = Toplevel(
     bench=IzhikevichBench,
     tests=(NeuronTypes, Extremes, ThesisTables),
     plan=(NEURON_TYPE, RUN),
+    probes=izhikevich_probes(),
     waves=(WAVES,),
     replay=ReplayNeurons,
 )

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from neurocores.resnn import MILLISECONDS, THESIS, TimeBase
 from neurocores.resnn.build import SynapseBuild
-from neurocores.resnn.formats import AGE, CURRENT, KERNEL, SILENT, TIME, VALUE
+from neurocores.resnn.formats import CURRENT, SILENT, TIME, VALUE
 from neurocores.resnn.network import decay_rate
 from neurocores.resnn.synapse import integer_currents
 from neurocores.rtl import RTL_DIR
@@ -21,6 +21,7 @@ from neurocores_tb.env import (
     Frame,
     Point,
     Prediction,
+    Stages,
     Stream,
     Toplevel,
     Wave,
@@ -29,6 +30,8 @@ from neurocores_tb.env import (
     size,
 )
 from neurocores_tb.resnn.plan import ARRIVAL, TIME_BASE, SpikeArrivals
+from neurocores_tb.resnn.probes import synapse_probes
+from neurocores_tb.resnn.stages import StageValues, add_synapses
 from neurocores_tb.resnn.stimulus import input_times
 
 _SATURATING = 2 + CURRENT.max // (VALUE.max << (CURRENT.frac - VALUE.frac))  # synapses
@@ -72,6 +75,13 @@ class SynapseBench(Bench[SynapseBuild, TimeBase]):
         times = input_times(self.rng, synapses, silent=0.2)
         return self.frame(times, any_codes(self.rng, VALUE, synapses), delays)
 
+    def stages(self, frame: Frame) -> Stages:
+        times, _, delays = np.array(frame).T
+        stages, labels = StageValues(), [f"synapse {at}" for at in range(len(frame))]
+        read_time = VALUE.code(self.config.read_time, "the read time")
+        add_synapses(stages, labels, times, delays, read_time, decay_rate(self.config))
+        return stages
+
     def predict(self, frame: Frame) -> Prediction:
         times, weights, delays = np.array(frame).T
         read_time = VALUE.code(self.config.read_time, "the read time")
@@ -112,18 +122,12 @@ class Extremes(BenchTest):
         await self.env.run(frames)
 
 
-WAVES = WaveGroup(
+_WAVES = WaveGroup(
     "synapse",
     (
-        Wave("in_valid"),
-        Wave("in_ready"),
         Wave("in_time", frac=TIME.frac),
         Wave("in_weight", "signed", VALUE.frac),
         Wave("in_delay", "signed", VALUE.frac),
-        Wave("in_last"),
-        Wave("age_q", frac=AGE.frac),
-        Wave("kernel", frac=KERNEL.frac, analog=True),
-        Wave("out_valid"),
         Wave("out_current", "signed", CURRENT.frac),
     ),
 )
@@ -139,5 +143,6 @@ NC_SYNAPSE = Toplevel(
     bench=SynapseBench,
     tests=(KernelSweep, Extremes),
     plan=(ARRIVAL, TIME_BASE, SUM),
-    waves=(WAVES,),
+    probes=synapse_probes(),
+    waves=(_WAVES,),
 )

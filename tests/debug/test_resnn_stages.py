@@ -1,0 +1,54 @@
+"""A bug planted in a block of `nc_resnn` is reported at that block's stage."""
+
+import re
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from neurocores.resnn import Network, ResnnBuild
+from neurocores_flow.debug.diagnosis import diagnose
+from neurocores_flow.sim.request import Request
+from neurocores_flow.sim.runner import simulate
+from neurocores_tb.resnn import NC_RESNN
+from neurocores_tb.resnn.core_bench import ResnnBench
+from neurocores_tb.resnn.networks import Outline
+from neurocores_tb.resnn.stages import core_stages
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "stage", "label"),
+    [
+        (
+            "nc_idct_cosine.sv",
+            "<= ^quadrant_q",
+            "<= quadrant_q[1]",
+            "cosine",
+            r"layer 0, neuron 0, \w+, coefficient \d+, input \d+",
+        ),
+        ("nc_alpha.sv", "drop_knot - ", "drop_knot + ", "kernel", r"layer 0, neuron 0, input \d+"),
+        ("nc_izhikevich.sv", "OFFSET - ", "OFFSET + ", "last v", "layer 0, neuron 0"),
+    ],
+)
+def test_the_first_wrong_stage_is_that_of_the_bug(tmp_path, file, old, new, stage, label):
+    rtl_dir = shutil.copytree(NC_RESNN.rtl_dir, tmp_path / "rtl")
+    path = rtl_dir / "resnn" / file
+    assert path.read_text().count(old) == 1
+    path.write_text(path.read_text().replace(old, new))
+    toplevel = replace(NC_RESNN, rtl_dir=rtl_dir)
+    request = Request.parse(
+        toplevel, simulator="icarus", test="^Shapes$", waves=True, build_dir=tmp_path
+    )
+    (report,) = diagnose(simulate(request), view=False).failures
+    line = rf"^first wrong stage: {stage} \(rtl/resnn/{file}\) at \d+ ns: sample \d+, {label}, exp"
+    assert re.search(line, report, re.MULTILINE), report
+
+
+def test_a_large_sample_has_values_for_each_spike_and_neuron_but_not_for_each_beat():
+    build = ResnnBuild(synapses=200, neurons=10, words=8192)
+    bench = ResnnBench(build, np.random.default_rng(0))
+    model = bench.model(Network(bench.layers([Outline(200, 10, 100)]), build))
+    stages = core_stages(model, build, np.zeros(200, np.int64))
+    assert "cosine" not in stages
+    assert (len(stages["weight"]), len(stages["last v"])) == (2000, 10)
