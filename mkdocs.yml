@@ -61,6 +61,7 @@ nav:
       - Tutorial: tutorial.md
       - Tables: tables.md
       - Training: train.md
+      - Choosing a core: compare.md
       - Importing from ONNX: import.md
       - Verifying a model: verify.md
       - Size and speed of a model: synth.md

@@ -94,6 +94,10 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         self.lanes = values.pop("LANES")
         self.deployed_build_ = tuple(values.items())
 
+    def smallest_logic(self) -> dict[str, Any]:
+        """Return the parameters that make the core smallest, and change no result."""
+        return {"lanes": 1}
+
     def params_to_fit_build(self, features: int, classes: int) -> dict[str, Any]:
         """Return the parameters with which a model of another table fits this model's build.
 

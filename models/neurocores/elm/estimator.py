@@ -60,6 +60,9 @@ class _Elm(CoreEstimator[ElmModel]):
         samples["features"] = codes
         return samples
 
+    def smallest_logic(self) -> dict[str, Any]:
+        return {"lanes": 1, "taps": 1}
+
     def _smallest_build(self) -> ElmBuild:
         """Return the build, with `tdata` as wide as an output only if that saves cycles."""
         narrow = self.model_.smallest_build().with_values({"LANES": self.lanes, "TAPS": self.taps})

@@ -143,6 +143,9 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         kept = kept_of(self.n_features_in_, self.fr_)
         return {"fr": self.fr_ if features == self.n_features_in_ else max(features / kept, 1)}
 
+    def smallest_logic(self) -> dict[str, Any]:
+        return {"lanes": 1, "serial": True}
+
     def _smallest_build(self) -> CoreBuild:
         return super()._smallest_build().with_values({"SERIAL": int(self.serial)})
 

@@ -24,6 +24,7 @@ COMMANDS = {
     "sim": "cli.sim.sim",
     "waves": "cli.sim.waves",
     "train": "cli.train.train",
+    "compare": "cli.compare.compare",
     "predict": "cli.predict.predict",
     "export": "cli.export.export",
     "with": "cli.with_tool.with_tool",

@@ -3,21 +3,22 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.text import Text
 
 import neurocores
 from neurocores.build import CoreBuild
+from neurocores.estimator import CoreEstimator
 from neurocores_flow.cli.console import err, out, report_notes
 from neurocores_flow.cli.table_options import Decimal, Header
 from neurocores_flow.cli.waiting import install, spinner
 from neurocores_flow.sim.request import parse_parameters
 from neurocores_flow.synth.job import SynthesisJob
-from neurocores_flow.synth.parts import TARGET_MHZ, find_part
+from neurocores_flow.synth.parts import PARTS, TARGET_MHZ, find_part
 from neurocores_flow.synth.result import SynthesisResult, measure
 from neurocores_tb.catalogue import toplevel_of
 
@@ -65,6 +66,8 @@ def synth(
     counted_on = f"{len(rows)} {'made-up rows' if data is None else f'rows of {data.name}'}"
     for line in _summary(toplevel.name, build, result, cycles, counted_on):
         (err if as_json else out).print(line)
+    if not result.fits:
+        (err if as_json else out).print(_advice(estimator, build, result), style="red")
     raise typer.Exit(0 if result.fits else 1)
 
 
@@ -113,6 +116,16 @@ def _summary(
     if any(each.by_accident for each in result.memories):
         yield Text("warning: a memory fell into flip-flops", "yellow")
     yield Text(f"The tools' logs are in {result.folder}", "dim")
-    if over := [title for title, used, capacity in result.shares() if used > capacity]:
-        advice = "try fewer LANES, a smaller model or a larger part"
-        yield Text(f"It does not fit: too many {' and '.join(over)}; {advice}.", "red")
+
+
+def _advice(estimator: CoreEstimator[Any], build: CoreBuild, result: SynthesisResult) -> str:
+    """Say why the design does not fit, and name only the remedies that are open to it."""
+    over = [title for title, used, capacity in result.shares() if used > capacity]
+    smallest = {name.upper(): int(value) for name, value in estimator.smallest_logic().items()}
+    remedies = []
+    if changes := build.with_values(smallest).changes(build):
+        remedies.append(f"--params '{changes}'")
+    if roomy := [each.name for each in PARTS if replace(result, part=each).fits]:
+        remedies.append(f"--part {roomy[0]}")
+    remedies.append("a smaller model")
+    return f"It does not fit: too many {' and '.join(over)}; try {', or '.join(remedies)}."

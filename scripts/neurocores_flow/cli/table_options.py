@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The options of every command that reads a table. They are for ambiguous files."""
+"""The options of every command that reads a table."""
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,6 +18,21 @@ Header = Annotated[
 Decimal = Annotated[
     str | None,
     typer.Option(metavar="MARK", help="The decimal mark, '.' or ',', if the cells do not tell."),
+]
+Target = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COLUMN",
+        help="The column to predict, by name or number; the last if not given. "
+        "'none' clusters the rows.",
+    ),
+]
+Task = Annotated[
+    Literal["classify", "regress"] | None,
+    typer.Option(help="Whether a target of numbers is classes or a quantity."),
+]
+Seed = Annotated[
+    int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")
 ]
 
 

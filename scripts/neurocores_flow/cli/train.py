@@ -2,15 +2,13 @@
 """`neurocores train`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes
-from neurocores_flow.cli.table_options import Decimal, Header, verify_command
-
-_MAX_SEED = 2**32 - 1  # numpy's
+from neurocores_flow.cli.table_options import Decimal, Header, Seed, Target, Task, verify_command
 
 
 def train(
@@ -19,21 +17,9 @@ def train(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="MODEL.npz", help="The model file to write.")
     ],
-    target: Annotated[
-        str | None,
-        typer.Option(
-            metavar="COLUMN",
-            help="The column to predict, by name or number; the last if not given. "
-            "'none' clusters the rows.",
-        ),
-    ] = None,
-    task: Annotated[
-        Literal["classify", "regress"] | None,
-        typer.Option(help="Whether a target of numbers is classes or a quantity."),
-    ] = None,
-    seed: Annotated[
-        int, typer.Option(min=0, max=_MAX_SEED, help="The same seed gives the same model.")
-    ] = 0,
+    target: Target = None,
+    task: Task = None,
+    seed: Seed = 0,
     settings: Annotated[
         list[str] | None,
         typer.Option(

@@ -15,6 +15,7 @@ from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes, report_outside
 from neurocores_flow.cli.table_options import Decimal, Header, verify_command
 from neurocores_flow.cli.waiting import install, spinner
+from neurocores_flow.reports.plot_file import check_plot_path
 from neurocores_flow.sim.last_run import remember
 from neurocores_flow.tools import require_library
 from neurocores_tb.catalogue import toplevel_of
@@ -53,7 +54,7 @@ def verify(
         require_library("matplotlib")
         from neurocores_flow.verify import plot as plotting
 
-        plotting.check_path(plot)
+        check_plot_path(plot)
     estimator = neurocores.load(model)
     rows = rows_for(estimator, data, header=header, decimal=decimal)
     job = Verification(estimator, rows, sim.lower(), learn)

@@ -33,17 +33,24 @@ def kind_of(estimator: CoreEstimator[Any]) -> str:
 
 def estimator_of(core: str, kind: str, reason: str = "", remedy: str = "") -> CoreEstimator[Any]:
     """Return a core's default estimator of this kind, or raise an error naming cores with one."""
-    if estimator := _find(core, kind):
+    if estimator := find_estimator(core, kind):
         return estimator
-    able = [each for each in sorted(set(neurocores.ESTIMATORS.values())) if _find(each, kind)]
+    able = [
+        each for each in sorted(set(neurocores.ESTIMATORS.values())) if find_estimator(each, kind)
+    ]
     raise InputError(f"{reason}{core} does not {_VERBS[kind]}; train {' or '.join(able)}{remedy}")
 
 
-def estimator_for(core: str, rows: Rows) -> CoreEstimator[Any]:
+def kind_for(rows: Rows) -> str:
+    """Return the kind of estimator that a table's target calls for."""
     if rows.target is None:
-        return estimator_of(core, CLUSTERER)
-    if rows.target.dtype.kind != "f":
-        return estimator_of(core, CLASSIFIER)
+        return CLUSTERER
+    return REGRESSOR if rows.target.dtype.kind == "f" else CLASSIFIER
+
+
+def estimator_for(core: str, rows: Rows) -> CoreEstimator[Any]:
+    if kind_for(rows) != REGRESSOR:
+        return estimator_of(core, kind_for(rows))
     target = f"the target, {quoted(rows.target_name)}," if rows.target_name else "the target"
     remedy = ", name another --target, or give --task classify if its values are classes"
     return estimator_of(core, REGRESSOR, f"{target} looks continuous, and ", remedy)
@@ -80,7 +87,7 @@ def settings_of(estimator: CoreEstimator[Any]) -> list[str]:
     ]
 
 
-def _find(core: str, kind: str) -> CoreEstimator[Any] | None:
+def find_estimator(core: str, kind: str) -> CoreEstimator[Any] | None:
     names = (name for name, each in neurocores.ESTIMATORS.items() if each == core)
     estimators = (neurocores.estimator_class(name)() for name in names)
     return next((each for each in estimators if kind_of(each) == kind), None)

@@ -37,6 +37,12 @@ class Trained:
     trial: HeldOutPredictions | None  # None with no target, or too few rows
 
 
+def holdout_of(rows: Rows, seed: int) -> Holdout | None:
+    """Return the folds on which a model is scored. Refuse a table with nothing to learn."""
+    _check(rows)
+    return None if rows.target is None else hold_out(rows.features, rows.target, seed)
+
+
 def train(
     template: CoreEstimator[Any],
     rows: Rows,
@@ -44,8 +50,7 @@ def train(
     seed: int,
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> Trained:
-    _check(rows)
-    holdout = None if rows.target is None else hold_out(rows.features, rows.target, seed)
+    holdout = holdout_of(rows, seed)
     fits, index = 1 + (len(holdout.folds) if holdout else 0), count()
 
     def fit(features: Reals, target: NDArray[Any] | None, **params: Any) -> Any:

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """A picture of the RTL's predictions: the confusion matrix, the fit, or the clusters' sizes."""
 
-import io
 from pathlib import Path
 from typing import Any
 
@@ -13,29 +12,12 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 from sklearn.base import is_regressor
 
-from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator
+from neurocores_flow.reports.plot_file import save_plot
 
 _MAX_NUMBERED = 20  # classes whose cells still have room for a count
 _MAX_NAMED = 40
 _LABEL_LENGTH = 24
-
-# How Matplotlib starts a file of each format. A paper that only includes a plot starts otherwise.
-_STARTS = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF-1.4\n%\xac\xdc"}
-_CREATOR = b"Matplotlib v"  # in the metadata of all three
-
-
-def check_path(path: Path) -> None:
-    """Refuse a name of an unknown format, and a file that is anything but an earlier plot."""
-    if (suffix := path.suffix.lower()) not in _STARTS:
-        raise InputError(f"cannot draw {path}; end its name in .png, .svg or .pdf")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-    if path.exists() and not path.is_file():
-        raise InputError(f"cannot write {path}: it is a folder or a device, not a file")
-    content = path.read_bytes() if path.exists() else b""
-    if content and not (content.startswith(_STARTS[suffix]) and _CREATOR in content):
-        raise InputError(f"{path} exists and is not a plot; give --plot another name")
 
 
 def draw(
@@ -60,9 +42,7 @@ def draw(
             (_fit if is_regressor(estimator) else _confusion)(axes, predictions, targets)
             axes.set(xlabel=f"{name} from the RTL", ylabel=f"{name} in the table")
         axes.set_title(title)
-        picture = io.BytesIO()  # so that a failure to draw leaves an earlier plot whole
-        figure.savefig(picture, format=path.suffix[1:].lower())
-    path.write_bytes(picture.getvalue())
+        save_plot(figure, path)
 
 
 def _fit(axes: Axes, predictions: NDArray[Any], targets: NDArray[Any]) -> None:
