@@ -9,11 +9,17 @@ from neurocores.fixed import Format
 MAX_LAYERS = 4
 MAX_NEURONS = 512  # in a layer
 MAX_COLUMNS = 1024  # of a neuron: its bias, then its weights
+STRIDE_EXTRA = 4  # fraction bits that a stride has beyond a weight's
 
 
 def weight_format(weight_w: int) -> Format:
     """Return the format of a weight, which spans ±8."""
     return Format(weight_w, weight_w - 4)
+
+
+def stride_format(weight_w: int) -> Format:
+    """Return the format of a delta times the learning rate, which spans ±2."""
+    return Format(weight_w + 2, weight_format(weight_w).frac + STRIDE_EXTRA)
 
 
 def value_format(value_frac: int) -> Format:

@@ -25,7 +25,9 @@ from neurocores.mlp.build import (
     MAX_COLUMNS,
     MAX_LAYERS,
     MAX_NEURONS,
+    STRIDE_EXTRA,
     MlpBuild,
+    stride_format,
     value_format,
     weight_format,
 )
@@ -33,7 +35,6 @@ from neurocores.registers import WORD_BYTES, Image, Memory
 
 MAX_RATE = 15
 
-_STRIDE_EXTRA = 4  # fraction bits that a stride has beyond a weight's
 _SLOPE_FRAC = 4
 _ROWS_AT_A_TIME = 4096
 
@@ -46,6 +47,17 @@ class LayerPass:
     sums: Ints  # exact
     z: Ints  # rounded and saturated
     values: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class LayerUpdate:
+    """One layer's values in the update for one sample, as codes [neuron]."""
+
+    totals: Ints  # the errors, before saturation
+    errors: Ints
+    deltas: Ints
+    strides: Ints  # the deltas times the learning rate
+    moved: Ints  # [neuron, 1 + inputs]: the new weights, before saturation
 
 
 @dataclass(eq=False)
@@ -88,7 +100,7 @@ class MlpModel(CoreModel):
     @property
     def stride(self) -> Format:
         """Return the format of a delta times the learning rate."""
-        return Format(self.weight_w + 2, self.weight.frac + _STRIDE_EXTRA)
+        return stride_format(self.weight_w)
 
     @property
     def inputs(self) -> int:
@@ -171,20 +183,25 @@ class MlpModel(CoreModel):
 
     def moved(self, passes: list[LayerPass], label: int) -> list[Ints]:
         """Return the weights after the update for one sample, before saturation."""
+        return [each.moved for each in self.backward(passes, label)]
+
+    def backward(self, passes: list[LayerPass], label: int) -> list[LayerUpdate]:
+        """Run backpropagation for one sample, and leave the model as it is."""
         weight, value, stride = self.weight, self.value, self.stride
         outputs = passes[-1].values[0]
         targets = np.where(np.arange(len(outputs)) == label, 1, -1) << value.frac
-        error = weight.saturate((targets - outputs) << (weight.frac - value.frac))
-        moved: list[Ints] = []
+        totals = (targets - outputs) << (weight.frac - value.frac)
+        updates: list[LayerUpdate] = []
         for index in reversed(range(len(passes))):
             layer, through = self.layers[index], passes[index]
+            error = weight.saturate(totals)
             delta = error  # an output takes no slope, so it can return from saturation
-            if moved:
+            if updates:
                 slopes = table(self.activations[index], value).slopes[through.z[0]]
                 delta = round_shift(error * slopes, _SLOPE_FRAC)
-            strides = stride.saturate(round_shift(delta << _STRIDE_EXTRA, self.rate))
-            change = round_shift(strides[:, None] * through.inputs, _STRIDE_EXTRA + value.frac)
-            moved.insert(0, layer + change)
+            strides = stride.saturate(round_shift(delta << STRIDE_EXTRA, self.rate))
+            change = round_shift(strides[:, None] * through.inputs, STRIDE_EXTRA + value.frac)
+            updates.insert(0, LayerUpdate(totals, error, delta, strides, layer + change))
             if index:
-                error = weight.narrow(delta @ layer[:, 1:], 2 * weight.frac)
-        return moved
+                totals = round_shift(delta @ layer[:, 1:], weight.frac)
+        return updates

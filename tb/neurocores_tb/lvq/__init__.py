@@ -5,37 +5,13 @@ from pathlib import Path
 
 from neurocores.lvq import LvqBuild
 from neurocores.rtl import RTL_DIR
-from neurocores_tb.env import Configuration, Wave, WaveGroup
+from neurocores_tb.env import Configuration
 from neurocores_tb.lvq import tests
 from neurocores_tb.lvq.bench import LvqBench
 from neurocores_tb.lvq.plan import PLAN
+from neurocores_tb.lvq.probes import REGS_FILE, probes, waves
 from neurocores_tb.shell import CoreToplevel
-
-_SEARCH = WaveGroup(
-    "search",
-    (
-        Wave("held"),
-        Wave("held_label"),
-        Wave("scan_dimension"),
-        Wave("feature_q", "signed"),
-        Wave("scanned"),
-        Wave("summed_valid"),
-        Wave("summed_prototype"),
-        Wave("summed_distance", analog=True),
-        Wave("winner_distance"),
-    ),
-)
-_UPDATE = WaveGroup(
-    "update",
-    (
-        Wave("updating_q"),
-        Wave("update_prototype"),
-        Wave("entry_feature", "signed"),
-        Wave("update_write"),
-        Wave("update_write_dimension"),
-        Wave("update_wdata", "signed"),
-    ),
-)
+from neurocores_tb.shell.bus import BUS_STAGE
 
 NC_LVQ = CoreToplevel(
     name="nc_lvq",
@@ -70,7 +46,9 @@ NC_LVQ = CoreToplevel(
         tests.NoModel,
     ),
     plan=PLAN,
-    waves=(_SEARCH.under("u_engine"), _UPDATE.under("u_engine")),
+    probes=probes,
+    stage_files={BUS_STAGE: REGS_FILE},
+    waves=waves,
 )
 
 TOPLEVELS = (NC_LVQ,)

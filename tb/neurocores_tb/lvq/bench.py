@@ -4,11 +4,12 @@
 import numpy as np
 
 from neurocores.fixed import Format, Ints
-from neurocores.frames import NO_LABEL, pack
+from neurocores.frames import NO_LABEL, Status, pack
 from neurocores.lvq import LvqBuild, LvqModel
 from neurocores.lvq.model import MAX_STEP
-from neurocores_tb.env import Observation, any_codes
+from neurocores_tb.env import Observation, Stages, any_codes
 from neurocores_tb.lvq.plan import SEARCH, SIZE, UPDATE, LvqSearch, Update
+from neurocores_tb.lvq.stages import sample_stages
 from neurocores_tb.shell import Answer, CoreBench
 
 _CLASSES = (0, 1, 0x5AA5, NO_LABEL - 1)
@@ -50,6 +51,13 @@ class LvqBench(CoreBench[LvqBuild, LvqModel]):
         features = any_codes(self.rng, form, self.config.prototypes.shape[1])
         label = self.rng.choice([*_CLASSES, NO_LABEL])
         return pack(self.config.sample_layout, label=label, features=features)
+
+    def sample_stages(self, sample: np.void) -> Stages:
+        return sample_stages(self.config, self.build, sample)
+
+    def refusal_stages(self, status: Status) -> Stages:
+        fits = status != Status.NO_MODEL
+        return {"model fits": [("its last word", fits)], "result status": [("its result", status)]}
 
     def answer(self, sample: np.void) -> Answer:
         model, raw = self.config, sample["features"].astype(np.int64)

@@ -5,38 +5,13 @@ from pathlib import Path
 
 from neurocores.mlp import MlpBuild
 from neurocores.rtl import RTL_DIR
-from neurocores_tb.env import Configuration, Wave, WaveGroup
+from neurocores_tb.env import Configuration
 from neurocores_tb.mlp import learning_tests, tests
 from neurocores_tb.mlp.bench import MlpBench
 from neurocores_tb.mlp.plan import PLAN
+from neurocores_tb.mlp.probes import REGS_FILE, probes, waves
 from neurocores_tb.shell import CoreToplevel
-
-# The fractions are those of the default build.
-_FORWARD = WaveGroup(
-    "forward",
-    (
-        Wave("held"),
-        Wave("u_sequencer.layer_q"),
-        Wave("u_sequencer.column_q"),
-        Wave("u_sequencer.summing"),
-        Wave("fetched_value_q", "signed", MlpBuild.value_frac),
-        Wave("u_neurons.z_q", "signed", MlpBuild.value_frac, analog=True),
-        Wave("output_valid"),
-        Wave("output_value", "signed", MlpBuild.value_frac),
-        Wave("winner"),
-    ),
-)
-_UPDATE = WaveGroup(
-    "update",
-    (
-        Wave("held_label"),
-        Wave("u_deltas.valid_at", "hex"),
-        Wave("u_deltas.error_q", "signed", MlpBuild.weight_w - 4, analog=True),
-        Wave("u_deltas.delta_q", "signed", MlpBuild.weight_w - 4),
-        Wave("u_weights.update"),
-        Wave("u_weights.update_address"),
-    ),
-)
+from neurocores_tb.shell.bus import BUS_STAGE
 
 NC_MLP = CoreToplevel(
     name="nc_mlp",
@@ -86,7 +61,9 @@ NC_MLP = CoreToplevel(
         learning_tests.DigitsEpoch,
     ),
     plan=PLAN,
-    waves=(_FORWARD.under("u_engine"), _UPDATE.under("u_engine")),
+    probes=probes,
+    stage_files={BUS_STAGE: REGS_FILE},
+    waves=waves,
 )
 
 TOPLEVELS = (NC_MLP,)

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from neurocores.fixed import Format, Ints
-from neurocores.frames import NO_LABEL, pack
+from neurocores.frames import NO_LABEL, Status, pack
 from neurocores.mlp import ACTIVATIONS, MlpBuild, MlpModel
 from neurocores.mlp.timing import sample_cycles
-from neurocores_tb.env import any_codes
+from neurocores_tb.env import Stages, any_codes
 from neurocores_tb.mlp.plan import CORNER, SIZE, SUM, UPDATE, WINNER, MlpRun
+from neurocores_tb.mlp.stages import sample_stages
 from neurocores_tb.shell import Answer, CoreBench
 
 _MAX_RANDOM = 12  # inputs or neurons, so that a large build loads quickly
@@ -61,6 +62,13 @@ class MlpBench(CoreBench[MlpBuild, MlpModel]):
         features = usual if self.draw(0, 3) else any_codes(self.rng, Format(16), model.inputs)
         label = self.draw(0, len(model.layers[-1])) if self.draw(0, 3) else NO_LABEL
         return pack(model.sample_layout, label=label, features=features)
+
+    def sample_stages(self, sample: np.void) -> Stages:
+        return sample_stages(self.config, self.build, sample)
+
+    def refusal_stages(self, status: Status) -> Stages:
+        fits = status != Status.NO_MODEL
+        return {"model fits": [("its last word", fits)], "status": [("its result", status)]}
 
     def answer(self, sample: np.void) -> Answer:
         before, raw = copy(self.config), sample["features"].astype(np.int64)

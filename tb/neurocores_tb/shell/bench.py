@@ -120,12 +120,18 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
 
     def stages(self, frame: Frame) -> Stages | None:
         layout = self.config.sample_layout
-        if self.damage is not None or len(frame) != len(self.frame(bytes(layout.itemsize))):
-            return None
+        if self.damage is not None:
+            return self.refusal_stages(Status.NO_MODEL)
+        if surplus := len(frame) - len(self.frame(bytes(layout.itemsize))):
+            return self.refusal_stages(Status.LONG if surplus > 0 else Status.SHORT)
         return self.sample_stages(unpack(layout, self.data(frame)))
 
     def sample_stages(self, sample: np.void) -> Stages:
         """Return the values that each probe shows for a good sample. It must change nothing."""
+        return {}
+
+    def refusal_stages(self, status: Status) -> Stages:
+        """Return the values of those probes that are known for a frame that the core refuses."""
         return {}
 
     def fields(self, result: Frame) -> dict[str, int]:
