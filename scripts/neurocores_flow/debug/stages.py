@@ -98,7 +98,8 @@ class Comparison:
         signal, cycles = self.trace.signal(probe.signal), edges[at] // PERIOD_NS
         words, times = signal.before(edges[at]), edges[at - 1].tolist()
         for burst in self.timeline.bursts:
-            first, end = np.searchsorted(cycles, [burst.start, burst.end])
+            # A value that was under way at a reset may appear after the next burst has begun.
+            first, end = np.searchsorted(cycles, [burst.start + max(probe.delay, 0), burst.end])
             for count, (sample, (label, value)) in enumerate(self._expected(probe, burst)):
                 step, lane = divmod(count, probe.lanes)
                 time = actual = None

@@ -37,7 +37,10 @@ class Probe:
     lanes: int = 1
     """The values that the signal holds side by side, with the first in its lowest bits."""
     delay: int = 0
-    """The cycles by which `signal` follows `valid`: 1 for a register that `valid` enables."""
+    """The cycles by which `signal` follows `valid`: 1 for a register that `valid` enables.
+
+    It is negative for a signal that comes earlier.
+    """
 
     @property
     def conditions(self) -> list[tuple[str, int]]:
