@@ -14,6 +14,7 @@ ESTIMATORS = {
     "ELMRegressor": "elm",
     "LVQClassifier": "lvq",
     "MLPClassifier": "mlp",
+    "MLPRegressor": "mlp",
     "ReSNNClassifier": "resnn",
 }
 

@@ -10,8 +10,8 @@ from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils import check_random_state
+from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin, RegressorMixin, clone
+from sklearn.utils import check_array, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
@@ -259,6 +259,27 @@ class CoreClassifier(ClassifierMixin, CoreEstimator[ModelT]):
                 "name every class in the first call of partial_fit"
             )
         return features, np.searchsorted(self.classes_, targets)
+
+
+class CoreRegressor(MultiOutputMixin, RegressorMixin, CoreEstimator[ModelT]):
+    """A regressor whose core gives a code for each target in the result field `outputs`."""
+
+    output_scale_: Reals  # both have the shape of one row of y
+    output_offset_: Reals
+
+    def decode(self, results: Records) -> NDArray[Any]:
+        outputs = results["outputs"].reshape(len(results), *np.shape(self.output_scale_))
+        return np.asarray(outputs * self.output_scale_ + self.output_offset_)
+
+    def _training_data(
+        self, X: ArrayLike, y: ArrayLike | None, *, first: bool = True
+    ) -> tuple[Reals, Reals]:
+        features, given = validate_data(
+            self, X, y, dtype=np.float64, order="C", multi_output=True, reset=first
+        )
+        if first:
+            self._reset_fitted(y)
+        return features, check_array(given, dtype=np.float64, ensure_2d=False, input_name="y")
 
 
 class LearningClassifier(CoreClassifier[ModelT]):

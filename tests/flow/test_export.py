@@ -40,6 +40,7 @@ SMALL = {
     "ELMRegressor": {"neurons": 6},
     "LVQClassifier": {"prototypes": 2, "epochs": 1},
     "MLPClassifier": {"hidden": 3, "epochs": 3, "rate": 1},
+    "MLPRegressor": {"hidden": 3, "epochs": 3},
     "ReSNNClassifier": {"hidden": 6, "lanes": 2, "fr": 1},
 }
 every_estimator = pytest.mark.parametrize("kind", package.ESTIMATORS)

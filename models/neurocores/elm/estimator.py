@@ -5,17 +5,14 @@ from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import MultiOutputMixin, RegressorMixin
-from sklearn.utils import check_array, check_random_state
-from sklearn.utils.validation import validate_data
+from sklearn.utils import check_random_state
 
 from neurocores.core import Records
 from neurocores.elm import recipes, training
 from neurocores.elm.build import MAX_INPUTS, MAX_OUTPUTS, OUTPUT, ElmBuild
 from neurocores.elm.model import ElmModel
 from neurocores.errors import InputError
-from neurocores.estimator import CoreClassifier, CoreEstimator
+from neurocores.estimator import CoreClassifier, CoreEstimator, CoreRegressor
 from neurocores.fixed import Format, Ints, Reals
 from neurocores.scaling import Scaling
 
@@ -148,7 +145,7 @@ class ELMClassifier(CoreClassifier[ElmModel], _Elm):
         self._solve(features, one_hot, len(classes), one_gain=True)
 
 
-class ELMRegressor(MultiOutputMixin, RegressorMixin, _Elm):
+class ELMRegressor(CoreRegressor[ElmModel], _Elm):
     """An extreme learning machine for `nc_elm`, with one output per target.
 
     Its parameters and `ridge_` are those of `ELMClassifier`.
@@ -165,14 +162,6 @@ class ELMRegressor(MultiOutputMixin, RegressorMixin, _Elm):
     [5.0]
     """
 
-    output_scale_: Reals
-    output_offset_: Reals
-
-    def _training_data(self, X: ArrayLike, y: ArrayLike | None) -> tuple[Reals, Reals]:
-        features, given = validate_data(self, X, y, dtype=np.float64, order="C", multi_output=True)
-        self._reset_fitted(y)
-        return features, check_array(given, dtype=np.float64, ensure_2d=False, input_name="y")
-
     def _fit(self, features: Reals, values: Reals) -> None:
         table = values.reshape(len(values), -1)
         # Halving first keeps the widest range of doubles from overflowing.
@@ -182,7 +171,3 @@ class ELMRegressor(MultiOutputMixin, RegressorMixin, _Elm):
         gains = self._solve(features, targets.__getitem__, len(middle), one_gain=False)
         self.output_scale_ = (reach / gains).reshape(values.shape[1:])
         self.output_offset_ = middle.reshape(values.shape[1:])
-
-    def decode(self, results: Records) -> NDArray[Any]:
-        outputs = results["outputs"].reshape(len(results), *np.shape(self.output_scale_))
-        return np.asarray(outputs * self.output_scale_ + self.output_offset_)

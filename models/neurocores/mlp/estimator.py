@@ -1,14 +1,16 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The scikit-learn estimator for `nc_mlp`."""
+"""The scikit-learn estimators for `nc_mlp`."""
 
 from itertools import pairwise
 
 import numpy as np
 from sklearn.utils import check_random_state
 
+from neurocores.core import Records
 from neurocores.errors import InputError
-from neurocores.estimator import LearningClassifier
+from neurocores.estimator import CoreEstimator, CoreRegressor, LearningClassifier
 from neurocores.fixed import Ints, Reals
+from neurocores.frames import NO_LABEL
 from neurocores.mlp import training
 from neurocores.mlp.activation import ACTIVATIONS
 from neurocores.mlp.build import MAX_COLUMNS, MAX_LAYERS, MAX_NEURONS, MlpBuild
@@ -18,9 +20,86 @@ from neurocores.scaling import Scaling
 
 _MAX_STEPS = 300_000  # that a user may ask for
 _REACH = 4  # features span at most ± this, in the core's values
+_TARGET_REACH = 8  # and targets this: half of an output's range, which leaves room for drift
 
 
-class MLPClassifier(LearningClassifier[MlpModel]):
+class _Mlp(CoreEstimator[MlpModel]):
+    def __init__(
+        self,
+        *,
+        hidden: int | tuple[int, ...] = 32,
+        activation: str = "sigmoid",
+        rate: int | None = None,
+        epochs: int | None = None,
+        weight_w: int = 16,
+        value_frac: int = 7,
+        lanes: int = 1,
+        whole_range: bool | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.hidden = hidden
+        self.activation = activation
+        self.rate = rate
+        self.epochs = epochs
+        self.weight_w = weight_w
+        self.value_frac = value_frac
+        self.lanes = lanes
+        self.whole_range = whole_range
+        self.random_state = random_state
+
+    def _train(self, features: Reals, loss: training.Loss, random: np.random.RandomState) -> None:
+        steps = training.default_steps(len(features))
+        if self.epochs is not None:
+            self._check_range("epochs", 0, max(_MAX_STEPS * training.BATCH // len(features), 1))
+            steps = self.epochs * -(-len(features) // training.BATCH)
+        codes = self.scaling_.codes(features)
+        self.model_ = training.train(self.model_, codes, loss, steps, random)
+        self._set_rate(codes)
+
+    def _update_learning(self, changed: set[str]) -> None:
+        if "rate" in changed and self.rate is not None:
+            self._check_range("rate", 0, MAX_RATE)
+            self.model_.rate = int(self.rate)
+
+    def _set_rate(self, codes: Ints) -> None:
+        self.model_.rate = training.stable_rate(self.model_, codes)
+        self._update_learning({"rate"})
+
+    def _initialise(self, features: Reals, outputs: int, *, targets: bool) -> np.random.RandomState:
+        """Check the parameters, and set `scaling_` and a `model_` with random weights."""
+        self._check_choice("activation", ACTIVATIONS)
+        if self.rate is not None:
+            self._check_range("rate", 0, MAX_RATE)
+        self._check_as(MlpBuild, "weight_w", "value_frac", "lanes")
+        hidden = np.ravel(self.hidden).tolist()
+        if len(hidden) >= MAX_LAYERS or not all(
+            size in range(1, MAX_NEURONS + 1) and size is not True for size in hidden
+        ):
+            raise InputError(
+                f"hidden is {self.hidden!r}; give up to {MAX_LAYERS - 1} of 1 to {MAX_NEURONS}"
+            )
+        sizes = [features.shape[1], *map(int, hidden), outputs]
+        if sizes[0] >= MAX_COLUMNS or sizes[-1] > MAX_NEURONS:
+            raise InputError(
+                f"nc_mlp holds {MAX_COLUMNS - 1} features and {MAX_NEURONS} classes or targets, "
+                f"but this has {sizes[0]} and {sizes[-1]}"
+            )
+        self.scaling_ = Scaling.standardising(
+            self._without_outliers(features), _REACH, self.value_frac
+        )
+        random: np.random.RandomState = check_random_state(self.random_state)
+        self.model_ = MlpModel(
+            tuple(random_layer(random, *pair, self.weight_w) for pair in pairwise(sizes)),
+            (*[self.activation] * len(hidden), "linear" if targets else "sigmoid"),
+            self.weight_w,
+            self.value_frac,
+            targets=targets,
+        )
+        self._set_rate(self.scaling_.codes(features))
+        return random
+
+
+class MLPClassifier(LearningClassifier[MlpModel], _Mlp):
     """A multilayer perceptron for `nc_mlp`, with a sigmoid output for each class.
 
     `fit` trains with Adam on standardised features. `partial_fit` learns exactly as the core does.
@@ -54,74 +133,56 @@ class MLPClassifier(LearningClassifier[MlpModel]):
     ['b']
     """
 
-    def __init__(
-        self,
-        *,
-        hidden: int | tuple[int, ...] = 32,
-        activation: str = "sigmoid",
-        rate: int | None = None,
-        epochs: int | None = None,
-        weight_w: int = 16,
-        value_frac: int = 7,
-        lanes: int = 1,
-        whole_range: bool | None = None,
-        random_state: int | np.random.RandomState | None = 0,
-    ) -> None:
-        self.hidden = hidden
-        self.activation = activation
-        self.rate = rate
-        self.epochs = epochs
-        self.weight_w = weight_w
-        self.value_frac = value_frac
-        self.lanes = lanes
-        self.whole_range = whole_range
-        self.random_state = random_state
+    def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
+        return self._initialise(features, len(self.classes_), targets=False)
 
     def _fit(self, features: Reals, labels: Ints) -> None:
-        random, steps = self._start(features, labels), training.default_steps(len(labels))
-        if self.epochs is not None:
-            self._check_range("epochs", 0, max(_MAX_STEPS * training.BATCH // len(labels), 1))
-            steps = self.epochs * -(-len(labels) // training.BATCH)
-        codes = self.scaling_.codes(features)
-        self.model_ = training.train(self.model_, codes, labels, steps, random)
-        self._set_rate(codes)
+        self._train(features, training.CrossEntropy(labels), self._start(features, labels))
 
-    def _update_learning(self, changed: set[str]) -> None:
-        if "rate" in changed and self.rate is not None:
-            self._check_range("rate", 0, MAX_RATE)
-            self.model_.rate = int(self.rate)
 
-    def _set_rate(self, codes: Ints) -> None:
-        self.model_.rate = training.stable_rate(self.model_, codes)
-        self._update_learning({"rate"})
+class MLPRegressor(CoreRegressor[MlpModel], _Mlp):
+    """A multilayer perceptron for `nc_mlp`, with a linear output for each target.
 
-    def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
-        self._check_choice("activation", ACTIVATIONS)
-        if self.rate is not None:
-            self._check_range("rate", 0, MAX_RATE)
-        self._check_as(MlpBuild, "weight_w", "value_frac", "lanes")
-        hidden = np.ravel(self.hidden).tolist()
-        if len(hidden) >= MAX_LAYERS or not all(
-            size in range(1, MAX_NEURONS + 1) and size is not True for size in hidden
-        ):
-            raise InputError(
-                f"hidden is {self.hidden!r}; give up to {MAX_LAYERS - 1} of 1 to {MAX_NEURONS}"
-            )
-        sizes = [features.shape[1], *map(int, hidden), len(self.classes_)]
-        if sizes[0] >= MAX_COLUMNS or sizes[-1] > MAX_NEURONS:
-            raise InputError(
-                f"nc_mlp holds {MAX_COLUMNS - 1} features and {MAX_NEURONS} classes, "
-                f"but this has {sizes[0]} and {sizes[-1]}"
-            )
-        self.scaling_ = Scaling.standardising(
-            self._without_outliers(features), _REACH, self.value_frac
-        )
-        random: np.random.RandomState = check_random_state(self.random_state)
-        self.model_ = MlpModel(
-            tuple(random_layer(random, *pair, self.weight_w) for pair in pairwise(sizes)),
-            (*[self.activation] * len(hidden), "sigmoid"),
-            self.weight_w,
-            self.value_frac,
-        )
-        self._set_rate(self.scaling_.codes(features))
+    Its parameters are those of `MLPClassifier`. `fit` trains with Adam on standardised features
+    and targets, with a penalty on the weights that grows with the noise in the targets.
+
+    Attributes
+    ----------
+    output_scale_, output_offset_ : ndarray
+        A prediction is the core's output times the scale, plus the offset. Both have the shape of
+        one row of y.
+
+    Examples
+    --------
+    >>> X = np.linspace(0, 1, 100).reshape(-1, 1)
+    >>> MLPRegressor().fit(X, 10 * X[:, 0]).predict([[0.5]]).round().tolist()
+    [5.0]
+    """
+
+    def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
+        samples = np.zeros(len(codes), self.model_.sample_layout)
+        samples["label"], samples["features"] = NO_LABEL, codes
+        return samples
+
+    def target_codes(self, values: Reals) -> Ints:
+        """Return the nearest outputs [row, output] to targets. One out of range saturates."""
+        scale, offset = np.ravel(self.output_scale_), np.ravel(self.output_offset_)
+        table, form = values.reshape(len(values), -1), self.model_.value
+        with np.errstate(over="ignore"):
+            codes = np.divide(table - offset, scale, out=np.zeros(table.shape), where=scale != 0)
+        return form.saturate(np.floor(codes + 0.5))
+
+    def _start(self, features: Reals, values: Reals) -> np.random.RandomState:
+        table = values.reshape(len(values), -1)
+        random = self._initialise(features, table.shape[1], targets=True)
+        scaling = Scaling.standardising(table, _TARGET_REACH, self.value_frac)
+        # Halving first keeps the widest range of doubles from overflowing.
+        low, high = scaling.low / 2, scaling.high / 2
+        self.output_scale_ = ((high - low) / scaling.most).reshape(values.shape[1:])
+        self.output_offset_ = (high + low).reshape(values.shape[1:])
         return random
+
+    def _fit(self, features: Reals, values: Reals) -> None:
+        random = self._start(features, values)
+        targets = self.model_.value.decode(self.target_codes(values))
+        self._train(features, training.SquaredError(targets), random)

@@ -3,6 +3,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -68,6 +69,7 @@ class MlpModel(CoreModel):
     value_frac: int = 7
     learning: bool = False
     rate: int = 5  # the learning rate is 2**-rate
+    targets: bool = False  # a training sample has a target for each output, and not a class
 
     rdl = "mlp/nc_mlp.rdl"
     sizes = ("INPUTS", "HIDDEN", "OUTPUTS", "LAYERS")
@@ -86,6 +88,13 @@ class MlpModel(CoreModel):
         if not 0 <= self.rate <= MAX_RATE:
             raise InputError(f"rate is {self.rate}; it must be 0 to {MAX_RATE}")
         self.smallest_build()
+
+    def arguments(self) -> dict[str, Any]:
+        """Leave `targets` out of a classifier's model file, whose format does not have it."""
+        arguments = super().arguments()
+        if not self.targets:
+            del arguments["targets"]
+        return arguments
 
     @property
     def weight(self) -> Format:

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Trains the MLP off the chip: mini-batches in floating point, through the core's activations."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import RandomState
@@ -9,7 +10,7 @@ from scipy.special import expit, softmax
 
 from neurocores import progress
 from neurocores.adam import Adam, Floats, cosine_rate
-from neurocores.fixed import Ints
+from neurocores.fixed import Ints, Reals
 from neurocores.mlp.activation import MIN_SLOPE, table
 from neurocores.mlp.model import MAX_RATE, MlpModel
 
@@ -19,6 +20,7 @@ BATCH = 128
 _EPOCHS, _MIN_STEPS, _MAX_STEPS = 100, 400, 8000
 _RATE, _DECAY = 0.02, 0.1
 _ONE_VERSUS_REST = 0.1  # the weight of the chip's own loss, beside the softmax's
+_PRIOR = 10.0  # the penalty on a squared weight, over the mean squared error of one row
 _CHIP_STEP = 0.5  # the chip's learning rate, times the mean squared length of a layer's input
 
 _TYPICAL_ROWS = 1024
@@ -28,12 +30,43 @@ def default_steps(rows: int) -> int:
     return min(max(_EPOCHS * rows // BATCH, _MIN_STEPS), _MAX_STEPS)
 
 
-def train(model: MlpModel, codes: Ints, labels: Ints, steps: int, random: RandomState) -> MlpModel:
-    """Return the model after so many steps of Adam on the cross-entropy of its outputs.
+Loss = Callable[[Floats, Ints], tuple[Floats, float]]
+"""Takes a batch's output sums and row numbers, and returns their gradient and an L2 penalty."""
+
+
+@dataclass(frozen=True, eq=False)
+class CrossEntropy:
+    """The loss of a classifier.
 
     The softmax's cross-entropy decides the accuracy. A little of each output's own keeps the
     outputs near their targets of ±1, so that learning on the chip goes on from here with no jolt.
     """
+
+    labels: Ints
+
+    def __call__(self, z: Floats, rows: Ints) -> tuple[Floats, float]:
+        gradient: Floats = softmax(z, axis=1) + _ONE_VERSUS_REST * expit(z)
+        gradient[np.arange(len(rows)), self.labels[rows]] -= 1 + _ONE_VERSUS_REST
+        return gradient, 0
+
+
+@dataclass(frozen=True, eq=False)
+class SquaredError:
+    """The loss of a regressor with linear outputs.
+
+    As under a Gaussian prior on the weights, the penalty grows with the noise and falls with the
+    number of rows. So a small noisy table gets a smooth model, and an exact function a close one.
+    """
+
+    targets: Reals  # [row, output], in the core's values
+
+    def __call__(self, z: Floats, rows: Ints) -> tuple[Floats, float]:
+        error = (z - self.targets[rows]).astype(np.float32)
+        return error, _PRIOR * float((error**2).mean()) * len(rows) / len(self.targets)
+
+
+def train(model: MlpModel, codes: Ints, loss: Loss, steps: int, random: RandomState) -> MlpModel:
+    """Return the model after so many steps of Adam on the loss."""
     value, weight = model.value, model.weight
     features = value.decode(codes).astype(np.float32)
     layers = [weight.decode(layer).astype(np.float32) for layer in model.layers]
@@ -47,29 +80,25 @@ def train(model: MlpModel, codes: Ints, labels: Ints, steps: int, random: Random
     order = np.empty(0, np.int64)
     for step in range(steps):
         while len(order) < BATCH:
-            order = np.append(order, random.permutation(len(labels)))
+            order = np.append(order, random.permutation(len(codes)))
         rows, order = order[:BATCH], order[BATCH:]
         inputs, z_codes = [np.hstack([ones, features[rows]])], []
         for layer, activated in zip(layers, values, strict=False):
             z = np.rint(inputs[-1] @ layer.T * (1 << value.frac))
             z_codes.append(z.clip(value.min, value.max).astype(np.intp))
             inputs.append(np.hstack([ones, activated[z_codes[-1]]]))
-        delta = _output_gradient(inputs[-1] @ layers[-1].T, labels[rows])
+        delta, penalty = loss(inputs[-1] @ layers[-1].T, rows)
         rate = cosine_rate(_RATE, step, steps)
         for index in reversed(range(len(layers))):
             gradient = delta.T @ inputs[index]
+            if penalty:
+                gradient[:, 1:] += penalty * layers[index][:, 1:]
             if index:
                 delta = delta @ layers[index][:, 1:] * slopes[index - 1][z_codes[index - 1]]
             optimisers[index].step(gradient, rate)
             layers[index].clip(-limit, limit, out=layers[index])
         progress.advance(1)
     return replace(model, layers=tuple(weight.encode(layer, "a weight") for layer in layers))
-
-
-def _output_gradient(z: Floats, labels: Ints) -> Floats:
-    gradient: Floats = softmax(z, axis=1) + _ONE_VERSUS_REST * expit(z)
-    gradient[np.arange(len(labels)), labels] -= 1 + _ONE_VERSUS_REST
-    return gradient
 
 
 def stable_rate(model: MlpModel, codes: Ints) -> int:
