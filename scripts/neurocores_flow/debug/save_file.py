@@ -43,9 +43,12 @@ def write_save_file(
         save = GTKWSave(file)
 
         def show(wave: Wave) -> None:
-            if name := trace.find(wave.path):
+            name, label = trace.find(wave.path), wave.path.rpartition(".")[2]
+            if name and trace.literals(name):
+                save.trace(f"{top}.{name}", alias=label)
+            elif name:
                 width = trace.variables[name].bitwidth
-                _row(save, file, wave, f"{top}.{name}", width, wave.path.rpartition(".")[2])
+                _row(save, file, wave, f"{top}.{name}", width, label)
 
         save.dumpfile(str(view))
         save.size(*_WINDOW)

@@ -60,6 +60,13 @@ class Trace:
         ns = np.array(times, np.int64) // self._steps_per_ns
         return Signal(variable.bitwidth, ns, np.array(values, dtype=object))
 
+    def literals(self, name: str) -> dict[Bits, str]:
+        """Return the name of each value of a VHDL enumeration. Any other signal has none."""
+        variable = self.variables[name]
+        if variable.var_type != "Enum" or not variable.enum_type:
+            return {}
+        return {int(bits, 2): literal for bits, literal in variable.enum_type[1]}
+
     @cached_property
     def edges(self) -> Ints:
         """The time of each rising edge of the clock."""

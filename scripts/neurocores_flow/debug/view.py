@@ -59,7 +59,10 @@ def write_view(comparison: Comparison, path: Path, listed: set[str], marker: int
         long, copied = is_long(comparison), dict[str, Any]()
         for name in sorted(trace.variables, key=lambda each: each not in listed):
             key, width = str(trace.variables[name].signal_id), trace.variables[name].bitwidth
-            if key in copied:
+            if (literals := trace.literals(name)) and (name in listed or not long):
+                named = [(at, literals.get(code, "-")) for at, code in _changes(trace.signal(name))]
+                add(f"{top}.{name}", None, named)
+            elif key in copied:
                 scope, _, leaf = f"{top}.{name}".rpartition(".")
                 writer.register_alias(scope, _with_range(leaf, width), copied[key])
             elif name in listed or not long:

@@ -75,7 +75,7 @@ def _learning() -> list[Probe]:
 
 def waves(build: LvqBuild) -> list[WaveGroup]:
     """Return the signals that no probe shows."""
-    control = ("held", "held_label", "scan", "pending_q", "updating_q")
+    control = ("held", "u_samples.held_label", "scan", "pending_q", "updating_q")
     request = ("active", "label_write", "feature_write", "prototype", "dimension")
     groups = [
         WaveGroup("control", tuple(map(Wave, control))),
