@@ -216,13 +216,12 @@ class Art1Model(CoreModel):
         ones, overlaps = int(count_ones(pattern)), count_ones(templates & pattern)
         update = self.learning and not (self.supervised and label == NO_LABEL)
         min_shared = 0 if self.supervised and not update else int(min_overlap(ones, self.vigilance))
-        category, passes = int(choose(overlaps, sizes, min_shared)), 1
+        category, passes = int(choose(overlaps, sizes, min_shared)), [min_shared]
         while update and self.supervised and category != NO_CATEGORY and labels[category] != label:
             min_shared = int(overlaps[category]) + 1
-            category, passes = (
-                int(choose(overlaps, sizes, min_shared)),
-                passes + (min_shared <= ones),
-            )
+            category = int(choose(overlaps, sizes, min_shared))
+            if min_shared <= ones:
+                passes.append(min_shared)
         if category != NO_CATEGORY:
             outcome = Outcome.MATCHED
         elif not update or min_shared > ones:  # a new template would share `ones`, and fail too
@@ -231,7 +230,7 @@ class Art1Model(CoreModel):
             outcome = Outcome.FULL
         else:
             outcome, category = Outcome.NEW, len(templates)
-        return Search(update, ones, overlaps, sizes, min_shared, passes, category, outcome)
+        return Search(update, ones, overlaps, sizes, min_shared, tuple(passes), category, outcome)
 
 
 def _binary(name: str, values: ArrayLike, width: int) -> Bits:

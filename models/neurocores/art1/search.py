@@ -81,9 +81,13 @@ class Search:
     overlaps: Ints
     sizes: Ints
     min_shared: int  # the overlap required in the last pass
-    passes: int
+    pass_overlaps: tuple[int, ...]  # the overlap required in each pass that the core makes
     category: int
     outcome: Outcome
+
+    @property
+    def passes(self) -> int:
+        return len(self.pass_overlaps)
 
     @property
     def writes(self) -> bool:

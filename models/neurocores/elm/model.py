@@ -86,6 +86,12 @@ class ElmModel(CoreModel):
     def outputs(self) -> int:
         return len(self.intercepts)
 
+    @property
+    def input_weight_codes(self) -> Ints:
+        """The input weights as the core stores them: a sign bit above the exponent."""
+        powers = np.searchsorted(POWERS, abs(self.input_weights))
+        return np.asarray(powers + _NEGATIVE * (self.input_weights < 0))
+
     @classmethod
     def memories(cls, build: ElmBuild) -> list[Memory]:
         registers, lanes = cls.registers(), build.lanes
@@ -146,14 +152,13 @@ class ElmModel(CoreModel):
         self.check_fit(build)
         registers = self.registers()
         _, intercepts, biases, output_weights, input_weights = self.memories(build)
-        powers = np.searchsorted(POWERS, abs(self.input_weights))
         return (
             registers.image("hidden", inputs=self.inputs, neurons=self.neurons)
             | registers.image("readout", outputs=self.outputs, shift=self.shift)
             | intercepts.image(self.intercepts)
             | biases.image(self.biases)
             | output_weights.image(self.output_weights)
-            | input_weights.image(powers + _NEGATIVE * (self.input_weights < 0))
+            | input_weights.image(self.input_weight_codes)
         )
 
     @property

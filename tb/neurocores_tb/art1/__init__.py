@@ -8,32 +8,20 @@ from neurocores.rtl import RTL_DIR
 from neurocores_tb.art1 import paper_tests, tests
 from neurocores_tb.art1.bench import Art1Bench
 from neurocores_tb.art1.plan import PLAN
+from neurocores_tb.art1.probes import probes
 from neurocores_tb.env import Configuration, Wave, WaveGroup
 from neurocores_tb.shell import CoreToplevel
 
-_SEARCH = WaveGroup(
-    "search",
+_CONTROL = WaveGroup(
+    "control",
     (
-        Wave("request_valid"),
-        Wave("u_control.request_ones"),
-        Wave("u_control.step_search"),
-        Wave("u_control.step_category"),
-        Wave("u_control.step_min_overlap"),
-        Wave("best_valid"),
-        Wave("u_choice.best_found"),
-        Wave("u_choice.best_category"),
-        Wave("u_choice.best_overlap", analog=True),
-    ),
-)
-_UPDATE = WaveGroup(
-    "update",
-    (
-        Wave("u_control.decide"),
-        Wave("u_control.wrong_label"),
-        Wave("u_control.tracking_q"),
-        Wave("u_control.step_learn"),
-        Wave("update_new"),
-        Wave("committed", analog=True),
+        Wave("step_search"),
+        Wave("step_category"),
+        Wave("decide"),
+        Wave("wrong_label"),
+        Wave("tracking_q"),
+        Wave("step_learn"),
+        Wave("pending_q"),
     ),
 )
 
@@ -76,7 +64,9 @@ NC_ART1 = CoreToplevel(
         paper_tests.RealRows,
     ),
     plan=PLAN,
-    waves=(_SEARCH.under("u_engine"), _UPDATE.under("u_engine")),
+    probes=probes,
+    stage_files={"bus": "art1/nc_art1_regs.sv"},
+    waves=(_CONTROL.under("u_engine.u_control"),),
 )
 
 TOPLEVELS = (NC_ART1,)

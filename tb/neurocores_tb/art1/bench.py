@@ -8,8 +8,9 @@ import numpy as np
 from neurocores.art1 import Art1Build, Art1Model, timing
 from neurocores.art1.search import FULL_VIGILANCE, Bits
 from neurocores.frames import NO_LABEL
+from neurocores_tb.art1 import probes
 from neurocores_tb.art1.plan import POINTS, Seen
-from neurocores_tb.env import size
+from neurocores_tb.env import Frame, Stages, size
 from neurocores_tb.shell import Answer, CoreBench
 
 _MAX_RANDOM_TEMPLATES = 24  # keeps loading quick in a large build
@@ -85,3 +86,9 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
         cycles = timing.sample_cycles(self.build, before.inputs, search)
         result = self.config.answer(samples).tobytes()
         return Answer(result, cycles, [(point, seen) for point in POINTS])
+
+    def stages(self, frame: Frame) -> Stages | None:
+        return super().stages(frame) if self.damage is None else {"runnable": [("setting", 0)]}
+
+    def sample_stages(self, sample: np.void) -> Stages:
+        return probes.stages(self.build, self.config, sample)

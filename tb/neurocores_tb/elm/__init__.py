@@ -9,31 +9,19 @@ from neurocores.rtl import RTL_DIR
 from neurocores_tb.elm import tests
 from neurocores_tb.elm.bench import ElmBench
 from neurocores_tb.elm.plan import PLAN
-from neurocores_tb.env import Configuration, Probe, Wave, WaveGroup
+from neurocores_tb.elm.probes import probes
+from neurocores_tb.env import Configuration, Wave, WaveGroup
 from neurocores_tb.shell import CoreToplevel
 
-_SCAN = WaveGroup(
-    "scan",
+_CONTROL = WaveGroup(
+    "control",
     (
-        Wave("held"),
         Wave("u_scan.running_q"),
         Wave("u_scan.neurons_left_q"),
-        Wave("address"),
-        Wave("features", "hex"),
-        Wave("u_hidden.codes", "hex"),
-        Wave("u_hidden.activate"),
-        Wave("activations", "hex"),
-    ),
-)
-_OUTPUTS = WaveGroup(
-    "outputs",
-    (
-        Wave("partial", "signed"),
+        Wave("u_scan.slots_q"),
         Wave("u_totals.added_index"),
-        Wave("total", "signed", analog=True),
-        Wave("u_report.valid_q"),
-        Wave("u_report.output_q", "signed"),
-        Wave("u_report.label_q"),
+        Wave("u_totals.back_to_back_q"),
+        Wave("u_totals.base_q", "signed"),
     ),
 )
 
@@ -81,16 +69,9 @@ NC_ELM = CoreToplevel(
         tests.NoModel,
     ),
     plan=PLAN,
-    probes=(
-        Probe(
-            "totals",
-            "u_engine.total",
-            "u_engine.u_totals.u_ram.write",
-            "elm/nc_elm_totals.sv",
-            signed=True,
-        ),
-    ),
-    waves=(_SCAN.under("u_engine"), _OUTPUTS.under("u_engine")),
+    probes=probes,
+    stage_files={"bus": "elm/nc_elm_regs.sv"},
+    waves=(_CONTROL.under("u_engine"),),
 )
 
 TOPLEVELS = (NC_ELM,)

@@ -9,8 +9,9 @@ from neurocores.elm.build import MAX_POWER, MAX_SHIFT, OUTPUT, bias_format
 from neurocores.elm.model import POWERS
 from neurocores.fixed import Format, Ints
 from neurocores.frames import pack
+from neurocores_tb.elm import probes
 from neurocores_tb.elm.plan import ACTIVATION, HIDDEN, OUTPUTS, SIZE, ElmPass
-from neurocores_tb.env import Stages, any_codes, indexed
+from neurocores_tb.env import Frame, Stages, any_codes
 from neurocores_tb.shell import Answer, CoreBench
 
 _MAX_RANDOM = (9, 20, 6)  # inputs, neurons and outputs, so that a large build loads quickly
@@ -63,14 +64,11 @@ class ElmBench(CoreBench[ElmBuild, ElmModel]):
         covers = [(point, seen) for point in (HIDDEN, ACTIVATION, OUTPUTS, SIZE)]
         return Answer(model.answer(np.array([sample])).tobytes(), model.cycles(self.build), covers)
 
+    def stages(self, frame: Frame) -> Stages | None:
+        return super().stages(frame) if self.damage is None else {"fits": [("setting", 0)]}
+
     def sample_stages(self, sample: np.void) -> Stages:
-        model = self.config
-        products = (
-            model.activations(model.sums(sample["features"].astype(np.int64)))[:, None]
-            * model.output_weights
-        )
-        shares = np.add.reduceat(products, np.arange(0, model.neurons, self.build.lanes))
-        return {"totals": indexed("group {}, output {}", shares.cumsum(axis=0) + model.intercepts)}
+        return probes.stages(self.build, self.config, sample["features"].astype(np.int64))
 
     def _codes(self, form: Format, *shape: int) -> Ints:
         return any_codes(self.rng, form, int(np.prod(shape))).reshape(shape)
