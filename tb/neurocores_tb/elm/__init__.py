@@ -58,6 +58,7 @@ NC_ELM = CoreToplevel(
         tests.ByHand,
         tests.PaperSpeed,
         tests.Sizes,
+        tests.IdleLanes,
         tests.Rates,
         tests.Weights,
         tests.Activation,

@@ -15,7 +15,7 @@ nc_elm:
     tests: [Winners]
     bins: ["outputs: the first wins; the last wins; a tie"]
   - feature: A build runs any model that fits, whatever `LANES` and `TAPS`
-    tests: [Sizes]
+    tests: [Sizes, IdleLanes]
     bins:
       - "size: one input; one neuron; one output; full; neurons that LANES divides"
       - "size: more than LANES, with a remainder; more inputs than TAPS, with a remainder"

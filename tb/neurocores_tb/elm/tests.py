@@ -76,6 +76,22 @@ class Sizes(ElmTest):
             await self.env.run(self.bench.random_frames(4))
 
 
+class IdleLanes(ElmTest):
+    """A lane with no neuron adds nothing, though a larger model has left its weights there."""
+
+    @classmethod
+    def applies(cls, build: ElmBuild) -> bool:
+        return min(build.lanes, build.neurons) > 1
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        for neurons in (min(build.lanes, build.neurons), 1):
+            ones = np.ones((neurons, 1))
+            await self.load(ones, np.zeros(neurons), ones, [0])
+            (result,) = await self.run([[1]])
+            expect("the count of active neurons", int(result["outputs"][0]), neurons)
+
+
 class Rates(ElmTest):
     """Whether outputs or inputs set a group's cycles, results come as fast as the formula says."""
 
