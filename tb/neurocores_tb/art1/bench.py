@@ -20,6 +20,7 @@ _LABELS = (0, 1, 0x8000, 0xFFFE, NO_LABEL)  # few, so that they often agree
 class Art1Bench(CoreBench[Art1Build, Art1Model]):
     model = Art1Model
     burst = 16
+    partly_loaded = False  # the core lacks some of the model's templates
 
     @property
     def latency(self) -> int:
@@ -91,4 +92,4 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
         return super().stages(frame) if self.damage is None else {"runnable": [("setting", 0)]}
 
     def sample_stages(self, sample: np.void) -> Stages:
-        return probes.stages(self.build, self.config, sample)
+        return {} if self.partly_loaded else probes.stages(self.build, self.config, sample)

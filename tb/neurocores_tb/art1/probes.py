@@ -60,7 +60,6 @@ def _search(build: Art1Build) -> list[Probe]:
     lanes, count = build.lanes, count_cycles((1 + build.complement) * build.slice_w)
     return [
         Probe("committed", "committed", step, "settings"),
-        Probe("request offered", "request_valid", step, "control"),
         Probe("search address", "u_control.step_address", step, "control"),
         Probe("first step", "u_control.step_first", step, "control"),
         Probe("last step", "u_control.step_last", step, "control"),
@@ -195,7 +194,6 @@ class _Sample:
                 f"pass {number}, group {group}, slice {at}",
                 {
                     "committed": model.committed,
-                    "request offered": 1,
                     "search address": address,
                     "first step": at == 0,
                     "last step": last,
@@ -289,7 +287,7 @@ class _Sample:
     def _row_bytes(
         self, model: Art1Model, category: int, at: int, known: bool
     ) -> Iterator[LabelledValue]:
-        """Yield the bytes of a stored slice. Bits beyond the template are left from earlier ones."""
+        """Yield the bytes of a stored slice. Any bits beyond the template are stale."""
         count, word = self.build.slice_w // 8, 0
         if known:
             plain = model.templates[category, : model.inputs]

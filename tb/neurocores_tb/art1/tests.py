@@ -285,5 +285,5 @@ class Largest(Art1Test):
                 for address in addresses[row].tolist():
                     del image[address]
         await self.env.bus.write(image)
-        self.bench.config = model
+        self.bench.config, self.bench.partly_loaded = model, True
         await self.present(patterns[picked], category=picked)
