@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from neurocores import ART1, ELMClassifier, ELMRegressor
 from neurocores.errors import InputError
-from neurocores_flow.data import grid, rows_for, text, training_rows
+from neurocores_flow.data import formats, rows_for, text, training_rows
 
 FEATURES = [[1.5, -2], [1234.25, 0.5], [3, 4], [5.75, 6]]
 LABELS = ["été", "hiver", "été", "hiver"]
@@ -48,6 +48,9 @@ FORMS = {
     "spaces": PLAIN.replace(",", "   "),
     "padding": PLAIN.replace(",", " , "),
     "byte-order mark": "\ufeff" + PLAIN,
+    "Windows-1252": GERMAN.encode("cp1252"),
+    "UTF-16": PLAIN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16, big-endian": ("\ufeff" + PLAIN).encode("utf-16-be"),
     "CRLF": PLAIN.replace("\n", "\r\n"),
     "CR": PLAIN.replace("\n", "\r"),
     "no last line break": PLAIN.rstrip(),
@@ -141,8 +144,7 @@ REFUSALS = {
     "header alone": ("a,b,kind\n", "no rows below its header"),
     "nothing": ("", "is empty"),
     "blanks": ("\n \n", "is empty"),
-    "Latin-1": (PLAIN.encode("latin-1"), "not UTF-8"),
-    "UTF-16": ("a,y\n1,p\n".encode("utf-16-le"), "not UTF-8"),
+    "zero bytes": (b"a,y\n1,p\0\n", "not UTF-8"),
 }
 
 
@@ -162,11 +164,11 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
 @pytest.mark.parametrize(
     ("module", "limit", "message"),
     [
-        (text, "MAX_BYTES", "larger than"),
+        (formats, "MAX_BYTES", "larger than"),
         (text, "MAX_LINES", "more than 2 lines"),
-        (grid, "MAX_ROWS", "more than 2 rows"),
-        (grid, "MAX_COLUMNS", "has 3 columns"),
-        (grid, "MAX_CELLS", "2 cells"),
+        (formats, "MAX_ROWS", "more than 2 rows"),
+        (formats, "MAX_COLUMNS", "has 3 columns"),
+        (formats, "MAX_CELLS", "2 cells"),
     ],
 )
 def test_limits(table, monkeypatch, module, limit, message):

@@ -63,7 +63,8 @@ def test_the_libraries_are_pinned_as_tested_and_not_installed_with_the_package()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     always = {re.split("[<>~=]", each)[0] for each in project["dependencies"]}
     for pin in " ".join(pins for pins, _ in LIBRARIES.values()).split():
-        assert pin in tested
+        # pandas changes its strings where it finds pyarrow, so the tests install it as users do.
+        assert (pin in tested) != pin.startswith("pyarrow==")
         assert pin.partition("==")[0] not in always
 
 

@@ -8,7 +8,6 @@ from neurocores.errors import InputError
 from neurocores_flow.data.cells import TARGET_NAMES, TRUTH, is_number, is_text, listed, name_key
 from neurocores_flow.data.grid import Grid
 
-_SAMPLE = 100  # rows that tell a column of numbers from one of text
 _MIN_SERIES = 3  # rising numbers that begin to look like names
 _LONG_COUNT = 5  # that no row of data is likely to be
 _MIN_ROWS = 10  # that give a column a range
@@ -16,39 +15,34 @@ _MIN_ROWS = 10  # that give a column a range
 
 def split_header(grid: Grid, header: bool | None, expected: Sequence[str] = ()) -> Grid:
     """Split off any header. `header` is the user's option, and `expected` the likely names."""
+    if grid.separator is None:
+        return grid
+    top = grid.store.head[0]
     if header is None:
-        is_expected = _holds(grid, expected)
+        is_expected = bool(expected) and set(map(name_key, expected)) <= set(map(name_key, top))
         header = is_expected or _is_header(grid)
         if not header:
             grid = grid.noting(f"line {grid.lines[0]} is read as data, not as a header")
-        elif any(map(is_number, grid.cells[0])) and not is_expected:
+        elif any(map(is_number, top)) and not is_expected:
             grid = grid.noting(f"line {grid.lines[0]} is read as a header, not as data")
-    if header and len(grid.cells) == 1:
-        raise InputError(f"{grid.path} has no rows below its header, {listed(list(grid.cells[0]))}")
+    if header and grid.rows == 1:
+        raise InputError(f"{grid.path} has no rows below its header, {listed(list(top))}")
     return grid.with_header() if header else grid
 
 
-def _holds(grid: Grid, expected: Sequence[str]) -> bool:
-    return bool(expected) and set(map(name_key, expected)) <= set(map(name_key, grid.cells[0]))
-
-
 def _is_header(grid: Grid) -> bool:
-    top, body = [cell.strip() for cell in grid.cells[0]], grid.cells[1:]
-    pairs = zip(top, grid.cells[:2][-1], strict=True)  # a lone row is paired with itself
+    top, body = [cell.strip() for cell in grid.store.head[0]], grid.store.head[1:]
+    pairs = zip(top, grid.store.head[:2][-1], strict=True)  # a lone row is paired with itself
     truths = sum({cell.lower(), below.strip().lower()} <= TRUTH.keys() for cell, below in pairs)
     if not (truths or any(map(is_number, top))):
         return any(map(is_text, top))
     if not len(body):
         return False
-    numeric = [
-        at
-        for at in range(grid.width)
-        if 2 * sum(map(is_text, body[:_SAMPLE, at])) < len(body[:_SAMPLE])
-    ]
     words = [at for at in range(grid.width) if is_text(top[at])]
-    if any(top[at] in map(str.strip, body[:, at]) for at in words):
-        return False  # a label, which other rows have too
-    above_numbers = set(words) & set(numeric)
+    above_numbers = {at for at in words if 2 * sum(map(is_text, body[:, at])) < len(body)}
+    for at in words:
+        if top[at] in map(str.strip, body[:, at] if at in above_numbers else grid.text(at)[1:]):
+            return False  # a label, which other rows have too
     numbers = [top[at] for at in range(grid.width) if is_number(top[at])]
     names_target = any(name_key(top[at]) in TARGET_NAMES for at in words)
     if len(above_numbers) > len(numbers) + truths or names_target:
@@ -74,16 +68,16 @@ def _counts_from(first: int, numbers: list[str]) -> bool:
 
 
 def _mostly_fractions(grid: Grid) -> bool:
-    below = [cell.strip() for cell in grid.cells[1:_SAMPLE].ravel() if is_number(cell)]
+    below = [cell.strip() for cell in grid.store.head[1:].ravel() if is_number(cell)]
     return 2 * sum(not cell.lstrip("-").isdigit() for cell in below) > len(below)
 
 
 def _may_be_a_series(grid: Grid, *, named: bool) -> bool:
     """Return whether the first row may be ordered numeric names, such as wavelengths or years."""
-    columns = [at for at in range(grid.width) if _value(grid.cells[0, at]) is not None]
-    values = [_value(grid.cells[0, at]) or 0 for at in columns]
+    columns = [at for at in range(grid.width) if _value(grid.cell(0, at)) is not None]
+    values = [_value(grid.cell(0, at)) or 0 for at in columns]
     steps = [after - before for before, after in pairwise(values)]
-    if len(values) < _MIN_SERIES or len(grid.cells) <= _MIN_ROWS:
+    if len(values) < _MIN_SERIES or grid.rows <= _MIN_ROWS:
         return False
     if not (min(steps) > 0 or max(steps) < 0):
         return False
@@ -91,7 +85,7 @@ def _may_be_a_series(grid: Grid, *, named: bool) -> bool:
         return True
     outside = 0
     for at, value in zip(columns, values, strict=True):
-        below = [each for each in map(_value, grid.cells[1:_SAMPLE, at]) if each is not None]
+        below = [each for each in map(_value, grid.store.head[1:, at]) if each is not None]
         if below:
             reach = max(below) - min(below)
             outside += not min(below) - reach <= value <= max(below) + reach

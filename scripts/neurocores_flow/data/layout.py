@@ -1,30 +1,35 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Finds the table in a file's lines: its separator, its first row and its width."""
+"""Finds the table in a file's lines: its separator, its width and its rows."""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise, tee
 from pathlib import Path
 
 from neurocores.errors import InputError
-from neurocores_flow.data.cells import is_number, is_text, quoted
+from neurocores_flow.data.cells import counted, is_number, is_text, quoted
+from neurocores_flow.data.formats import MAX_COLUMNS
 
 SEPARATORS = "\t;|, "  # of two that read a file equally well, the first wins
 COMMENT = "# "
-MAX_COLUMNS = 4096
 
 _SAMPLE = 100  # records that decide the layout
+_FEW_QUOTED = 16  # cells of a row; with more, splitting it is quicker
 _DIGIT_SAMPLE = 10  # the last of those, which decide the separator
 _DECLARED = re.compile(r'"?sep=(.)"?\n?')  # Excel's first line
+
+
+class _QuoteError(InputError):
+    """A cell has no end, perhaps only because the separator is the wrong one."""
 
 
 @dataclass(frozen=True)
 class CsvRecord:
     line: int  # its first, counted from 1
-    last_line: int  # later if a quoted cell holds a line break
     cells: list[str]
 
     @property
@@ -44,30 +49,73 @@ class TableLayout:
     titles: list[CsvRecord]
 
 
-def records(path: Path, lines: Iterable[str], separator: str) -> Iterator[CsvRecord]:
-    """Yield the non-empty records. pandas reports neither line numbers nor short rows."""
-    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+def records(
+    path: Path, lines: Iterable[str], separator: str, first: int = 1
+) -> Iterator[CsvRecord]:
+    """Yield the records, from line `first`. pandas reports neither line numbers nor short rows."""
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), first
     try:
         for cells in reader:
-            if (record := CsvRecord(line, reader.line_num, cells)).used:
-                yield record
-            line = reader.line_num + 1
+            yield CsvRecord(line, cells)
+            line = first + reader.line_num
     except csv.Error as error:
-        raise InputError(f"{path}, line {line}: {error}; is a quote left open?") from None
+        raise _QuoteError(f"{path}, line {line}: {error}; is a quote left open?") from None
 
 
-def find_layout(path: Path, lines: list[str]) -> TableLayout:
-    declared = _DECLARED.fullmatch(lines[0]) if lines else None
+def table_rows(path: Path, lines: Iterator[str], layout: TableLayout) -> Iterator[tuple[int, str]]:
+    """Yield each row's line number and text, from the table's first line. Refuse a ragged row."""
+    separator, width, number = layout.separator, layout.width, layout.first.line
+    simply_quoted = re.compile(rf'"(?<![^{separator}]")[^"\s][^"\n]*"')
+    for line in lines:
+        # Counting separators is many times quicker than splitting, and proves most rows right.
+        bare = simply_quoted.sub("x", line, _FEW_QUOTED) if '"' in line else line
+        used = bare.rstrip(f"{separator} \n")
+        count = used.count(separator) + 1
+        is_simple = '"' not in bare and not (separator == " " and "  " in f" {bare}")
+        if (
+            is_simple
+            and used[-1:].strip()
+            and 0 <= width - count <= bare.count(separator, len(used))
+        ):
+            yield number, line
+        elif line.strip():
+            ahead, taken = tee(chain([line], lines))
+            record = next(records(path, ahead, separator, number))
+            line = "".join(islice(taken, 1 + sum(cell.count("\n") for cell in record.cells)))
+            if record.used and not record.used <= width <= len(record.cells):
+                raise _ragged(path, record, layout)
+            if record.used:
+                yield number, line
+            number += line.count("\n", 0, -1)
+        number += 1
+
+
+def _ragged(path: Path, record: CsvRecord, layout: TableLayout) -> InputError:
+    hint = ""
+    if any("\n" in cell for cell in record.cells):
+        hint = "; is a quote left open?"
+    elif record.used > layout.width and layout.separator == ",":
+        hint = "; a number or a label that holds a comma needs quotes"
+    return InputError(
+        f"{path}, line {record.line}: {counted(record.used, 'cell')}, starting "
+        f"{quoted(record.cells[0])}, but line {layout.first.line} has {layout.width}{hint}"
+    )
+
+
+def find_layout(path: Path, lines: Iterator[str], known: str | None) -> TableLayout:
+    """Find the layout from a `tee` of the lines. `known` is a separator that the format fixes."""
+    declared = _DECLARED.fullmatch(next(copy(lines), ""))
     skipped = int(declared is not None)
     samples, refusal = {}, InputError(f"{path} is empty")
-    for separator in declared[1] if declared and declared[1] in SEPARATORS else SEPARATORS:
+    for separator in known or (
+        declared[1] if declared and declared[1] in SEPARATORS else SEPARATORS
+    ):
+        filled = (each for each in records(path, copy(lines), separator) if each.used)
         try:
-            sample = list(islice(records(path, lines, separator), skipped, _SAMPLE))
-        except InputError as error:
+            if sample := list(islice(filled, skipped, _SAMPLE)):
+                samples[separator] = sample
+        except _QuoteError as error:
             refusal = error
-        else:
-            samples[separator] = sample
-    samples = {separator: sample for separator, sample in samples.items() if sample}
     if not samples:
         raise refusal
     splitting = [each for each, sample in samples.items() if _modal_length(sample) > 1]

@@ -2,18 +2,21 @@
 """Converts cells to numbers. A table has one decimal mark, which is inferred from its cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from neurocores.errors import InputError
 from neurocores.fixed import Reals
-from neurocores_flow.data.cells import GROUPING, MINUS, TRUTH, is_missing, is_text, quoted
+from neurocores_flow.data.cells import GROUPING, MINUS, TRUTH, Cells, is_missing, is_text, quoted
 from neurocores_flow.data.grid import Grid
+from neurocores_flow.data.store import NO_MARK
 
 _OTHER = {".": ",", ",": "."}
 _WORD = {".": "point", ",": "comma"}
+_BLOCK = 256  # rows that are transposed at a time, in the cache
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,6 @@ class _Spelling:
 
     mark: str
     number: re.Pattern[str]
-    unusual: re.Pattern[str]  # a character that keeps a column off the fast path
     plain: dict[int, int | None]  # translates to what `float` reads
 
     def value(self, cell: str) -> float | None:
@@ -35,7 +37,7 @@ def _spelling(mark: str) -> _Spelling:
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+)"
     number = rf"[-+{MINUS}]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
     plain = str.maketrans(mark + MINUS, ".-", grouping)
-    return _Spelling(mark, re.compile(number), re.compile(rf"[^-+0-9eE{mark} \0]"), plain)
+    return _Spelling(mark, re.compile(number), plain)
 
 
 _SPELLINGS = {mark: _spelling(mark) for mark in _OTHER}
@@ -43,7 +45,8 @@ _SPELLINGS = {mark: _spelling(mark) for mark in _OTHER}
 
 def is_numeric(grid: Grid, column: int) -> bool:
     """Return whether a column holds only numbers, `true`, `false` and missing cells."""
-    return not any(map(is_text, set(grid.text(column))))
+    is_plain = grid.store.parsed(grid.store.likely_mark).is_plain[column]
+    return bool(is_plain) or not any(map(is_text, pd.unique(grid.text(column))))
 
 
 def read_numbers(
@@ -56,32 +59,44 @@ def read_numbers(
     if decimal is not None and decimal not in _SPELLINGS:
         raise InputError(f"--decimal is {quoted(decimal)}; choose '.' or ','")
     mark, reason = (decimal, "--decimal asks for") if decimal else _find_mark(grid, columns)
-    numbers = np.empty((grid.rows, len(columns)))
+    parsed = grid.store.parsed(NO_MARK if grid.store.likely_mark == NO_MARK else mark)
+    numbers, chosen = np.empty((grid.rows, len(columns))), np.array(columns, dtype=int)
+    step = _BLOCK * grid.width // max(len(columns), 1)
+    for start in range(0, grid.rows, step):
+        numbers[start : start + step] = parsed.numbers[chosen, start : start + step].T
     for at, column in enumerate(columns):
-        numbers[:, at] = _column(grid, column, _SPELLINGS[mark], reason, missing)
-    for row, at in np.argwhere(np.isinf(numbers))[:1]:
-        cell = grid.cells[row, columns[at]]
-        raise grid.error(row, columns[at], f"{quoted(cell)} is too large for a finite number")
+        if not parsed.is_plain[column] or (not missing and np.isnan(parsed.numbers[column]).any()):
+            numbers[:, at] = _column(grid, column, _SPELLINGS[mark], reason, missing)
     return numbers
 
 
 def _find_mark(grid: Grid, columns: Sequence[int]) -> tuple[str, str]:
     """Return the decimal mark, and a phrase naming the first cell that requires it."""
-    doubt = None
-    for column in columns:
-        cells = grid.text(column)
-        if not re.search("[.,]", "".join(cells)):
-            continue
+    doubt, store = None, grid.store
+
+    def candidates() -> Iterator[tuple[int, Cells]]:  # the cheapest to look at first
+        yield from ((at, store.head[:, at]) for at in columns)
+        is_plain = store.parsed(store.likely_mark).is_plain
+        yield from ((at, grid.text(at)) for at in columns if not is_plain[at])
+        if (
+            store.likely_mark == ","
+            or (store.likely_mark == "." and grid.separator == ";")
+            or doubt
+        ):
+            yield from ((at, store.head[:, at]) for at in range(grid.width) if is_plain[at])
+            yield from ((at, grid.text(at)) for at in columns if is_plain[at])
+
+    for column, cells in candidates():
         for row, cell in enumerate(cells):
             if "." not in cell and "," not in cell:
                 continue
             fits = [mark for mark, each in _SPELLINGS.items() if each.value(cell) is not None]
             if len(fits) == 1:
                 return fits[0], f"{quoted(cell)} ({grid.place(row, column)}) has"
-            if fits and doubt is None and ("," in cell or grid.separator == ";"):
+            if fits and not doubt and column in columns and ("," in cell or grid.separator == ";"):
                 doubt = row, column
     if doubt:
-        cell = grid.cells[doubt].strip()
+        cell = grid.cell(*doubt).strip()
         small, large = cell.replace(",", "."), re.sub("[.,]", "", cell)
         cause = f"{quoted(cell)} may be {small} or {large}; give --decimal , or --decimal ."
         raise grid.error(*doubt, cause)
@@ -89,31 +104,29 @@ def _find_mark(grid: Grid, columns: Sequence[int]) -> tuple[str, str]:
 
 
 def _column(grid: Grid, column: int, spelling: _Spelling, reason: str, missing: bool) -> Reals:
-    cells = grid.text(column)
-    text = "\0".join(cells)
-    if not spelling.unusual.search(text):
-        try:
-            return np.array(text.replace(",", ".").split("\0"), dtype=np.float64)
-        except ValueError:
-            pass  # the loop below reads it, or names the cell
+    """Convert a column that pandas does not, or name its first faulty cell."""
+    codes, cells = pd.factorize(grid.text(column))
     is_truth = next((cell for cell in cells if not is_missing(cell)), "").strip().lower() in TRUTH
     numbers = np.empty(len(cells))
-    for row, cell in enumerate(cells):
+    for at, cell in enumerate(cells):
         value = TRUTH.get(cell.strip().lower()) if is_truth else spelling.value(cell)
         if value is None and missing and is_missing(cell) and "inf" not in cell.lower():
             value = np.nan
-        if value is None:
+        if value is None or abs(value) == np.inf:
+            row = int(np.argmax(codes == at))
             raise grid.error(row, column, _fault(grid, row, column, spelling.mark, reason))
-        numbers[row] = value
-    return numbers
+        numbers[at] = value
+    return numbers[codes]
 
 
 def _fault(grid: Grid, row: int, column: int, mark: str, reason: str) -> str:
-    cell = grid.cells[row, column].strip()
+    cell = grid.cell(row, column).strip()
     if not cell:
         return "the cell is empty"
     if is_missing(cell):
         return f"{quoted(cell)} is not a finite number"
+    if _SPELLINGS[mark].value(cell) in (np.inf, -np.inf):
+        return f"{quoted(cell)} is too large for a finite number"
     if _SPELLINGS[_OTHER[mark]].value(cell) is not None:
         return f"{quoted(cell)} is not a number, as {reason} a decimal {_WORD[mark]}"
     if all(map(is_text, grid.text(column))) and grid.rows > 1:

@@ -1,31 +1,40 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Reads a file's lines, within the size limits."""
+"""Decodes a file into lines, within the size limits."""
 
 import io
+import math
+from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
+
+from charset_normalizer import from_bytes
 
 from neurocores.errors import InputError
 
-MAX_BYTES = 256 * 2**20
 MAX_LINES = 3_000_000  # with the empty ones
+MAX_LINE_LENGTH = 2**20
+ENCODING_SAMPLE = 32 * 2**20  # bytes; a whole file would take more memory than its numbers
 
-_AS_CSV = "save the table as CSV in UTF-8"
 
-
-def read_lines(path: Path) -> list[str]:
-    """Return the lines of a file or pipe, with line ends converted to line feeds."""
-    try:
-        with path.open("rb") as file:
-            data = b"" if (large := path.stat().st_size > MAX_BYTES) else file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if large or len(data) > MAX_BYTES:
-        raise InputError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the limit for a table")
-    if b"\0" in data:
-        raise InputError(f"{path} is not UTF-8 text: it holds zero bytes; {_AS_CSV}")
-    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
-        raise InputError(f"{path} has more than {MAX_LINES:,} lines, the limit for a table")
-    try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").readlines()
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; {_AS_CSV}") from None
+def read_lines(path: Path, file: IO[bytes]) -> Iterator[str]:
+    """Yield a file's lines, with line ends converted to line feeds."""
+    refusal = InputError(f"{path} is not UTF-8, UTF-16 or Windows-1252 text; save it as UTF-8")
+    data = file.read(ENCODING_SAMPLE)
+    data = data.rpartition(b"\n")[0] if len(data) == ENCODING_SAMPLE else data
+    fits = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    # Not `best()`, which garbles UTF-8 that has few letters among its signs.
+    encoding = max((each.encoding for each in fits), default="utf_8")  # UTF-8 first, cp1252 last
+    del data, fits
+    file.seek(0)
+    with io.TextIOWrapper(file, encoding) as text:
+        try:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH), ""), 1):
+                if "\0" in line:
+                    raise refusal
+                if len(line) == MAX_LINE_LENGTH:
+                    raise InputError(f"{path}, line {number} is too long for a row of a table")
+                if number > MAX_LINES:
+                    raise InputError(f"{path} has more than {MAX_LINES:,} lines, the limit")
+                yield line.removeprefix("\ufeff")
+        except UnicodeError:
+            raise refusal from None

@@ -20,6 +20,8 @@ LIBRARIES = {
         "from matplotlib.figure import Figure; Figure().savefig('empty.png')",
     ),
     "mlxtend": ("mlxtend==0.25.0", "from mlxtend.data import iris_data; iris_data()"),
+    "openpyxl": ("openpyxl==3.1.5 et-xmlfile==2.0.0", "import openpyxl; openpyxl.Workbook()"),
+    "pyarrow": ("pyarrow==27.0.0", "import pyarrow.parquet; pyarrow.table({'a': [1]})"),
     "pywellen": ("pywellen==0.25.7", "from pywellen import Waveform"),
     "rattler": ("py-rattler==0.30.0", "import rattler; rattler.VirtualPackage.detect()"),
 }
