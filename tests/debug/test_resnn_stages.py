@@ -17,6 +17,19 @@ from neurocores_tb.resnn.networks import Outline
 from neurocores_tb.resnn.stages import core_stages
 
 
+def failure(tmp_path, file, old, new, test):
+    rtl_dir = shutil.copytree(NC_RESNN.rtl_dir, tmp_path / "rtl")
+    path = rtl_dir / "resnn" / file
+    assert path.read_text().count(old) == 1
+    path.write_text(path.read_text().replace(old, new))
+    toplevel = replace(NC_RESNN, rtl_dir=rtl_dir)
+    request = Request.parse(
+        toplevel, simulator="icarus", test=f"^{test}$", waves=True, build_dir=tmp_path
+    )
+    (report,) = diagnose(simulate(request), view=False).failures
+    return report
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "stage", "label"),
     [
@@ -32,17 +45,15 @@ from neurocores_tb.resnn.stages import core_stages
     ],
 )
 def test_the_first_wrong_stage_is_that_of_the_bug(tmp_path, file, old, new, stage, label):
-    rtl_dir = shutil.copytree(NC_RESNN.rtl_dir, tmp_path / "rtl")
-    path = rtl_dir / "resnn" / file
-    assert path.read_text().count(old) == 1
-    path.write_text(path.read_text().replace(old, new))
-    toplevel = replace(NC_RESNN, rtl_dir=rtl_dir)
-    request = Request.parse(
-        toplevel, simulator="icarus", test="^Shapes$", waves=True, build_dir=tmp_path
-    )
-    (report,) = diagnose(simulate(request), view=False).failures
+    report = failure(tmp_path, file, old, new, "Shapes")
     line = rf"^first wrong stage: {stage} \(rtl/resnn/{file}\) at \d+ ns: sample \d+, {label}, exp"
     assert re.search(line, report, re.MULTILINE), report
+
+
+def test_a_hang_in_the_first_layer_is_not_laid_at_a_stage_that_waits_for_the_second(tmp_path):
+    report = failure(tmp_path, "nc_resnn_relay.sv", "{first_neuron, 1'b1}", "'0", "Relays")
+    stage = "relayed time (rtl/resnn/nc_resnn_relay.sv): sample 0, layer 0, neuron 0"
+    assert f"first wrong stage: {stage} never came" in report
 
 
 def test_a_large_sample_has_values_for_each_spike_and_neuron_but_not_for_each_beat():

@@ -33,6 +33,11 @@ class Reading:
     actual: Bits | None
 
     @property
+    def round(self) -> str:
+        """The start of the label, which names the round if the probe is in a loop."""
+        return self.label.partition(",")[0]
+
+    @property
     def differs(self) -> bool:
         return self.time is not None and self.expected not in (None, self.actual)
 
@@ -73,8 +78,13 @@ class Comparison:
         """Return the first value, in pipeline order, that the oldest unanswered sample lacks."""
         bursts = [each for each in self.timeline.bursts if each.test == test]
         waiting = [each for each in bursts[-1].samples if each.answered is None] if bursts else []
-        overdue = (each for each in self._of(test) if each.time is None)
-        return next((each for each in overdue if waiting and each.sample is waiting[0]), None)
+        own = [each for each in self._of(test) if waiting and each.sample is waiting[0]]
+        rounds = list(dict.fromkeys(each.round for each in own if each.probe.in_loop))
+        overdue = [each for each in own if each.time is None]
+        if not overdue or not overdue[0].probe.in_loop:
+            return overdue[0] if overdue else None
+        looping = (each for each in overdue if each.probe.in_loop)
+        return min(looping, key=lambda each: rounds.index(each.round))
 
     def valid_edges(self, probe: Probe) -> Ints:
         """Return the index of each clock edge that samples a value of the probe."""

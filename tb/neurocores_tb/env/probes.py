@@ -41,6 +41,12 @@ class Probe:
 
     It is negative for a signal that comes earlier.
     """
+    in_loop: bool = False
+    """The stage is in a loop that a sample goes round several times, such as once a layer.
+
+    Each label then starts with its round, as in "layer 1, neuron 0". After a hang, that tells the
+    stage which is stuck from the earlier ones, which only wait for their next round.
+    """
 
     @property
     def conditions(self) -> list[tuple[str, int]]:

@@ -167,33 +167,38 @@ def _neuron_probes(build: ResnnBuild) -> list[Probe]:
     ]
 
 
-def core_probes(build: ResnnBuild) -> list[Probe]:
-    """Return the probes of `nc_resnn`, in pipeline order."""
-    runs, reports = "u_currents.start", "u_report.start"
+def _layer_probes(build: ResnnBuild) -> list[Probe]:
+    runs = "u_currents.start"
     return [
-        Probe("input time", "in_time", _TAKEN, "common/nc_frame_in.sv", frac=TIME.frac),
+        *_block("nc_resnn_engine", "", Probe("first neuron", "first_neuron_q", runs)),
         *_block(
-            "nc_resnn_layer",
-            "u_engine",
-            Probe("descriptor fits", "fits", reports),
-            Probe("rows", "rows", runs),
-            Probe("columns", "columns", runs),
+            "nc_resnn_layer", "", Probe("rows", "rows", runs), Probe("columns", "columns", runs)
         ),
         *_block(
             "nc_resnn_engine",
-            "u_engine",
-            Probe("first neuron", "first_neuron_q", runs),
+            "",
             Probe("last neuron", "last_neuron_q", runs),
             Probe("table base", "table_base_q", runs),
         ),
-        *_under("u_engine.u_currents", _current_probes(build)),
-        *_under("u_engine.u_neurons", _neuron_probes(build)),
+        *_under("u_currents", _current_probes(build)),
+        *_under("u_neurons", _neuron_probes(build)),
         *_block(
             "nc_resnn_relay",
-            "u_engine",
+            "",
             Probe("relayed time", "relay_time", "relay_valid", frac=TIME.frac),
             Probe("last relayed time", "relay_last", "relay_valid"),
         ),
+    ]
+
+
+def core_probes(build: ResnnBuild) -> list[Probe]:
+    """Return the probes of `nc_resnn`, in pipeline order."""
+    reports = "u_report.start"
+    return [
+        Probe("input time", "in_time", _TAKEN, "common/nc_frame_in.sv", frac=TIME.frac),
+        *(replace(each.under("u_engine"), in_loop=True) for each in _layer_probes(build)),
+        *_block("nc_resnn_engine", "u_engine", Probe("configured", "configured", reports)),
+        *_block("nc_resnn_layer", "u_engine", Probe("descriptor fits", "fits", reports)),
         *_block(
             "nc_resnn_engine",
             "u_engine",

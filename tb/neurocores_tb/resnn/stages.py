@@ -166,7 +166,7 @@ def core_stages(model: ResnnModel, build: ResnnBuild, times: Ints) -> StageValue
             last = at == len(following.times) - 1
             stages.add(label, {"relayed time": following.times[at], "last relayed time": last})
     ending = {"descriptor fits": 1, "final layer": len(runs) - 1, "status": Status.GOOD}
-    stages.add("result", {**ending, "trace option": model.trace})
+    stages.add("result", {**ending, "configured": 1, "trace option": model.trace})
     words = np.frombuffer(model.results(activities).tobytes(), "<u2")
     for at, word in enumerate(words):
         stages.add(f"word {at}", {"result word": word, "last result word": at == len(words) - 1})
