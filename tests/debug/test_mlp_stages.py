@@ -16,23 +16,24 @@ def wrong_stage(outcome):
 
 
 @pytest.mark.parametrize(
-    ("bug", "stage", "lsb"),
+    ("bug", "test", "stage", "lsb"),
     [
-        (TRUNCATES, "hidden deltas", 2**-12),
+        (TRUNCATES, "EveryUpdate", "hidden deltas", 2**-12),
         (
             (
                 "nc_mlp_deltas.vhd",
                 "round_halves(operands_q)",
                 "operands_q(operands_q'high downto 1)",
             ),
+            "Sizes",
             "strides",
             2**-16,
         ),
     ],
 )
-def test_a_truncation_is_one_lsb_short_at_its_own_stage(copy, bug, stage, lsb):
+def test_a_truncation_is_one_lsb_short_at_its_own_stage(copy, bug, test, stage, lsb):
     copy.edit(*bug)
-    line = wrong_stage(diagnose(copy.simulate("nc_mlp", test="^EveryUpdate$"), view=False))
+    line = wrong_stage(diagnose(copy.simulate("nc_mlp", test=f"^{test}$"), view=False))
     place = rf"{stage} \(rtl/mlp/nc_mlp_deltas.vhd\) at \d+ ns: sample \d+, layer \d, neuron \d+"
     expected, got = re.fullmatch(place + r", expected (\S+), got (\S+)", line).groups()
     assert Decimal(expected) - Decimal(got) == Decimal(lsb)
@@ -86,3 +87,9 @@ def test_the_view_of_ghdl_has_records_ranges_and_the_names_of_states(copy):
         assert f" nc_mlp.u_engine.{row}\n" in rows
         signal = view[f"nc_mlp.u_engine.{row.partition('[')[0]}"].signal
         assert values <= {value for _, value in signal}
+
+
+def test_an_update_that_is_left_out_is_not_laid_at_the_bus(copy):
+    copy.edit("nc_mlp_sequencer.vhd", "wait_q = 0 and finishing_q", "wait_q = 0 or finishing_q")
+    line = wrong_stage(diagnose(copy.simulate("nc_mlp", test="^EveryUpdate$"), view=False))
+    assert re.fullmatch(r".* \(rtl/mlp/nc_mlp_sequencer.vhd\): sample 0, layer .* never came", line)

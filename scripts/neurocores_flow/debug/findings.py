@@ -2,12 +2,15 @@
 """Says in words where a failed test first went wrong."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 
 from neurocores_flow.debug.stages import Comparison, Reading
 from neurocores_flow.debug.trace import Bits
+
+_UNKNOWN = re.compile(r"at (\d+) ns: X or Z on")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ def find(comparison: Comparison, test: str, failure: str = "") -> Finding:
     if focus:
         codes = (_real(each, focus.probe.frac) for each in (focus.expected, focus.actual))
         wrong = "{}, expected {}, got {}".format(stage(focus), *codes)
+    elif skipped := comparison.first_skipped(test):
+        wrong = f"{stage(skipped)} never came"
+    elif (at := _UNKNOWN.search(failure)) and (unknown := comparison.first_unknown(int(at[1]))):
+        wrong = f"{place(unknown.name, unknown.file)}: its valid, {unknown.valid}, is X or Z"
     elif failed and failed.stage in toplevel.stage_files:
         file = toplevel.stage_files[failed.stage]
         wrong = f"{place(failed.stage, file)} at {failed.time} ns: {failed.message}"

@@ -86,19 +86,43 @@ class Comparison:
         looping = (each for each in overdue if each.probe.in_loop)
         return min(looping, key=lambda each: rounds.index(each.round))
 
+    def first_skipped(self, test: str) -> Reading | None:
+        """Return the first value, in pipeline order, that a sample was answered without."""
+        skipped = (each for each in self._of(test) if each.time is None and each.sample.answered)
+        return min(skipped, key=lambda each: each.sample.number, default=None)
+
+    def first_unknown(self, time: int) -> Probe | None:
+        """Return the probe whose `valid` has been X or Z for the longest, at `time` in ns."""
+        edges = self.trace.edges
+        times = np.append(edges[edges <= time], time + 1)
+        since: dict[Probe, int] = {}
+        for probe in self.probes:
+            unknown, low = np.zeros((2, len(times)), bool)
+            for path, level in probe.conditions:
+                bits = self._condition(path).before(times)
+                unknown |= (bits != 0) & (bits != 1)
+                low |= bits == 1 - level
+            unknown &= ~low
+            if unknown[-2:].any():  # the last edge may have both passed an X on and cleared it
+                since[probe] = np.flatnonzero(~unknown[:-1]).max(initial=-1)
+        return min(since, key=since.__getitem__, default=None)
+
     def valid_edges(self, probe: Probe) -> Ints:
         """Return the index of each clock edge that samples a value of the probe."""
         edges = self.trace.edges
         valid = np.ones(len(edges), bool)
         for path, level in probe.conditions:
-            vector, bit = _bit_select(path)
-            signal = self.trace.signal(vector)
-            if bit is not None:
-                bits = np.array([lane_of(each, bit, 1) for each in signal.values], dtype=object)
-                signal = Signal(1, signal.times, bits)
-            valid &= signal.before(edges) == level
+            valid &= self._condition(path).before(edges) == level
         at = np.flatnonzero(valid) + probe.delay
         return at[(at > 0) & (at < len(edges))]
+
+    def _condition(self, path: str) -> Signal:
+        vector, bit = _bit_select(path)
+        signal = self.trace.signal(vector)
+        if bit is None:
+            return signal
+        bits = np.array([lane_of(each, bit, 1) for each in signal.values], dtype=object)
+        return Signal(1, signal.times, bits)
 
     def _of(self, test: str) -> Iterator[Reading]:
         return (each for some in self.readings.values() for each in some if each.test == test)

@@ -22,10 +22,10 @@ def sample_stages(model: MlpModel, build: MlpBuild, sample: np.void) -> Stages:
     for layer, through in enumerate(passes):
         walk.sums(layer, through)
         walk.neurons(layer, through)
-    errors = deltas = [None] * len(model.layers[last])  # computed, but not used
+    errors = deltas = np.full(len(model.layers[last]), None)  # computed, but not used
     if model.learning and label != NO_LABEL:
         updates = model.backward(passes, label)
-        errors, deltas = updates[last].errors.tolist(), updates[last].deltas.tolist()
+        errors, deltas = updates[last].errors, updates[last].deltas
         for layer, update in reversed(list(enumerate(updates))):
             if layer:
                 walk.pass_back(layer, update.deltas)
