@@ -57,7 +57,7 @@ def test_workers_share_one_simulation(folder):
 def test_only_the_selected_tests_run_and_each_session_runs_them_again(folder):
     keywords = "icarus and (Stalls or Extremes)"
     assert run(folder, keywords) == ({"Stalls": True, "Extremes": True}, ["Stalls Extremes"])
-    edit(folder / "testbench.py", "        low, high =", "        1 / 0\n        low, high =")
+    edit(folder / "testbench.py", "        for end in (", "        1 / 0\n        for end in (")
     assert run(folder, keywords)[0] == {"Stalls": True, "Extremes": False}
 
 

@@ -16,6 +16,7 @@ from typer.core import TyperCommand, TyperGroup
 from neurocores.errors import CheckError, InputError
 from neurocores_flow.cores import core_commands
 from neurocores_flow.jobs.process import exit_on_termination
+from neurocores_flow.sim.cocotb_variables import ignored_notes
 
 # Each command's function, as MODULE.FUNCTION in neurocores_flow, in the order of the help.
 COMMANDS = {
@@ -40,6 +41,7 @@ COMMANDS = {
     "docs": "cli.checkout.docs",
 }
 _HIDDEN = {"docs"}
+_SIMULATING = {"verify", "signoff", "mutant", "bench", "reproduce"}  # besides `sim`
 
 
 class _LazyGroup(TyperGroup):
@@ -57,6 +59,9 @@ class _LazyGroup(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if args[0] in COMMANDS:
             self.commands[args[0]] = _load(args[0])
+        if args[0] in _SIMULATING:
+            for note in ignored_notes(args[0]):
+                print(f"note: {note}", file=sys.stderr)
         return super().resolve_command(ctx, args)
 
 

@@ -3,6 +3,8 @@
 
 import os
 import subprocess
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +15,8 @@ from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes
 from neurocores_flow.cli.waiting import install, spinner
 from neurocores_flow.debug.diagnosis import diagnose
+from neurocores_flow.sim import cocotb_variables as variables
+from neurocores_flow.sim.builds import quiet
 from neurocores_flow.sim.designs import builtin_toplevels, find_toplevel
 from neurocores_flow.sim.last_run import recall, remember
 from neurocores_flow.sim.request import (
@@ -45,7 +49,10 @@ def list_toplevels() -> None:
 def sim(
     toplevel: ToplevelName = "",
     sim: Annotated[str | None, typer.Option(help="The simulator.")] = None,
-    seed: Annotated[int, typer.Option(help="The seed of the random stimulus.")] = DEFAULT_SEED,
+    seed: Annotated[
+        str | None,
+        typer.Option(metavar="N|random", help=f"The stimulus's seed; {DEFAULT_SEED} by default."),
+    ] = None,
     test: Annotated[str | None, typer.Option(metavar="REGEX", help="Only these tests.")] = None,
     until: Annotated[str | None, typer.Option(metavar="TEST", help="Stop after this test.")] = None,
     params: Annotated[list[str] | None, typer.Option(metavar="'NAME=VALUE ...'")] = None,
@@ -54,18 +61,40 @@ def sim(
     timeout: Annotated[
         float, typer.Option(min=1, help="Seconds that simulation time may stand still.")
     ] = DEFAULT_TIMEOUT,
+    extra_args: Annotated[
+        str, typer.Option(envvar=variables.EXTRA_ARGS, help="More arguments for the simulator.")
+    ] = "",
+    log_level: Annotated[
+        str | None,
+        typer.Option(envvar=variables.LOG_LEVEL, help="Show the log; DEBUG has each transaction."),
+    ] = None,
+    pdb: Annotated[
+        bool,
+        typer.Option(
+            "--pdb", envvar=variables.PDB, help="Stop at `breakpoint()` and at a failure."
+        ),
+    ] = False,
 ) -> None:
     """Run a toplevel's testbench, and print its results and coverage."""
+    seed = seed or variables.read(*variables.SEEDS) or str(DEFAULT_SEED)
+    number = variables.parse_seed(seed)
+    if seed.lower() == "random":
+        err.print(f"drew SEED={number}")  # at once, in case the run never ends
+    if test is None and (test := variables.selected_tests()):
+        report_notes((f"cocotb's variables select TEST={test}",))
     request = Request.parse(
         toplevel,
         simulator=sim,
         parameters=" ".join(params or []),
         vectors=vectors,
-        seed=seed,
+        seed=number,
         test=test,
         until=until,
         waves=waves,
         timeout=timeout,
+        extra_args=extra_args,
+        log_level=variables.parse_log_level(log_level) if log_level else None,
+        pdb=pdb,
     )
     raise typer.Exit(0 if _simulate(request) else 1)
 
@@ -88,8 +117,10 @@ def waves(toplevel: ToplevelName = "") -> None:
 
 def _simulate(request: Request) -> bool:
     install(request.toplevel, request.simulator)
-    with spinner() as notify:
-        outcome = diagnose(simulate(request, notify), notify)
+    with nullcontext(quiet) if request.log_level or request.pdb else spinner() as notify:
+        outcome = simulate(request, notify)
+        if outcome.trace or not request.pdb:  # a replay has no terminal for a breakpoint
+            outcome = diagnose(replace(outcome, request=replace(request, log_level=None)), notify)
     save_file = outcome.save_file
     report_notes(outcome.notes)
     remember(request, save_file)

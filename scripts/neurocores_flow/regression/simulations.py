@@ -4,6 +4,7 @@
 import hashlib
 import json
 import uuid
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from neurocores_flow.regression.draws import draw
 from neurocores_flow.regression.matrix import matrix
 from neurocores_flow.regression.shard_result import COVERAGE_PROPERTY
 from neurocores_flow.regression.soak import soak
+from neurocores_flow.sim.cocotb_variables import ignored_notes
 from neurocores_flow.sim.outcome import COVERAGE_CHECK
 from neurocores_flow.sim.request import Request
 from neurocores_flow.sim.runner import simulate
@@ -49,6 +51,8 @@ def simulation_tests(designs: str | Path | Iterable[Toplevel]) -> type:
     name that starts with `Test`. The selected tests of one build and simulator share a simulation.
     """
     toplevels = load_toplevels(designs) if isinstance(designs, str | Path) else list(designs)
+    for note in ignored_notes("pytest"):
+        warnings.warn(note, stacklevel=2)
 
     class Simulations:
         def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:

@@ -2,6 +2,7 @@
 """The commands that build and run a simulation, for each simulator."""
 
 import os
+import shlex
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -23,6 +24,9 @@ from neurocores_tb.env.job import INIT_PREFIX
 
 # Variables with which a user's shell would change which tests run, or where results go.
 _FOREIGN = ("COCOTB_", "GPI_", "PYGPI_", "PYTEST_")
+_COMPILER_PLUS = ("+define+", "+incdir+", "+libext+")  # these are no plusargs
+# A failed assertion lets the run go on, as on Icarus. The log then tells in which test it fired.
+_VERILATOR_GO_ON, _GHDL_GO_ON = "+verilator+error+limit+2000000000", "--assert-level=failure"
 _EXPOSED = "toplevel.vlt"  # tells Verilator which signals cocotb needs
 # GHDL reads init files onto its stack, and those of a large model need more than the usual 8 MB.
 _LARGE_STACK = ("sh", "-c", 'ulimit -s "$(ulimit -H -s)"; exec "$@"', "sh")
@@ -58,10 +62,12 @@ def commands(request: Request) -> Commands:
     tools = [tool.identity, converts and require("ghdl").identity]
     tools += [cocotb.__version__, version("cocotb-test")]
     facts = [tools, cocotb.__file__, sources, parameters, init_files, request.waves]
-    facts += [request.variant.compile_args]
+    compile_args, plus_args = _extra_args(request)
+    facts += [request.variant.compile_args, compile_args]
+    named = [path for path in map(Path, compile_args) if path.is_absolute() and path.is_file()]
     name = f"{toplevel.name}-{request.simulator}"
     folder = build_folder(
-        request.build_dir, name, facts, [*sources, *toplevel.header_files, Path(__file__)]
+        request.build_dir, name, facts, [*sources, *toplevel.header_files, *named, Path(__file__)]
     )
 
     conversion = None
@@ -72,6 +78,9 @@ def commands(request: Request) -> Commands:
     # Else cocotb has pytest rewrite the assertions of numpy and scipy too, seconds at each start.
     environment["COCOTB_REWRITE_ASSERTION_FILES"] = ""
     environment.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads spin while numpy loads
+    options = _OPTIONS[request.simulator](request, folder, sources)
+    options["compile_args"] += compile_args
+    options["plus_args"] = [*options.get("plus_args", []), *plus_args]
     made = simulator_commands(
         request.simulator,
         environment,
@@ -80,7 +89,7 @@ def commands(request: Request) -> Commands:
         parameters=parameters,
         sim_build=folder,
         seed=request.seed,
-        **_OPTIONS[request.simulator](request, folder, sources),
+        **options,
     )
     files = init_files | {
         _EXPOSED: f'`verilator_config\npublic_flat_rw -module "{toplevel.name}" -var "*"\n'
@@ -89,6 +98,16 @@ def commands(request: Request) -> Commands:
     recipe = BuildRecipe(folder, files, conversion, made.build, made.environment, intermediates)
     run = [*_LARGE_STACK, *made.run] if request.simulator == "ghdl" else made.run
     return Commands(recipe, run, init_files, _trace(request))
+
+
+def _extra_args(request: Request) -> tuple[list[str], list[str]]:
+    """Split the user's arguments into those for the compiler and those for the run."""
+    words = shlex.split(request.extra_args)
+    plus_args = [each for each in words if each[:1] == "+" and not each.startswith(_COMPILER_PLUS)]
+    compile_args = [each for each in words if each not in plus_args]
+    if request.simulator == "verilator" and {"--trace", "--trace-fst"} & {*compile_args}:
+        plus_args.append("--trace")  # cocotb's program writes a trace only when asked again
+    return compile_args, plus_args
 
 
 def _trace(request: Request) -> str:
@@ -123,6 +142,7 @@ def _verilator(request: Request, folder: Path, sources: list[Path]) -> dict[str,
     refuse_spaces([folder, *sources, Path(cocotb.__file__)])
     waivers = VERILATOR_WAIVERS if request.toplevel.language == "VHDL" else ()
     standard = ["--default-language", "1364-2005"] if _is_verilog_2005(request) else []
+    trace = ["--trace", "--trace-file", _trace(request)] if request.waves else []
     return _verilog(request, sources) | {
         "compile_args": [
             *_VERILATOR_ARGS,
@@ -132,7 +152,7 @@ def _verilator(request: Request, folder: Path, sources: list[Path]) -> dict[str,
             os.fspath(folder / _EXPOSED),
         ],
         "make_args": [f"-j{os.cpu_count()}", "OPT_FAST=-O1"],
-        "plus_args": ["--trace", "--trace-file", _trace(request)] if request.waves else [],
+        "plus_args": [_VERILATOR_GO_ON, *trace],
     }
 
 
@@ -141,7 +161,7 @@ def _ghdl(request: Request, folder: Path, sources: list[Path]) -> dict[str, Any]
     return {
         "vhdl_sources": [os.fspath(path) for path in sources],
         "compile_args": [STANDARD, f"--workdir={folder}"],
-        "sim_args": [*RUN_OPTIONS, *trace],
+        "sim_args": [*RUN_OPTIONS, _GHDL_GO_ON, *trace],
         "waves": False,  # `sim_args` names the file
     }
 

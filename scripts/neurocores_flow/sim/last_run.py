@@ -21,9 +21,11 @@ class LastRun:
     until: str | None
     vectors: Path | None
     save_file: Path | None  # None if it ran without waves
+    extra_args: str = ""
 
     def with_waves(self, toplevel: Toplevel) -> Request:
         request = Request.parse(toplevel, simulator=self.simulator, vectors=self.vectors)
+        request = replace(request, extra_args=self.extra_args)
         build = request.build.with_values(self.parameters)
         return replace(
             request, build=build, seed=self.seed, test=self.test, until=self.until, waves=True
@@ -43,6 +45,7 @@ def remember(request: Request, save_file: Path | None) -> None:
         request.until,
         request.vectors,
         save_file,
+        request.extra_args,
     )
     _path(request.toplevel).write_bytes(_JSON.dump_json(last))
 

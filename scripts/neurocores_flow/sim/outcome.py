@@ -2,27 +2,26 @@
 """Reads a simulation's results from its files. A test with no recorded pass counts as failed."""
 
 import json
+import os
 import re
 import xml.etree.ElementTree as ET
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from neurocores_flow.jobs.process import log_tail
 from neurocores_flow.reports.junit import Case, write_suite
+from neurocores_flow.sim.hdl_errors import HdlError, first_error, timed_errors
 from neurocores_flow.sim.request import Request
-from neurocores_tb.env.job import COVERAGE_FILE
+from neurocores_tb.env.job import COVERAGE_FILE, read_starts
 
 LOG_FILE = "sim.log"
 COCOTB_FILE = "results.xml"
 JUNIT_FILE = "junit.xml"
 COVERAGE_CHECK = "coverage"
 
-# How Icarus, Verilator and GHDL print an error that the HDL reports. Icarus then exits with 0.
-_HDL_ERROR = re.compile(
-    r"^(?:ERROR: |(?:\[\d+\] )?%Error|.*:\((?:assertion|report) (?:error|failure)\)).*",
-    re.MULTILINE,
-)
+_FRAME = re.compile(r'^[ |]*File "(.+)", line (\d+), in ', re.MULTILINE)
+_OWN_CHECK = re.compile(r"at \d+ ns: ")  # how `fail` starts its message
 
 
 @dataclass(frozen=True)
@@ -97,9 +96,17 @@ def judge(request: Request, folder: Path, status: int | None) -> Iterator[Check]
         return
     names = [test.__name__ for test in request.tests]
     tests = [found.get(name, Check(name, "it did not run", is_test=True)) for name in names]
+    text = log.read_text(errors="replace")
+    error = first_error(text)
+    fired = _first_in_each_test(folder, text) if error else {}
+    sources = {path.name: _short(path) for path in request.toplevel.source_files}
+    for index, test in enumerate(tests):
+        if test.name in fired:
+            failures = fired[test.name].describe(sources), test.failure
+            tests[index] = replace(test, failure="\n  then ".join(filter(None, failures)))
     yield from tests
-    if error := _HDL_ERROR.search(log.read_text(errors="replace")):
-        yield Check("simulator", f"the HDL reported an error: {error[0]}")
+    if error and not fired:
+        yield Check("simulator", f"the HDL reported an error: {error}")
     elif status:
         yield Check("simulator", f"it exited with status {status}; {log_tail(log)}")
     if request.is_whole and not any(test.failure for test in tests):
@@ -111,6 +118,32 @@ def judge(request: Request, folder: Path, status: int | None) -> Iterator[Check]
         yield Check(COVERAGE_CHECK, f"bins not hit: {unhit}" if unhit else None)
 
 
+def _first_in_each_test(folder: Path, log: str) -> dict[str, HdlError]:
+    """Return the HDL's first error in each test that had one, by the test's name."""
+    starts, found = read_starts(folder), dict[str, HdlError]()
+    for error in timed_errors(log, starts[0].step) if starts else ():
+        begun = [each for each in starts if each.time < error.time] or starts[:1]
+        found.setdefault(begun[-1].test, error)
+    return found
+
+
+def _short(path: Path) -> str:
+    return os.fspath(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def _failure(problem: ET.Element) -> str:
+    """Return a check's message as it is, and any other exception's with its type and place."""
+    message, kind = problem.get("message", ""), problem.get("type")
+    frames = _FRAME.findall(problem.text or "")
+    if not (kind and frames) or (kind == "AssertionError" and _OWN_CHECK.match(message)):
+        return message or problem.tag
+    if kind == "BdbQuit":
+        return "the debugger quit; a breakpoint needs a terminal, which PDB=1 or --pdb gives"
+    outside_libraries = [each for each in frames if not re.search(r"/lib/python3|^<", each[0])]
+    file, line = (outside_libraries or frames)[-1]
+    return f"{kind} at {_short(Path(file))}:{line}" + (f": {message}" if message else "")
+
+
 def _cocotb_checks(path: Path) -> Iterator[Check]:
     try:
         cases = list(ET.parse(path).iter("testcase"))
@@ -118,5 +151,5 @@ def _cocotb_checks(path: Path) -> Iterator[Check]:
         return
     for case in cases:
         problems = [each for each in case if each.tag in ("failure", "error", "skipped")]
-        failure = (problems[0].get("message") or problems[0].tag) if problems else None
+        failure = _failure(problems[0]) if problems else None
         yield Check(case.attrib["name"], failure, float(case.attrib["time"]), is_test=True)

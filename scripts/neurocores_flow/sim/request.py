@@ -65,6 +65,9 @@ class Request:
     until: str | None = None  # the name of the last test to run
     vectors: Path | None = None
     waves: bool = False
+    extra_args: str = ""  # the user's, for the simulator
+    log_level: str | None = None  # with one, the log is also shown as it is written
+    pdb: bool = False  # run on the terminal, with no time-out, and debug an exception
     variant: Variant = field(default_factory=Variant)
     timeout: float = DEFAULT_TIMEOUT
     build_dir: Path = field(default_factory=lambda: Path("build").absolute())
@@ -78,6 +81,10 @@ class Request:
             )
         if self.seed < 0:
             raise InputError(f"SEED is {self.seed}; choose 0 or more")
+        try:
+            shlex.split(self.extra_args)
+        except ValueError as error:
+            raise InputError(f"cannot read EXTRA_ARGS={self.extra_args}: {error}") from None
         if not self.tests:
             names = ", ".join(each.__name__ for each in (*self._offered, *self._blank))
             raise InputError(f"TEST={self.test} matches no test; choose from {names}")
@@ -175,6 +182,7 @@ class Request:
             ("VECTORS", "--vectors", os.fspath(self.vectors or "")),
             ("TEST", "--test", self.test),
             ("UNTIL", "--until", self.until),
+            ("EXTRA_ARGS", "--extra-args", self.extra_args),
         ]
         given = [(variable, flag, shlex.quote(text)) for variable, flag, text in options if text]
         if is_builtin(self.toplevel) and Path.cwd() == RTL_DIR.parent:

@@ -13,6 +13,7 @@ from neurocores_flow.sim.builds import Notify, build_once, quiet, write_files
 from neurocores_flow.sim.commands import Commands, commands
 from neurocores_flow.sim.outcome import LOG_FILE, Check, Outcome, judge, read_hits
 from neurocores_flow.sim.request import Request
+from neurocores_flow.sim.terminal import LogEcho, run_on_terminal
 from neurocores_tb.env.job import HEARTBEAT_FILE
 
 
@@ -20,7 +21,7 @@ def simulate(request: Request, notify: Notify = quiet) -> Outcome:
     """Build the design if need be, run it and check it. `notify` is told of each step."""
     made = commands(request)
     facts = [request.build, request.seed, request.test, request.vectors, request.waves]
-    facts += [request.variant, request.until]
+    facts += [request.variant, request.until, request.extra_args]
     key = hashlib.sha256(repr(facts).encode()).hexdigest()[:8]
     folder = request.build_dir / "run" / request.toplevel.name / f"{request.simulator}-{key}"
     with FileLock(folder.with_suffix(".lock")):
@@ -45,18 +46,40 @@ def _run(request: Request, made: Commands, folder: Path, notify: Notify) -> list
     log, heartbeat = folder / LOG_FILE, folder / HEARTBEAT_FILE
     heartbeat.touch()
 
+    command = [*made.run, *request.variant.run_args]
+    environment = made.recipe.environment | _cocotb_settings(request)
+    if request.pdb:
+        status = run_on_terminal(command, folder=folder, environment=environment, log=log)
+        return list(judge(request, folder, status))
+    echo = LogEcho(log)
+
     def progress() -> object:
+        if request.log_level:
+            echo.show_new()
         started = re.findall(r"running \S*?(\w+ \(\d+/\d+\))", log.read_text(errors="replace"))
         notify(f"running {started[-1]}" if started else "starting")
         return heartbeat.stat().st_mtime_ns, len(started)
 
-    limit = {"COCOTB_MAX_FAILURES": "1"} if request.variant.stop_at_failure else {}
     status = run_logged(
-        [*made.run, *request.variant.run_args],
+        command,
         folder=folder,
-        environment=made.recipe.environment | limit,
+        environment=environment,
         log=log,
         timeout=request.timeout,
         progress=progress,
     )
+    if request.log_level:
+        echo.show_new()
     return list(judge(request, folder, status))
+
+
+def _cocotb_settings(request: Request) -> dict[str, str]:
+    settings = {}
+    if request.variant.stop_at_failure:
+        settings["COCOTB_MAX_FAILURES"] = "1"
+    if request.log_level:
+        # A logged error fails its test, so no level may hide one.
+        settings["COCOTB_LOG_LEVEL"] = request.log_level.replace("CRITICAL", "ERROR")
+    if request.pdb:
+        settings["COCOTB_PDB_ON_EXCEPTION"] = "1"
+    return settings

@@ -17,7 +17,7 @@ def summary(outcome: Outcome) -> Iterator[Text]:
         verdict = ("FAIL", "red") if check.failure else ("pass", "green")
         time = f"{check.seconds:6.1f} s" if check.is_test else ""
         yield Text.assemble("  ", verdict, f"  {check.name:<18}{time}".rstrip())
-    if outcome.hits:
+    if any(check.is_test for check in outcome.checks):
         yield from _coverage(outcome)
     for failure in outcome.failures:
         yield Text.assemble("\n", ("FAIL ", "red"), failure)
@@ -42,8 +42,10 @@ def _coverage(outcome: Outcome) -> Iterator[Text]:
         count = sum(bool(outcome.hits.get(name)) for name in names)
         hit, reachable = hit + count, reachable + len(names)
         unreachable += [name for name in point.names() if name not in names]
+        unhit = [name.split(": ", 1)[1] for name in names if not outcome.hits.get(name)]
+        missing = f"   not hit: {'; '.join(unhit)}" if unhit else ""
         if names:
-            yield Text(f"  {point.name:<14}{count:3} of {len(names)}")
+            yield Text(f"  {point.name:<14}{count:3} of {len(names)}{missing}")
     yield Text(f"  {'total':<14}{hit:3} of {reachable} ({hit * 100 // reachable}%)")
     if unreachable:
         need = "1 bin needs" if len(unreachable) == 1 else f"{len(unreachable)} bins need"

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """The base of every test. It closes the ways in which pyuvm passes a test that went wrong."""
 
-import json
 import logging
 import zlib
 from functools import cache
@@ -16,9 +15,8 @@ from neurocores.build import Build
 from neurocores.errors import InputError
 from neurocores_tb.env.checks import fail
 from neurocores_tb.env.clock import now
-from neurocores_tb.env.coverage import hits
 from neurocores_tb.env.env import Env
-from neurocores_tb.env.job import COVERAGE_FILE, current_job
+from neurocores_tb.env.job import current_job
 from neurocores_tb.env.timeline import TestBegan, record
 
 
@@ -33,6 +31,11 @@ class BenchTest(uvm_test):
     """Whether the test would take minutes on another simulator."""
     slow: ClassVar[bool] = False
     """Whether the quick tier of a regression leaves the test out."""
+
+    def __init__(self, name: str, parent: Any) -> None:
+        # pyuvm's loggers follow cocotb's level. pyuvm resets its default before each test.
+        self.set_default_logging_level(logging.getLogger("cocotb").getEffectiveLevel())
+        super().__init__(name, parent)
 
     @classmethod
     def applies(cls, build: Any) -> bool:
@@ -84,7 +87,6 @@ class BenchTest(uvm_test):
             fail("the test checked no result")
         if errors := _logged_errors():
             fail(f"an error was logged: {errors[0]}")
-        Path(COVERAGE_FILE).write_text(json.dumps(hits()))
 
 
 class ReplayTest(BenchTest):

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
-"""What the runner tells a simulation, through files in the folder where it runs."""
+"""What the runner and a simulation tell each other, through files in the folder where it runs."""
 
+import json
 import pickle
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from neurocores_tb.env.clock import Clocking
 JOB_FILE = "job.pickle"
 COVERAGE_FILE = "coverage.json"
 HEARTBEAT_FILE = "heartbeat"  # touched while simulation time advances
+STARTS_FILE = "starts.jsonl"
 INIT_PREFIX = "init_"
 
 
@@ -37,3 +39,22 @@ class Job:
 def current_job() -> Job:
     job: Job = pickle.loads(Path(JOB_FILE).read_bytes())
     return job
+
+
+@dataclass(frozen=True)
+class Start:
+    """When a test began, so that an error in the log can be laid to the test that was running."""
+
+    test: str
+    time: int  # in fs
+    step: int  # the simulator's precision, in fs
+
+    def save(self) -> None:
+        with Path(STARTS_FILE).open("a") as file:
+            print(json.dumps(astuple(self)), file=file)
+
+
+def read_starts(folder: Path) -> list[Start]:
+    path = folder / STARTS_FILE
+    lines = path.read_text().splitlines() if path.exists() else []
+    return [Start(*json.loads(line)) for line in lines]

@@ -76,6 +76,13 @@ class StreamMonitor(uvm_monitor):
             transfer = Transfer(tuple(self.beats), self._start, self.last_beat, self._waits)
             self.forget()
             self.frames += 1
+            self.logger.debug(
+                "%s* frame %d, from cycle %d: %s",
+                self.port.name,
+                self.frames - 1,
+                transfer.start,
+                transfer.frame,
+            )
             self.transfers.write(transfer)
 
     @staticmethod

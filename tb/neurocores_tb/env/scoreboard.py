@@ -99,6 +99,7 @@ class Scoreboard(uvm_scoreboard):
         if not self.pending:
             fail(f"a result that no sample asked for: {_brief(result)}")
         expected = self.pending.popleft()
+        self.logger.debug("sample %d: expected %s", len(self.results), expected.prediction.result)
         if result != expected.prediction.result:
             self.on_mismatch(self._mismatch(expected, result))
         if not self.outstanding:
