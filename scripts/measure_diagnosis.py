@@ -31,6 +31,7 @@ _DECLARATION = re.compile(
     r"\b(localparam|parameter|constant|subtype|type|signal|variable|input|output|genvar|assert)\b"
     r"|\$fatal|begin : g_|\bgenerate\b|=>.*,$|^\s*(logic|for|\.[A-Z])"
 )
+_ASSERTIONS = re.compile(r"translate_off.*?translate_on", re.DOTALL)
 _NAMED = re.compile(r"^first wrong stage: .*?\((\S+)\)|([\w/.-]+\.(?:sv|vhd)):\d+", re.MULTILINE)
 
 
@@ -50,7 +51,8 @@ def swaps_of(core: str) -> list[Swap]:
     for path in (each for each in toplevel.source_files if each.parent.name == core):
         table = {a: b for pair in _PAIRS[path.suffix] for a, b in (pair[::-1], pair)}
         table.pop("<=", None)  # it mostly assigns
-        for number, line in enumerate(path.read_text().splitlines()):
+        text = _ASSERTIONS.sub(lambda match: "\n" * match[0].count("\n"), path.read_text())
+        for number, line in enumerate(text.splitlines()):
             code = re.split(r"//|--", line)[0].rstrip()
             if _DECLARATION.search(code):
                 continue

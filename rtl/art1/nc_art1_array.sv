@@ -138,6 +138,21 @@ module nc_art1_array #(
 
   always_ff @(posedge clk) access_rdata <= words[access_lane*BUS_W+:BUS_W];
 
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  logic [LANE_W:0] update_q;
+
+  always @(posedge clk) begin
+    if (!rst && learn) begin
+      update_q <= {update_lane, update_new};
+      if (!first)
+        assert ({update_lane, update_new} === update_q)
+        else $error("update_lane or update_new changed during an update");
+    end
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
+
 endmodule
 
 `default_nettype wire

@@ -161,6 +161,19 @@ module nc_art1_choice #(
     nc_art1_pkg::MAX_ADDR_W'(best_address)
   };
 
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  logic [COMPARE_CYCLES-2:0] recent_q;  // bit n: a group that was not the last came n + 1 cycles ago
+
+  always @(posedge clk) begin
+    recent_q <= rst ? '0 : (COMPARE_CYCLES - 1)'({recent_q, group_valid && !group_last});
+    if (!rst && group_valid)
+      assert (recent_q == '0)
+      else $error("the groups of a pass are too close together");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
+
 endmodule
 
 `default_nettype wire

@@ -55,6 +55,16 @@ module nc_art1_plane #(
     assign slice = stored;
   end
 
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  always @(posedge clk) begin
+    if (read && write != '0)
+      assert (read_address !== write_address)
+      else $error("a colliding read is used");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
+
 endmodule
 
 `default_nettype wire

@@ -87,6 +87,16 @@ module nc_axil_slave (
     end
   end
 
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  always @(posedge clk) begin
+    if (!rst && done)
+      assert (active && !s_axil_bvalid && !s_axil_rvalid)
+      else $error("an answer with no access waiting");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
+
 endmodule
 
 `default_nettype wire

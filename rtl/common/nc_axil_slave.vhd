@@ -105,4 +105,17 @@ begin
     end if;
   end process p_access;
 
+  -- pragma translate_off
+  p_contracts : process (clk) is
+  begin
+    if rising_edge(clk) then
+      if (done = '1' and rst = '0') then
+        assert active = '1' and s_axil_bvalid = '0' and s_axil_rvalid = '0'
+          report "an answer with no access waiting";
+      end if;
+    end if;
+  end process p_contracts;
+
+-- pragma translate_on
+
 end architecture rtl;

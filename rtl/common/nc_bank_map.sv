@@ -23,6 +23,10 @@ module nc_bank_map #(
     output logic [ADDRESS_W-1:0] address
 );
 
+  if (COUNT < 1 || BANKS < 1 || ADDRESS_W < 1) begin : g_bad_size
+    $fatal(1, "nc_bank_map: COUNT, BANKS and ADDRESS_W must be at least 1");
+  end
+
   (* ram_style = "registers", romstyle = "logic", syn_romstyle = "logic" *)
   logic [BANK_W+ADDRESS_W-1:0] locations[2**INDEX_W];
 

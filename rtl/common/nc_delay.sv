@@ -13,6 +13,10 @@ module nc_delay #(
     output logic [WIDTH-1:0] out
 );
 
+  if (WIDTH < 1 || CYCLES < 1) begin : g_bad_size
+    $fatal(1, "nc_delay: WIDTH and CYCLES must be at least 1");
+  end
+
   localparam int LINE_W = CYCLES * WIDTH;
 
   logic [LINE_W-1:0] line_q;

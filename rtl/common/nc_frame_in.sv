@@ -27,6 +27,10 @@ module nc_frame_in #(
     output logic [nc_pkg::STATUS_W-1:0] out_status  // valid with out_last
 );
 
+  if (MAX_LENGTH < 1) begin : g_bad_max_length
+    $fatal(1, "nc_frame_in: MAX_LENGTH must be at least 1");
+  end
+
   localparam int BYTES_W = nc_pkg::count_w(MAX_LENGTH * WORD_BYTES + BEAT_BYTES);
 
   // Beats: was the frame's last beat the one that completes it?
@@ -93,6 +97,21 @@ module nc_frame_in #(
       surplus_q <= 1'b0;
     end
   end
+
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  logic [LENGTH_W-1:0] length_q;
+
+  wire holds_frame = word_valid || overrun_q || bytes_q != BYTES_W'(BEAT_BYTES);
+
+  always @(posedge clk) begin
+    length_q <= length;
+    if (!rst && holds_frame)
+      assert (length === length_q && length != '0)
+      else $error("the length is zero, or changed while a frame is inside");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
 
 endmodule
 

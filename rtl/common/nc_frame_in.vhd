@@ -126,4 +126,23 @@ begin
     end if;
   end process p_words;
 
+  -- pragma translate_off
+  p_contracts : process (clk) is
+    variable previous : std_logic_vector(length'range);
+  begin
+    if rising_edge(clk) then
+      if (std_logic_vector(length) /= previous) then
+        assert rst /= '0' or not (word_valid = '1' or overrun_q = '1' or bytes_q > BEAT_BYTES)
+          report "the length changed while a frame is inside";
+        previous := std_logic_vector(length);
+      end if;
+      if (word_valid = '1' and rst = '0') then
+        assert (or length) /= '0'
+          report "the length is zero";
+      end if;
+    end if;
+  end process p_contracts;
+
+-- pragma translate_on
+
 end architecture rtl;

@@ -17,6 +17,10 @@ module nc_mul #(
     output logic signed [A_W+B_W-1:0] product
 );
 
+  if (A_W < 1 || B_W < 1) begin : g_bad_size
+    $fatal(1, "nc_mul: A_W and B_W must be at least 1");
+  end
+
   if (SERIAL != 0) begin : g_serial
     nc_serial_mul #(
         .A_W(A_W),

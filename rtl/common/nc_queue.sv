@@ -16,6 +16,10 @@ module nc_queue #(
     output logic [WIDTH-1:0] out_data
 );
 
+  if (DEPTH < 2 || (DEPTH & (DEPTH - 1)) != 0) begin : g_bad_depth
+    $fatal(1, "nc_queue: DEPTH must be a power of two, at least 2");
+  end
+
   localparam int ADDR_W = nc_pkg::index_w(DEPTH);
 
   // The oldest word is in out_data, so the RAM is never full and equal addresses mean empty.
@@ -43,6 +47,20 @@ module nc_queue #(
     if (out_free) out_valid <= stored;
     if (rst) {head_q, tail_q, out_valid} <= '0;
   end
+
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  always @(posedge clk) begin
+    if (!rst && out_valid) begin
+      assert (!u_ram.collided_q)
+      else $error("a colliding read is used");
+      if (in_valid && !out_ready)
+        assert (ADDR_W'(tail_q + 1'b1) != head_q)
+        else $error("a push to a full queue");
+    end
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
 
 endmodule
 

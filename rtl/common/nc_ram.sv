@@ -22,6 +22,10 @@ module nc_ram #(
     output logic [ WIDTH-1:0] read_data
 );
 
+  if (WIDTH < 1 || DEPTH < 1) begin : g_bad_size
+    $fatal(1, "nc_ram: WIDTH and DEPTH must be at least 1");
+  end
+
   // The same hint, that collisions do not matter, for Yosys, Quartus, Synplify and Vivado.
   (* no_rw_check, ramstyle = "no_rw_check", syn_ramstyle = "no_rw_check",
      rw_addr_collision = "no" *)
@@ -37,6 +41,16 @@ module nc_ram #(
     if (write) words[write_address] <= write_data;
     if (read) read_data <= words[read_address];
   end
+
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  /* verilator lint_off UNUSEDSIGNAL */  // for the assertions of the block that reads
+  logic collided_q;  // read_data is undefined
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  always @(posedge clk) if (read) collided_q <= write && write_address == read_address;
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
 
 endmodule
 

@@ -25,6 +25,8 @@ end entity nc_ram_array;
 
 architecture rtl of nc_ram_array is
 
+  constant LEGAL : boolean := check_range("WIDTH", WIDTH, 1, 31);
+
   -- An address has at least one bit, so there are at least two words.
   constant LAST : positive := maximum(CONTENTS'length - 1, 1);
 

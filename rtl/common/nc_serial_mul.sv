@@ -14,6 +14,10 @@ module nc_serial_mul #(
     output logic signed [A_W+B_W-1:0] product
 );
 
+  if (B_W < 2) begin : g_bad_b_w
+    $fatal(1, "nc_serial_mul: B_W must be at least 2");
+  end
+
   localparam int LEFT_W = nc_pkg::count_w(B_W);
 
   logic signed [A_W-1:0] a_q, high_q;
@@ -35,6 +39,16 @@ module nc_serial_mul #(
       left_q <= left_q - 1'b1;
     end
   end
+
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  always @(posedge clk) begin
+    if (enable && !$isunknown(left_q))
+      assert (left_q == '0)
+      else $error("new operands before the product is complete");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
 
 endmodule
 

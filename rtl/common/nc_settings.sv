@@ -16,6 +16,10 @@ module nc_settings #(
     output logic [   WORDS*nc_pkg::BUS_W-1:0] settings
 );
 
+  if (WORDS < 1) begin : g_bad_words
+    $fatal(1, "nc_settings: WORDS must be at least 1");
+  end
+
   localparam int BUS_W = nc_pkg::BUS_W;
 
   (* ram_style = "registers", ramstyle = "logic", syn_ramstyle = "registers" *)

@@ -218,6 +218,16 @@ module nc_shell #(
     end
   end
 
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  always @(posedge clk) begin
+    if (!rst && left)
+      assert (busy)
+      else $error("a result with no sample inside");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
+
 endmodule
 
 `default_nettype wire

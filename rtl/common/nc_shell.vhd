@@ -300,4 +300,17 @@ begin
     end if;
   end process p_gate;
 
+  -- pragma translate_off
+  p_contracts : process (clk) is
+  begin
+    if rising_edge(clk) then
+      if (m_axis_tvalid = '1' and m_axis_tready = '1' and m_axis_tlast = '1' and rst = '0') then
+        assert busy = '1'
+          report "a result with no sample inside";
+      end if;
+    end if;
+  end process p_contracts;
+
+-- pragma translate_on
+
 end architecture rtl;

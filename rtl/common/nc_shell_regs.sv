@@ -31,6 +31,10 @@ module nc_shell_regs #(
     input  wire  [nc_pkg::STATUS_ERRORS-1:0] result_errors  // from its status byte
 );
 
+  if (SIZES < 1 || SIZES > 16) begin : g_bad_sizes
+    $fatal(1, "nc_shell_regs: SIZES must be 1 to 16");
+  end
+
   localparam int BUS_W = nc_pkg::BUS_W;
   localparam int FLAGS = nc_pkg::STATUS_ERRORS + 1;
 

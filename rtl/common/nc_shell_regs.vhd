@@ -36,6 +36,8 @@ end entity nc_shell_regs;
 
 architecture rtl of nc_shell_regs is
 
+  constant LEGAL : boolean := check_range("SIZES", SIZES, 1, 16);
+
   constant REG_ID          : natural := 0;
   constant REG_CONTROL     : natural := 1;
   constant REG_STATUS      : natural := 2;

@@ -17,6 +17,10 @@ module nc_skid #(
     output logic [WIDTH-1:0] out_data
 );
 
+  if (WIDTH < 1) begin : g_bad_width
+    $fatal(1, "nc_skid: WIDTH must be at least 1");
+  end
+
   logic [WIDTH-1:0] spare_q;  // holds a beat while in_ready is low
 
   wire out_free = out_ready || !out_valid;

@@ -79,6 +79,20 @@ module nc_elm_scan #(
     if (rst) {running_q, slots_q, step} <= '0;
   end
 
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  wire [INPUTS_W+NEURONS_W+OUTPUTS_W-1:0] steady = {inputs, neurons, outputs};
+  logic [$bits(steady)-1:0] steady_q;
+
+  always @(posedge clk) begin
+    steady_q <= steady;
+    if (!rst && running_q)
+      assert (steady === steady_q)
+      else $error("the model's sizes changed during a scan");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
+
 endmodule
 
 `default_nettype wire

@@ -92,6 +92,22 @@ module nc_elm_totals #(
       .tile      (intercept)
   );
 
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  wire signed [TOTAL_W-1:0] so_far = back_to_back_q ? total : base_q;
+
+  always @(posedge clk) begin
+    if (!rst && choosing_q.valid && !choosing_q.first_group && choosing_gap_q == '0)
+      assert (!u_ram.collided_q)
+      else $error("a colliding read is used");
+    if (!rst && adding_q.valid)
+      assert ((TOTAL_W + 1)'(so_far) + (TOTAL_W + 1)'(partial)
+              === (TOTAL_W + 1)'($signed(TOTAL_W'(so_far + TOTAL_W'(partial)))))
+      else $error("a total wraps");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
+
 endmodule
 
 `default_nettype wire

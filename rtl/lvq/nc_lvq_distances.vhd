@@ -124,6 +124,13 @@ begin
         inverted_q <= unsigned(difference_q(inverted_q'range)) xor (inverted_q'range => difference_q(WIDTH));
         negative_q <= difference_q(WIDTH);
 
+        -- pragma translate_off
+        if (sum_q(sum_q'high) = '1' and valid_at(MAGNITUDE) = '1' and rst = '0') then
+          assert carried(carried'high) /= '0'
+            report "a distance wraps";
+        end if;
+        -- pragma translate_on
+
         if (end_at(MAGNITUDE) = '1' or rst = '1') then
           sum_q <= (others => '0');
         elsif (valid_at(MAGNITUDE) = '1') then
@@ -164,5 +171,26 @@ begin
       end if;
     end if;
   end process p_chain;
+
+  -- pragma translate_off
+  p_contracts : process (clk) is
+    variable sizes : std_logic_vector(last_dimension'length + last_prototype'length - 1 downto 0);
+  begin
+    if rising_edge(clk) then
+      if (valid_at(1) = '1' and rst = '0') then
+        assert std_logic_vector(last_dimension) & std_logic_vector(last_prototype) = sizes
+          report "the model's sizes changed during a scan";
+      end if;
+      if (valid_at(1) /= '1') then
+        sizes := std_logic_vector(last_dimension) & std_logic_vector(last_prototype);
+      end if;
+      if (out_valid = '1' and rst = '0') then
+        assert not is_x(out_distance)
+          report "a colliding read is used";
+      end if;
+    end if;
+  end process p_contracts;
+
+-- pragma translate_on
 
 end architecture rtl;

@@ -135,4 +135,17 @@ begin
     end if;
   end process p_load;
 
+  -- pragma translate_off
+  p_contracts : process (clk) is
+  begin
+    if rising_edge(clk) then
+      if ((fetched_op.load_delta = '1' or fetched_op.load_stride = '1') and fetched_op.blank = '0') then
+        assert not is_x(fetched_q)
+          report "a colliding read is used";
+      end if;
+    end if;
+  end process p_contracts;
+
+-- pragma translate_on
+
 end architecture rtl;

@@ -78,6 +78,12 @@ begin
       if (multiplied_add = '1') then
         sum   := sum_q + product_q(WEIGHED_W - 1 downto 0);
         sum_q <= sum;
+        -- pragma translate_off
+        if (sum_q(sum_q'high) = product_q(WEIGHED_W - 1) and rst = '0') then
+          assert (sum(sum'high) xor sum_q(sum_q'high)) /= '1'
+            report "the sum wraps";
+        end if;
+        -- pragma translate_on
         if (multiplied_close = '1') then
           term_q <= sum;
         end if;

@@ -96,4 +96,25 @@ begin
     end if;
   end process p_send;
 
+  -- pragma translate_off
+  p_contracts : process (clk) is
+    variable started : std_logic_vector(status'length + winner'length - 1 downto 0);
+  begin
+    if rising_edge(clk) then
+      if (field_q /= none and rst = '0') then
+        assert status & std_logic_vector(winner) = started
+          report "the result changed while it is sent";
+      end if;
+      if (field_q = output_field and out_valid = '0' and rst = '0') then
+        assert not is_x(value)
+          report "a colliding read is used";
+      end if;
+      if (start = '1') then
+        started := status & std_logic_vector(winner);
+      end if;
+    end if;
+  end process p_contracts;
+
+-- pragma translate_on
+
 end architecture rtl;

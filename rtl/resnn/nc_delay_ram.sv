@@ -13,6 +13,10 @@ module nc_delay_ram #(
     output logic [WIDTH-1:0] out
 );
 
+  if (CYCLES < 2) begin : g_bad_cycles
+    $fatal(1, "nc_delay_ram: CYCLES must be at least 2");
+  end
+
   if (IN_RAM == 0) begin : g_registers
     nc_delay #(
         .WIDTH (WIDTH),

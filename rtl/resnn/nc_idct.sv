@@ -245,6 +245,17 @@ module nc_idct #(
         chain_q <= last_at[SUM] ? sum_q : behind;
       end
     end
+
+`ifndef SYNTHESIS  // synthesis translate_off
+    /* verilator coverage_off */
+    always @(posedge clk) begin
+      if (coef_at[PRODUCT] && advance && !rst)
+        assert ((SUM_W + 1)'(sum_q) + (SUM_W + 1)'(product)
+                === (SUM_W + 1)'($signed(SUM_W'(sum_q + SUM_W'(product)))))
+        else $error("a sum wraps");
+    end
+    /* verilator coverage_on */
+`endif  // synthesis translate_on
   end
 
   // Scale
@@ -317,6 +328,22 @@ module nc_idct #(
       .out_valid, .out_ready,
       .out_data ({out_value, out_last})
   );
+
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  wire [N_W+TABLE_W+COSINE_W-1:0] steady = {synapses, table_base, dc_basis};
+  logic [$bits(steady)-1:0] steady_q;
+  logic mid_pass_q;
+
+  always @(posedge clk) begin
+    steady_q <= steady;
+    if (!rst && (mid_pass_q || last_at != '0))
+      assert (steady === steady_q)
+      else $error("a setting changed while a beat is inside");
+    if (rst || is_mean || is_coef) mid_pass_q <= !rst && !in_last;
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
 
 endmodule
 

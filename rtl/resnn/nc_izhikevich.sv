@@ -301,6 +301,25 @@ module nc_izhikevich #(
     if (rst) {probe_v, probe_u, probe_spike} <= {START_V, START_U, 1'b0};
   end
 
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  wire [2*CONSTANT_W+3*STATE_W+3*STEP_W-1:0] steady = {
+    a, b, c, d, threshold, window_start, window_stop, steps
+  };
+  logic [$bits(steady)-1:0] steady_q;
+  integer inside_q;  // neurons
+
+  always @(posedge clk) begin
+    steady_q <= steady;
+    if (!rst && inside_q != 0)
+      assert (steady === steady_q)
+      else $error("a setting changed while a neuron is inside");
+    if (rst) inside_q <= 0;
+    else inside_q <= inside_q + int'(in_valid && in_ready) - int'(out_valid && out_ready && out_done);
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
+
 endmodule
 
 `default_nettype wire

@@ -88,6 +88,16 @@ module nc_resnn_gather #(
     end
   end
 
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  always @(posedge clk) begin
+    if (!rst && read_valid_q && has_delays)
+      assert (!u_delays.collided_q)
+      else $error("a colliding read is used");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
+
 endmodule
 
 `default_nettype wire

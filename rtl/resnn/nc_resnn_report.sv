@@ -95,6 +95,22 @@ module nc_resnn_report #(
     end
   end
 
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  wire [nc_pkg::STATUS_W+1+3*NEURON_W-1:0] steady = {
+    status, trace, winner, first_neuron, last_neuron
+  };
+  logic [$bits(steady)-1:0] steady_q;
+
+  always @(posedge clk) begin
+    steady_q <= steady;
+    if (!rst && field_q != IDLE)
+      assert (steady === steady_q)
+      else $error("the result changed while it is sent");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
+
 endmodule
 
 `default_nettype wire

@@ -175,6 +175,24 @@ module nc_synapse #(
       .out_data (out_current)
   );
 
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  wire [VALUE_W+nc_resnn_pkg::RATE_W-1:0] steady = {read_time, decay_rate};
+  logic [$bits(steady)-1:0] steady_q;
+
+  always @(posedge clk) begin
+    steady_q <= steady;
+    if (!rst && u_valid.line_q != '0)
+      assert (steady === steady_q)
+      else $error("read_time or decay_rate changed while a beat is inside");
+    if (!rst && advance && term_valid && !sum_done_q)
+      assert ((SUM_W + 1)'(sum_q) + (SUM_W + 1)'(term)
+              === (SUM_W + 1)'($signed(SUM_W'(sum_q + SUM_W'(term)))))
+      else $error("the sum wraps");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
+
 endmodule
 
 `default_nettype wire
