@@ -92,9 +92,12 @@ class Comparison:
         return min(skipped, key=lambda each: each.sample.number, default=None)
 
     def first_unknown(self, time: int) -> Probe | None:
-        """Return the probe whose `valid` has been X or Z for the longest, at `time` in ns."""
+        """Return the probe whose `valid` was first X or Z, from the last reset to `time` in ns."""
         edges = self.trace.edges
         times = np.append(edges[edges <= time], time + 1)
+        clocking = self.toplevel.clocking
+        resets = self.trace.signal(clocking.reset).before(times) == clocking.reset_level
+        times = times[np.flatnonzero(resets).max(initial=-1) + 1 :]
         since: dict[Probe, int] = {}
         for probe in self.probes:
             unknown, low = np.zeros((2, len(times)), bool)
@@ -102,9 +105,8 @@ class Comparison:
                 bits = self._condition(path).before(times)
                 unknown |= (bits != 0) & (bits != 1)
                 low |= bits == 1 - level
-            unknown &= ~low
-            if unknown[-2:].any():  # the last edge may have both passed an X on and cleared it
-                since[probe] = np.flatnonzero(~unknown[:-1]).max(initial=-1)
+            if (unknown & ~low).any():
+                since[probe] = int((unknown & ~low).argmax())
         return min(since, key=since.__getitem__, default=None)
 
     def valid_edges(self, probe: Probe) -> Ints:
