@@ -28,6 +28,13 @@ def test_the_first_wrong_stage_is_the_edited_one(copy, file, old, new, test, sta
     assert f" {label}, expected " in line
 
 
+def test_a_wrong_word_of_a_table_is_laid_at_the_table(copy):
+    copy.edit("nc_elm_table.sv", "lane == LANE_W'", "lane != LANE_W'")
+    outcome = copy.simulate("nc_elm", simulator="icarus", test="^AnyOrder$", waves=True)
+    (line,) = diagnose(outcome, view=False).check("AnyOrder").stages
+    assert line.startswith("first wrong stage: table (rtl/elm/nc_elm_table.sv) at ")
+
+
 def test_an_idle_lane_that_fires_is_caught_by_one_test_alone(copy):
     copy.edit("nc_elm_neuron.sv", "live ? activated : '0", "activated")
     outcome = copy.simulate("nc_elm", simulator="icarus", test="^IdleLanes$")

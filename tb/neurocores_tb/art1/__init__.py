@@ -11,6 +11,7 @@ from neurocores_tb.art1.plan import PLAN
 from neurocores_tb.art1.probes import probes
 from neurocores_tb.env import Configuration, Wave, WaveGroup
 from neurocores_tb.shell import CoreToplevel
+from neurocores_tb.shell.bus import BUS_STAGE
 
 _CONTROL = WaveGroup(
     "control",
@@ -65,7 +66,7 @@ NC_ART1 = CoreToplevel(
     ),
     plan=PLAN,
     probes=probes,
-    stage_files={"bus": "art1/nc_art1_regs.sv"},
+    stage_files={BUS_STAGE: "art1/nc_art1_regs.sv"},
     waves=(_CONTROL.under("u_engine.u_control"),),
 )
 

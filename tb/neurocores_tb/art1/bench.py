@@ -7,10 +7,10 @@ import numpy as np
 
 from neurocores.art1 import Art1Build, Art1Model, timing
 from neurocores.art1.search import FULL_VIGILANCE, Bits
-from neurocores.frames import NO_LABEL
+from neurocores.frames import NO_LABEL, Status
 from neurocores_tb.art1 import probes
 from neurocores_tb.art1.plan import POINTS, Seen
-from neurocores_tb.env import Frame, Stages, size
+from neurocores_tb.env import Stages, size
 from neurocores_tb.shell import Answer, CoreBench
 
 _MAX_RANDOM_TEMPLATES = 24  # keeps loading quick in a large build
@@ -88,8 +88,8 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
         result = self.config.answer(samples).tobytes()
         return Answer(result, cycles, [(point, seen) for point in POINTS])
 
-    def stages(self, frame: Frame) -> Stages | None:
-        return super().stages(frame) if self.damage is None else {"runnable": [("setting", 0)]}
+    def refusal_stages(self, status: Status) -> Stages:
+        return probes.refusal_stages(status)
 
     def sample_stages(self, sample: np.void) -> Stages:
         return {} if self.partly_loaded else probes.stages(self.build, self.config, sample)

@@ -2,6 +2,7 @@
 """The probes of `nc_art1`, and the values that the integer model expects of them.
 
 A row is a label followed by a pattern or a template. Inside the lanes, lane 0 stands for all.
+A probe named "cause of" looks back from a strobe to the one before it, to find a strobe too many.
 """
 
 from collections import defaultdict
@@ -14,8 +15,9 @@ import numpy as np
 
 from neurocores.art1 import Art1Build, Art1Model
 from neurocores.art1.build import LABEL_BITS, pieces, row_pieces
-from neurocores.art1.search import CHOICE_BIAS, NO_CATEGORY, Bits, Outcome, choose
+from neurocores.art1.search import CHOICE_BIAS, NO_CATEGORY, VIGILANCE_FRAC, Bits, Outcome, choose
 from neurocores.art1.timing import COMPARE_CYCLES, count_cycles
+from neurocores.frames import Status
 from neurocores_tb.env import Probe, Stages
 from neurocores_tb.env.probes import LabelledValue
 
@@ -27,8 +29,13 @@ _RESULT_FIELDS = ("outcome", "category", "label", "overlap")
 def probes(build: Art1Build) -> list[Probe]:
     """Return the probes of a build, in pipeline order."""
     settings = [
-        Probe(name, f"u_engine.{name}", _ENTERED, "art1/nc_art1_settings.sv")
-        for name in ("runnable", "vigilance", "last_bit", "tail")
+        Probe(name, f"u_engine.{name}", _ENTERED, "art1/nc_art1_settings.sv", frac=frac)
+        for name, frac in {
+            "runnable": 0,
+            "vigilance": VIGILANCE_FRAC,
+            "last_bit": 0,
+            "tail": 0,
+        }.items()
     ]
     chunk, slicer = "chunk_valid & chunk_ready", "art1/nc_art1_slicer.sv"
     engine = [*_input(build), *_search(build), *_choice(build), *_update(build)]
@@ -59,6 +66,7 @@ def _search(build: Art1Build) -> list[Probe]:
     measured, lane = f"{measure} & u_array.last", f"u_array.{_LANE}"
     lanes, count = build.lanes, count_cycles((1 + build.complement) * build.slice_w)
     return [
+        Probe("cause of step", "request_valid", step, "control"),
         Probe("committed", "committed", step, "settings"),
         Probe("search address", "u_control.step_address", step, "control"),
         Probe("first step", "u_control.step_first", step, "control"),
@@ -77,6 +85,7 @@ def _search(build: Art1Build) -> list[Probe]:
         Probe("weights", "weights", measured, "count", lanes=lanes, delay=count),
         Probe("labels", "labels", measured, "lane", lanes=lanes, delay=count),
         Probe("group valid", "group_valid", measure, "engine", delay=count),
+        Probe("cause of group", measure, "group_valid", "engine", delay=-count),
     ]
 
 
@@ -86,6 +95,7 @@ def _choice(build: Art1Build) -> list[Probe]:
         Probe("free lanes", "free", "group_valid", "choice", lanes=build.lanes),
         Probe("eligible", "g_level[0].g_node[0].g_lane.eligible", "group_valid", "choice"),
         Probe("best valid", "best_valid", "valid", "choice", delay=last_compare),
+        Probe("cause of best", "valid", "best_valid", "choice", delay=-last_compare),
         Probe("found", "best_found", "best_valid", "compare"),
         Probe("best lane", "best_lane", "best_valid", "compare"),
         Probe("best overlap", "best_overlap", "best_valid", "compare"),
@@ -110,6 +120,7 @@ def _update(build: Art1Build) -> list[Probe]:
         Probe("write address", "u_array.write_address", "u_array.learn", "array"),
         Probe("lane written", updated, "u_array.learn", "array"),
         Probe("update done", "update_done", "u_array.learn", "array"),
+        Probe("commit", "commit", "u_array.learn", "control"),
         Probe("new template", f"{plane}.changed", "u_array.learn", "plane", lanes=octets),
         *(Probe(name, f"u_control.{name}_q", "result_valid", "control") for name in _RESULT_FIELDS),
     ]
@@ -122,6 +133,17 @@ def _chunk_bytes(build: Art1Build) -> int:
 def stages(build: Art1Build, model: Art1Model, sample: np.void) -> Stages:
     """Return the values that each probe shows for one sample. The model does not learn from it."""
     return _Sample(build, model, sample).stages()
+
+
+def refusal_stages(status: Status) -> Stages:
+    """Return the values that are known for a refused frame, whose pattern means nothing."""
+    runnable = status != Status.NO_MODEL
+    return {
+        "runnable": [("setting", runnable)],
+        "status": [("request", status if runnable else None)],
+        "train": [("request", 0)],
+        **{name: [("result", 0)] for name in _RESULT_FIELDS},
+    }
 
 
 class _Sample:
@@ -193,6 +215,7 @@ class _Sample:
             self._note(
                 f"pass {number}, group {group}, slice {at}",
                 {
+                    "cause of step": 1,
                     "committed": model.committed,
                     "search address": address,
                     "first step": at == 0,
@@ -221,7 +244,7 @@ class _Sample:
             )
         eligible = first < model.committed and search.overlaps[first] >= needed
         self._note(f"pass {number}, category {first}", {"eligible": eligible})
-        self._note(f"pass {number}, group {group}", {"best valid": last_group})
+        self._note(f"pass {number}, group {group}", {"cause of group": 1, "best valid": last_group})
 
     def _lane_0(self, category: int, at: int) -> None:
         model, shared, bits = self.model, None, None
@@ -241,6 +264,7 @@ class _Sample:
         self._note(
             f"pass {number}",
             {
+                "cause of best": 1,
                 "found": found,
                 "best lane": best % self.build.lanes if found else None,
                 "best overlap": search.overlaps[best] if found else None,
@@ -269,6 +293,7 @@ class _Sample:
                     "write address": group * build.slices + at,
                     "lane written": lane == 0,
                     "update done": at == self.slices - 1,
+                    "commit": new and at == self.slices - 1,
                 },
             )
             # A new template owes nothing to the old row, so every lane computes it.

@@ -9,9 +9,10 @@ from neurocores.rtl import RTL_DIR
 from neurocores_tb.elm import tests
 from neurocores_tb.elm.bench import ElmBench
 from neurocores_tb.elm.plan import PLAN
-from neurocores_tb.elm.probes import probes
+from neurocores_tb.elm.probes import TABLE_STAGE, probes
 from neurocores_tb.env import Configuration, Wave, WaveGroup
 from neurocores_tb.shell import CoreToplevel
+from neurocores_tb.shell.bus import BUS_STAGE
 
 _CONTROL = WaveGroup(
     "control",
@@ -71,7 +72,7 @@ NC_ELM = CoreToplevel(
     ),
     plan=PLAN,
     probes=probes,
-    stage_files={"bus": "elm/nc_elm_regs.sv"},
+    stage_files={BUS_STAGE: "elm/nc_elm_regs.sv", TABLE_STAGE: "elm/nc_elm_table.sv"},
     waves=(_CONTROL.under("u_engine"),),
 )
 

@@ -8,10 +8,10 @@ from neurocores.elm import ElmBuild, ElmModel
 from neurocores.elm.build import MAX_POWER, MAX_SHIFT, OUTPUT, bias_format
 from neurocores.elm.model import POWERS
 from neurocores.fixed import Format, Ints
-from neurocores.frames import pack
+from neurocores.frames import Status, pack
 from neurocores_tb.elm import probes
 from neurocores_tb.elm.plan import ACTIVATION, HIDDEN, OUTPUTS, SIZE, ElmPass
-from neurocores_tb.env import Frame, Stages, any_codes
+from neurocores_tb.env import Stages, any_codes
 from neurocores_tb.shell import Answer, CoreBench
 
 _MAX_RANDOM = (9, 20, 6)  # inputs, neurons and outputs, so that a large build loads quickly
@@ -64,8 +64,13 @@ class ElmBench(CoreBench[ElmBuild, ElmModel]):
         covers = [(point, seen) for point in (HIDDEN, ACTIVATION, OUTPUTS, SIZE)]
         return Answer(model.answer(np.array([sample])).tobytes(), model.cycles(self.build), covers)
 
-    def stages(self, frame: Frame) -> Stages | None:
-        return super().stages(frame) if self.damage is None else {"fits": [("setting", 0)]}
+    def refusal_stages(self, status: Status) -> Stages:
+        return probes.refusal_stages(self.config, status)
+
+    def word_stage(self, address: int) -> str:
+        _, *tables = self.memories
+        in_table = any(address in each for each in tables)
+        return probes.TABLE_STAGE if in_table else super().word_stage(address)
 
     def sample_stages(self, sample: np.void) -> Stages:
         return probes.stages(self.build, self.config, sample["features"].astype(np.int64))

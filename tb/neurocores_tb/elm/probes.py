@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The probes of `nc_elm`, and the values that the integer model expects of them."""
+"""The probes of `nc_elm`, and the values that the integer model expects of them.
+
+A probe named "cause of" looks back from a strobe to the one before it, and so finds a strobe too
+many before the blocks that it would mislead.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,8 +14,12 @@ import numpy as np
 from neurocores.elm import ElmBuild, ElmModel
 from neurocores.elm.build import OUTPUT
 from neurocores.fixed import Format, Ints
+from neurocores.frames import Status
 from neurocores_tb.env import Probe, Stages, indexed
 from neurocores_tb.env.probes import LabelledValue
+
+TABLE_STAGE = "table"
+"""The stage that is blamed for a table's word that reads back wrong over the bus."""
 
 _TILE_CYCLES = 2  # from a table's `next` to its `tile`
 _ENTERED = "u_shell.entered"
@@ -44,6 +52,7 @@ def _scan(build: ElmBuild) -> list[Probe]:
         Probe("group end", "u_scan.group_ends", running, "scan"),
         Probe("scan end", "scanned", running, "scan"),
         Probe("step valid", "u_hidden.u_weights.next", running, "scan", delay=1),
+        Probe("cause of step", running, "u_hidden.u_weights.next", "scan", delay=-1),
         Probe("live taps", "live_taps", step, "scan", lanes=build.taps, delay=1),
         Probe("live lanes", "tail_lanes", "scanned", "scan", lanes=build.lanes, delay=1),
         Probe("features", "features", step, "samples", signed=True, lanes=build.taps, delay=1),
@@ -58,6 +67,7 @@ def _hidden_layer(build: ElmBuild) -> list[Probe]:
         Probe("inputs of taps", "plus_q", step, "hidden", signed=True, lanes=taps, delay=tile),
         Probe("negated inputs", "minus_q", step, "hidden", signed=True, lanes=taps, delay=tile),
         Probe("bias read", "u_biases.next", step, "hidden", delay=1 + tree),
+        Probe("cause of bias read", step, "u_biases.next", "hidden", delay=-1 - tree),
         Probe("input weight codes", "codes", step, "table", lanes=lanes * taps, delay=tile),
         Probe("biases", "biases", "u_biases.next", "table", signed=True, lanes=lanes, delay=tile),
         Probe(
@@ -66,6 +76,7 @@ def _hidden_layer(build: ElmBuild) -> list[Probe]:
         Probe("sum of terms", f"{neuron}.part", f"{neuron}.add", "tree", signed=True),
         Probe("sums", f"{neuron}.sum_q", f"{neuron}.add", "neuron", signed=True, delay=1),
         Probe("activate", "activate", f"{neuron}.add", "hidden", delay=2),
+        Probe("cause of activate", f"{neuron}.add", "activate", "hidden", delay=-2),
         Probe("last lane live", f"g_lane[{lanes - 1}].u_neuron.live", "activate", "hidden"),
         Probe("activations", "activations", "activate", "neuron", lanes=lanes, delay=1),
     ]
@@ -83,6 +94,7 @@ def _output_layer(build: ElmBuild) -> list[Probe]:
         Probe("products", products, step, "products", signed=True, lanes=lanes, delay=tile + 1),
         Probe("partial sums", "partial", step, "tree", signed=True, delay=tile + 1 + tree),
         Probe("intercept read", f"{intercepts}.next", step, "totals", delay=tree),
+        Probe("cause of intercept read", step, f"{intercepts}.next", "totals", delay=-tree),
         Probe(
             "intercepts",
             f"{intercepts}.tile",
@@ -120,6 +132,20 @@ def stages(build: ElmBuild, model: ElmModel, features: Ints) -> Stages:
     }
 
 
+def refusal_stages(model: ElmModel, status: Status) -> Stages:
+    """Return the values that are known for a refused frame, whose features mean nothing."""
+    fits = status != Status.NO_MODEL
+    outputs = np.zeros(model.outputs if fits else 0, np.int64)
+    return {"fits": [("setting", fits)], **_result(status, outputs)}
+
+
+def _result(head: int, outputs: Ints) -> Stages:
+    return {
+        "result": [("label and status", head), *indexed("output {}", outputs)],
+        "result end": indexed("word {}", np.arange(1 + len(outputs)) == len(outputs)),
+    }
+
+
 class _Sweep:
     """Puts a model's values in the order in which a build works through them."""
 
@@ -142,6 +168,7 @@ class _Sweep:
             "group end": indexed("group {}, cycle {}", group_end),
             "scan end": indexed("group {}, cycle {}", group_end & (group == last_group)),
             "step valid": indexed("group {}, cycle {}", cycle < len(self.steps)),
+            "cause of step": _by_step(np.ones_like(self.step)),
             "live taps": self._by_input(np.ones_like(features), idle=0),
             "live lanes": [(f"neuron {each}", each < model.neurons) for each in self.groups[-1]],
             "features": self._by_input(features, idle=None),
@@ -158,6 +185,8 @@ class _Sweep:
             "inputs of taps": self._by_input(features, idle=0),
             "negated inputs": self._by_input(-features, idle=0),
             "bias read": _by_step(self.step == 0),
+            "cause of bias read": indexed("group {}", [1] * len(self.groups)),
+            "cause of activate": indexed("group {}", [1] * len(self.groups)),
             "input weight codes": _tiles("neuron {}, input {}", codes, self.groups, self.steps),
             "biases": indexed("neuron {}", _padded(model.biases, lanes, None)),
             "terms": _tiles("neuron {}, input {}", terms, lane_0, self.steps, idle=0),
@@ -188,12 +217,12 @@ class _Sweep:
             "products": _tiles(label, products, self.groups, columns, idle=0),
             "partial sums": indexed("group {}, output {}", partial),
             "intercept read": indexed("group {}, output {}", group == 0),
+            "cause of intercept read": indexed("output {}", [1] * model.outputs),
             "intercepts": indexed("output {}", model.intercepts),
             "totals": indexed("group {}, output {}", partial.cumsum(axis=0) + model.intercepts),
             "saturated outputs": indexed("output {}", outputs),
             "label": [("largest output", winner)],
-            "result": [("label and status", winner << 16), *indexed("output {}", outputs)],
-            "result end": indexed("word {}", np.arange(1 + model.outputs) == model.outputs),
+            **_result(winner << 16, outputs),
         }
 
     def _by_input(self, values: Ints, idle: int | None) -> Iterator[LabelledValue]:

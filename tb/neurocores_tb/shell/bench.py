@@ -13,7 +13,7 @@ from neurocores.core import CoreModel
 from neurocores.frames import Status, from_beats, named_values, to_beats, unpack
 from neurocores.registers import Image, Memory, RegisterMap
 from neurocores_tb.env import Bench, Frame, Observation, Prediction, Stages, Stream
-from neurocores_tb.shell.bus import BusAgent
+from neurocores_tb.shell.bus import BUS_STAGE, BusAgent
 from neurocores_tb.shell.plan import FRAMING, MODEL, Framing
 
 CoreBuildT = TypeVar("CoreBuildT", bound=CoreBuild)
@@ -133,6 +133,10 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
     def refusal_stages(self, status: Status) -> Stages:
         """Return the values of those probes that are known for a frame that the core refuses."""
         return {}
+
+    def word_stage(self, address: int) -> str:
+        """Return the key of `stage_files` to blame if the word at an address reads back wrong."""
+        return BUS_STAGE
 
     def fields(self, result: Frame) -> dict[str, int]:
         data, layout = self.data(result), self.config.result_layout

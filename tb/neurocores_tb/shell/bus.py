@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The AXI4-Lite agent, on cocotbext-axi."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from random import Random
 from typing import Any
@@ -32,9 +32,10 @@ def expect_bus(what: str, actual: object, expected: object) -> None:
 
 
 class BusAgent(uvm_agent):
-    # The environment sets these two, which give a wrong word its name.
+    # The environment sets these three, which give a wrong word its name and its stage.
     registers: RegisterMap
     memories: list[Memory]
+    word_stage: Callable[[int], str]
 
     def build_phase(self) -> None:
         super().build_phase()
@@ -88,7 +89,7 @@ class BusAgent(uvm_agent):
         for address, word in image.items():
             if (actual := await self.read(address)) != word:
                 message = wrong_word(self.registers, self.memories, address, word, actual)
-                fail(message, stage=BUS_STAGE)
+                fail(message, stage=self.word_stage(address))
 
     def check_answers(self) -> None:
         seen = {channel: monitor.frames for channel, monitor in self.monitors.items()}

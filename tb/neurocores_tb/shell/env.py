@@ -19,6 +19,7 @@ class CoreEnv(Env):
         super().connect_phase()
         self.bench.bus = self.bus
         self.bus.registers, self.bus.memories = self.bench.registers, self.bench.memories
+        self.bus.word_stage = self.bench.word_stage
         self._monitors += self.bus.monitors.values()
         self._inputs += [self.bus.monitors["aw"], self.bus.monitors["ar"]]
 
