@@ -3,15 +3,17 @@
 
 import warnings
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from copy import copy
 from functools import partial
 from itertools import count
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin, RegressorMixin, clone
-from sklearn.utils import check_array, check_random_state
+from sklearn.utils import check_array, check_random_state, check_X_y, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
@@ -24,6 +26,8 @@ from neurocores.fixed import Ints, Reals
 from neurocores.frames import NO_LABEL
 from neurocores.holdout import hold_out
 from neurocores.scaling import Scaling
+from neurocores.table.encoding import Encoding
+from neurocores.table.frame import training_frame
 from neurocores.tails import heavy_tailed, without_tails
 
 ModelT = TypeVar("ModelT", bound=CoreModel)
@@ -40,6 +44,8 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     ----------
     model_ : CoreModel
         The integer model, with learning off. `model_.image(build)` gives the writes that load it.
+    encoding_ : Encoding
+        After a fit on a DataFrame or a file, how its columns become the core's features.
     scaling_ : Scaling
         The map from each feature's range to the core's input codes.
     saturated_ : ndarray of bool
@@ -50,10 +56,11 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     whole_range: bool | None
     saturated_: NDArray[np.bool_]
     deployed_build_: tuple[tuple[str, int], ...]  # HDL parameters, from `use_build`
+    encoding_: Encoding
     scaling_: Scaling
     model_: ModelT
     target_name_: str  # the column that it predicts, if it was trained from a table
-    target_at_: int  # how many features stood before that column
+    target_at_: int  # how many other columns stood before that column
 
     @abstractmethod
     def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
@@ -67,12 +74,29 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         """Return what `neurocores train` should warn of that only this core can know."""
         return []
 
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        """Train on the rows of X. The same rows and parameters give the same model."""
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None, *, keep: Collection[str] = ()) -> Self:
+        """Train on the rows of X. The same rows and parameters give the same model.
+
+        An array holds features. A DataFrame is treated as `neurocores train` treats a table: it may
+        have text and missing values, and its IDs, clocks and free text are left out with a warning,
+        but for the columns named in `keep`.
+        """
+        encoding = None
+        if isinstance(X, pd.DataFrame) and not X.empty:
+            y = y if get_tags(self).target_tags.required else None
+            X, y, encoding = training_frame(X, y, keep)
         with threadpool_limits(1):  # threads would change the order of sums, and so the model
             features, target = self._training_data(X, y)
             self._choose_range_and_fit(features, target)
+        if encoding:
+            self.use_encoding(encoding)
         return self
+
+    def use_encoding(self, encoding: Encoding) -> None:
+        """Make a model that was fitted on an encoding's features take the table's own columns."""
+        self.encoding_, self.n_features_in_ = encoding, len(encoding.used)
+        if encoding.named:
+            self.feature_names_in_ = np.array([each.name for each in encoding.used], dtype=object)
 
     def set_params(self, **params: Any) -> Self:
         """Set parameters. Those of on-chip learning also reach a model that is already fitted."""
@@ -108,11 +132,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     def samples(self, X: ArrayLike) -> Records:
         """Scale the rows of X, and return them as the core's sample frames."""
         check_is_fitted(self)
-        with warnings.catch_warnings():
-            # Names from a table's header must not make every plain array a cause for warning.
-            warnings.filterwarnings("ignore", "X does not have valid feature names")
-            features = validate_data(self, X, dtype=np.float64, reset=False)
-        return self.frames(self.scaling_.codes(features))
+        return self.frames(self.scaling_.codes(self._features(X)))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return the integer model's predictions for the rows of X, which equal the core's."""
@@ -124,15 +144,20 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
 
     def check_state(self) -> None:
         """Raise an error if the fitted attributes are inconsistent, as those of a file may be."""
-        shape = (self.n_features_in_,)
-        names = getattr(self, "feature_names_in_", self.scaling_.low)
-        if not self.scaling_.low.shape == self.scaling_.high.shape == names.shape == shape:
+        used = columns = features = self.n_features_in_
+        if encoding := getattr(self, "encoding_", None):
+            encoding.check()
+            used, columns = len(encoding.used), len(encoding.columns)
+            features = len(encoding.feature_names)
+        names = getattr(self, "feature_names_in_", range(used))
+        is_scaled = self.scaling_.low.shape == self.scaling_.high.shape == (features,)
+        if not (is_scaled and np.shape(names) == (used,) == (self.n_features_in_,)):
             raise InputError("its features, their names and their scaling differ in number")
         if not (np.isfinite([self.scaling_.low, self.scaling_.high]).all()):
             raise InputError("its scaling is not finite")
         if (self.scaling_.low > self.scaling_.high).any():
             raise InputError("its scaling has a range that ends before it starts")
-        if getattr(self, "target_at_", 0) not in range(self.n_features_in_ + 1):
+        if getattr(self, "target_at_", 0) not in range(columns + 1):
             raise InputError("its target stands outside its columns")
         if self.model_.learning:
             raise InputError("its learning is switched on")
@@ -147,6 +172,28 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     def _fit(self, features: Reals, target: Any) -> None:
         """Check the parameters, and set `model_` and `scaling_` (from `_without_outliers`)."""
 
+    def _features(self, X: ArrayLike) -> Reals:
+        """Return checked features for a fitted model, from a table's columns or from features."""
+        if not (encoding := getattr(self, "encoding_", None)):
+            with warnings.catch_warnings():
+                # Names from a table's header must not make every plain array a cause for warning.
+                warnings.filterwarnings("ignore", "X does not have valid feature names")
+                return np.asarray(validate_data(self, X, dtype=np.float64, reset=False))
+        if not isinstance(X, pd.DataFrame):
+            X = check_array(X, dtype=None, ensure_all_finite=False)
+            if X.dtype.kind in "biuf" and X.shape[1] == len(self.scaling_.low):
+                return np.asarray(check_array(encoding.filled(X), dtype=np.float64))
+        return np.asarray(check_array(encoding.filled(encoding.encode_frame(pd.DataFrame(X)))))
+
+    def _checked(
+        self, X: ArrayLike, y: ArrayLike | None, *, first: bool, multi_output: bool = False
+    ) -> tuple[Reals, NDArray[Any]]:
+        """Return checked features and targets. The first call sets what later ones must match."""
+        check = partial(validate_data, self) if first else partial(check_X_y, estimator=self)
+        given = X if first else self._features(X)
+        features, targets = check(given, y, dtype=np.float64, order="C", multi_output=multi_output)
+        return features, targets
+
     def _smallest_build(self) -> CoreBuild:
         return self.model_.smallest_build()
 
@@ -155,7 +202,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
 
     def _reset_fitted(self, y: ArrayLike | None) -> None:
         """Forget what an earlier fit knew of its table, and keep the name of a pandas Series."""
-        for name in ("target_name_", "target_at_", "deployed_build_", "saturated_"):
+        for name in ("target_name_", "target_at_", "deployed_build_", "saturated_", "encoding_"):
             if hasattr(self, name):
                 delattr(self, name)
         if isinstance(column := getattr(y, "name", None), str):
@@ -245,7 +292,7 @@ class CoreClassifier(ClassifierMixin, CoreEstimator[ModelT]):
         classes: ArrayLike | None = None,
     ) -> tuple[Reals, Ints]:
         """Return checked features and class indices. The first call sets `classes_`."""
-        features, targets = validate_data(self, X, y, dtype=np.float64, order="C", reset=first)
+        features, targets = self._checked(X, y, first=first)
         check_classification_targets(targets)
         if first:
             self._reset_fitted(y)
@@ -274,9 +321,7 @@ class CoreRegressor(MultiOutputMixin, RegressorMixin, CoreEstimator[ModelT]):
     def _training_data(
         self, X: ArrayLike, y: ArrayLike | None, *, first: bool = True
     ) -> tuple[Reals, Reals]:
-        features, given = validate_data(
-            self, X, y, dtype=np.float64, order="C", multi_output=True, reset=first
-        )
+        features, given = self._checked(X, y, first=first, multi_output=True)
         if first:
             self._reset_fitted(y)
         return features, check_array(given, dtype=np.float64, ensure_2d=False, input_name="y")

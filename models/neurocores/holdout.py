@@ -1,19 +1,22 @@
 # SPDX-License-Identifier: Apache-2.0
 """Scores a model on held-out rows, and compares it with a constant prediction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from neurocores.fixed import Ints, Reals
+from neurocores.table.values import median
 
 FOLDS = 5
 FEW_ROWS = 300  # up to here each fold is held out in turn; beyond, only one
 
 _STANDARD_ERRORS = 2  # by which one model must beat another
+_CELLS_AT_A_TIME = 2**20
 
 Fit = Callable[[Reals, NDArray[Any]], Any]
 """A function that takes features and targets, and returns a fitted estimator."""
@@ -25,6 +28,9 @@ class Holdout:
     target: NDArray[Any]  # floats to regress; anything else is labels
     folds: tuple[Ints, ...]  # the rows that are held out together
     order: Ints  # of all rows, shuffled
+    missing: NDArray[np.bool_] | None = None  # the features that were filled in
+    blocks: str = ""  # how the folds follow a clock, in words, if they do
+    repeats: int = 0  # rows with the features of an earlier one
 
     @property
     def regresses(self) -> bool:
@@ -41,11 +47,23 @@ class Holdout:
 
     def predictions(self, fit: Fit) -> NDArray[Any]:
         """Predict each held-out row with a model that was fitted without its fold."""
-        answers = []
+        answers = [fit(known, target).predict(held) for known, target, held in self.splits()]
+        return np.concatenate(answers)
+
+    def splits(self) -> Iterator[tuple[Reals, NDArray[Any], Reals]]:
+        """Yield each fold's training features and targets, and its held-out features.
+
+        A missing number is filled in again, from the fold's training rows alone.
+        """
         for fold in self.folds:
             kept = self.order[~np.isin(self.order, fold)]
-            answers.append(fit(self.features[kept], self.target[kept]).predict(self.features[fold]))
-        return np.concatenate(answers)
+            known, held = self.features[kept], self.features[fold]
+            if self.missing is not None:
+                for at in np.flatnonzero(self.missing.any(axis=0)):
+                    gaps = self.missing[:, at]
+                    fill = median(known[~gaps[kept], at])
+                    known[gaps[kept], at] = held[gaps[fold], at] = fill
+            yield known, self.target[kept], held
 
     def guess(self) -> NDArray[Any]:
         """Return the best constant answer: the mean, or the commonest class."""
@@ -82,20 +100,79 @@ class Holdout:
         return np.asarray(predictions != self.truth, dtype=np.float64)
 
 
-def hold_out(features: Reals, target: NDArray[Any], seed: int) -> Holdout | None:
-    """Split the rows into folds, stratified by class or by the target's value.
+def hold_out(
+    features: Reals,
+    target: NDArray[Any],
+    seed: int,
+    *,
+    missing: NDArray[np.bool_] | None = None,
+    clock: Reals | None = None,
+) -> Holdout | None:
+    """Split the rows into folds: blocks of time, or else stratified by class or by the target.
 
-    The only row of a class is never held out. Return None if too few rows are left to score.
+    Rows with equal features stay together, and the only sample of a class is never held out.
+    Return None if too few rows are left to score.
     """
     order = np.random.default_rng(seed).permutation(len(target))
     first_output = target.reshape(len(target), -1)[:, 0]
-    _, classes, counts = np.unique(first_output, return_inverse=True, return_counts=True)
-    ranked = order[np.argsort(classes[order], kind="stable")]
-    if target.dtype.kind != "f":
-        ranked = ranked[counts[classes[ranked]] > 1]
-    if len(ranked) < FOLDS:
+    classes = np.unique(first_output, return_inverse=True)[1]
+    regresses = target.dtype.kind == "f"
+    visit = order if clock is None else np.argsort(clock, kind="stable")
+    groups = _equal_rows(features)
+    leaders = visit[np.unique(groups[visit], return_index=True)[1]]  # each group's first row
+    can_leave = np.ones(len(leaders), dtype=bool)
+    if not regresses:
+        sizes = pd.Series(groups).groupby(classes).transform("nunique").to_numpy()
+        can_leave[groups[sizes == 1]] = False
+    ranked = visit[np.argsort(classes[visit], kind="stable")]
+    ranked = ranked[can_leave[groups[ranked]]]
+    dealt = ranked[leaders[groups[ranked]] == ranked]
+    if len(dealt) < FOLDS:
         return None
+
     # A lone fold starts in the middle of its stride, clear of a quantity's two extremes.
-    starts = range(FOLDS) if len(target) <= FEW_ROWS else [FOLDS // 2]
-    holdout = Holdout(features, target, tuple(ranked[at::FOLDS] for at in starts), order)
-    return None if holdout.regresses and (holdout.truth == holdout.truth[0]).all() else holdout
+    places, lone, blocks = np.zeros(len(target), np.int64), FOLDS // 2, ""
+    places[dealt] = np.arange(len(dealt)) % FOLDS
+    if clock is not None:
+        places, blocks = _blocks_of_time(clock, None if regresses else classes)
+        lone = FOLDS - 1
+    folds = [ranked[places[leaders[groups[ranked]]] == at] for at in range(FOLDS)]
+    if len(target) > FEW_ROWS and len(np.unique(classes[folds[lone]])) > 1:
+        folds = [folds[lone]]
+    folds = [fold for fold in folds if len(fold) and len(np.unique(np.delete(classes, fold))) > 1]
+    if not folds:
+        return None
+    holdout = Holdout(
+        features, target, tuple(folds), order, missing, blocks, len(groups) - len(leaders)
+    )
+    return None if regresses and (holdout.truth == holdout.truth[0]).all() else holdout
+
+
+def _blocks_of_time(clock: Reals, classes: Ints | None) -> tuple[Ints, str]:
+    """Return each row's block, and a description. Rows of one instant share a block.
+
+    If classes were recorded one after another, a block would hold classes that the others hardly
+    have. Then each class's time is divided by itself.
+    """
+
+    def blocks(within: Ints) -> Ints:
+        times = pd.Series(clock).groupby(within)
+        earlier = times.rank(method="min") - 1
+        return np.asarray(earlier * FOLDS // times.transform("size"), dtype=np.int64)
+
+    whole = blocks(np.zeros(len(clock), np.int64))
+    if classes is not None:
+        spread = pd.Series(whole).groupby(classes).transform("nunique")
+        if (spread < len(np.unique(whole)) - 1).mean() > 1 / FOLDS:
+            return blocks(classes), "of each class's time"
+    return whole, "of time"
+
+
+def _equal_rows(features: Reals) -> Ints:
+    """Number the rows from 0, so that equal ones have the same number. They are told by a hash."""
+    width = features.shape[1]
+    weights = np.random.default_rng(0).integers(2**64, size=width, dtype=np.uint64) | np.uint64(1)
+    step = max(_CELLS_AT_A_TIME // width, 1)
+    parts = (features[at : at + step] + 0.0 for at in range(0, len(features), step))  # -0 is 0
+    hashes = [pd.util.hash_array(part.ravel()).reshape(-1, width) @ weights for part in parts]
+    return np.asarray(pd.factorize(np.concatenate(hashes))[0], dtype=np.int64)

@@ -186,7 +186,7 @@ class ART1(ClusterMixin, _ArtEstimator):
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn in one pass, as the core does. The first call fixes each feature's range."""
         if hasattr(self, "model_"):
-            features = validate_data(self, X, dtype=np.float64, reset=False)
+            features = self._features(X)
         else:
             features, _ = self._training_data(X, None)
             self._start_unsupervised(features)

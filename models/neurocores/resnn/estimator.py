@@ -140,8 +140,9 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
     def params_to_fit_build(self, features: int, classes: int) -> dict[str, Any]:
         if not hasattr(self, "fr_"):  # a network from `of_network`
             return {}
-        kept = kept_of(self.n_features_in_, self.fr_)
-        return {"fr": self.fr_ if features == self.n_features_in_ else max(features / kept, 1)}
+        inputs = len(self.scaling_.low)
+        kept = kept_of(inputs, self.fr_)
+        return {"fr": self.fr_ if features == inputs else max(features / kept, 1)}
 
     def smallest_logic(self) -> dict[str, Any]:
         return {"lanes": 1, "serial": True}

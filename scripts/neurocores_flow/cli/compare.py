@@ -9,7 +9,16 @@ import typer
 from neurocores.errors import CheckError, InputError
 from neurocores.modelfile import check_writable, save
 from neurocores_flow.cli.console import err, out, report_notes
-from neurocores_flow.cli.table_options import Decimal, Header, Seed, Target, Task, verify_command
+from neurocores_flow.cli.table_options import (
+    Decimal,
+    Drop,
+    Header,
+    Keep,
+    Seed,
+    Target,
+    Task,
+    verify_command,
+)
 from neurocores_flow.cli.waiting import install
 from neurocores_flow.compare.candidates import Candidate, LeftOut, ranked, suitable_cores, try_core
 from neurocores_flow.data import training_rows
@@ -36,6 +45,8 @@ def compare(
     plot: Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf.")] = _PLOT,
     target: Target = None,
     task: Task = None,
+    drop: Drop = None,
+    keep: Keep = None,
     seed: Seed = 0,
     header: Header = None,
     decimal: Decimal = None,
@@ -45,7 +56,9 @@ def compare(
     check_plot_path(plot)
     if output:
         check_writable(output)
-    rows = training_rows(table, target, task=task, header=header, decimal=decimal)
+    rows = training_rows(
+        table, target, task=task, header=header, decimal=decimal, drop=drop or (), keep=keep or ()
+    )
     report_notes(rows.notes)
     holdout = fitting.holdout_of(rows, seed)
     if holdout is None:

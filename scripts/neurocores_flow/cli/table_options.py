@@ -31,6 +31,17 @@ Task = Annotated[
     Literal["classify", "regress"] | None,
     typer.Option(help="Whether a target of numbers is classes or a quantity."),
 ]
+Drop = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COLUMN", help="A column to leave out, by name or number. It may repeat."),
+]
+Keep = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="COLUMN",
+        help="A column to use, though it looks like an ID, a clock or free text. It may repeat.",
+    ),
+]
 Seed = Annotated[
     int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")
 ]

@@ -8,7 +8,16 @@ import typer
 
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes
-from neurocores_flow.cli.table_options import Decimal, Header, Seed, Target, Task, verify_command
+from neurocores_flow.cli.table_options import (
+    Decimal,
+    Drop,
+    Header,
+    Keep,
+    Seed,
+    Target,
+    Task,
+    verify_command,
+)
 
 
 def train(
@@ -19,6 +28,8 @@ def train(
     ],
     target: Target = None,
     task: Task = None,
+    drop: Drop = None,
+    keep: Keep = None,
     seed: Seed = 0,
     settings: Annotated[
         list[str] | None,
@@ -62,7 +73,16 @@ def train(
 
     with Progress(console=err, transient=True, disable=not err.is_terminal) as progress:
         bar = progress.add_task("reading", total=None)
-        rows = training_rows(table, target, task=task, header=header, decimal=decimal)
+        rows = training_rows(
+            table,
+            target,
+            task=task,
+            header=header,
+            decimal=decimal,
+            drop=drop or (),
+            keep=keep or (),
+            like=deployed.encoding if deployed else None,
+        )
         template = choice.estimator_for(core, rows)
         if deployed:
             deployed.configure(template, rows)
@@ -85,8 +105,8 @@ def train(
     lines = list(report.summary(core, trained, saved, rows))
     save(trained.estimator, output)
 
-    if not task and choice.kind_of(template) == choice.REGRESSOR:
-        report_notes(("the target is taken as a quantity; --task classify takes it as classes",))
+    if not task:
+        report_notes(tuple(report.task_notes(rows)))
     report_notes(tuple(report.notes(trained, rows)))
     for warning in report.warnings(trained, saved):
         err.print(f"warning: {warning}", style="yellow")

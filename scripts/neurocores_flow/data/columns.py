@@ -78,6 +78,31 @@ def by_position(grid: Grid, count: int, target_at: int, target: str | None) -> C
     )
 
 
+def overrides(
+    grid: Grid, columns: Columns, drop: Sequence[str], keep: Sequence[str]
+) -> tuple[set[int], set[int]]:
+    """Return the columns of --drop and of --keep. Each is a name, a number, or several by commas."""
+
+    def find(option: str, given: Sequence[str]) -> set[int]:
+        parts = [
+            part.strip()
+            for text in given
+            for part in (
+                [text] if grid.names and _find(grid, text, ()) is not None else text.split(",")
+            )
+        ]
+        return {_column(grid, list(range(grid.width)), part, option) for part in parts}
+
+    dropped, kept = find("--drop", drop), find("--keep", keep)
+    if both := dropped & kept:
+        raise InputError(f"{grid.column(min(both))} is given to both --drop and --keep")
+    if columns.target in dropped:
+        raise InputError(f"--drop names the target, {grid.column(columns.target)}; give --target")
+    if indices := kept - {*columns.features, columns.target}:
+        raise InputError(f"{grid.column(min(indices))} needs a name in the header to be a feature")
+    return dropped & set(columns.features), kept
+
+
 def _columns(names: list[str]) -> str:
     return f"column{'s' if len(names) > 1 else ''} {listed(names)}"
 
@@ -102,14 +127,18 @@ def _target(grid: Grid, columns: list[int], target: str | None) -> int | None:
         return columns[-1]
     if target.lower() == NO_TARGET:
         return None
-    if grid.names and (found := _find(grid, target, ())) is not None:
+    return _column(grid, columns, target, "--target")
+
+
+def _column(grid: Grid, columns: list[int], given: str, option: str) -> int:
+    if grid.names and (found := _find(grid, given, ())) is not None:
         return found
-    if target in [str(at + 1) for at in columns]:
-        return int(target) - 1
+    if given in [str(at + 1) for at in columns]:
+        return int(given) - 1
     choices = f"a number from {columns[0] + 1} to {columns[-1] + 1}"
     if grid.names:
         choices = f"{listed([grid.names[at] for at in columns])}, or {choices}"
-    raise InputError(f"{grid.path} has no column {quoted(target)}; give --target {choices}")
+    raise InputError(f"{grid.path} has no column {quoted(given)}; give {option} {choices}")
 
 
 def _find(grid: Grid, name: str, wanted: Sequence[str]) -> int | None:

@@ -1,14 +1,17 @@
 # SPDX-License-Identifier: Apache-2.0
 """Reads a target column as class labels."""
 
+import math
 import re
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from neurocores.table.identifiers import names_quantity, words
 from neurocores_flow.data.cells import (
     MINUS,
     TRUTH,
@@ -16,6 +19,7 @@ from neurocores_flow.data.cells import (
     folded,
     is_missing,
     is_number,
+    is_text,
     listed,
     quoted,
 )
@@ -25,16 +29,23 @@ MAX_LABEL_LENGTH = 200
 
 # Not "1.000" or "1,000", which may be a thousand.
 _WHOLE = re.compile(rf"([-+{MINUS}]?(?:0|[1-9][0-9]{{0,17}}))(?:[.,](?!000$)0*)?")
+# Among text labels. Others that look like gaps, such as "-" beside "+", or "null", may be classes.
+_GAP = re.compile(r"(?i:nan|#?n/a|<na>|#[a-z/0]+[!?])|NA|NULL|\?|")
+_CLASS_WORDS = {"category", "class", "label"}
+FEW_LEVELS = 5  # up to which even a price is taken for classes
 _FEW_CLASSES = 20
+_ROUND = 100  # many values that are all multiples of this are amounts, not codes
+_COMMON_SHARE = 0.9  # of many classes, which must be of about the mean size
 _ROWS_A_CLASS = 2  # on average, if whole numbers with gaps are to pass for classes
-_IMBALANCE = 4  # the maximum ratio of the mean class size to the smallest, with many classes
+_IMBALANCE = 4  # the maximum ratio of the mean class size to that of a common class
 
 
 def holds_quantities(grid: Grid, column: int) -> bool:
     """Return whether a column is numbers, and not plainly classes."""
     written = Counter(cell.strip() for cell in grid.text(column))
     numbers = {cell: count for cell, count in written.items() if is_number(cell)}
-    if 2 * sum(numbers.values()) <= grid.rows or len(numbers) <= 2 < grid.rows:
+    known = sum(count for cell, count in written.items() if not is_missing(cell))
+    if 2 * sum(numbers.values()) <= known or len(numbers) <= 2 < known:
         return False
     if any(re.fullmatch("0[0-9]+", cell) for cell in numbers):
         return False  # codes
@@ -45,9 +56,34 @@ def holds_quantities(grid: Grid, column: int) -> bool:
         counts[value] += count
     mean = counts.total() / len(counts)
     is_count = min(counts) in (0, 1) and max(counts) - min(counts) + 1 == len(counts)
+    name = grid.names[column] if grid.names else ""
+    if names_classes(name) and mean >= _ROWS_A_CLASS:
+        return False
+    if len(counts) > FEW_LEVELS and names_quantity(name):
+        return True
     if len(counts) <= _FEW_CLASSES:
-        return not (is_count or mean >= _ROWS_A_CLASS)
-    return not (is_count and min(counts.values()) >= max(mean / _IMBALANCE, _ROWS_A_CLASS))
+        are_amounts = 2 * len(counts) > _FEW_CLASSES and math.gcd(*counts) % _ROUND == 0
+        return are_amounts or not (is_count or mean >= _ROWS_A_CLASS)
+    common = sum(count >= max(mean / _IMBALANCE, _ROWS_A_CLASS) for count in counts.values())
+    return not (is_count and common >= _COMMON_SHARE * len(counts))
+
+
+def names_classes(name: str) -> bool:
+    return bool(_CLASS_WORDS & set(words(name)))
+
+
+def unlabelled(grid: Grid, column: int, kept: Collection[Any] = ()) -> NDArray[np.bool_]:
+    """Return, for each row, whether its label is missing. Those in `kept` are labels."""
+    codes, cells = pd.factorize(grid.text(column))
+    written = [cell.strip() for cell in cells]
+    among_numbers = any(map(is_number, written)) and not any(map(is_text, written))
+    if any(re.fullmatch("[A-Z]{2}", label) and label != "NA" for label in written):
+        kept = [*kept, "NA"]  # as beside EU
+    gaps = [
+        label not in kept and bool(is_missing(label) if among_numbers else _GAP.fullmatch(label))
+        for label in written
+    ]
+    return np.asarray(np.array(gaps)[codes])
 
 
 def holds_classes(grid: Grid, column: int, classes: NDArray[Any]) -> bool:
@@ -56,13 +92,9 @@ def holds_classes(grid: Grid, column: int, classes: NDArray[Any]) -> bool:
     return 2 * sum(_identity(folded(e)) in known for e in grid.text(column)) > grid.rows
 
 
-def new_labels(grid: Grid, column: int) -> NDArray[Any]:
-    """Return integers if the labels print as written, else each label's first spelling."""
-    codes, written = _distinct(grid, column)
-    if any(map(is_number, written)) and all(is_number(e) or is_missing(e) for e in written):
-        for at, label in enumerate(written):
-            if is_missing(label):
-                raise grid.error(_first(codes, at), column, f"{quoted(label)} is not a class")
+def new_labels(grid: Grid, column: int, rows: NDArray[np.bool_]) -> NDArray[Any]:
+    """Return these rows' labels: integers if they print as written, else their first spelling."""
+    codes, written, _ = _distinct(grid, column, rows)
     firsts: dict[int | str, str] = {}
     labels = [firsts.setdefault(_identity(label), label) for label in written]
     if all(label == str(_whole(label)) for label in labels):
@@ -70,9 +102,11 @@ def new_labels(grid: Grid, column: int) -> NDArray[Any]:
     return np.array(labels, dtype=object)[codes]
 
 
-def known_labels(grid: Grid, column: int, classes: NDArray[Any]) -> NDArray[Any]:
-    """Return the labels in the type of `classes`. A label that is not among them is kept."""
-    codes, written = _distinct(grid, column)
+def known_labels(
+    grid: Grid, column: int, rows: NDArray[np.bool_], classes: NDArray[Any]
+) -> NDArray[Any]:
+    """Return these rows' labels in the type of `classes`. One that is not among them is kept."""
+    codes, written, firsts = _distinct(grid, column, rows)
     known = classes.tolist()
     if isinstance(known[0], str):
         spellings = {_identity(label): label for label in known}
@@ -82,7 +116,7 @@ def known_labels(grid: Grid, column: int, classes: NDArray[Any]) -> NDArray[Any]
     for at, value in enumerate(values):
         if value is None or (classes.dtype == bool and value not in TRUTH.values()):
             cause = f"{quoted(written[at])} is not like the model's classes, {listed(known)}"
-            raise grid.error(_first(codes, at), column, cause)
+            raise grid.error(firsts[at], column, cause)
     exact = np.array(values)
     narrow = exact.astype(classes.dtype)
     return np.asarray((narrow if np.array_equal(narrow, exact) else exact)[codes])
@@ -102,21 +136,18 @@ def label_notes(labels: NDArray[Any]) -> list[str]:
     return notes + [f"{quoted(label)} is read as a label, not as a gap" for label in missing]
 
 
-def _distinct(grid: Grid, column: int) -> tuple[NDArray[np.intp], list[str]]:
-    """Return each row's index into the distinct labels, and those labels in file order."""
-    codes, cells = pd.factorize(grid.text(column))
+def _distinct(
+    grid: Grid, column: int, rows: NDArray[np.bool_]
+) -> tuple[NDArray[np.intp], list[str], list[int]]:
+    """Return these rows' indices into their distinct labels, the labels, and their first rows."""
+    codes, cells = pd.factorize(grid.text(column)[rows])
     written = [cell.strip() for cell in cells]
-    for at, label in enumerate(written):
-        if not label:
-            raise grid.error(_first(codes, at), column, "the cell is empty")
+    firsts = np.flatnonzero(rows)[np.unique(codes, return_index=True)[1]].tolist()
+    for row, label in zip(firsts, written, strict=True):
         if "\n" in label or len(label) > MAX_LABEL_LENGTH:
             cause = f"a label is one line of up to {MAX_LABEL_LENGTH} characters"
-            raise grid.error(_first(codes, at), column, f"{cause}; is a quote left open?")
-    return codes, written
-
-
-def _first(codes: NDArray[np.intp], code: int) -> int:
-    return int(np.argmax(codes == code))
+            raise grid.error(row, column, f"{cause}; is a quote left open?")
+    return codes, written, firsts
 
 
 def _whole(label: str) -> int | None:

@@ -13,6 +13,7 @@ from neurocores.build import CoreBuild
 from neurocores.core import CoreModel
 from neurocores.estimator import CoreEstimator
 from neurocores.registers import WORD_MASK
+from neurocores.table.encoding import Encoding
 from neurocores_flow.hdl.ports import CorePort, ports
 from neurocores_tb.catalogue import toplevel_of
 from neurocores_tb.env import Toplevel
@@ -137,10 +138,16 @@ class Export:
     def beats(self, layout: np.dtype[np.void]) -> int:
         return -(-8 * layout.itemsize // self.build.data_w)
 
+    @property
+    def encoding(self) -> Encoding | None:
+        return getattr(self.estimator, "encoding_", None)
+
     @cached_property
     def features(self) -> list[Feature]:
         low, high = self.estimator.scaling_.low, self.estimator.scaling_.high
         names = getattr(self.estimator, "feature_names_in_", [f"x{at}" for at in range(len(low))])
+        if self.encoding:
+            names = self.encoding.feature_names
         ranges = zip(names, low, high, strict=True)
         return [Feature(str(name), float(start), float(end)) for name, start, end in ranges]
 

@@ -40,7 +40,9 @@ class Trained:
 def holdout_of(rows: Rows, seed: int) -> Holdout | None:
     """Return the folds on which a model is scored. Refuse a table with nothing to learn."""
     _check(rows)
-    return None if rows.target is None else hold_out(rows.features, rows.target, seed)
+    if rows.target is None:
+        return None
+    return hold_out(rows.features, rows.target, seed, missing=rows.missing, clock=rows.clock)
 
 
 def train(

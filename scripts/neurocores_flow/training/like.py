@@ -10,6 +10,7 @@ import neurocores
 from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator
 from neurocores.modelfile import load
+from neurocores.table.encoding import Encoding
 from neurocores_flow.data import Rows
 from neurocores_flow.training.choice import CLASSIFIER, kind_of
 
@@ -19,6 +20,7 @@ class Deployed:
 
     def __init__(self, path: Path, core: str) -> None:
         self.path, self.old = path, load(path)
+        self.encoding: Encoding | None = getattr(self.old, "encoding_", None)
         if (other := neurocores.ESTIMATORS[type(self.old).__name__]) != core:
             raise InputError(f"{path} is a model for nc_{other}, not nc_{core}; train {other}")
 

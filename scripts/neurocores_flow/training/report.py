@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from neurocores_flow.data import Rows
 from neurocores_flow.data.cells import counted, listed, quoted
+from neurocores_flow.data.labels import FEW_LEVELS, names_classes
 from neurocores_flow.training.choice import CLASSIFIER, CLUSTERER, kind_of, settings_of
 from neurocores_flow.training.fitting import HeldOutPredictions, Trained
 from neurocores_flow.training.saved import SavedCheck
 
 _FAR_BEHIND = 0.1  # the baseline's score
-_MIN_COUNTER_ROWS = 10  # rows before 1, 2, 3 ... is taken for row numbers
 
 
 def summary(
@@ -32,18 +32,28 @@ def summary(
     if trained.trial:
         yield from _scores(trained.trial, saved)
     elif rows.target is not None:
-        yield "held out", "no score: too few rows to hold any out"
+        yield "held out", "no score: too few different rows to hold any out"
     yield "core", f"nc_{core} {build.text()}"
     yield "stored bits", f"{estimator.model_.stored_bits(build):,}"
+
+
+def task_notes(rows: Rows) -> Iterator[str]:
+    """Yield a note if a target of numbers could as well have been taken the other way."""
+    if rows.target is None:
+        return
+    if rows.target.dtype.kind == "f":
+        yield "the target is taken as a quantity; --task classify takes it as classes"
+    elif rows.target.dtype.kind == "i" and not names_classes(rows.target_name or ""):
+        if len(np.unique(rows.target)) > FEW_LEVELS:
+            yield "the target is taken as classes; --task regress takes it as a quantity"
 
 
 def notes(trained: Trained, rows: Rows) -> Iterator[str]:
     features = rows.features
     if (constant := (features == features[0]).all(axis=0)).any():
         yield f"constant, so of no use to the model: {_features(rows, constant)}"
-    counters = (features[1:] == features[:-1] + 1).all(axis=0)
-    if counters.any() and len(features) >= _MIN_COUNTER_ROWS:
-        yield f"counting the rows, yet used as a feature: {_features(rows, counters)}"
+    if trained.trial and (repeats := trained.trial.holdout.repeats):
+        yield f"repeating an earlier row's features, so held out with it: {counted(repeats, 'row')}"
     if (saturated := trained.estimator.saturated_).any():
         yield (
             f"a few outliers saturate, to leave codes for the rest, in "
@@ -98,6 +108,8 @@ def _scores(trial: HeldOutPredictions, saved: SavedCheck) -> Iterator[tuple[str,
     holdout = trial.holdout
     metric, linear = ("R2", "ridge") if holdout.regresses else ("accuracy", "logistic")
     folds = f", in {len(holdout.folds)} folds" if len(holdout.folds) > 1 else ""
+    if holdout.blocks:
+        folds = f", in {counted(len(holdout.folds), 'block')} {holdout.blocks}"
 
     def score(predictions: NDArray[Any]) -> str:
         return f"{metric} {holdout.score(predictions):.3f}"

@@ -146,7 +146,9 @@ def _read_rows(
     table: Path, target: str | None, inputs: int, header: bool | None, decimal: str | None
 ) -> Rows:
     """Read the table. By default, a last column that has no network input holds the labels."""
-    read = partial(training_rows, table, task="classify", header=header, decimal=decimal)
+    read = partial(
+        training_rows, table, as_is=True, task="classify", header=header, decimal=decimal
+    )
     try:
         rows = read(target or "none")
     except InputError:

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Prepares a DataFrame for `fit`, as `neurocores train` prepares a file."""
+
+import warnings
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from neurocores.errors import InputError
+from neurocores.fixed import Reals
+from neurocores.table.choice import choose
+from neurocores.table.encoding import UNUSED, Encoding, has_names
+from neurocores.table.values import values_of
+
+
+def training_frame(
+    frame: pd.DataFrame, y: Any, keep: Collection[str]
+) -> tuple[Reals, Any, Encoding]:
+    """Return the features and targets of the rows that have a target, and the encoding."""
+    named = has_names(frame)
+    labels = list(frame.columns)
+    keep = [keep] if isinstance(keep, str) else keep
+    if unknown := [name for name in keep if name not in labels]:
+        raise InputError(f"keep names {unknown[0]!r}, which is no column of X")
+    target = None if y is None or np.shape(y)[:1] != (len(frame),) else np.asarray(y)
+    if target is not None:
+        known = ~pd.isna(y if isinstance(y, pd.Series) else target)
+        known = np.asarray(known).reshape(len(frame), -1).all(axis=1)
+        if known.any() and not known.all():
+            frame, target = frame[known], target[known]
+            y = y[known].infer_objects() if isinstance(y, pd.Series | pd.DataFrame) else target
+    names = labels if named else [f"column {at + 1}" for at in range(len(labels))]
+    values = [values_of(series) for _, series in frame.items()]
+    choice = choose(names, values, target, named=named, keep=[labels.index(e) for e in keep])
+    encoding = choice.encoding
+    reasons = ", ".join(f"{labels[at]!r} as {why}" for at, why in choice.left_out.items())
+    if not encoding.used:
+        raise InputError(f"no feature is left: fit left out {reasons}; `keep` overrides that")
+    if reasons:
+        warnings.warn(f"fit left out {reasons}; `keep` overrides that", stacklevel=3)
+    pairs = zip(encoding.columns, values, strict=True)
+    features = encoding.encode([each for column, each in pairs if column.kind != UNUSED])
+    return encoding.filled(features), y, encoding

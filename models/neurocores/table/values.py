@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The values of one column, as numbers or as text. A missing value is NaN in both."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from neurocores.errors import InputError
+from neurocores.fixed import Ints, Reals
+
+Values = Reals | pd.Categorical
+
+# Whatever pandas reads as NaN is here, so that a file and its DataFrame have the same categories.
+_PLACEHOLDER = re.compile(r"(?i:-?nan|#?n/?a|<na>|null|#[a-z/0]+[!?])|None|\?|-|")
+_FEW_VALUES = 10
+_STRAY_SHARE = 0.05  # of the cells
+
+
+def as_text(cells: Any) -> pd.Categorical:
+    """Return the cells as text, without surrounding spaces, and with placeholders as missing."""
+    codes, distinct = pd.factorize(cells)
+    words = [
+        str(int(each) if isinstance(each, float) and each.is_integer() else each).strip()
+        for each in distinct
+    ]
+    known = [None if _PLACEHOLDER.fullmatch(word) else word for word in words]
+    merged, categories = pd.factorize(np.array([*known, None], dtype=object))
+    return pd.Categorical.from_codes(merged[codes], pd.Index(categories, dtype=object))
+
+
+def as_numbers(series: "pd.Series[Any]") -> Reals:
+    """Return a DataFrame's column as numbers, or raise an error that quotes a cell of text."""
+    if series.dtype.kind == "m":
+        series = series.dt.total_seconds()
+    if series.dtype.kind in "biuf":
+        return np.asarray(series.to_numpy(np.float64, na_value=np.nan))
+    text = as_text(series)
+    numbers = [_number(word) for word in text.categories]
+    if None in numbers:
+        word = text.categories[numbers.index(None)]
+        raise InputError(f"column {series.name!r}: {word!r} is not a number")
+    return np.asarray(np.array([*numbers, np.nan])[text.codes])
+
+
+def values_of(series: "pd.Series[Any]") -> Values:
+    """Return a DataFrame's column as numbers if it is meant to hold them, and else as text."""
+    if series.dtype.kind in "biufm":
+        return as_numbers(series)
+    text = as_text(series)
+    if series.dtype != "category" and meant_as_numbers(text, lambda e: _number(e) is not None):
+        return as_numbers(series)
+    return text
+
+
+def meant_as_numbers(text: pd.Categorical, is_number: Callable[[str], bool]) -> bool:
+    """Return whether any text among a column's numbers is a mistake, such as `4 kg`.
+
+    It is none among a few levels (2, 3, `5more`), or in codes of which some have letters.
+    """
+    counts = counts_of(text)
+    words = counts[np.array([not is_number(each) for each in text.categories], dtype=bool)]
+    if words.sum() <= _STRAY_SHARE * counts.sum():
+        return True
+    are_levels = len(counts) <= _FEW_VALUES and words.min() > 1
+    return bool(2 * words.sum() < counts.sum() and not are_levels and len(words) <= _FEW_VALUES)
+
+
+def counts_of(text: pd.Categorical) -> Ints:
+    """Return the number of rows of each of `text.categories`."""
+    return np.bincount(text.codes[text.codes >= 0], minlength=len(text.categories))
+
+
+def median(numbers: Reals) -> float:
+    """Return the median of the known numbers, or 0 if there are none."""
+    known = numbers[~np.isnan(numbers)]
+    known /= 2  # so that the mean of the middle two cannot overflow
+    return 2 * float(np.median(known, overwrite_input=True)) if len(known) else 0.0
+
+
+def _number(word: str) -> float | None:
+    if word.lower() in ("false", "true"):
+        return float(word.lower() == "true")
+    try:
+        return None if "_" in word else float(word)
+    except ValueError:
+        return None
