@@ -117,14 +117,13 @@ def hold_out(
     first_output = target.reshape(len(target), -1)[:, 0]
     classes = np.unique(first_output, return_inverse=True)[1]
     regresses = target.dtype.kind == "f"
-    visit = order if clock is None else np.argsort(clock, kind="stable")
     groups = _equal_rows(features)
-    leaders = visit[np.unique(groups[visit], return_index=True)[1]]  # each group's first row
+    leaders = order[np.unique(groups[order], return_index=True)[1]]  # whose fold a group takes
     can_leave = np.ones(len(leaders), dtype=bool)
     if not regresses:
         sizes = pd.Series(groups).groupby(classes).transform("nunique").to_numpy()
         can_leave[groups[sizes == 1]] = False
-    ranked = visit[np.argsort(classes[visit], kind="stable")]
+    ranked = order[np.argsort(classes[order], kind="stable")]
     ranked = ranked[can_leave[groups[ranked]]]
     dealt = ranked[leaders[groups[ranked]] == ranked]
     if len(dealt) < FOLDS:

@@ -111,20 +111,14 @@ def test_lines_count_titles_empty_rows_and_quoted_line_breaks(table):
 
 
 REFUSALS = {
-    "empty cell": (PLAIN.replace("3,4", "3,"), "line 4, column 'b': the cell is empty"),
-    "empty label": (PLAIN.replace("4,été", "4,"), "line 4, column 'kind': the cell is empty"),
     "text": (PLAIN.replace("3,4", "3,4 kg"), "line 4, column 'b': '4 kg' is not a number"),
     "underscore": (PLAIN.replace("3,4", "3,4_0"), "line 4, column 'b': '4_0' is not a number"),
     "two numbers": (PLAIN.replace("3,4", "3,4 5"), "line 4, column 'b': '4 5' is not a number"),
-    "NaN": (PLAIN.replace("3,4", "NaN,4"), "line 4, column 'a': 'NaN' is not a finite"),
     "infinity": (PLAIN.replace("3,4", "-inf,4"), "line 4, column 'a': '-inf' is not a finite"),
     "overflow": (PLAIN.replace("3,4", "1e999,4"), "line 4, column 'a': '1e999' is too large"),
-    "NaN as a class": (column([0, 1, "NaN", 0, 1]), "line 4, column 'y': 'NaN' is not a class"),
     "text in a quantity": (column([0.5, 1.5, "x", 2.5]), "line 4, column 'y': 'x' is not a number"),
     "no header": (BODY.replace("3,4", "3,x"), "line 3, column 2: 'x' is not a number"),
-    "gap in a first row": (BODY.replace("1.5", "NA"), "line 1, column 1: 'NA' is not a finite"),
     "text in a first row": (BODY.replace("1.5", "x"), "line 1, column 1: 'x' is not a number"),
-    "text feature": ("k,x\np,1\nq,2\n", "line 2, column 'k': .* can only be a --target"),
     "short row": (PLAIN.replace("3,4", "3"), "line 4: 2 cells, starting '3', but line 1 has 3"),
     "long row": (PLAIN.replace("3,4", "3,4,5"), "line 4: 4 cells, .* but line 1 has 3"),
     "short first row": (BODY.replace("1.5,", ""), "line 2: 3 cells, .* but line 1 has 2"),

@@ -62,10 +62,10 @@ def meant_as_numbers(text: pd.Categorical, is_number: Callable[[str], bool]) -> 
     """
     counts = counts_of(text)
     words = counts[np.array([not is_number(each) for each in text.categories], dtype=bool)]
-    if words.sum() <= _STRAY_SHARE * counts.sum():
-        return True
-    are_levels = len(counts) <= _FEW_VALUES and words.min() > 1
-    return bool(2 * words.sum() < counts.sum() and not are_levels and len(words) <= _FEW_VALUES)
+    if len(words) and len(counts) <= _FEW_VALUES and words.min() > 1:
+        return False
+    share = 0.5 if len(words) <= _FEW_VALUES else _STRAY_SHARE
+    return bool(not len(words) or words.sum() < share * counts.sum())
 
 
 def counts_of(text: pd.Categorical) -> Ints:

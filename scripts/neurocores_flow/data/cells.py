@@ -17,7 +17,10 @@ MINUS = "\u2212"
 TRUTH = {"false": 0, "true": 1}
 TARGET_NAMES = {"category", "class", "label", "output", "target"}
 
-_NUMBER = re.compile(rf"[-+{MINUS}]?[.,]?[0-9](?:[0-9.,]|[{GROUPING}][0-9]{{3}})*(?:[eE][-+]?\d+)?")
+_DOTTED = r".*\.[0-9]{1,2}\."  # a date, a version or an address
+_NUMBER = re.compile(
+    rf"(?!{_DOTTED})[-+{MINUS}]?[.,]?[0-9](?:[0-9.,]|[{GROUPING}][0-9]{{3}})*(?:[eE][-+]?\d+)?"
+)
 _MISSING = re.compile(r"[-+]?(?:nan|inf|infinity)|#?n/?a|<na>|null|\?|-|#[a-z/0]+[!?]|", re.I)
 _QUOTED_LENGTH = 40
 _LISTED = 8

@@ -81,7 +81,7 @@ def by_position(grid: Grid, count: int, target_at: int, target: str | None) -> C
 def overrides(
     grid: Grid, columns: Columns, drop: Sequence[str], keep: Sequence[str]
 ) -> tuple[set[int], set[int]]:
-    """Return the columns of --drop and of --keep. Each is a name, a number, or several by commas."""
+    """Return the columns of --drop and of --keep: names or numbers, alone or between commas."""
 
     def find(option: str, given: Sequence[str]) -> set[int]:
         parts = [

@@ -43,9 +43,9 @@ def task_notes(rows: Rows) -> Iterator[str]:
         return
     if rows.target.dtype.kind == "f":
         yield "the target is taken as a quantity; --task classify takes it as classes"
-    elif rows.target.dtype.kind == "i" and not names_classes(rows.target_name or ""):
-        if len(np.unique(rows.target)) > FEW_LEVELS:
-            yield "the target is taken as classes; --task regress takes it as a quantity"
+    is_coded = rows.target.dtype.kind == "i" and not names_classes(rows.target_name or "")
+    if is_coded and len(np.unique(rows.target)) > FEW_LEVELS:
+        yield "the target is taken as classes; --task regress takes it as a quantity"
 
 
 def notes(trained: Trained, rows: Rows) -> Iterator[str]:
