@@ -179,11 +179,13 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
                 # Names from a table's header must not make every plain array a cause for warning.
                 warnings.filterwarnings("ignore", "X does not have valid feature names")
                 return np.asarray(validate_data(self, X, dtype=np.float64, reset=False))
-        if not isinstance(X, pd.DataFrame):
-            X = check_array(X, dtype=None, ensure_all_finite=False)
-            if X.dtype.kind in "biuf" and X.shape[1] == len(self.scaling_.low):
-                return np.asarray(check_array(encoding.filled(X), dtype=np.float64))
-        return np.asarray(check_array(encoding.filled(encoding.encode_frame(pd.DataFrame(X)))))
+        table: Any = X
+        if not isinstance(table, pd.DataFrame):
+            array = check_array(X, dtype=None, ensure_all_finite=False)
+            if array.dtype.kind in "biuf" and array.shape[1] == len(self.scaling_.low):
+                return np.asarray(check_array(encoding.filled(array), dtype=np.float64))
+            table = pd.DataFrame(array)
+        return np.asarray(check_array(encoding.filled(encoding.encode_frame(table))))
 
     def _checked(
         self, X: ArrayLike, y: ArrayLike | None, *, first: bool, multi_output: bool = False

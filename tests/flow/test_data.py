@@ -369,8 +369,9 @@ def test_a_target_that_is_absent_empty_or_unwanted_is_none(table):
     assert rows_for(fitted(ART1), table("a,b_c,kind\n1,2,p\n")).target is None
     partial = table("a,b_c,kind\n1,2,p\n3,4,\n")
     assert rows_for(fitted(), partial, with_target=False).target is None
-    with pytest.raises(InputError, match="line 3, column 'kind': the cell is empty"):
-        rows_for(fitted(), partial)
+    rows = rows_for(fitted(), partial)
+    assert (rows.target.tolist(), rows.lines.tolist()) == (["p"], [2])
+    assert rows.notes == ("left out 1 row with no target, from line 3",)
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,7 @@ def test_set_takes_tuples_words_and_none(run):
     ],
 )
 def test_wrong_use_is_one_line_and_no_file(run, words, message):
-    write({0: np.arange(300), 1: np.arange(300) % 2, 2: 0}, np.arange(300) / 8)
+    write({0: np.arange(300) / 2, 1: np.arange(300) % 2, 2: 0}, np.arange(300) / 8)
     write([[1]], "p", "one.csv")
     write([[1], [1]], ["p", "q"], "flat.csv")
     done = run(f"train {words} -o m.npz", status=2)
@@ -228,7 +228,7 @@ def test_too_few_rows_give_a_model_and_no_score(run):
     write(np.c_[np.eye(10), np.arange(10)], np.arange(10))
     done = run("train art1 t.csv -o m.npz")
     assert done.line("held out").startswith("no score")
-    assert "counting the rows, yet used as a feature: 'x10'" in done.err
+    assert "left out, as a row counter: 'x10'" in done.err
 
 
 def test_outliers_saturate_only_where_that_scores_better(run):
@@ -324,11 +324,11 @@ def test_progress_rises_to_the_end_and_moves_within_a_fit(name):
 
 
 def test_predict_prints_labels_as_written_and_no_formula(run):
-    labels = ["007", "NA", "a,b", "é", "-1", "+", "=1+1", "@x", "-A1"]
+    labels = ["007", "NA", "EU", "a,b", "é", "-1", "+", "=1+1", "@x", "-A1"]
     write(np.eye(len(labels)), labels)
     Path("t.csv").write_text(Path("t.csv").read_text().replace("kind", "=kind"))
     run("train art1 t.csv -o m.npz")
-    expected = ["'=kind", "007", "NA", '"a,b"', "é", "-1", "+", "'=1+1", "'@x", "'-A1"]
+    expected = ["'=kind", "007", "NA", "EU", '"a,b"', "é", "-1", "+", "'=1+1", "'@x", "'-A1"]
     assert run("predict m.npz t.csv").out.splitlines() == expected
 
 

@@ -26,8 +26,7 @@ def training_frame(
         raise InputError(f"keep names {unknown[0]!r}, which is no column of X")
     target = None if y is None or np.shape(y)[:1] != (len(frame),) else np.asarray(y)
     if target is not None:
-        known = ~pd.isna(y if isinstance(y, pd.Series) else target)
-        known = np.asarray(known).reshape(len(frame), -1).all(axis=1)
+        known = ~np.asarray(pd.isna(target).reshape(len(frame), -1).any(axis=1))
         if known.any() and not known.all():
             frame, target = frame[known], target[known]
             y = y[known].infer_objects() if isinstance(y, pd.Series | pd.DataFrame) else target

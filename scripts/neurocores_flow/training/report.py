@@ -15,6 +15,7 @@ from neurocores_flow.training.fitting import HeldOutPredictions, Trained
 from neurocores_flow.training.saved import SavedCheck
 
 _FAR_BEHIND = 0.1  # the baseline's score
+_MANY_REPEATS = 0.05  # of the rows
 
 
 def summary(
@@ -52,8 +53,9 @@ def notes(trained: Trained, rows: Rows) -> Iterator[str]:
     features = rows.features
     if (constant := (features == features[0]).all(axis=0)).any():
         yield f"constant, so of no use to the model: {_features(rows, constant)}"
-    if trained.trial and (repeats := trained.trial.holdout.repeats):
-        yield f"repeating an earlier row's features, so held out with it: {counted(repeats, 'row')}"
+    repeats = trained.trial.holdout.repeats if trained.trial else 0
+    if repeats > _MANY_REPEATS * len(features):
+        yield f"{repeats:,} rows repeat another's features, and are only held out together with it"
     if (saturated := trained.estimator.saturated_).any():
         yield (
             f"a few outliers saturate, to leave codes for the rest, in "
