@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from pathlib import Path
 
-from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
 from neurocores_flow.compare.candidates import Candidate
 from neurocores_flow.reports.findings import Table, counts, new_figure
@@ -37,7 +37,7 @@ def draw(
     metric: str,
 ) -> None:
     """Plot the score against each cost. A core that does not fit has a hollow marker."""
-    costs = {
+    costs: dict[str, list[float]] = {
         "stored bits": [each.stored_bits for each in candidates],
         "cycles a sample": [each.size.cycles for each in candidates],
         "LUTs": [each.size.used.lut for each in candidates],
@@ -54,7 +54,7 @@ def draw(
         axes.set(xlabel=name, xscale="log", xlim=(min(values) / 2, max(values) * 2))
         if max(values) / min(values) < 20:
             axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.xaxis.set_minor_formatter(NullFormatter())
     panels[0].set_ylabel(f"held-out {metric}")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")

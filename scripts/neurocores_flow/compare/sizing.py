@@ -69,7 +69,7 @@ def size_to_fit(
 
 
 def _room(part: Part) -> Reals:
-    return np.array(astuple(part.capacity)) * [_MAX_LOGIC, 1, 1, 1]
+    return np.asarray(np.multiply(astuple(part.capacity), [_MAX_LOGIC, 1, 1, 1]))
 
 
 def _cycles(estimator: CoreEstimator[Any], samples: Records) -> float:
