@@ -3,7 +3,7 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from copy import copy
 from functools import partial
 from itertools import count
@@ -19,12 +19,14 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
 from neurocores import progress
+from neurocores.balance import row_weights
 from neurocores.build import CoreBuild
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
 from neurocores.frames import NO_LABEL
 from neurocores.holdout import hold_out
+from neurocores.reserved import reserved_labels
 from neurocores.scaling import Scaling
 from neurocores.table.encoding import Encoding
 from neurocores.table.frame import training_frame
@@ -136,11 +138,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return the integer model's predictions for the rows of X, which equal the core's."""
-        samples = self.samples(X)
-        frozen = copy(self.model_)
-        frozen.learning = False
-        parts = np.split(samples, range(_ROWS_AT_A_TIME, len(samples), _ROWS_AT_A_TIME))
-        return np.concatenate([self.decode(frozen.answer(part)) for part in parts])
+        return np.concatenate([self.decode(results) for results in self._results(X)])
 
     def check_state(self) -> None:
         """Raise an error if the fitted attributes are inconsistent, as those of a file may be."""
@@ -196,6 +194,14 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         features, targets = check(given, y, dtype=np.float64, order="C", multi_output=multi_output)
         return features, targets
 
+    def _results(self, X: ArrayLike) -> Iterator[Records]:
+        """Yield the integer model's results for the rows of X, in parts, with learning off."""
+        samples = self.samples(X)
+        frozen = copy(self.model_)
+        frozen.learning = False
+        for part in np.split(samples, range(_ROWS_AT_A_TIME, len(samples), _ROWS_AT_A_TIME)):
+            yield frozen.answer(part)
+
     def _smallest_build(self) -> CoreBuild:
         return self.model_.smallest_build()
 
@@ -228,6 +234,8 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         if self.whole_range is None and self.saturated_.any() and target is not None:
             random = check_random_state(clone(self).get_params().get("random_state", 0))
             holdout = hold_out(features, target, random.randint(2**31))
+        if holdout and getattr(self, "balance", False):
+            holdout = holdout.with_balance()
         fits, index = 1 + (2 * len(holdout.folds) if holdout else 0), count()
 
         def trial(features: Reals, target: NDArray[Any], *, whole_range: bool) -> Any:
@@ -278,9 +286,38 @@ class CoreClassifier(ClassifierMixin, CoreEstimator[ModelT]):
     """A classifier whose core gives an index into `classes_` in the result field `label`."""
 
     classes_: NDArray[Any]
+    balance: bool
+
+    @abstractmethod
+    def class_scores(self, results: Records) -> Reals:
+        """Return the scores [result, class] in the core's results. The first largest wins."""
+
+    @abstractmethod
+    def score_text(self) -> str:
+        """Return sentences for an export that say how `class_scores` reads a result."""
+
+    def decision_function(self, X: ArrayLike) -> Reals:
+        """Return each row's score for each class, made from the core's result alone.
+
+        With two classes it returns the second's score less the first's, which is positive exactly
+        where the second is predicted. A score is not a probability.
+        """
+        scores = np.concatenate([self.class_scores(results) for results in self._results(X)])
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def decode(self, results: Records) -> NDArray[Any]:
         return np.asarray(self.classes_[results["label"]])
+
+    def _winner_scores(self, results: Records, score: Reals | float) -> Reals:
+        """Return scores [result, class] that are zero but for each result's winner."""
+        scores = np.zeros((len(results), len(self.classes_)))
+        scores[np.arange(len(results)), results["label"]] = score
+        return scores
+
+    def _row_weights(self, labels: Ints) -> Ints:
+        if self.balance not in (False, True):
+            raise InputError(f"balance is {self.balance!r}; it must be True or False")
+        return row_weights(labels) if self.balance else np.ones(len(labels), np.int64)
 
     def _training_data(self, X: ArrayLike, y: ArrayLike | None) -> tuple[Reals, Ints]:
         return self._labelled(X, y)
@@ -298,16 +335,29 @@ class CoreClassifier(ClassifierMixin, CoreEstimator[ModelT]):
         check_classification_targets(targets)
         if first:
             self._reset_fitted(y)
-            self.classes_ = np.unique(targets if classes is None else classes)
-        elif classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+            self.classes_ = self._with_reserved(targets if classes is None else classes)
+        elif classes is not None and not np.array_equal(
+            self._with_reserved(classes), self.classes_
+        ):
             raise InputError(f"classes is {classes!r}, but the model has {self.classes_.tolist()}")
         unknown = np.setdiff1d(targets, self.classes_)
         if unknown.size:
             raise InputError(
                 f"the label {unknown.tolist()[0]!r} is not one of {self.classes_.tolist()}; "
-                "name every class in the first call of partial_fit"
+                "reserve it before the fit, or name every class in the first call of partial_fit"
             )
         return features, np.searchsorted(self.classes_, targets)
+
+    def _with_reserved(self, labels: ArrayLike) -> NDArray[Any]:
+        """Return the sorted classes: these labels, and any that the estimator reserves."""
+        known = np.unique(labels)
+        reserved = reserved_labels(getattr(self, "reserve", None), known)
+        return np.union1d(known, reserved) if reserved.size else known
+
+    def _unmet_reserved(self, labels: Ints) -> Ints:
+        """Return the indices of the reserved classes that have none of these rows."""
+        reserved = reserved_labels(getattr(self, "reserve", None), self.classes_)
+        return np.setdiff1d(np.searchsorted(self.classes_, reserved), labels)
 
 
 class CoreRegressor(MultiOutputMixin, RegressorMixin, CoreEstimator[ModelT]):

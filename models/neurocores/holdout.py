@@ -2,13 +2,14 @@
 """Scores a model on held-out rows, and compares it with a constant prediction."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from neurocores.balance import row_weights
 from neurocores.fixed import Ints, Reals
 from neurocores.table.values import median
 
@@ -31,6 +32,7 @@ class Holdout:
     missing: NDArray[np.bool_] | None = None  # the features that were filled in
     blocks: str = ""  # how the folds follow a clock, in words, if they do
     repeats: int = 0  # rows with the features of an earlier one
+    balanced: bool = False  # each class counts the same in a score, however few its rows
 
     @property
     def regresses(self) -> bool:
@@ -44,6 +46,10 @@ class Holdout:
     @property
     def truth(self) -> NDArray[Any]:
         return self.target[self.rows]
+
+    def with_balance(self) -> Self:
+        """Return a holdout that scores by balanced accuracy if a class is rare."""
+        return replace(self, balanced=not self.regresses and row_weights(self.target).max() > 1)
 
     def predictions(self, fit: Fit) -> NDArray[Any]:
         """Predict each held-out row with a model that was fitted without its fold."""
@@ -74,7 +80,7 @@ class Holdout:
         return np.full_like(truth, classes[counts.argmax()])
 
     def score(self, predictions: NDArray[Any]) -> float:
-        """Return the accuracy, or R² for a regression."""
+        """Return the accuracy, plain or balanced, or R² for a regression."""
         loss = self._losses(predictions).mean()
         return float(1 - (loss / self._losses(self.guess()).mean() if self.regresses else loss))
 
@@ -97,7 +103,11 @@ class Holdout:
         if self.regresses:
             squares = (predictions / self.unit - self.truth / self.unit) ** 2
             return np.asarray(squares.reshape(len(squares), -1).sum(axis=1))
-        return np.asarray(predictions != self.truth, dtype=np.float64)
+        wrong = np.asarray(predictions != self.truth, dtype=np.float64)
+        if not self.balanced:
+            return wrong
+        _, classes, counts = np.unique(self.truth, return_inverse=True, return_counts=True)
+        return np.asarray(wrong * counts.mean() / counts[classes])
 
 
 def hold_out(

@@ -141,7 +141,7 @@ def test_set_takes_tuples_words_and_none(run):
         ("lvq iris.csv --task regress", "lvq does not regress; train elm or mlp"),
         ("lvq iris.csv --target none", "lvq does not cluster; train art1"),
         ("art1 iris.csv --target none --task classify", "needs a target"),
-        ("lvq iris.csv --set size=3", "no parameter 'size'; choose from epochs, lanes, prot"),
+        ("lvq iris.csv --set size=3", "no parameter 'size'; choose from balance, epochs, lanes"),
         ("lvq iris.csv --set lanes", "write lanes=VALUE"),
         ("lvq iris.csv --set lanes=0", "lanes is 0"),
         ("lvq iris.csv --set lanes=true", "lanes is True"),

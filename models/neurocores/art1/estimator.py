@@ -14,11 +14,13 @@ from neurocores import progress
 from neurocores.art1.build import MAX_CATEGORIES, MAX_INPUTS, Art1Build
 from neurocores.art1.model import Art1Model
 from neurocores.art1.search import NO_CATEGORY, Outcome, vigilance_code
+from neurocores.balance import crowding
 from neurocores.core import Records
 from neurocores.errors import InputError
 from neurocores.estimator import CoreClassifier, CoreEstimator
 from neurocores.fixed import Ints, Reals
 from neurocores.frames import NO_LABEL
+from neurocores.reserved import Labels
 from neurocores.scaling import Scaling
 
 _DEFAULT_LEVELS = 16
@@ -109,9 +111,9 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
     def _fit_and_size(self, samples: Records) -> Records:
         """Run the epochs of `fit`, then choose the category capacity unless the user did."""
         results = self._run_epochs(samples, self.epochs)
-        if self.categories is None:
-            wanted = max(_GROWTH * self.model_.committed, _MIN_CAPACITY)
-            self.model_.categories = min(1 << (wanted - 1).bit_length(), MAX_CATEGORIES)
+        wanted = max(_GROWTH * self.model_.committed, _MIN_CAPACITY)
+        roomy = min(1 << (wanted - 1).bit_length(), MAX_CATEGORIES)
+        self.model_.categories = int(self.categories or roomy)
         return results
 
     def _learn_online(self, samples: Records) -> Records:
@@ -220,6 +222,10 @@ class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
         The vigilance at which each training sample's search starts, from 0 to 1.
     categories, levels, epochs, lanes : int
         As in `ART1`.
+    balance : bool
+        Whether the rows of a rare class count for more in `fit`, so that it is not ignored.
+    reserve : label or tuple of labels
+        Classes that have no rows yet. The core has room for each, and predicts it only once learnt.
     whole_range : bool or None
         True keeps each feature's outliers, False saturates them, and None chooses by score.
     random_state : int, RandomState or None
@@ -246,6 +252,8 @@ class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
         levels: int | None = None,
         epochs: int = 1,
         lanes: int = 1,
+        balance: bool = True,
+        reserve: Labels = None,
         whole_range: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
@@ -254,16 +262,33 @@ class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
         self.levels = levels
         self.epochs = epochs
         self.lanes = lanes
+        self.balance = balance
+        self.reserve = reserve
         self.whole_range = whole_range
         self.random_state = random_state
+
+    def class_scores(self, results: Records) -> Reals:
+        return self._winner_scores(results, (1 + results["overlap"]) / (1 + self.model_.inputs))
+
+    def score_text(self) -> str:
+        return (
+            f"The class `label` scores (1 + `overlap`) / {1 + self.model_.inputs}, and every other "
+            "class 0. The core gives no overlap with the runner-up, so this says how well a sample "
+            "fits its category, not how far it is from a boundary."
+        )
 
     def _fit(self, features: Reals, labels: Ints) -> None:
         """Train on shuffled rows. One of each class goes first, while categories are left."""
         self._start_supervised(features)
         order = check_random_state(self.random_state).permutation(len(labels))
         _, firsts = np.unique(labels[order], return_index=True)
-        order = np.concatenate([order[firsts], np.delete(order, firsts)])
-        self._fit_and_size(self.frames(self.scaling_.codes(features), labels)[order])
+        codes, others = self.scaling_.codes(features), np.delete(order, firsts)
+        left_out = crowding(codes.astype(float), labels, self._row_weights(labels))
+        order = np.concatenate([order[firsts], others[~np.isin(others, left_out)]])
+        # The reserved classes keep their share of the categories.
+        capacity = self.model_.categories
+        self.model_.categories = max(capacity * len(firsts) // len(self.classes_), 1)
+        self._fit_and_size(self.frames(codes, labels)[order])
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """Learn in one pass, as the core does. The first call fixes each feature's range."""

@@ -66,7 +66,13 @@ class _Elm(CoreEstimator[ElmModel]):
         return min(narrow, narrow.with_values({"DATA_W": OUTPUT.width}), key=self.model_.cycles)
 
     def _solve(
-        self, features: Reals, targets: Callable[[slice], Reals], outputs: int, *, one_gain: bool
+        self,
+        features: Reals,
+        targets: Callable[[slice], Reals],
+        outputs: int,
+        *,
+        one_gain: bool,
+        row_weights: Ints | None = None,
     ) -> Reals:
         """Fit `model_`, and return each output's gain in codes per unit of its target."""
         self._check_parameters()
@@ -88,7 +94,9 @@ class _Elm(CoreEstimator[ElmModel]):
             weights, biases = recipes.data_aware(codes, width, self.neurons, random)
         blank = np.zeros((self.neurons, outputs), dtype=np.int64)
         layer = ElmModel(weights, biases, blank, blank[0], self.activation == "relu", input_w=width)
-        fit = training.fit(layer, codes, targets, self.ridge, one_gain=one_gain)
+        fit = training.fit(
+            layer, codes, targets, self.ridge, one_gain=one_gain, row_weights=row_weights
+        )
         self.model_, self.ridge_ = fit.model, float(fit.ridge)
         return fit.gains
 
@@ -120,6 +128,8 @@ class ELMClassifier(CoreClassifier[ElmModel], _Elm):
         Bits of a feature. The paper's recipe ignores it, and uses codes from 1 to 128.
     lanes, taps : int
         The neurons, and the inputs of each, computed at once. They never change a result.
+    balance : bool
+        Whether the rows of a rare class count for more in `fit`, so that it is not ignored.
     whole_range : bool or None
         True keeps each feature's outliers, False saturates them, and None chooses by score.
     random_state : int, RandomState or None
@@ -136,19 +146,54 @@ class ELMClassifier(CoreClassifier[ElmModel], _Elm):
     ['b']
     """
 
+    def __init__(
+        self,
+        *,
+        neurons: int = 256,
+        activation: str = "relu",
+        recipe: str = "data-aware",
+        ridge: float | None = None,
+        width: int = 12,
+        lanes: int = 1,
+        taps: int = 2,
+        balance: bool = True,
+        whole_range: bool | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        super().__init__(
+            neurons=neurons,
+            activation=activation,
+            recipe=recipe,
+            ridge=ridge,
+            width=width,
+            lanes=lanes,
+            taps=taps,
+            whole_range=whole_range,
+            random_state=random_state,
+        )
+        self.balance = balance
+
+    def class_scores(self, results: Records) -> Reals:
+        return np.asarray(results["outputs"], np.float64)
+
+    def score_text(self) -> str:
+        return "The score of class i is `outputs[i]`."
+
     def _fit(self, features: Reals, labels: Ints) -> None:
         classes = np.arange(len(self.classes_))
 
         def one_hot(rows: slice) -> Reals:
             return np.asarray(labels[rows, None] == classes, dtype=np.float64)
 
-        self._solve(features, one_hot, len(classes), one_gain=True)
+        self._solve(
+            features, one_hot, len(classes), one_gain=True, row_weights=self._row_weights(labels)
+        )
 
 
 class ELMRegressor(CoreRegressor[ElmModel], _Elm):
     """An extreme learning machine for `nc_elm`, with one output per target.
 
-    Its parameters and `ridge_` are those of `ELMClassifier`.
+    Its parameters and `ridge_` are those of `ELMClassifier`, less `balance`.
 
     Attributes
     ----------

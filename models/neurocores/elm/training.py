@@ -31,12 +31,14 @@ def fit(
     ridge: float | None,
     *,
     one_gain: bool,
+    row_weights: Ints | None = None,
 ) -> OutputFit:
     """Keep the hidden layer of `layer`, and give it a shift, output weights and intercepts.
 
     targets: returns the targets [row, output] of a slice of rows, each within ±1.
     ridge: the penalty, as a share of a neuron's mean sum of squares; None for leave-one-out.
     one_gain: put all outputs on one scale, so that they can be compared.
+    row_weights: how many times each row counts; None for once.
     """
     parts = [slice(at, at + ROWS_AT_A_TIME) for at in range(0, len(codes), ROWS_AT_A_TIME)]
     if layer.relu:
@@ -50,7 +52,7 @@ def fit(
             progress.advance(1)
 
     progress.expect(len(parts) * (3 if ridge is None else 2))  # means, products, leave-one-out
-    problem, form = Ridge(blocks), Format(layer.weight_w)
+    problem, form = Ridge(blocks, row_weights), Format(layer.weight_w)
     unit = problem.energy / layer.neurons
 
     def gains_for(weights: Reals) -> Reals:

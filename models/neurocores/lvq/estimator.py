@@ -10,18 +10,23 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
 from neurocores import progress
+from neurocores.balance import oversampled
 from neurocores.build import CoreBuild
+from neurocores.core import Records
 from neurocores.errors import InputError
 from neurocores.estimator import LearningClassifier
 from neurocores.fixed import Format, Ints, Reals
 from neurocores.lvq.build import MAX_SIZE, LvqBuild
 from neurocores.lvq.model import LvqModel
+from neurocores.reserved import Labels
 from neurocores.scaling import Scaling
 
 _RULES = ("margin", "lvq1")
 _EPOCHS = 20
 _MAX_DEFAULT_UPDATES = 200_000  # a large table needs fewer passes, and no more time
 _MAX_UPDATES = 20_000_000  # that a user may ask for; their order is kept in memory
+_MIN_WIDTH_TO_RESERVE = 8
+_RESERVE_SHIFT = 6  # a move is 2**-this of the codes, while a reserved prototype has far to go
 
 
 class LVQClassifier(LearningClassifier[LvqModel]):
@@ -42,6 +47,10 @@ class LVQClassifier(LearningClassifier[LvqModel]):
         Bits of a feature.
     lanes : int
         Prototypes that the core compares at once. It never changes a result.
+    balance : bool
+        Whether the rows of a rare class count for more in `fit`, so that it is not ignored.
+    reserve : label or tuple of labels
+        Classes that have no rows yet. The core has room for each, and predicts it only once learnt.
     whole_range : bool or None
         True keeps each feature's outliers, False saturates them, and None chooses by score.
     random_state : int, RandomState or None
@@ -66,6 +75,8 @@ class LVQClassifier(LearningClassifier[LvqModel]):
         epochs: int | None = None,
         width: int = 16,
         lanes: int = 1,
+        balance: bool = True,
+        reserve: Labels = None,
         whole_range: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
@@ -74,6 +85,8 @@ class LVQClassifier(LearningClassifier[LvqModel]):
         self.epochs = epochs
         self.width = width
         self.lanes = lanes
+        self.balance = balance
+        self.reserve = reserve
         self.whole_range = whole_range
         self.random_state = random_state
 
@@ -81,13 +94,42 @@ class LVQClassifier(LearningClassifier[LvqModel]):
         capacity = self.build().values()["PROTOTYPES"] // classes
         return {"prototypes": max(min(self.prototypes, capacity), 1)}
 
+    def class_scores(self, results: Records) -> Reals:
+        return self._winner_scores(results, 1 - results["distance"] / self._distance_bound())
+
+    def score_text(self) -> str:
+        return (
+            f"The class `label` scores 1 - `distance` / {self._distance_bound()}, and every other "
+            "class 0. The core gives no distance to the runner-up, so this says how typical a "
+            "sample is of its class, not how far it is from a boundary."
+        )
+
+    def _distance_bound(self) -> int:
+        return int(self.model_.prototypes.shape[1]) << int(self.model_.width)
+
     def _fit(self, features: Reals, labels: Ints) -> None:
         random = self._start(features, labels)
         samples = self.frames(self.scaling_.codes(features), labels)
-        order = self._order(len(samples), random)
+        order = self._order(len(samples), oversampled(self._row_weights(labels)), random)
         for step, rows in zip(self._steps(), np.array_split(order, 4), strict=True):
             self.model_.step = step
             self._learn(samples[rows])
+        self._park(self._unmet_reserved(labels))
+
+    def _park(self, reserved: Ints) -> None:
+        """Put the prototypes of these classes where they never win, and let them move quickly.
+
+        The features span half of the codes. The mirror image of a prototype in a corner of that
+        span is no nearer to any sample than the prototype is, and loses a tie by its index.
+        """
+        model = self.model_
+        if (parked := np.isin(model.labels, reserved)).any():
+            corner = self.scaling_.most
+            others = model.prototypes[~parked]
+            outermost = others[abs(abs(others) - corner).sum(axis=1).argmin()]
+            mirrored = corner + abs(corner - abs(outermost))
+            model.prototypes[parked] = np.where(outermost < 0, -mirrored, mirrored)
+            model.step = self.width - _RESERVE_SHIFT
 
     def _smallest_build(self) -> CoreBuild:
         return super()._smallest_build().with_values({"LEARN": 1})
@@ -98,8 +140,8 @@ class LVQClassifier(LearningClassifier[LvqModel]):
             if self.model_.margin != (self.rule == "margin"):
                 self.model_.margin, self.model_.step = self.rule == "margin", self._steps()[-1]
 
-    def _order(self, rows: int, random: np.random.RandomState) -> Ints:
-        """Return the row of each update, over all epochs."""
+    def _order(self, rows: int, pool: Ints, random: np.random.RandomState) -> Ints:
+        """Return the row of each update, over all epochs, drawn from the row numbers in `pool`."""
         if self.epochs is None:
             updates = min(_EPOCHS * rows, _MAX_DEFAULT_UPDATES)
         else:
@@ -111,7 +153,7 @@ class LVQClassifier(LearningClassifier[LvqModel]):
                     f"the maximum is {_MAX_UPDATES:,}"
                 )
         progress.expect(updates)
-        passes = [random.permutation(rows) for _ in range(-(-updates // rows))]
+        passes = [random.permutation(pool) for _ in range(-(-updates // len(pool)))]
         return np.array(passes, dtype=np.int64).ravel()[:updates]
 
     def _steps(self) -> list[int]:
@@ -131,22 +173,31 @@ class LVQClassifier(LearningClassifier[LvqModel]):
                 f"nc_lvq holds {MAX_SIZE} features and {MAX_SIZE} prototypes, but this takes "
                 f"{features.shape[1]} and {counts.sum()} ({len(counts)} classes)"
             )
-        max_code = Format(self.width).max
+        max_code, reserved = Format(self.width).max, self._unmet_reserved(labels)
+        if reserved.size:
+            if self.rule != "margin" or self.width < _MIN_WIDTH_TO_RESERVE:
+                raise InputError(
+                    "to learn a reserved class takes rule=margin and a width of at least "
+                    f"{_MIN_WIDTH_TO_RESERVE}"
+                )
+            max_code //= 2  # the reserved prototypes wait in the other half of the codes
         self.scaling_ = Scaling.of(self._without_outliers(features), -max_code, max_code)
         codes = self.scaling_.codes(features)
         random: np.random.RandomState = check_random_state(self.random_state)
         # A class that partial_fit has not met yet starts in the middle of all rows.
+        classes = np.append(np.setdiff1d(range(len(counts)), reserved), reserved)
         centres = [
-            _centres(codes[labels == label] if rows[label] else codes, count, random)
-            for label, count in enumerate(counts)
+            _centres(codes[labels == label] if rows[label] else codes, counts[label], random)
+            for label in classes
         ]
         self.model_ = LvqModel(
             np.vstack(centres),
-            np.repeat(np.arange(len(counts)), counts),
+            np.repeat(classes, counts[classes]),
             self.width,
             margin=self.rule == "margin",
             step=self._steps()[0],
         )
+        self._park(reserved)
         return random
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from sklearn.utils import check_random_state
 
+from neurocores.balance import oversampled
 from neurocores.core import Records
 from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator, CoreRegressor, LearningClassifier
@@ -16,6 +17,7 @@ from neurocores.mlp.activation import ACTIVATIONS
 from neurocores.mlp.build import MAX_COLUMNS, MAX_LAYERS, MAX_NEURONS, MlpBuild
 from neurocores.mlp.initial import random_layer
 from neurocores.mlp.model import MAX_RATE, MlpModel
+from neurocores.reserved import Labels
 from neurocores.scaling import Scaling
 
 _MAX_STEPS = 300_000  # that a user may ask for
@@ -47,13 +49,15 @@ class _Mlp(CoreEstimator[MlpModel]):
         self.whole_range = whole_range
         self.random_state = random_state
 
-    def _train(self, features: Reals, loss: training.Loss, random: np.random.RandomState) -> None:
+    def _train(
+        self, features: Reals, loss: training.Loss, pool: Ints, random: np.random.RandomState
+    ) -> None:
         steps = training.default_steps(len(features))
         if self.epochs is not None:
             self._check_range("epochs", 0, max(_MAX_STEPS * training.BATCH // len(features), 1))
             steps = self.epochs * -(-len(features) // training.BATCH)
         codes = self.scaling_.codes(features)
-        self.model_ = training.train(self.model_, codes, loss, steps, random)
+        self.model_ = training.train(self.model_, codes, loss, steps, pool, random)
         self._set_rate(codes)
 
     def _update_learning(self, changed: set[str]) -> None:
@@ -117,6 +121,10 @@ class MLPClassifier(LearningClassifier[MlpModel], _Mlp):
         Passes of `fit` over the rows. None is 100, kept within 400 to 8,000 batches of 128 rows.
     weight_w, value_frac, lanes : int
         The HDL parameters of these names. `lanes` never changes a result.
+    balance : bool
+        Whether the rows of a rare class count for more in `fit`, so that it is not ignored.
+    reserve : label or tuple of labels
+        Classes that have no rows yet. The core has room for each, and predicts it only once learnt.
     whole_range : bool or None
         True keeps each feature's outliers, False saturates them, and None chooses by score.
     random_state : int, RandomState or None
@@ -133,18 +141,67 @@ class MLPClassifier(LearningClassifier[MlpModel], _Mlp):
     ['b']
     """
 
+    def __init__(
+        self,
+        *,
+        hidden: int | tuple[int, ...] = 32,
+        activation: str = "sigmoid",
+        rate: int | None = None,
+        epochs: int | None = None,
+        weight_w: int = 16,
+        value_frac: int = 7,
+        lanes: int = 1,
+        balance: bool = True,
+        reserve: Labels = None,
+        whole_range: bool | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        super().__init__(
+            hidden=hidden,
+            activation=activation,
+            rate=rate,
+            epochs=epochs,
+            weight_w=weight_w,
+            value_frac=value_frac,
+            lanes=lanes,
+            whole_range=whole_range,
+            random_state=random_state,
+        )
+        self.balance = balance
+        self.reserve = reserve
+
+    def class_scores(self, results: Records) -> Reals:
+        return np.asarray(results["outputs"] + self._winner_scores(results, 0.5))
+
+    def score_text(self) -> str:
+        return (
+            "The score of class i is `outputs[i]`, plus 0.5 if i is `label`. The half settles a "
+            "tie between rounded or saturated outputs as the core did."
+        )
+
     def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
-        return self._initialise(features, len(self.classes_), targets=False)
+        random = self._initialise(features, len(self.classes_), targets=False)
+        self._silence(self._unmet_reserved(labels))
+        return random
 
     def _fit(self, features: Reals, labels: Ints) -> None:
-        self._train(features, training.CrossEntropy(labels), self._start(features, labels))
+        random, pool = self._start(features, labels), oversampled(self._row_weights(labels))
+        self._train(features, training.CrossEntropy(labels), pool, random)
+        self._silence(self._unmet_reserved(labels))
+
+    def _silence(self, reserved: Ints) -> None:
+        """Make these outputs the mean of the others with the lowest bias, so that they lose."""
+        last = self.model_.layers[-1]
+        last[reserved] = np.delete(last, reserved, axis=0).mean(axis=0).round()
+        last[reserved, 0] = self.model_.weight.min
 
 
 class MLPRegressor(CoreRegressor[MlpModel], _Mlp):
     """A multilayer perceptron for `nc_mlp`, with a linear output for each target.
 
-    Its parameters are those of `MLPClassifier`. `fit` trains with Adam on standardised features
-    and targets, with a penalty on the weights that grows with the noise in the targets.
+    Its parameters are those of `MLPClassifier`, less `balance` and `reserve`. `fit` trains with
+    Adam on standardised features and targets, with a penalty on the weights that grows with the
+    noise in the targets.
 
     Attributes
     ----------
@@ -185,4 +242,4 @@ class MLPRegressor(CoreRegressor[MlpModel], _Mlp):
     def _fit(self, features: Reals, values: Reals) -> None:
         random = self._start(features, values)
         targets = self.model_.value.decode(self.target_codes(values))
-        self._train(features, training.SquaredError(targets), random)
+        self._train(features, training.SquaredError(targets), np.arange(len(features)), random)

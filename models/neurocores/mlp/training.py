@@ -65,8 +65,10 @@ class SquaredError:
         return error, _PRIOR * float((error**2).mean()) * len(rows) / len(self.targets)
 
 
-def train(model: MlpModel, codes: Ints, loss: Loss, steps: int, random: RandomState) -> MlpModel:
-    """Return the model after so many steps of Adam on the loss."""
+def train(
+    model: MlpModel, codes: Ints, loss: Loss, steps: int, pool: Ints, random: RandomState
+) -> MlpModel:
+    """Return the model after so many steps of Adam on the loss, over the row numbers in `pool`."""
     value, weight = model.value, model.weight
     features = value.decode(codes).astype(np.float32)
     layers = [weight.decode(layer).astype(np.float32) for layer in model.layers]
@@ -80,7 +82,7 @@ def train(model: MlpModel, codes: Ints, loss: Loss, steps: int, random: RandomSt
     order = np.empty(0, np.int64)
     for step in range(steps):
         while len(order) < BATCH:
-            order = np.append(order, random.permutation(len(codes)))
+            order = np.append(order, random.permutation(pool))
         rows, order = order[:BATCH], order[BATCH:]
         inputs, z_codes = [np.hstack([ones, features[rows]])], []
         for layer, activated in zip(layers, values, strict=False):

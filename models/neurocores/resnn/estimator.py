@@ -66,6 +66,8 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         Lanes of the inverse DCT. With 16 it keeps up with the neurons. It never changes a result.
     serial : bool
         Whether to multiply bit-serially, for a part with no DSP. It never changes a result.
+    balance : bool
+        Whether the rows of a rare class count for more in `fit`, so that it is not ignored.
     whole_range : bool or None
         True keeps each feature's outliers, False saturates them, and None chooses by score.
     random_state : int, RandomState or None
@@ -95,6 +97,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         epochs: int | None = None,
         lanes: int = 16,
         serial: bool = False,
+        balance: bool = True,
         whole_range: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
@@ -105,8 +108,15 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         self.epochs = epochs
         self.lanes = lanes
         self.serial = serial
+        self.balance = balance
         self.whole_range = whole_range
         self.random_state = random_state
+
+    def class_scores(self, results: Records) -> Reals:
+        return np.asarray(results["counts"], np.float64)
+
+    def score_text(self) -> str:
+        return "The score of class i is `counts[i]`."
 
     def _fit(self, features: Reals, labels: Ints) -> None:
         size = features.shape[1]
@@ -117,9 +127,10 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         transform = basis_matrix(size, kept_of(size, self.fr or 1), rows)
         # In one order in memory, or the sums would round differently, and the model differ.
         spectra = np.ascontiguousarray(input_strengths(self.scaling_.codes(features))) @ transform.T
-        self.fr_ = self.fr or _strongest_reduction(trainer, spectra, labels, seed)
+        weights = self._row_weights(labels)
+        self.fr_ = self.fr or _strongest_reduction(trainer, spectra, labels, weights, seed)
         progress.expect(trainer.steps)
-        fit = trainer.fit(spectra[:, : kept_of(size, self.fr_)], labels, seed)
+        fit = trainer.fit(spectra[:, : kept_of(size, self.fr_)], labels, seed, weights)
         layers = [fit.hidden.layer(size, rows), fit.output.layer(self.hidden)]
         self.model_ = ResnnModel(Network(layers, PRECISION))
 
@@ -198,7 +209,9 @@ def default_steps(rows: int) -> int:
     return min(max(_EPOCHS * rows // BATCH, _MIN_DEFAULT_STEPS), _MAX_DEFAULT_STEPS)
 
 
-def _strongest_reduction(trainer: Trainer, spectra: Floats, labels: Ints, seed: int) -> int:
+def _strongest_reduction(
+    trainer: Trainer, spectra: Floats, labels: Ints, weights: Ints, seed: int
+) -> int:
     rows, size = spectra.shape
     reductions = [fr for fr in _REDUCTIONS if size >= 2 * fr]
     if not reductions or rows * _TOLERANCE < 1:  # one row would be more than the tolerance
@@ -211,9 +224,10 @@ def _strongest_reduction(trainer: Trainer, spectra: Floats, labels: Ints, seed: 
     def accuracy(fr: int) -> float:
         inputs, right = spectra[:, : kept_of(size, fr)], []
         for fold in folds:
-            fit = trainer.fit(np.delete(inputs, fold, axis=0), np.delete(labels, fold), seed)
+            kept = np.delete(np.arange(rows), fold)
+            fit = trainer.fit(inputs[kept], labels[kept], seed, weights[kept])
             right.append(fit.labels(inputs[fold]) == labels[fold])
-        return float(np.concatenate(right).mean())
+        return float(np.average(np.concatenate(right), weights=weights[np.concatenate(folds)]))
 
     min_accuracy = accuracy(1) - _TOLERANCE
     return next((fr for fr in reductions if accuracy(fr) >= min_accuracy), 1)

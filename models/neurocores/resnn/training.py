@@ -20,6 +20,7 @@ from threadpoolctl import threadpool_limits
 
 from neurocores import progress
 from neurocores.adam import Adam, Floats, cosine_rate
+from neurocores.balance import oversampled
 from neurocores.fixed import Format, Ints
 from neurocores.resnn.build import Precision
 from neurocores.resnn.compression import Compressed
@@ -172,8 +173,14 @@ class Trainer:
     quantiser: Quantiser  # of the hidden layer; the output layer has the widest codes
     steps: int
 
-    def fit(self, inputs: Floats, labels: Ints, seed: int) -> TrainedNetwork:
-        """Train on `inputs` [row, K], the DCT of each row's input strengths."""
+    def fit(
+        self, inputs: Floats, labels: Ints, seed: int, weights: Ints | None = None
+    ) -> TrainedNetwork:
+        """Train on `inputs` [row, K], the DCT of each row's input strengths.
+
+        A row is drawn for a batch in proportion to its weight.
+        """
+        pool = np.arange(len(inputs)) if weights is None else oversampled(weights)
         random, transform = RandomState(seed), basis_matrix(self.hidden, self.hidden)
         first = _Learner(inputs, self.hidden, self.quantiser, _HIDDEN_START, random)
         typical = first.trained().currents(inputs[random.randint(len(inputs), size=16 * BATCH)])
@@ -183,7 +190,7 @@ class Trainer:
         )
         with threadpool_limits(1):  # the products are so small that threads only wait
             for step in range(self.steps):
-                rows = random.randint(len(inputs), size=BATCH)
+                rows = pool[random.randint(len(pool), size=BATCH)]
                 batch, output = inputs[rows], second.trained()
                 currents = first.trained().currents(batch)
                 kept = random.random_sample(currents.shape) >= _DROPOUT

@@ -63,6 +63,7 @@ def compare(
     holdout = fitting.holdout_of(rows, seed)
     if holdout is None:
         raise InputError("compare needs a target, and enough rows to hold some out; use train")
+    holdout = holdout.with_balance()  # as every classifier does by default
     require_library("matplotlib")
     from neurocores_flow.compare import report
 
@@ -89,6 +90,8 @@ def compare(
         raise InputError(f"no core takes this table; {left_out[0]}")
 
     metric, baselines = "R2" if holdout.regresses else "accuracy", baseline.scores(holdout)
+    if holdout.balanced:
+        metric = "balanced accuracy"
     title = f"{table.name} on the {device.title}: {counted(len(holdout.truth), 'held-out row')}"
     out.print(title, style="bold")
     for line in report.as_table(candidates, baselines, metric).aligned().splitlines():

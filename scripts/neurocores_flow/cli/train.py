@@ -43,6 +43,12 @@ def train(
         Path | None,
         typer.Option(metavar="OLD.npz", help="Make a model for the core exported for this one."),
     ] = None,
+    reserve: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="LABEL", help="A class that the core will learn later. It may repeat."
+        ),
+    ] = None,
     whole_range: Annotated[
         bool, typer.Option("--whole-range", help="Never saturate a feature's outliers.")
     ] = False,
@@ -85,8 +91,10 @@ def train(
         )
         template = choice.estimator_for(core, rows)
         if deployed:
-            deployed.configure(template, rows)
+            deployed.configure(template, rows, reserve)
         choice.configure(template, settings or [], seed)
+        if reserve:
+            choice.reserve_classes(template, reserve)
         if whole_range:
             template.set_params(whole_range=True)
         if deployed:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from neurocores.build import CoreBuild
 from neurocores.core import CoreModel
-from neurocores.estimator import CoreEstimator
+from neurocores.estimator import CoreClassifier, CoreEstimator
 from neurocores.registers import WORD_MASK
 from neurocores.table.encoding import Encoding
 from neurocores_flow.hdl.ports import CorePort, ports
@@ -158,6 +158,18 @@ class Export:
     @property
     def classes(self) -> list[str]:
         return [str(label) for label in getattr(self.estimator, "classes_", ())]
+
+    @property
+    def score_text(self) -> str | None:
+        """Return how to read a classifier's scores from a result."""
+        if not isinstance(self.estimator, CoreClassifier):
+            return None
+        text = self.estimator.score_text()
+        if len(self.classes) == 2:
+            text += (
+                " For a ROC curve or a threshold, take the score of class 1 less that of class 0."
+            )
+        return text
 
     @property
     def outputs(self) -> list[Output]:

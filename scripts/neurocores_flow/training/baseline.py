@@ -12,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 from threadpoolctl import threadpool_limits
 
+from neurocores.balance import row_weights
 from neurocores.fixed import Reals
 from neurocores.holdout import Holdout
 
@@ -48,6 +49,10 @@ def baseline_predictions(holdout: Holdout, *, boosting: bool = False) -> NDArray
             leaf = int(np.clip(len(rows) // 20, 1, 20))  # the default of 20 is for large tables
             last = kind(min_samples_leaf=leaf, early_stopping=False, random_state=0)
         pipeline = make_pipeline(MaxAbsScaler(), StandardScaler(), last)
-        return pipeline.fit(features[rows], target[rows] / unit if unit else target[rows])
+        weights = row_weights(target[rows]) if holdout.balanced else None
+        options = {f"{pipeline.steps[-1][0]}__sample_weight": weights}
+        return pipeline.fit(
+            features[rows], target[rows] / unit if unit else target[rows], **options
+        )
 
     return holdout.predictions(fit) * unit if unit else holdout.predictions(fit)

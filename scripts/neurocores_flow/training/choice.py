@@ -17,7 +17,7 @@ CLASSIFIER, REGRESSOR, CLUSTERER = "classifier", "regressor", "clusterer"  # sci
 
 _VERBS = {CLASSIFIER: "classify", REGRESSOR: "regress", CLUSTERER: "cluster"}
 _WORDS = {"none": None, "true": True, "false": False}
-_SEED = "random_state"
+_SEED, _RESERVE = "random_state", "reserve"
 
 
 def find_core(name: str) -> str:
@@ -76,6 +76,20 @@ def configure(estimator: CoreEstimator[Any], settings: Sequence[str], seed: int)
         parts = text.strip("()[]").split(",")
         values = tuple(_scalar(part.strip()) for part in parts if part.strip())
         estimator.set_params(**{name.lower(): values[0] if len(values) == 1 else values})
+
+
+def reserve_classes(estimator: CoreEstimator[Any], labels: Sequence[str]) -> None:
+    """Apply `--reserve`, or raise an error naming the cores that can learn a class in the field."""
+    if _RESERVE not in estimator.get_params():
+        classifiers = {
+            core: find_estimator(core, CLASSIFIER) for core in neurocores.ESTIMATORS.values()
+        }
+        able = sorted(core for core, each in classifiers.items() if hasattr(each, _RESERVE))
+        raise InputError(
+            f"{type(estimator).__name__} learns no class on the chip; --reserve is for the "
+            f"classifiers of {', '.join(able)}"
+        )
+    estimator.set_params(**{_RESERVE: tuple(label.strip() for label in labels)})
 
 
 def settings_of(estimator: CoreEstimator[Any]) -> list[str]:

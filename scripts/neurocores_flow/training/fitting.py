@@ -53,6 +53,8 @@ def train(
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> Trained:
     holdout = holdout_of(rows, seed)
+    if holdout and getattr(template, "balance", False):
+        holdout = holdout.with_balance()
     fits, index = 1 + (len(holdout.folds) if holdout else 0), count()
 
     def fit(features: Reals, target: NDArray[Any] | None, **params: Any) -> Any:

@@ -10,6 +10,7 @@ import neurocores
 from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator
 from neurocores.modelfile import load
+from neurocores.reserved import Labels, reserved_labels
 from neurocores.table.encoding import Encoding
 from neurocores_flow.data import Rows
 from neurocores_flow.training.choice import CLASSIFIER, kind_of
@@ -24,11 +25,12 @@ class Deployed:
         if (other := neurocores.ESTIMATORS[type(self.old).__name__]) != core:
             raise InputError(f"{path} is a model for nc_{other}, not nc_{core}; train {other}")
 
-    def configure(self, template: CoreEstimator[Any], rows: Rows) -> None:
+    def configure(self, template: CoreEstimator[Any], rows: Rows, reserve: Labels = None) -> None:
         """Give the template the old model's parameters, cut down to fit the new table."""
-        classes = 1
+        classes, reserve = 1, reserve or getattr(self.old, "reserve", None)
         if rows.target is not None and kind_of(template) == CLASSIFIER:
-            classes = len(np.unique(rows.target))
+            classes = len(known := np.unique(rows.target))
+            classes += len(np.setdiff1d(reserved_labels(reserve, known), known))
         fitting = self.old.params_to_fit_build(rows.features.shape[1], classes)
         params = self.old.get_params() | fitting
         template.set_params(**{key: params[key] for key in template.get_params() if key in params})

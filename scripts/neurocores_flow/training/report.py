@@ -2,11 +2,13 @@
 """The report of `train`: a summary, notes on the table, and warnings."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from neurocores.balance import class_weights
 from neurocores_flow.data import Rows
 from neurocores_flow.data.cells import counted, listed, quoted
 from neurocores_flow.data.labels import FEW_LEVELS, names_classes
@@ -14,6 +16,7 @@ from neurocores_flow.training.choice import CLASSIFIER, CLUSTERER, kind_of, sett
 from neurocores_flow.training.fitting import HeldOutPredictions, Trained
 from neurocores_flow.training.saved import SavedCheck
 
+_RECALLS_A_LINE, _MAX_RECALLS = 6, 30
 _FAR_BEHIND = 0.1  # the baseline's score
 _MANY_REPEATS = 0.05  # of the rows
 
@@ -26,6 +29,10 @@ def summary(
     size = f"{counted(len(rows.features), 'row')}, {counted(rows.features.shape[1], 'feature')}"
     yield "table", size
     yield "task", _task(trained, rows)
+    if rows.target is not None and getattr(estimator, "reserve", None) is not None:
+        reserved = np.setdiff1d(estimator.classes_, rows.target).tolist()
+        if reserved:
+            yield "reserved", f"{listed(reserved)}: never predicted until learnt on the chip"
     yield "estimator", " ".join([type(estimator).__name__, *settings_of(estimator)])
     left_open = [name for name, value in estimator.get_params().items() if value is None]
     if chosen := [each for each in left_open if hasattr(estimator, f"{each}_")]:
@@ -65,6 +72,11 @@ def notes(trained: Trained, rows: Rows) -> Iterator[str]:
         classes, counts = np.unique(rows.target, return_counts=True)
         if lone := classes[counts == 1].tolist():
             yield f"classes with one row are learnt, but not scored: {listed(lone)}"
+        if trained.estimator.balance and (rare := classes[class_weights(counts) > 1]).size:
+            yield (
+                "rare classes count for more, at some cost in plain accuracy: "
+                f"{listed(rare.tolist())}; --set balance=false counts every row once"
+            )
 
 
 def warnings(trained: Trained, saved: SavedCheck) -> Iterator[str]:
@@ -77,13 +89,16 @@ def warnings(trained: Trained, saved: SavedCheck) -> Iterator[str]:
     if not (trial := trained.trial):
         return
     holdout = trial.holdout
-    if not holdout.beats_guessing(trial.predictions):
+    plain = replace(holdout, balanced=False)
+    if not (holdout.beats_guessing(trial.predictions) or plain.beats_guessing(trial.predictions)):
         yield (
             "the model is no better than guessing, as far as "
             f"{counted(len(holdout.truth), 'held-out row')} can tell; is the target right?"
         )
         return
-    if holdout.score(trial.predictions) < holdout.score(trial.baseline) - _FAR_BEHIND:
+    behind = holdout.score(trial.predictions) < holdout.score(trial.baseline) - _FAR_BEHIND
+    # One row of a rare class can move a balanced score that far.
+    if behind and (not holdout.balanced or holdout.beats(trial.baseline, trial.predictions)):
         yield "the model is far behind the baseline; try another core, or --set its parameters"
     if not holdout.regresses:
         truth = holdout.truth
@@ -114,14 +129,34 @@ def _scores(trial: HeldOutPredictions, saved: SavedCheck) -> Iterator[tuple[str,
         folds = f", in {counted(len(holdout.folds), 'block')} {holdout.blocks}"
 
     def score(predictions: NDArray[Any]) -> str:
-        return f"{metric} {holdout.score(predictions):.3f}"
+        plain = f"{metric} {replace(holdout, balanced=False).score(predictions):.3f}"
+        return f"{plain}  balanced {holdout.score(predictions):.3f}" if holdout.balanced else plain
 
     rows = counted(len(holdout.truth), "row")
     yield "held out", f"{score(trial.predictions)}  the integer model, on {rows}{folds}"
+    if not holdout.regresses:
+        for at, line in enumerate(_recalls(holdout.truth, trial.predictions)):
+            yield "" if at else "recall", line
     yield "baseline", f"{score(trial.baseline)}  scikit-learn's {linear} regression"
     answer = "the mean" if holdout.regresses else quoted(holdout.guess()[0])
     yield "constant", f"{score(holdout.guess())}  always {answer}"
     yield "final fit", f"{score(saved.predictions)}  the stored model, which has seen those rows"
+
+
+def _recalls(truth: NDArray[Any], predictions: NDArray[Any]) -> Iterator[str]:
+    """Yield lines of each class's recall. With more than a line of them, the lowest come first."""
+    classes, index, counts = np.unique(truth, return_inverse=True, return_counts=True)
+    recalls = np.bincount(index, predictions == truth) / counts
+    order = np.arange(len(classes))
+    if len(classes) > _RECALLS_A_LINE:
+        order = recalls.argsort(kind="stable")
+    shown = [
+        f"{quoted(classes[at])} {recalls[at]:.2f} of {counts[at]:,}" for at in order[:_MAX_RECALLS]
+    ]
+    for start in range(0, len(shown), _RECALLS_A_LINE):
+        yield ", ".join(shown[start : start + _RECALLS_A_LINE])
+    if len(rest := order[_MAX_RECALLS:]):
+        yield f"and {len(rest):,} more, none below {recalls[rest[0]]:.2f}"
 
 
 def _features(rows: Rows, chosen: NDArray[np.bool_]) -> str:

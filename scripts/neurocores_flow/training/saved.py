@@ -58,5 +58,6 @@ def _shortfall(trial: HeldOutPredictions, predictions: NDArray[Any]) -> str | No
             return f"has lost classes that the scored fit found: {listed(lost)}"
     own, scored = holdout.score(predictions), holdout.score(trial.predictions)
     if own < scored - _TOLERANCE and holdout.beats(trial.predictions, predictions):
-        return f"scores {own:.3f} on rows where a fit that had not seen them scored {scored:.3f}"
+        scores = "has a balanced accuracy of" if holdout.balanced else "scores"
+        return f"{scores} {own:.3f} on rows where a fit that had not seen them scored {scored:.3f}"
     return None
