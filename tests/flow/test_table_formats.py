@@ -5,6 +5,7 @@ import gzip
 import io
 import os
 import zipfile
+from datetime import datetime
 
 import numpy as np
 import openpyxl
@@ -116,6 +117,24 @@ def test_a_sheet_keeps_its_row_numbers_and_other_sheets_are_noted(table):
         read_numbers(grid, [1], None)
 
 
+def test_dates_are_written_as_in_a_csv_file(table):
+    days, hours = [datetime(2020, 1, 2), None], [datetime(2020, 1, 2), datetime(2020, 1, 2, 3)]
+    cells = {
+        f"{name}{at + 4}": e[at % 2] for name, e in [("A", days), ("B", hours)] for at in range(4)
+    }
+    for content in (xlsx(**cells), parquet({"a": days, "b": hours})):
+        assert grid_of(table(content)).store.head[:2, :2].tolist() == [
+            ["2020-01-02", "2020-01-02 00:00:00"],
+            ["", "2020-01-02 03:00:00"],
+        ]
+
+
+def test_a_style_far_from_the_table_is_no_cell(table):
+    book = openpyxl.load_workbook(io.BytesIO(xlsx()))
+    book.active["XFD9"].number_format = "0.0"
+    assert grid_of(table(saved(book.save))).names == ("a", "b", "kind")
+
+
 def test_a_null_is_a_missing_cell(table):
     grid = grid_of(table(parquet({"a": [1, None], "on": [None, True], "k": [None, "p"]})))
     np.testing.assert_equal(
@@ -138,6 +157,7 @@ REFUSALS = {
     "pickle in npz": (lambda: saved(np.savez, FRAME.to_numpy()), "allow_pickle"),
     "two tables": (lambda: saved(np.savez, p=FEATURES, q=FEATURES), "save one matrix"),
     "two lengths": (lambda: saved(np.savez, X=FEATURES, y=[1]), r"'y \(1,\)'; save one matrix"),
+    "complex": (lambda: saved(np.save, FEATURES * 1j), "holds complex128"),
     "no rows": (lambda: saved(np.save, FEATURES[:0]), "is empty"),
     "lists": (lambda: parquet({"a": [[1], [2]]}), "has lists or records"),
     "long ARFF row": (lambda: (ARFF + "1,2,été,3\n").encode(), "as ARFF: .*format: 1,2,été,3"),

@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from datetime import datetime, time
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -29,9 +30,10 @@ MAX_COLUMNS = 4096
 MAX_CELLS = 200_000_000
 MAX_SLOW_CELLS = 50_000_000  # of xlsx and ARFF, whose libraries make an object of each
 MAX_RATIO = 100  # of a compressed file's unpacked size to its own, beyond an allowance
-ALLOWANCE = 256 * 2**20
+ALLOWANCE = 128 * 2**20
 XLSX_ALLOWANCE = 16 * 2**20  # less, as XML is slow to parse
 
+_SHEET_ROWS = 2**20  # the most that Excel has
 # liac-arff cuts the fraction off an `integer` and refuses a `date`, so both are read as text.
 _ARFF_AS_TEXT = re.compile(r"""^(\s*@attribute\s+('.*?'|".*?"|\S+)\s+)(integer|date)\b.*""", re.I)
 
@@ -48,6 +50,10 @@ class Frame:
     frame: pd.DataFrame
     is_named: bool = True
 
+    @property
+    def names(self) -> tuple[str, ...] | None:
+        return tuple(" ".join(str(e).split()) for e in self.frame) if self.is_named else None
+
 
 @contextmanager
 def open_table(path: Path) -> Iterator[Text | Frame]:
@@ -56,12 +62,15 @@ def open_table(path: Path) -> Iterator[Text | Frame]:
         try:
             file: IO[bytes] = stack.enter_context(path.open("rb"))
             if not file.seekable():
-                file = _copy(path, file, stack.enter_context(TemporaryFile()), MAX_BYTES)
+                file = _copy(path, file, stack.enter_context(TemporaryFile()))
             _check_bytes(path, size := file.seek(0, io.SEEK_END), MAX_BYTES)
             if _start(file, 2) == b"\x1f\x8b":
-                with _reading(path, "gzip"), gzip.open(file) as packed:
-                    file = _copy(path, packed, stack.enter_context(TemporaryFile()), _room(size))
-            yield _read(path, file, size)
+                with _reading(path, "gzip"), gzip.open(file) as unpacked:
+                    file = _copy(path, unpacked, stack.enter_context(TemporaryFile()), packed=file)
+            table = _read(path, file, size)
+            if isinstance(table, Frame) and table.frame.empty:
+                raise InputError(f"{path} is empty")
+            yield table
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
 
@@ -124,12 +133,21 @@ def _xlsx(path: Path, file: IO[bytes]) -> Text:
     book = load_workbook(file, read_only=True, data_only=True)
     sheet, *others = (each for each in book.worksheets if each.sheet_state == "visible")
     sheet.reset_dimensions()  # some programs write them wrongly
-    rows, width = [], 0
-    for row in sheet.values:
+    rows, width = list[list[object]](), 0
+    for row in map(list, islice(sheet.values, _SHEET_ROWS)):
+        while row and row[-1] is None:  # an empty cell that has a style
+            row.pop()
+        if row:
+            check_size(path, len(rows), width := max(width, len(row)), MAX_SLOW_CELLS)
         rows.append(row)
-        width = max(width, len(row))
-        check_size(path, len(rows) - 1, width, MAX_SLOW_CELLS)
-    frame = pd.DataFrame(rows, dtype=object).replace(r"\s*[\r\n]\s*", " ", regex=True)
+    while rows and not rows[-1]:
+        rows.pop()
+    frame = pd.DataFrame(rows, dtype=object)
+    for at in frame:
+        cells = [" ".join(e.splitlines()) if isinstance(e, str) else e for e in frame[at]]
+        if all(e.time() == time() for e in cells if isinstance(e, datetime)):
+            cells = [e.date() if isinstance(e, datetime) else e for e in cells]
+        frame[at] = pd.Series(cells, dtype=object)
     lines = (
         frame.iloc[at : at + 100].to_csv(header=False, index=False)
         for at in range(0, len(frame), 100)
@@ -150,7 +168,9 @@ def _parquet(path: Path, file: IO[bytes], size: int) -> Frame:
         raise InputError(f"{path} has lists or records, not cells, in {listed(nested)}")
     # A dictionary keeps a text that many rows repeat from being copied for each.
     frame = parquet.ParquetFile(file, read_dictionary=about.schema.names).read().to_pandas()
-    return Frame(frame.reset_index() if any(frame.index.names) else frame)
+    frame = frame.reset_index() if any(frame.index.names) else frame
+    dates = frame.select_dtypes(["datetime", "datetimetz"])
+    return Frame(frame.astype(dict.fromkeys(dates, "string")))
 
 
 def _arff(path: Path, lines: Iterator[str]) -> Frame:
@@ -175,14 +195,15 @@ def _arrays(path: Path, arrays: dict[str, np.ndarray]) -> Frame:
     check_size(path, rows, sum(len(each.dtype) or each[:1].size for each in parts.values()))
     frames = []
     for name, each in parts.items():
-        if each.dtype.names:
-            frames.append(pd.DataFrame(each))
+        values = each.astype(each.dtype.newbyteorder("="), copy=False)
+        if values.dtype.names:
+            frames.append(pd.DataFrame(values))
         else:
-            values = each.reshape(rows, each[:1].size)
-            values = np.char.decode(values) if values.dtype.kind == "S" else values
-            values = values.astype(values.dtype.newbyteorder("="), copy=False)
+            values = values.reshape(rows, each[:1].size)
             frames.append(pd.DataFrame(values, columns=[name] * values.shape[1], copy=False))
     frame = pd.concat(frames, axis=1)
+    if odd := [kind for kind in frame.dtypes if kind.kind in "cV"]:
+        raise InputError(f"{path} holds {odd[0]}, not real numbers or text")
     return Frame(frame, is_named=not wide and all(frame.columns) and "arr_0" not in arrays)
 
 
@@ -207,10 +228,13 @@ def _start(file: IO[bytes], count: int) -> bytes:
     return start
 
 
-def _copy(path: Path, source: IO[bytes] | gzip.GzipFile, copy: IO[bytes], limit: int) -> IO[bytes]:
+def _copy(
+    path: Path, source: IO[bytes] | gzip.GzipFile, copy: IO[bytes], packed: IO[bytes] | None = None
+) -> IO[bytes]:
+    """Copy a stream, which may be unpacking the file `packed`, until it passes a limit."""
     while block := source.read(2**20):
         copy.write(block)
-        _check_bytes(path, copy.tell(), limit)
+        _check_bytes(path, copy.tell(), _room(packed.tell()) if packed else MAX_BYTES)
     return copy
 
 

@@ -70,13 +70,9 @@ def table_rows(path: Path, lines: Iterator[str], layout: TableLayout) -> Iterato
         # Counting separators is many times quicker than splitting, and proves most rows right.
         bare = simply_quoted.sub("x", line, _FEW_QUOTED) if '"' in line else line
         used = bare.rstrip(f"{separator} \n")
-        count = used.count(separator) + 1
-        is_simple = '"' not in bare and not (separator == " " and "  " in f" {bare}")
-        if (
-            is_simple
-            and used[-1:].strip()
-            and 0 <= width - count <= bare.count(separator, len(used))
-        ):
+        fits = 0 <= width - 1 - used.count(separator) <= bare.count(separator, len(used))
+        is_padded = separator == " " and "  " in f" {bare}"
+        if fits and used[-1:].strip() and '"' not in bare and not is_padded:
             yield number, line
         elif line.strip():
             ahead, taken = tee(chain([line], lines))

@@ -3,7 +3,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -16,31 +15,24 @@ from neurocores_flow.data.store import NO_MARK
 
 _OTHER = {".": ",", ",": "."}
 _WORD = {".": "point", ",": "comma"}
-_BLOCK = 256  # rows that are transposed at a time, in the cache
 
 
-@dataclass(frozen=True)
 class _Spelling:
     """The syntax of numbers with one decimal mark."""
 
-    mark: str
-    number: re.Pattern[str]
-    plain: dict[int, int | None]  # translates to what `float` reads
+    def __init__(self, mark: str) -> None:
+        grouping = GROUPING + _OTHER[mark]
+        whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+)"
+        digits = rf"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)"
+        self.number = re.compile(rf"[-+{MINUS}]?{digits}(?:[eE][-+]?[0-9]+)?")
+        self.plain = str.maketrans(mark + MINUS, ".-", grouping)  # to what `float` reads
 
     def value(self, cell: str) -> float | None:
         cell = cell.strip()
         return float(cell.translate(self.plain)) if self.number.fullmatch(cell) else None
 
 
-def _spelling(mark: str) -> _Spelling:
-    grouping = GROUPING + _OTHER[mark]
-    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+)"
-    number = rf"[-+{MINUS}]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
-    plain = str.maketrans(mark + MINUS, ".-", grouping)
-    return _Spelling(mark, re.compile(number), plain)
-
-
-_SPELLINGS = {mark: _spelling(mark) for mark in _OTHER}
+_SPELLINGS = {mark: _Spelling(mark) for mark in _OTHER}
 
 
 def is_numeric(grid: Grid, column: int) -> bool:
@@ -60,13 +52,10 @@ def read_numbers(
         raise InputError(f"--decimal is {quoted(decimal)}; choose '.' or ','")
     mark, reason = (decimal, "--decimal asks for") if decimal else _find_mark(grid, columns)
     parsed = grid.store.parsed(NO_MARK if grid.store.likely_mark == NO_MARK else mark)
-    numbers, chosen = np.empty((grid.rows, len(columns))), np.array(columns, dtype=int)
-    step = _BLOCK * grid.width // max(len(columns), 1)
-    for start in range(0, grid.rows, step):
-        numbers[start : start + step] = parsed.numbers[chosen, start : start + step].T
+    numbers = parsed.take(columns)
     for at, column in enumerate(columns):
         if not parsed.is_plain[column] or (not missing and np.isnan(parsed.numbers[column]).any()):
-            numbers[:, at] = _column(grid, column, _SPELLINGS[mark], reason, missing)
+            numbers[:, at] = _column(grid, column, mark, reason, missing)
     return numbers
 
 
@@ -78,11 +67,7 @@ def _find_mark(grid: Grid, columns: Sequence[int]) -> tuple[str, str]:
         yield from ((at, store.head[:, at]) for at in columns)
         is_plain = store.parsed(store.likely_mark).is_plain
         yield from ((at, grid.text(at)) for at in columns if not is_plain[at])
-        if (
-            store.likely_mark == ","
-            or (store.likely_mark == "." and grid.separator == ";")
-            or doubt
-        ):
+        if doubt or store.likely_mark == "," or (store.likely_mark, grid.separator) == (".", ";"):
             yield from ((at, store.head[:, at]) for at in range(grid.width) if is_plain[at])
             yield from ((at, grid.text(at)) for at in columns if is_plain[at])
 
@@ -103,18 +88,18 @@ def _find_mark(grid: Grid, columns: Sequence[int]) -> tuple[str, str]:
     return ".", "the table has"
 
 
-def _column(grid: Grid, column: int, spelling: _Spelling, reason: str, missing: bool) -> Reals:
+def _column(grid: Grid, column: int, mark: str, reason: str, missing: bool) -> Reals:
     """Convert a column that pandas does not, or name its first faulty cell."""
     codes, cells = pd.factorize(grid.text(column))
     is_truth = next((cell for cell in cells if not is_missing(cell)), "").strip().lower() in TRUTH
     numbers = np.empty(len(cells))
     for at, cell in enumerate(cells):
-        value = TRUTH.get(cell.strip().lower()) if is_truth else spelling.value(cell)
+        value = TRUTH.get(cell.strip().lower()) if is_truth else _SPELLINGS[mark].value(cell)
         if value is None and missing and is_missing(cell) and "inf" not in cell.lower():
             value = np.nan
         if value is None or abs(value) == np.inf:
             row = int(np.argmax(codes == at))
-            raise grid.error(row, column, _fault(grid, row, column, spelling.mark, reason))
+            raise grid.error(row, column, _fault(grid, row, column, mark, reason))
         numbers[at] = value
     return numbers[codes]
 

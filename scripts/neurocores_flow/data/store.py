@@ -1,27 +1,33 @@
 # SPDX-License-Identifier: Apache-2.0
 """A table's cells, which pandas converts to text or to numbers when they are first needed."""
 
+import io
+import os
 import re
 import weakref
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import IO, Any
+from typing import IO, Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from neurocores.errors import InputError
-from neurocores.fixed import Reals
+from neurocores.fixed import Ints, Reals
 from neurocores_flow.data.cells import Cells
 
 HEAD = 100  # rows that stand for the table
 NO_MARK = "\x01"  # as a decimal mark, it leaves every cell with a point or a comma unparsed
 
-_CHUNK = 4_000_000  # cells parsed at a time
+_T = TypeVar("_T")
+_CHUNK = 2_000_000  # cells that a thread parses at a time
+_THREADS = min(4, os.cpu_count() or 1)
+_BLOCK = 2**17  # cells that are transposed at a time, in the cache
 _TEXT_BATCH = 500_000  # cells that are worth converting to text along with a column
 _GAPS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "?", "-"]
 _FRACTION = re.compile(r"^[-+ ]*\d*([.,])\d+(?:[eE][-+]?\d+)? *$", re.MULTILINE)
@@ -34,6 +40,14 @@ class Parsed:
     numbers: Reals  # [column, row], with NaN for a missing cell
     is_plain: NDArray[np.bool_]  # [column]; only these columns of `numbers` are valid
 
+    def take(self, columns: Sequence[int]) -> Reals:
+        """Return a copy of some columns [row, column]."""
+        chosen, step = np.array(columns, dtype=int), _BLOCK // max(len(columns), 1)
+        taken = np.empty((self.numbers.shape[1], len(columns)))
+        for start in range(0, len(taken), step):
+            taken[start : start + step] = self.numbers[chosen, start : start + step].T
+        return taken
+
 
 @dataclass(eq=False)
 class Store(ABC):
@@ -43,16 +57,16 @@ class Store(ABC):
     _parsed: dict[str, Parsed] = field(default_factory=dict, init=False)
 
     @abstractmethod
-    def _as_text(self, columns: list[int], rows: int) -> Cells:
-        """Return the first rows of some columns as text [row, column]."""
+    def _as_text(self, rows: range, columns: list[int]) -> Cells:
+        """Return a part of the table as text [row, column]."""
 
     @abstractmethod
-    def _chunks(self, mark: str, rows: int) -> Iterator[pd.DataFrame]:
-        """Yield the table, so many rows at a time, with its columns numbered from 0."""
+    def _as_numbers(self, rows: range, mark: str) -> pd.DataFrame:
+        """Return some rows, with a numeric type for each column that can have one."""
 
     @cached_property
     def head(self) -> Cells:
-        return self._as_text(list(range(self.width)), min(HEAD, self.rows))
+        return self._as_text(range(min(HEAD, self.rows)), list(range(self.width)))
 
     @cached_property
     def likely_mark(self) -> str:
@@ -68,21 +82,29 @@ class Store(ABC):
     def parsed(self, mark: str) -> Parsed:
         """Return the columns that are plain numbers with this decimal mark."""
         if mark not in self._parsed:
-            numbers, is_plain = np.empty((self.width, self.rows)), np.ones(self.width, bool)
-            start = 0
-            for chunk in self._chunks(mark, _CHUNK // self.width):
-                is_plain &= [kind.kind in "iuf" for kind in chunk.dtypes]
-                plain = chunk.loc[:, is_plain].to_numpy(na_value=np.nan, dtype=float)
-                numbers[is_plain, start : start + len(chunk)] = plain.T
-                start += len(chunk)
-            is_plain &= [not np.isinf(column).any() for column in numbers]
-            self._load(np.flatnonzero(~is_plain).tolist())
-            self._parsed[mark] = Parsed(numbers, is_plain)
+            numbers = np.empty((self.width, self.rows))
+
+            def parse(rows: range) -> NDArray[np.bool_]:
+                chunk = self._as_numbers(rows, mark)
+                is_plain = np.array([kind.kind in "iuf" for kind in chunk.dtypes])
+                plain = chunk.loc[:, is_plain].to_numpy(dtype=float).T
+                numbers[is_plain, rows.start : rows.stop] = plain
+                is_plain[is_plain.copy()] = ~np.isinf(plain).any(axis=1)
+                return is_plain
+
+            self._parsed[mark] = Parsed(numbers, np.all(self._by_chunk(parse), axis=0))
+            self._load(np.flatnonzero(~self._parsed[mark].is_plain).tolist())
         return self._parsed[mark]
 
     def _load(self, columns: list[int]) -> None:
         if columns := [at for at in columns if at not in self._texts]:
-            self._texts.update(zip(columns, self._as_text(columns, self.rows).T, strict=True))
+            cells = np.concatenate(self._by_chunk(lambda rows: self._as_text(rows, columns)))
+            self._texts.update(zip(columns, cells.T, strict=True))
+
+    def _by_chunk(self, job: Callable[[range], _T]) -> list[_T]:
+        rows, step = range(self.rows), _CHUNK // self.width
+        with ThreadPoolExecutor(_THREADS) as pool:
+            return list(pool.map(job, (rows[start : start + step] for start in rows[::step])))
 
 
 class Spool:
@@ -96,54 +118,59 @@ class Spool:
 @dataclass(eq=False)
 class CsvStore(Store):
     spool: Spool  # the rows alone, in UTF-8
+    offsets: Ints  # of each row, and of the end
     separator: str
-    place: str  # of the last row, for a message
-    start: int = 0  # the offset of the first row
+    place: str  # of the last row, which alone can have an open quote
     margin: int = 0  # empty columns at the left
 
-    def _as_text(self, columns: list[int], rows: int) -> Cells:
-        (frame,) = self._read(columns, rows, rows, dtype=object, na_filter=False)
-        return frame.to_numpy(dtype=object)
+    def without_margin(self) -> Self:
+        for at in range(self.width):
+            if any(map(str.strip, self.head[:, at])) or any(map(str.strip, self.text(at))):
+                break
+        return replace(self, width=self.width - at, margin=at) if at else self
 
-    def _chunks(self, mark: str, rows: int) -> Iterator[pd.DataFrame]:
-        options = {"na_values": _GAPS, "keep_default_na": False, "low_memory": False, **_EXACT}
-        return self._read(list(range(self.width)), self.rows, rows, decimal=mark, **options)
+    def without_first_row(self) -> Self:
+        return replace(self, rows=self.rows - 1, offsets=self.offsets[1:])
 
-    def _read(
-        self, columns: list[int], rows: int, step: int, **options: Any
-    ) -> Iterator[pd.DataFrame]:
-        self.spool.file.seek(self.start)
-        options |= {"usecols": [self.margin + at for at in columns], "skipinitialspace": True}
+    def _as_text(self, rows: range, columns: list[int]) -> Cells:
+        return self._read(rows, columns, dtype=object, na_filter=False).to_numpy(dtype=object)
+
+    def _as_numbers(self, rows: range, mark: str) -> pd.DataFrame:
+        options = {"decimal": mark, "na_values": _GAPS, "keep_default_na": False, **_EXACT}
+        return self._read(rows, range(self.width), **options)
+
+    def _read(self, rows: range, columns: Sequence[int], **options: Any) -> pd.DataFrame:
+        start, stop = self.offsets[[rows.start, rows.stop]]
         try:
-            for chunk in pd.read_csv(
-                self.spool.file,
+            frame: pd.DataFrame = pd.read_csv(
+                io.BytesIO(os.pread(self.spool.file.fileno(), stop - start, start)),
                 sep=self.separator,
                 header=None,
-                nrows=rows,
-                chunksize=step,
+                usecols=[self.margin + at for at in columns],
+                skipinitialspace=True,
+                low_memory=False,
                 **options,
-            ):
-                rows -= len(chunk)
-                yield chunk
+            )
         except pd.errors.ParserError:
             raise InputError(f"{self.place}: a quote is left open") from None
-        if rows:
+        if len(frame) != len(rows):
             raise InputError(f"{self.place}: quotes above it leave the rows unclear")
+        return frame
 
 
 @dataclass(eq=False)
 class FrameStore(Store):
     frame: pd.DataFrame
 
-    def _as_text(self, columns: list[int], rows: int) -> Cells:
-        cells = np.empty((rows, len(columns)), dtype=object)
+    def _as_text(self, rows: range, columns: list[int]) -> Cells:
+        cells = np.empty((len(rows), len(columns)), dtype=object)
         for at, column in enumerate(columns):
-            codes, values = pd.factorize(self.frame.iloc[:rows, column])
-            texts = list(values.astype(str))
+            codes, values = pd.factorize(self.frame.iloc[rows.start : rows.stop, column])
+            texts = [e.decode(errors="replace") if isinstance(e, bytes) else str(e) for e in values]
             if values.dtype.kind == "f":
                 texts = [text.removesuffix(".0") for text in texts]
             cells[:, at] = np.array([*texts, ""], dtype=object)[codes]  # a missing cell's is -1
         return cells
 
-    def _chunks(self, mark: str, rows: int) -> Iterator[pd.DataFrame]:
-        return (self.frame.iloc[start : start + rows] for start in range(0, self.rows, rows))
+    def _as_numbers(self, rows: range, mark: str) -> pd.DataFrame:
+        return self.frame.iloc[rows.start : rows.stop]
