@@ -27,6 +27,7 @@ from neurocores_flow.export import (
     default_name,
     write_folder,
 )
+from neurocores_flow.export.text import c_string
 from neurocores_flow.hdl.vhdl import Conversion
 from neurocores_flow.tools import require
 
@@ -375,6 +376,47 @@ def test_the_c_header_reproduces_the_estimator(kind, tmp_path):
     in_beats_of_seven = results.itemsize + -results.itemsize % 7
     assert printed("bytes") == [f"{len(beats(samples[0]))} {in_beats_of_seven}"]
     assert printed("address") == [str(model.registers()["built.lanes"].address)]
+
+
+CELLS_PROGRAM = r"""
+#include <math.h>
+#include <stdio.h>
+#include "readme.h"
+
+int main(void)
+{
+    const struct dut_cell rows[][DUT_COLUMNS] = {ROWS};
+    uint8_t sample[DUT_SAMPLE_BYTES];
+    for (size_t at = 0; at < sizeof rows / sizeof *rows; at++) {
+        ask_by_columns(sample, rows[at]);
+        fwrite(sample, sizeof sample, 1, stdout);
+    }
+    return fputs(dut_columns[0], stdout) < 0;
+}
+"""
+
+
+def test_the_c_header_encodes_categories_and_gaps_as_the_estimator_does(tmp_path):
+    words = [*LABELS, "a", "ab"]
+    X = pd.DataFrame({COLUMNS[0]: words * 4, COLUMNS[1]: np.arange(20) ** 2 / 7})
+    estimator = package.LVQClassifier(epochs=1).fit(X, [0, 1] * 10)
+    design = Export("dut", estimator)
+    write_folder(folder := tmp_path / "out", contents(design, Vectors.of(design, count=2)))
+    rows = [(word, x) for word in [*words, "abc", "", None] for x in (3.5, np.nan)]
+    cells = ", ".join(
+        f"{{{{0, {'NULL' if word is None else c_string(word)}}}, {{{str(x).upper()}, NULL}}}}"
+        for word, x in rows
+    )
+    (folder / "main.c").write_text(CELLS_PROGRAM.replace("ROWS", cells))
+    readme = (folder / "README.md").read_text()
+    (folder / "readme.h").write_text(re.search(r"```c\n(.*?)```", readme, re.DOTALL)[1])
+    done = run(["cc", "-std=c99", *WARNINGS, "-o", "main", "main.c"], folder)
+    assert (done.returncode, done.stdout) == (0, "")
+    samples = estimator.samples(pd.DataFrame(rows, columns=X.columns))
+    beats = b"".join(each.tobytes() + bytes(-each.itemsize % 2) for each in samples)
+    output = subprocess.run([folder / "main"], capture_output=True, check=True).stdout
+    assert output == beats + COLUMNS[0].encode()
+    assert r'| `cells[0]` | say "\*/" \\ | 0 to 4 |' in readme
 
 
 def test_the_users_text_stays_text_in_the_readme_and_out_of_everything_else():

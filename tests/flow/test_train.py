@@ -224,6 +224,20 @@ def test_few_rows_a_class_of_one_and_extreme_scales(run, core):
     assert run("predict m.npz t.csv").out.split()[1:] == list(map(str, labels))
 
 
+def test_a_clock_does_not_score_and_predict_answers_rows_with_gaps(run):
+    noise = np.random.default_rng(0).normal(size=90)
+    table = {"ms": np.arange(90) * 16, "x": noise, "site": [*"ab"] * 45, "y": np.arange(90) // 30}
+    pd.DataFrame(table).to_csv("t.csv", index=False)
+    done = run("train elm t.csv -o m.npz")
+    assert "no better than guessing" in done.err
+    assert done.line("held out").endswith("in 5 blocks of each class's time")
+    Path("new.csv").write_text("x,site,y\n1,a,0\n?,c,\n,,1\n")
+    assert len(run("predict m.npz new.csv").out.splitlines()) == 1 + 3
+    assert run("train elm t.csv -o m.npz --keep ms --drop x --drop site").score() > 0.7
+    run("train elm t.csv -o new.npz --like m.npz")
+    assert load("new.npz").feature_names_in_.tolist() == ["ms"]
+
+
 def test_too_few_rows_give_a_model_and_no_score(run):
     write(np.c_[np.eye(10), np.arange(10)], np.arange(10))
     done = run("train art1 t.csv -o m.npz")

@@ -191,6 +191,10 @@ def scaling(header):
     return header["state"]["scaling_"]["fields"]
 
 
+def first_column(header):
+    return header["state"]["encoding_"]["fields"]["columns"][0]["fields"]
+
+
 DISAGREEMENTS = {
     "format": lambda header: header.update(format="other"),
     "estimator": lambda header: header.update(estimator="Other"),
@@ -198,6 +202,9 @@ DISAGREEMENTS = {
     "method": lambda header: header["state"].update(predict=1),
     "no model": lambda header: header["state"].pop("model_"),
     "features": lambda header: header["state"].update(n_features_in_=3),
+    "kind": lambda header: first_column(header).update(kind="other"),
+    "fill": lambda header: first_column(header).update(fill=float("nan")),
+    "categories": lambda header: first_column(header).update(kind="category", categories=[*"ab"]),
     "target": lambda header: header["state"].update(target_at_=5),
     "range": lambda header: scaling(header).update(
         low=scaling(header)["high"], high=scaling(header)["low"]

@@ -146,7 +146,7 @@ class Export:
     def features(self) -> list[Feature]:
         low, high = self.estimator.scaling_.low, self.estimator.scaling_.high
         names = getattr(self.estimator, "feature_names_in_", [f"x{at}" for at in range(len(low))])
-        if self.encoding:
+        if self.encoding and self.encoding.named:
             names = self.encoding.feature_names
         ranges = zip(names, low, high, strict=True)
         return [Feature(str(name), float(start), float(end)) for name, start, end in ranges]
