@@ -70,7 +70,7 @@ LEFT_OUT = [
         ("when", days(form, step), "a clock")
         for step, forms in {
             "D": ["%d.%m.%Y", "%m/%d/%Y", "%d/%m/%Y", "%Y/%m/%d", "%b %d, %Y", "%d-%b-%y"],
-            "min": ["%H:%M", "%H:%M:%S", "%Y-%m-%dT%H:%M:%S+02:00", "%d.%m.%Y %H:%M"],
+            "min": ["%m/%d/%y %H:%M", "%H:%M", "%H:%M:%S", "%Y-%m-%dT%H:%M:%S+02:00", "%d.%m.%Y %H:%M"],
         }.items()
         for form in forms
     ),

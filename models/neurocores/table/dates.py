@@ -13,6 +13,12 @@ from neurocores.fixed import Reals
 _ISO = "ISO8601"
 _DATE = re.compile(r"\d[-/. ]\w+[-/., ]+\d|\d:\d\d|^\d{4}-\d\d$|^[A-Za-z]{3,9}\.? \d+,? \d{4}")
 _TIMES_OF_DAY = ("%H:%M:%S", "%H:%M:%S.%f", "%H:%M", "%I:%M %p", "%I:%M:%S %p")
+# pandas guesses no format with a year of two digits.
+_SHORT_YEARS = [
+    date + time
+    for date in ("%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%y", "%d-%b-%y")
+    for time in ("", " %H:%M", " %H:%M:%S")
+]
 _SAMPLE = 500  # distinct cells that tell the format
 _PARSED_SHARE = 0.9
 
@@ -31,7 +37,7 @@ def date_format(text: pd.Categorical) -> str | None:
         warnings.simplefilter("ignore", UserWarning)  # that the cell allows only the other order
         guesses = [guess_datetime_format(dated[0], each) for each in (day_first, not day_first)]
     best, best_rank = None, (0, 0.0)
-    for form in filter(None, [_ISO, *guesses, *_TIMES_OF_DAY]):
+    for form in filter(None, [_ISO, *guesses, *_SHORT_YEARS, *_TIMES_OF_DAY]):
         times = _parsed(words, form).dropna()
         if len(times) >= _PARSED_SHARE * len(words) and not form.startswith("%Y-%d"):
             rank = (len(times), -np.abs(np.diff(_seconds(times))).sum())
