@@ -15,8 +15,7 @@ from sklearn.datasets import load_iris
 from neurocores import ESTIMATORS, estimator_class, load, modelfile, save
 from neurocores.errors import InputError
 
-KEPT = Path(__file__).parents[1] / "data" / "model_v1"
-EXPECTED = pd.read_csv(KEPT / "expected.csv", converters={"ELMRegressor": float})
+KEPT = sorted((Path(__file__).parents[1] / "data").glob("model_v*/*.npz"))
 IRIS = load_iris(as_frame=True)
 estimators = pytest.mark.parametrize("name", ESTIMATORS)
 
@@ -74,11 +73,14 @@ def test_the_same_seed_gives_the_same_bytes_at_any_time(tmp_path, monkeypatch, n
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
 
-@pytest.mark.parametrize("name", [path.stem for path in sorted(KEPT.glob("*.npz"))])
-def test_a_kept_file_of_version_1_still_predicts_the_same(name):
-    model = load(KEPT / f"{name}.npz")
-    assert json.loads(str(np.load(KEPT / f"{name}.npz")["header"]))["version"] == 1
-    assert model.predict(EXPECTED[model.feature_names_in_]).tolist() == EXPECTED[name].tolist()
+@pytest.mark.parametrize("kept", KEPT, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_kept_file_of_each_version_still_predicts_the_same(kept):
+    model, table = (
+        load(kept),
+        pd.read_csv(kept.with_name("expected.csv"), float_precision="round_trip"),
+    )
+    assert f"model_v{json.loads(str(np.load(kept)['header']))['version']}" == kept.parent.name
+    assert model.predict(table[model.feature_names_in_]).tolist() == table[kept.stem].tolist()
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_other(path, monkeypatch):
