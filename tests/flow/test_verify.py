@@ -278,12 +278,12 @@ def test_a_mismatch_names_its_row_and_the_command_for_its_waveform(verify, copy,
 
 
 def test_the_waves_of_a_wrong_row_name_the_first_wrong_stage(verify, copy, monkeypatch):
-    copy.edit("nc_elm_totals.sv", "+ TOTAL_W'(partial)", "- TOTAL_W'(partial)")
+    copy.edit("nc_elm_totals.sv", "<= TOTAL_W'(intercept)", "<= ~TOTAL_W'(intercept)")
     monkeypatch.setattr(Verification.__init__, "__defaults__", ("verilator", False, copy.rtl_dir))
     done = verify("ELMClassifier", "--sim", "icarus", "--waves", "3")
     assert done.exit_code == 1
     assert "first wrong stage: totals (rtl/elm/nc_elm_totals.sv) at " in done.stdout
-    assert ", output 0, expected " in done.stdout
+    assert ", group 0, output 0, expected " in done.stdout
 
 
 @pytest.mark.parametrize(
