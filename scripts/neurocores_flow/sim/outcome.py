@@ -107,7 +107,7 @@ def judge(request: Request, folder: Path, status: int | None) -> Iterator[Check]
     yield from tests
     if error and not fired:
         yield Check("simulator", f"the HDL reported an error: {error}")
-    elif status:
+    elif status and not (fired and status == 1):  # Verilator exits with 1 after an assertion
         yield Check("simulator", f"it exited with status {status}; {log_tail(log)}")
     if request.is_whole and not any(test.failure for test in tests):
         hits = read_hits(folder)

@@ -49,8 +49,8 @@ def _run(request: Request, made: Commands, folder: Path, notify: Notify) -> list
     command = [*made.run, *request.variant.run_args]
     environment = made.recipe.environment | _cocotb_settings(request)
     if request.pdb:
-        status = run_on_terminal(command, folder=folder, environment=environment, log=log)
-        return list(judge(request, folder, status))
+        ended = run_on_terminal(command, folder=folder, environment=environment, log=log)
+        return list(judge(request, folder, ended))
     echo = LogEcho(log)
 
     def progress() -> object:
