@@ -4,7 +4,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, product
 
 import numpy as np
 
@@ -23,7 +23,8 @@ from neurocores_tb.resnn.probes import unit_suffix
 
 POINT, MEAN, COEF = range(3)  # the kinds of beat into nc_idct
 
-# A sample with more beats into nc_idct, or more spikes times neurons, has no values for each.
+# A sample with more beats into nc_idct has no values before that block's output. One with more
+# beats into nc_synapse has none between the two blocks' outputs. This keeps its waves quick.
 MAX_BEATS = 10_000
 
 
@@ -159,6 +160,7 @@ def core_stages(model: ResnnModel, build: ResnnBuild, times: Ints) -> StageValue
         for run in runs:
             _add_spikes(stages, run)
     for run in runs:
+        _add_restored(stages, run)
         _add_neurons(stages, run)
     stages["relayed time"], stages["last relayed time"] = [], []
     for run, following in zip(runs, activities[1:], strict=False):
@@ -243,16 +245,19 @@ def _add_words(
     return pointer
 
 
+def _add_restored(stages: StageValues, run: _Run) -> None:
+    for (neuron, label), group, (name, _, values) in product(
+        run.neurons(), run.groups, run.vectors
+    ):
+        for at in group:
+            value = {"restored value": values[neuron, at], "last restored value": at == group[-1]}
+            stages.add(f"{label}, {name}, input {at}", value)
+
+
 def _add_spikes(stages: StageValues, run: _Run) -> None:
-    layer, spikes, groups, times = run.layer, run.spikes, run.groups, run.activity.times
+    layer, spikes, times = run.layer, run.spikes, run.activity.times
     delays = np.broadcast_to(layer.restored_delays, layer.restored_weights.shape)
     for neuron, label in run.neurons():
-        for group in groups:
-            for name, _, restored in run.vectors:
-                for at in group:
-                    value = {"restored value": restored[neuron, at]}
-                    value["last restored value"] = at == group[-1]
-                    stages.add(f"{label}, {name}, input {at}", value)
         labels = [f"{label}, input {at}" for at in spikes]
         for at, where in zip(spikes, labels, strict=True):
             stages.add(where, {"spike time": times[at], "last synapse": at == spikes[-1]})
