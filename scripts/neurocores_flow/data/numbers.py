@@ -54,7 +54,7 @@ def read_numbers(
     parsed = grid.store.parsed(NO_MARK if grid.store.likely_mark == NO_MARK else mark)
     numbers = parsed.take(columns)
     for at, column in enumerate(columns):
-        if not parsed.is_plain[column] or (not missing and np.isnan(parsed.numbers[column]).any()):
+        if not (parsed.is_plain if missing else parsed.is_full)[column]:
             numbers[:, at] = _column(grid, column, mark, reason, missing)
     return numbers
 

@@ -20,14 +20,14 @@ from numpy.typing import NDArray
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
 from neurocores_flow.data.cells import Cells
+from neurocores_flow.jobs.process import cpu_count
 
 HEAD = 100  # rows that stand for the table
 NO_MARK = "\x01"  # as a decimal mark, it leaves every cell with a point or a comma unparsed
 
 _T = TypeVar("_T")
 _CHUNK = 2_000_000  # cells that a thread parses at a time
-_THREADS = min(4, os.cpu_count() or 1)
-_BLOCK = 2**17  # cells that are transposed at a time, in the cache
+_THREADS = 4  # at most, as each holds a chunk
 _TEXT_BATCH = 500_000  # cells that are worth converting to text along with a column
 _GAPS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "?", "-"]
 _FRACTION = re.compile(r"^[-+ ]*\d*([.,])\d+(?:[eE][-+]?\d+)? *$", re.MULTILINE)
@@ -37,16 +37,29 @@ _EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "
 
 @dataclass(frozen=True, eq=False)
 class Parsed:
-    numbers: Reals  # [column, row], with NaN for a missing cell
-    is_plain: NDArray[np.bool_]  # [column]; only these columns of `numbers` are valid
+    blocks: list[NDArray[Any]]  # [column, row] for each chunk, with NaN for a missing cell
+    is_plain: NDArray[np.bool_]  # [column]; only these columns of the blocks are valid
+    is_full: NDArray[np.bool_]  # [column]; plain, and with no missing cell
 
     def take(self, columns: Sequence[int]) -> Reals:
-        """Return a copy of some columns [row, column]."""
-        chosen, step = np.array(columns, dtype=int), _BLOCK // max(len(columns), 1)
-        taken = np.empty((self.numbers.shape[1], len(columns)))
-        for start in range(0, len(taken), step):
-            taken[start : start + step] = self.numbers[chosen, start : start + step].T
-        return taken
+        """Return some columns [row, column]."""
+        numbers, start = np.empty((sum(each.shape[1] for each in self.blocks), len(columns))), 0
+        for block in self.blocks:
+            numbers[start : start + block.shape[1]] = block[list(columns)].T
+            start += block.shape[1]
+        return numbers
+
+
+def _parse(chunk: pd.DataFrame) -> Parsed:
+    is_plain = np.array([kind.kind in "iuf" for kind in chunk.dtypes])
+    plain = chunk.loc[:, is_plain].to_numpy(dtype=float).T
+    with np.errstate(invalid="ignore"):
+        small = plain.astype(np.int16)  # pixels and samples take a quarter of the memory
+    plain = small if np.array_equal(small, plain) else plain
+    block = np.zeros(chunk.shape[::-1], plain.dtype)
+    block[is_plain] = plain
+    is_plain &= ~np.isinf(block).any(axis=1)
+    return Parsed([block], is_plain, is_plain & ~np.isnan(block).any(axis=1))
 
 
 @dataclass(eq=False)
@@ -82,17 +95,12 @@ class Store(ABC):
     def parsed(self, mark: str) -> Parsed:
         """Return the columns that are plain numbers with this decimal mark."""
         if mark not in self._parsed:
-            numbers = np.empty((self.width, self.rows))
-
-            def parse(rows: range) -> NDArray[np.bool_]:
-                chunk = self._as_numbers(rows, mark)
-                is_plain = np.array([kind.kind in "iuf" for kind in chunk.dtypes])
-                plain = chunk.loc[:, is_plain].to_numpy(dtype=float).T
-                numbers[is_plain, rows.start : rows.stop] = plain
-                is_plain[is_plain.copy()] = ~np.isinf(plain).any(axis=1)
-                return is_plain
-
-            self._parsed[mark] = Parsed(numbers, np.all(self._by_chunk(parse), axis=0))
+            parts = self._by_chunk(lambda rows: _parse(self._as_numbers(rows, mark)))
+            self._parsed[mark] = Parsed(
+                [each.blocks[0] for each in parts],
+                np.all([each.is_plain for each in parts], axis=0),
+                np.all([each.is_full for each in parts], axis=0),
+            )
             self._load(np.flatnonzero(~self._parsed[mark].is_plain).tolist())
         return self._parsed[mark]
 
@@ -103,7 +111,7 @@ class Store(ABC):
 
     def _by_chunk(self, job: Callable[[range], _T]) -> list[_T]:
         rows, step = range(self.rows), _CHUNK // self.width
-        with ThreadPoolExecutor(_THREADS) as pool:
+        with ThreadPoolExecutor(min(_THREADS, cpu_count())) as pool:
             return list(pool.map(job, (rows[start : start + step] for start in rows[::step])))
 
 
