@@ -192,7 +192,9 @@ def _arrays(path: Path, arrays: dict[str, np.ndarray]) -> Frame:
         raise InputError(f"{path} holds {shapes}; save one matrix, and vectors of the same length")
     parts = {name: np.atleast_1d(arrays[name]) for name in [*wide, *arrays]}
     rows = len(next(iter(parts.values())))
-    check_size(path, rows, sum(len(each.dtype) or each[:1].size for each in parts.values()))
+    check_size(
+        path, rows, sum(len(each.dtype.names or ()) or each[:1].size for each in parts.values())
+    )
     frames = []
     for name, each in parts.items():
         values = each.astype(each.dtype.newbyteorder("="), copy=False)
