@@ -213,6 +213,12 @@ def test_a_table_of_many_chunks_is_read_whole(table, monkeypatch, separator, mar
         read_numbers(grid, [1], None)
 
 
+def test_the_option_overrules_the_mark_that_pandas_was_given(table):
+    grid = grid_of(table(b"a;b;k\n1.234;40000;p\n5.678;-7;q\n"))
+    assert read_numbers(grid, [1, 0], ",").tolist() == [[40000, 1234], [-7, 5678]]
+    assert read_numbers(grid, [1, 0], ".").tolist() == [[40000, 1.234], [-7, 5.678]]
+
+
 def test_a_column_of_gaps_and_numbers_is_never_converted_to_text(table, monkeypatch):
     grid = grid_of(table(b"a;b;k\n" + b"0,5;NA;p\n;2;q\n" * 99))
     monkeypatch.setattr(type(grid), "text", None)

@@ -67,7 +67,6 @@ class Store(ABC):
     rows: int
     width: int
     _texts: dict[int, Cells] = field(default_factory=dict, init=False)
-    _parsed: dict[str, Parsed] = field(default_factory=dict, init=False)
 
     @abstractmethod
     def _as_text(self, rows: range, columns: list[int]) -> Cells:
@@ -89,25 +88,24 @@ class Store(ABC):
     def text(self, column: int) -> Cells:
         if column not in self._texts:
             count = max(1, _TEXT_BATCH // self.rows)
-            self._load(list(range(self.width)[column - column % count :][:count]))
+            self.load_text(range(self.width)[column - column % count :][:count])
         return self._texts[column]
 
-    def parsed(self, mark: str) -> Parsed:
-        """Return the columns that are plain numbers with this decimal mark."""
-        if mark not in self._parsed:
-            parts = self._by_chunk(lambda rows: _parse(self._as_numbers(rows, mark)))
-            self._parsed[mark] = Parsed(
-                [each.blocks[0] for each in parts],
-                np.all([each.is_plain for each in parts], axis=0),
-                np.all([each.is_full for each in parts], axis=0),
-            )
-            self._load(np.flatnonzero(~self._parsed[mark].is_plain).tolist())
-        return self._parsed[mark]
+    @cached_property
+    def parsed(self) -> Parsed:
+        """Return the columns that are plain numbers with the likely decimal mark."""
+        mark = self.likely_mark
+        parts = self._by_chunk(lambda rows: _parse(self._as_numbers(rows, mark)))
+        is_plain = np.all([each.is_plain for each in parts], axis=0)
+        is_full = np.all([each.is_full for each in parts], axis=0)
+        self.load_text(np.flatnonzero(~is_plain).tolist())
+        return Parsed([each.blocks[0] for each in parts], is_plain, is_full)
 
-    def _load(self, columns: list[int]) -> None:
-        if columns := [at for at in columns if at not in self._texts]:
-            cells = np.concatenate(self._by_chunk(lambda rows: self._as_text(rows, columns)))
-            self._texts.update(zip(columns, cells.T, strict=True))
+    def load_text(self, columns: Sequence[int]) -> None:
+        """Convert several columns to text in one pass, for `text` to return."""
+        if new := sorted({*columns} - self._texts.keys()):
+            cells = np.concatenate(self._by_chunk(lambda rows: self._as_text(rows, new)))
+            self._texts.update(zip(new, cells.T, strict=True))
 
     def _by_chunk(self, job: Callable[[range], _T]) -> list[_T]:
         rows, step = range(self.rows), _CHUNK // self.width
