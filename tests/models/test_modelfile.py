@@ -1,4 +1,4 @@
-"""The model file. Those in tests/data/model_v1 are never written again: they stand for users'."""
+"""The model file. Those in tests/data/model_v* are never written again: they stand for users'."""
 
 import json
 import os
@@ -75,10 +75,8 @@ def test_the_same_seed_gives_the_same_bytes_at_any_time(tmp_path, monkeypatch, n
 
 @pytest.mark.parametrize("kept", KEPT, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_a_kept_file_of_each_version_still_predicts_the_same(kept):
-    model, table = (
-        load(kept),
-        pd.read_csv(kept.with_name("expected.csv"), float_precision="round_trip"),
-    )
+    model, exact = load(kept), {"ELMRegressor": float, "MLPRegressor": float}
+    table = pd.read_csv(kept.with_name("expected.csv"), converters=exact)
     assert f"model_v{json.loads(str(np.load(kept)['header']))['version']}" == kept.parent.name
     assert model.predict(table[model.feature_names_in_]).tolist() == table[kept.stem].tolist()
 
