@@ -17,6 +17,7 @@ FOLDS = 5
 FEW_ROWS = 300  # up to here each fold is held out in turn; beyond, only one
 
 _STANDARD_ERRORS = 2  # by which one model must beat another
+_MANY_ROWS = 10_000  # up to here all blocks of time are held out if the last lacks a class
 _CELLS_AT_A_TIME = 2**20
 
 Fit = Callable[[Reals, NDArray[Any]], Any]
@@ -146,7 +147,10 @@ def hold_out(
         places, blocks = _blocks_of_time(clock, None if regresses else classes)
         lone = FOLDS - 1
     folds = [ranked[places[leaders[groups[ranked]]] == at] for at in range(FOLDS)]
-    if len(target) > FEW_ROWS and len(np.unique(classes[folds[lone]])) > 1:
+    needed = 2  # different targets in a lone fold
+    if blocks and not regresses and len(target) <= _MANY_ROWS:
+        needed = len(np.unique(classes[ranked]))
+    if len(target) > FEW_ROWS and len(np.unique(classes[folds[lone]])) >= needed:
         folds = [folds[lone]]
     folds = [fold for fold in folds if len(fold) and len(np.unique(np.delete(classes, fold))) > 1]
     if not folds:

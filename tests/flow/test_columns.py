@@ -70,7 +70,13 @@ LEFT_OUT = [
         ("when", days(form, step), "a clock")
         for step, forms in {
             "D": ["%d.%m.%Y", "%m/%d/%Y", "%d/%m/%Y", "%Y/%m/%d", "%b %d, %Y", "%d-%b-%y"],
-            "min": ["%m/%d/%y %H:%M", "%H:%M", "%H:%M:%S", "%Y-%m-%dT%H:%M:%S+02:00", "%d.%m.%Y %H:%M"],
+            "min": [
+                "%m/%d/%y %H:%M",
+                "%H:%M",
+                "%H:%M:%S",
+                "%Y-%m-%dT%H:%M:%S+02:00",
+                "%d.%m.%Y %H:%M",
+            ],
         }.items()
         for form in forms
     ),
@@ -273,6 +279,22 @@ def test_a_table_with_a_clock_is_held_out_in_blocks_of_time(written):
     assert blocks == COUNT.reshape(5, -1).tolist()
     long = {"timestamp": range(500), "x": random().random(500), "y": random(1).random(500)}
     assert sorted(folds(written(long)).rows) == list(range(400, 500))
+
+
+def test_every_block_is_held_out_if_the_last_lacks_a_class(written):
+    y = np.where(np.arange(500) < 10, 2, np.arange(500) % 2)
+    holdout = folds(written({"timestamp": range(500), "x": random().random(500), "y": y}))
+    assert list(map(len, holdout.folds)) == [100] * 5
+
+
+def test_a_few_dates_beside_times_of_day_order_the_rows(written):
+    clock = {"date": days("0001-%m-%d", "30min"), "time": days("%H:%M", "30min")}
+    assert sorted(folds(written(beside_noise(clock))).folds[0]) == list(range(24))
+
+
+def test_a_first_row_of_categories_is_no_header(written):
+    rows = training_rows(written(random().choice([*"abc"], (30, 4)), header=False), None)
+    assert rows.features.shape == (30, 9)
 
 
 def test_classes_that_follow_each_other_are_each_divided_in_time(written):

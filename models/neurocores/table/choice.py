@@ -24,6 +24,7 @@ MAX_KEPT_CATEGORIES = 256  # if the user asks for the column
 
 _MIN_KNOWN_SHARE = 0.25
 _MIN_ONE_HOT_ROWS = 20
+_UNORDERED = 0.1  # of a clock's steps that go backwards
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +105,7 @@ def _of_text(name: str, text: pd.Categorical, limit: int) -> _Candidate:
         return _Candidate(Column(name, UNUSED), EMPTY)
     if form := dates.date_format(text):
         times = dates.seconds(text, form)
-        if dates.are_years(times) and 2 * len(counts) <= counts.sum():
+        if dates.are_years(times) and 1 < len(counts) <= counts.sum() / 2:
             return _Candidate(Column(name, YEAR, median(dates.years(times)), date_format=form))
         return _Candidate(Column(name, TIME, median(times), date_format=form), CLOCK, times)
     commonest = np.argsort(-counts, kind="stable")[: min(limit, np.count_nonzero(counts))]
@@ -154,14 +155,18 @@ def _rest_of_one_hot(values: Sequence[Values], target: NDArray[Any] | None) -> l
 
 def _clock(candidates: list[_Candidate]) -> tuple[Reals | None, str | None]:
     """Return the times and the name of the clock that best follows the rows' order."""
-    clocks = [
-        (np.asarray(pd.Series(each.times).ffill().bfill()), each.column.name)
-        for each in candidates
-        if each.times is not None and pd.Series(each.times).nunique() >= FOLDS
-    ]
-
-    def turns(clock: tuple[Reals, str]) -> int:
-        steps = np.diff(clock[0])
-        return int(min((steps < 0).sum(), (steps > 0).sum()))
-
-    return min(clocks, key=turns) if clocks else (None, None)
+    found: tuple[Reals | None, str | None] = (None, None)
+    fewest = np.inf
+    for each in candidates:
+        if each.times is None:
+            continue
+        times: Reals = np.asarray(pd.Series(each.times).ffill().bfill())
+        steps = np.diff(times)
+        turns = min((steps < 0).sum(), (steps > 0).sum(), _UNORDERED * len(steps))
+        if len(np.unique(times)) < FOLDS:
+            if turns or not steps.any():
+                continue
+            times = np.arange(len(times), dtype=np.float64)  # too coarse, but the rows are in order
+        if turns < fewest:
+            found, fewest = (times, each.column.name), turns
+    return found

@@ -57,7 +57,8 @@ def seconds(text: pd.Categorical, form: str) -> Reals:
 
 def years(times: Reals) -> Reals:
     """Return the year of each time in seconds."""
-    return np.asarray(pd.to_datetime(np.floor(times), unit="s").year, dtype=np.float64)
+    starts = np.floor(np.nan_to_num(times)).astype("datetime64[s]").astype("datetime64[Y]")
+    return np.where(np.isnan(times), np.nan, starts.astype(np.int64) + 1970)
 
 
 def are_years(times: Reals) -> bool:
@@ -71,4 +72,5 @@ def _parsed(words: "pd.Index[str]", form: str) -> pd.DatetimeIndex:
 
 
 def _seconds(times: pd.DatetimeIndex) -> Reals:
-    return np.array((times - pd.Timestamp(0, tz="UTC")).total_seconds(), dtype=np.float64)
+    since = times.tz_localize(None).to_numpy().astype("datetime64[us]") - np.datetime64(0, "us")
+    return np.asarray(since / np.timedelta64(1, "s"))

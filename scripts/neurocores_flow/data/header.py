@@ -35,7 +35,8 @@ def _is_header(grid: Grid) -> bool:
     pairs = zip(top, grid.store.head[:2][-1], strict=True)  # a lone row is paired with itself
     truths = sum({cell.lower(), below.strip().lower()} <= TRUTH.keys() for cell, below in pairs)
     if not (truths or any(map(is_number, top))):
-        return any(map(is_text, top))
+        recurring = sum(top[at] in map(str.strip, body[:, at]) for at in range(grid.width))
+        return any(map(is_text, top)) and 2 * recurring <= grid.width  # else they are categories
     if not len(body):
         return False
     words = [at for at in range(grid.width) if is_text(top[at])]
