@@ -54,9 +54,9 @@ def write_view(comparison: Comparison, path: Path, listed: set[str], marker: int
             variables.append(variable)
             return variable
 
-        for full_name, width, changes in _testbench_rows(comparison):
-            add(full_name, width, changes)
         long, copied = is_long(comparison), dict[str, Any]()
+        for full_name, width, changes in _testbench_rows(comparison, long=long):
+            add(full_name, width, changes)
         for name in sorted(trace.variables, key=lambda each: each not in listed):
             key, width = str(trace.variables[name].signal_id), trace.variables[name].bitwidth
             if (literals := trace.literals(name)) and (name in listed or not long):
@@ -98,7 +98,9 @@ def _near(signal: Signal, marker: int) -> Changes:
     return [*_changes(near), *([(end + 1, "z")] if last < len(signal.times) else [])]
 
 
-def _testbench_rows(comparison: Comparison) -> Iterator[tuple[str, int | None, Changes]]:
+def _testbench_rows(
+    comparison: Comparison, *, long: bool
+) -> Iterator[tuple[str, int | None, Changes]]:
     """Yield the name, the width or None for text, and the changes of each added row."""
     timeline = comparison.timeline
     tests = [(each.cycle * PERIOD_NS, each.name) for each in timeline.tests]
@@ -110,6 +112,8 @@ def _testbench_rows(comparison: Comparison) -> Iterator[tuple[str, int | None, C
     for probe, readings in comparison.readings.items():
         signal = comparison.trace.signal(probe.signal)
         width = signal.width // probe.lanes
+        if long and not readings:  # it has nothing to be compared with, so it is left blank
+            signal = Signal(signal.width, signal.times[:0], signal.values[:0])
         for lane in range(probe.lanes):
             scope = probe_scope(probe, lane)
             shown = [each for each in readings if each.lane == lane and each.time is not None]
