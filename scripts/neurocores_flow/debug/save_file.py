@@ -16,6 +16,7 @@ _WINDOW = (1600, 1000)  # pixels
 _SIGNALS_PIXELS = 400
 _TRACE_PIXELS = 920  # what the panes on the left leave of its width
 _ANALOG_ROWS = 3
+_OPEN_PROBES = 3  # the wrong stage, and those before it
 _CYCLES_BEFORE, _CYCLES_AFTER = 6, 3  # round the marker: few enough that long values can be read
 _FORMATS = {"hex": "hex", "unsigned": "dec", "signed": "signed"}
 
@@ -32,7 +33,8 @@ def write_save_file(
 ) -> None:
     """Write the save file, and beside it the view that it opens.
 
-    It opens at `marker`, in ns, or on the whole run. The stage of `focus` comes first.
+    It opens at `marker`, in ns, or on the whole run. The stage of `focus` and those before it
+    come first, and the other probes are folded at the end.
     """
     trace, top = comparison.trace, comparison.toplevel.name
     clock, *groups = comparison.toplevel.waves_of(comparison.build)
@@ -59,21 +61,32 @@ def write_save_file(
             save.trace(f"{TESTBENCH_SCOPE}.{name}[31:0]", alias=name, datafmt="dec")
         for wave in clock.waves:
             show(wave)
-        first = [focus.probe] if focus else []
-        for probe in dict.fromkeys([*first, *comparison.probes]):
+        probes = comparison.probes
+        last = probes.index(focus.probe) if focus else len(probes) - 1
+        opened = probes[max(last + 1 - _OPEN_PROBES, 0) : last + 1]
+
+        def show_probe(probe: Probe) -> None:
             lane = focus.lane if focus and focus.lane < probe.lanes else 0
-            width = trace.signal(probe.signal).width // probe.lanes
-            _probe(save, file, probe, lane, width)
+            width = trace.variables[trace.find(probe.signal) or ""].bitwidth // probe.lanes
+            _probe(save, file, probe, lane, width, closed=probe not in opened)
+
+        for probe in opened:
+            show_probe(probe)
         for group in groups:
             with save.group(group.name):
                 for wave in group.waves:
                     show(wave)
+        for probe in probes:
+            if probe not in opened:
+                show_probe(probe)
 
 
-def _probe(save: GTKWSave, file: TextIO, probe: Probe, lane: int, width: int) -> None:
+def _probe(
+    save: GTKWSave, file: TextIO, probe: Probe, lane: int, width: int, *, closed: bool
+) -> None:
     scope = probe_scope(probe, lane)
     wave = Wave(probe.signal, "signed" if probe.signed else "unsigned", probe.frac)
-    with save.group(f"{probe.name}, lane {lane}" if probe.lanes > 1 else probe.name):
+    with save.group(f"{probe.name}, lane {lane}" if probe.lanes > 1 else probe.name, closed=closed):
         save.trace(f"{scope}.what", alias="what")
         _row(save, file, wave, f"{scope}.actual", width, probe.signal.rpartition(".")[2])
         _row(save, file, wave, f"{scope}.expected", width, "expected")

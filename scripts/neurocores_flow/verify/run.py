@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Verifies a fitted estimator's RTL on a table's rows."""
 
+import re
 import tempfile
 from collections import Counter
 from copy import deepcopy
@@ -130,7 +131,17 @@ class Verification:
         request = replace(self.request(Path("build").absolute()), waves=True)
         with tempfile.TemporaryDirectory() as name:
             streamed, outcome = testbench.stream(batch, request, Path(name), notify)
-            outcome = diagnose(outcome, notify)
+            outcome = _by_row(diagnose(outcome, notify), first)
         verdict = judge(self.estimator, batch, streamed, None)
         mismatches = [replace(each, row=each.row + first) for each in verdict.mismatches]
         return replace(verdict, mismatches=mismatches, learning=learning), outcome
+
+
+def _by_row(outcome: Outcome, first: int) -> Outcome:
+    """Name each sample of a diagnosis by its row of the table. `first` is sample 0's, from 0."""
+
+    def renamed(line: str) -> str:
+        return re.sub(r": sample (\d+),", lambda at: f": row {first + int(at[1]) + 1},", line)
+
+    checks = (replace(each, stages=tuple(map(renamed, each.stages))) for each in outcome.checks)
+    return replace(outcome, checks=tuple(checks))
