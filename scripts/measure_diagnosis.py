@@ -29,7 +29,7 @@ _PAIRS = {
 # Lines that declare a size or a constant, where a swap would mostly stop the build.
 _DECLARATION = re.compile(
     r"\b(localparam|parameter|constant|subtype|type|signal|variable|input|output|genvar|assert)\b"
-    r"|\$fatal|begin : g_|\bgenerate\b|=>.*,$|^\s*(logic|for|\.[A-Z])"
+    r"|\$fatal|begin : g_|\bgenerate\b|=>.*,$| : (in|out) |^\s*(logic|for|\.[A-Z])"
 )
 _ASSERTIONS = re.compile(r"translate_off.*?translate_on", re.DOTALL)
 _NAMED = re.compile(r"^first wrong stage: .*?\((\S+)\)|([\w/.-]+\.(?:sv|vhd)):\d+", re.MULTILINE)

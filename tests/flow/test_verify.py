@@ -283,6 +283,7 @@ def test_the_waves_of_a_wrong_row_name_the_first_wrong_stage(verify, copy, monke
     done = verify("ELMClassifier", "--sim", "icarus", "--waves", "3")
     assert done.exit_code == 1
     assert "first wrong stage: totals (rtl/elm/nc_elm_totals.sv) at " in done.stdout
+    assert " ns: row " in done.stdout
     assert ", group 0, output 0, expected " in done.stdout
 
 

@@ -40,7 +40,7 @@ class Trace:
         from pywellen import Waveform
 
         waveform = Waveform(str(path))
-        self._clock = clock
+        self.path, self._clock = path, clock
         self._steps_per_ns = _FEMTOSECONDS_PER_NS if path.suffix == ".ghw" else 1
         self.variables: dict[str, Any] = {
             each.full_name.partition(".")[2].replace(".[", "["): each

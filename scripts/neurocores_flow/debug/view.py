@@ -20,6 +20,7 @@ from neurocores_tb.env.clock import PERIOD_NS
 TESTBENCH_SCOPE = "testbench"
 
 _MAX_CHANGES = 1_000_000  # of a trace that is copied whole
+_MAX_BYTES = 10_000_000  # a larger file surely has more, and is slow to count
 _CYCLES_KEPT = 500  # of a longer one, to each side of the marker
 
 Changes = Iterable[tuple[int, Any]]
@@ -33,6 +34,8 @@ def probe_scope(probe: Probe, lane: int) -> str:
 
 def is_long(comparison: Comparison) -> bool:
     """Return whether the view has only the listed signals in full."""
+    if comparison.trace.path.stat().st_size > _MAX_BYTES:
+        return True
     distinct = {str(each.signal_id): each for each in comparison.trace.variables.values()}
     return sum(len(each.signal) for each in distinct.values()) > _MAX_CHANGES
 
