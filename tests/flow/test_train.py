@@ -142,6 +142,8 @@ def test_set_takes_tuples_words_and_none(run):
         ("lvq iris.csv --target none", "lvq does not cluster; train art1"),
         ("art1 iris.csv --target none --task classify", "needs a target"),
         ("lvq iris.csv --set size=3", "no parameter 'size'; choose from balance, epochs, lanes"),
+        ("elm iris.csv --reserve new", "--reserve is for the classifiers of art1, lvq, mlp"),
+        ("lvq iris.csv --reserve ' '", "a reserved class needs a name"),
         ("lvq iris.csv --set lanes", "write lanes=VALUE"),
         ("lvq iris.csv --set lanes=0", "lanes is 0"),
         ("lvq iris.csv --set lanes=true", "lanes is True"),
@@ -380,3 +382,57 @@ def test_the_real_command_reads_a_pipe_and_leaves_a_closed_one_quietly(run):
 def test_the_command_line_starts_without_the_libraries_of_training():
     code = "import sys, neurocores_flow.cli; print({'pandas', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_rare_class_is_weighed_and_judged_by_balanced_accuracy(run):
+    labels = (np.arange(2000) % 50 == 0).astype(int)
+    write(np.random.default_rng(0).normal(size=(2000, 3)) + np.outer(labels, [2, 0, 0]), labels)
+    done = run("train elm t.csv -o m.npz")
+    recalls = re.fullmatch(r"'0' (\S+) of 392, '1' (\S+) of 8", done.line("recall")).groups()
+    common, rare = map(float, recalls)
+    assert rare > 0.6
+    assert float(done.line("held out").split()[3]) == pytest.approx((common + rare) / 2, abs=0.006)
+    assert done.score() < done.score("constant")
+    assert float(done.line("baseline").split()[3]) > 0.7
+    assert "rare classes count for more" in done.err
+    assert "warning" not in done.err
+    off = run("train elm t.csv -o m.npz --set balance=false")
+    assert "balanced" not in off.out
+    assert "no better than guessing" in off.err
+    write(np.random.default_rng(0).normal(size=(2000, 3)), labels)
+    assert "no better than guessing" in run("train elm t.csv -o m.npz").err
+
+
+def test_the_recalls_of_many_classes_start_with_the_lowest(run):
+    features, labels = blobs([5] * 33, features=33)
+    features[-2:] = features[[0, 5]] + 0.01
+    write(features, [f"c{each}" for each in labels])
+    done = run("train elm t.csv -o m.npz")
+    recalls = re.findall(r"'(c\d+)' (\S+) of 5", done.out)
+    assert (len(recalls), recalls[0][0]) == (30, "c32")
+    assert "and 3 more, none below 1.00" in done.out
+
+
+@pytest.mark.parametrize("core", ["art1", "lvq", "mlp"])
+def test_a_reserved_class_has_room_in_the_core_and_in_a_model_like_it(run, core):
+    iris = pd.read_csv("iris.csv")
+    iris[50:].to_csv("t.csv", index=False)
+    done = run(f"train {core} t.csv -o m.npz --reserve setosa --reserve 007 {QUICK[core]}")
+    assert done.line("reserved").startswith("'007', 'setosa': never predicted")
+    assert "setosa" not in run("predict m.npz iris.csv").out
+    run(f"train {core} iris.csv -o new.npz --like m.npz")
+    assert load("new.npz").classes_.tolist() == load("m.npz").classes_.tolist()
+    assert "setosa" in run("predict new.npz iris.csv").out
+
+
+def test_a_detector_from_the_command_line_is_that_from_python(run):
+    normal = pd.DataFrame(blobs([200, 200])[0].round(3)).add_prefix("x")
+    normal.to_csv("normal.csv", index=False)
+    (rows := pd.concat([normal, normal[:5] - 9])).to_csv("t.csv", index=False)
+    done = run("train art1 normal.csv --target none --set false_alarms=0.01 -o m.npz")
+    detector = estimator_class("ART1")(false_alarms=0.01).fit(normal)
+    assert done.line("it chose") == f"vigilance={detector.vigilance_:g}"
+    printed = list(map(int, run("predict m.npz t.csv").out.split()[1:]))
+    assert printed == detector.predict(rows).tolist()
+    assert printed[-5:] == [-1] * 5
+    assert printed[:-5].count(-1) <= 4

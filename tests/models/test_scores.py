@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from sklearn.metrics import roc_auc_score
 
 import neurocores
 from neurocores_tb.datasets import split
@@ -34,6 +35,10 @@ def test_a_classifier_scores_within_one_row_of_the_page(name, activation, table)
     assert abs(round(score * rows) - round(stated * rows)) <= 1, f"it scores {score:.1%}"
     assert score >= MINIMUM[name, activation].get(table, 0) / 100
     assert not getattr(fitted, "out_of_categories_", False)
+    if table == "breast_cancer":
+        area = roc_auc_score(data.y_test, fitted.decision_function(data.X_test))
+        assert area == pytest.approx(float(row.split("|")[-2]), abs=0.01)
+        assert area > 0.95
 
 
 @pytest.mark.parametrize(("activation", "group"), [("relu", 1), ("step", 2)])

@@ -2,15 +2,18 @@
 """scikit-learn estimators that learn as `nc_art1` does."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClusterMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import validate_data
 
 from neurocores import progress
+from neurocores.art1 import vigilance as choose_vigilance
 from neurocores.art1.build import MAX_CATEGORIES, MAX_INPUTS, Art1Build
 from neurocores.art1.model import Art1Model
 from neurocores.art1.search import NO_CATEGORY, Outcome, vigilance_code
@@ -30,9 +33,13 @@ _MAX_EPOCHS = 1000
 _GROWTH = 4
 _MIN_CAPACITY = 128
 
+_DETECTOR_CATEGORIES = 512
+_HELD_OUT = 3  # one normal row in so many sets a detector's vigilance
+_MAX_FALSE_ALARMS = 0.5
+
 
 class _ArtEstimator(CoreEstimator[Art1Model]):
-    vigilance: float
+    vigilance: float | None
     categories: int | None
     levels: int | None
     epochs: int
@@ -54,11 +61,11 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
 
     def params_to_fit_build(self, features: int, classes: int) -> dict[str, Any]:
         built = self.build().values()
-        levels = min(self.levels or _DEFAULT_LEVELS, built["INPUTS"] // features + 1)
+        levels = min(self.levels or self._default_levels(), built["INPUTS"] // features + 1)
         return {"categories": built["CATEGORIES"], "levels": max(levels, 2)}
 
     def _update_learning(self, changed: set[str]) -> None:
-        if "vigilance" in changed:
+        if "vigilance" in changed and self.vigilance is not None:
             self._check_range("vigilance", 0, 1, whole=False)
             self.model_.vigilance = vigilance_code(float(self.vigilance))
         if "categories" in changed and self.categories is not None:
@@ -66,23 +73,27 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
             built = dict(getattr(self, "deployed_build_", ())).get("CATEGORIES", MAX_CATEGORIES)
             self.model_.categories = min(max(int(self.categories), self.model_.committed), built)
 
-    def _start(self, features: Reals, *, complement: bool, supervised: bool) -> None:
-        self._check_range("vigilance", 0, 1, whole=False)
+    def _start(
+        self, features: Reals, *, complement: bool, supervised: bool, headroom: bool = False
+    ) -> None:
+        if supervised or self.vigilance is not None:
+            self._check_range("vigilance", 0, 1, whole=False)
         self._check_range("epochs", 1, _MAX_EPOCHS)
         self._check_as(Art1Build, "lanes")
         if self.categories is not None:
             self._check_range("categories", 1, MAX_CATEGORIES)
-        self.scaling_ = self._scaling(features)
+        self.scaling_ = self._scaling(features, headroom=headroom)
         self.model_ = Art1Model(
             inputs=features.shape[1] * self.scaling_.most,
             categories=int(self.categories or MAX_CATEGORIES),
-            vigilance=vigilance_code(float(self.vigilance)),
+            vigilance=vigilance_code(float(self.vigilance or 0)),
             complement=complement,
             supervised=supervised,
         )
         self.out_of_categories_ = False
 
-    def _scaling(self, features: Reals) -> Scaling:
+    def _scaling(self, features: Reals, *, headroom: bool) -> Scaling:
+        """Return the scaling. With headroom, the rows span only the middle half of each range."""
         count = features.shape[1]
         if count > MAX_INPUTS:
             raise InputError(f"there are {count} features; the core takes at most {MAX_INPUTS}")
@@ -91,8 +102,18 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
             self._check_range("levels", 2, max_levels)
         if ((features == 0) | (features == 1)).all():
             return Scaling(np.zeros(count), np.ones(count), 0, 1)
-        levels = int(self.levels or min(_DEFAULT_LEVELS, max_levels))
-        return Scaling.of(self._without_outliers(features), 0, levels - 1)
+        levels = int(self.levels or min(self._default_levels(), max_levels))
+        scaling = Scaling.of(self._without_outliers(features), 0, levels - 1)
+        if not headroom:
+            return scaling
+        room = scaling.high / 2 - scaling.low / 2
+        room = np.where(room > 0, room, np.maximum(abs(scaling.low), 1))  # a constant may change
+        with np.errstate(over="ignore"):
+            low, high = np.nan_to_num([scaling.low - room, scaling.high + room])
+        return replace(scaling, low=low, high=high)
+
+    def _default_levels(self) -> int:
+        return _DEFAULT_LEVELS
 
     def _run_epochs(self, samples: Records, epochs: int) -> Records:
         """Train until an epoch changes nothing, or for `epochs`. Return the last results."""
@@ -129,13 +150,17 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
 
 
 class ART1(ClusterMixin, _ArtEstimator):
-    """ART-1 clustering of rows in the order given, for `nc_art1`.
+    """ART-1 clustering and anomaly detection, for `nc_art1`.
 
     Parameters
     ----------
-    vigilance : float
+    vigilance : float or None
         The minimum fraction of a pattern's ones that its template must have, from 0 to 1. A higher
-        value gives more and tighter categories.
+        value gives more and tighter categories. With a number, rows are learnt in the order given.
+        With None, `fit` puts neighbouring rows together, and chooses it for the best silhouette.
+    false_alarms : float or None
+        A share such as 0.01 makes an anomaly detector from normal rows: `predict` gives -1 for an
+        anomaly, and for about this share of new normal rows. It chooses the vigilance.
     categories : int or None
         The maximum number of categories. With None, `fit` may use 1,024, and then sizes the core
         for at least four times those in use; a model that `partial_fit` starts gets 1,024.
@@ -154,7 +179,9 @@ class ART1(ClusterMixin, _ArtEstimator):
     Attributes
     ----------
     labels_ : ndarray
-        Each row's category in the last pass, or -1 if no category accepted it.
+        Each row's category, or -1 if no category accepted it.
+    vigilance_ : float
+        The vigilance that `fit` used or chose.
     n_categories_ : int
         The number of categories in use.
     out_of_categories_ : bool
@@ -169,7 +196,8 @@ class ART1(ClusterMixin, _ArtEstimator):
     def __init__(
         self,
         *,
-        vigilance: float = 0.5,
+        vigilance: float | None = None,
+        false_alarms: float | None = None,
         categories: int | None = None,
         complement: bool = True,
         levels: int | None = None,
@@ -178,6 +206,7 @@ class ART1(ClusterMixin, _ArtEstimator):
         whole_range: bool | None = None,
     ) -> None:
         self.vigilance = vigilance
+        self.false_alarms = false_alarms
         self.categories = categories
         self.complement = complement
         self.levels = levels
@@ -191,9 +220,26 @@ class ART1(ClusterMixin, _ArtEstimator):
             features = self._features(X)
         else:
             features, _ = self._training_data(X, None)
+            if self.false_alarms is not None:
+                raise InputError("false_alarms needs all the normal rows at once; call fit")
             self._start_unsupervised(features)
+            if self.vigilance is None:
+                codes = self.scaling_.codes(features)
+                self._use_vigilance(
+                    choose_vigilance.for_clusters(self.model_, self.frames(codes), codes)
+                )
         self.labels_ = self.decode(self._learn_online(self.frames(self.scaling_.codes(features))))
         return self
+
+    def fit_warnings(self) -> list[str]:
+        held = len(self.labels_) // _HELD_OUT
+        if self.false_alarms is None or self.false_alarms * (held + 1) >= 1:
+            return super().fit_warnings()
+        few = (
+            f"{len(self.labels_):,} rows are too few for false_alarms={self.false_alarms:g}; "
+            f"expect up to {1 / (held + 1):.2g}"
+        )
+        return [*super().fit_warnings(), few]
 
     def decode(self, results: Records) -> NDArray[Any]:
         categories = results["category"].astype(np.int64)
@@ -204,13 +250,59 @@ class ART1(ClusterMixin, _ArtEstimator):
         return validate_data(self, X, dtype=np.float64), None
 
     def _fit(self, features: Reals, target: None) -> None:
+        if self.false_alarms is not None:
+            self._fit_detector(features)
+        elif self.vigilance is None:
+            self._fit_clusters(features)
+        else:
+            self._start_unsupervised(features)
+            self.labels_ = self.decode(
+                self._fit_and_size(self.frames(self.scaling_.codes(features)))
+            )
+
+    def _fit_clusters(self, features: Reals) -> None:
+        """Choose a vigilance, learn, and number the categories by their first rows."""
         self._start_unsupervised(features)
-        self.labels_ = self.decode(self._fit_and_size(self.frames(self.scaling_.codes(features))))
+        model, codes = self.model_, self.scaling_.codes(features)
+        samples, order = self.frames(codes), choose_vigilance.neighbours_together(codes)
+        self._use_vigilance(choose_vigilance.for_clusters(model, samples[order], codes[order]))
+        self._fit_and_size(samples[order])
+        used = pd.unique(self.decode(model.answer(samples)))
+        used = used[used >= 0]
+        model.templates, model.labels = model.templates[used], model.labels[used]
+        self.labels_, self.n_categories_ = self.decode(model.answer(samples)), len(used)
+
+    def _fit_detector(self, features: Reals) -> None:
+        """Learn tight categories from most rows, and then relax the vigilance to pass the rest."""
+        self._check_range("false_alarms", 0, _MAX_FALSE_ALARMS, whole=False)
+        if self.vigilance is not None:
+            raise InputError("false_alarms chooses the vigilance; give only one of the two")
+        if len(features) < _HELD_OUT:
+            raise InputError(f"false_alarms needs at least {_HELD_OUT} rows")
+        order = np.random.RandomState(0).permutation(len(features))
+        held, learnt = np.split(order, [len(order) // _HELD_OUT])
+        self._start_unsupervised(features[learnt])
+        model, samples = self.model_, self.frames(self.scaling_.codes(features))
+        blank = replace(model, categories=int(self.categories or _DETECTOR_CATEGORIES))
+        self._use_vigilance(choose_vigilance.tightest(blank, samples[learnt]))
+        self._fit_and_size(samples[learnt])
+        share = float(self.false_alarms or 0)
+        self._use_vigilance(choose_vigilance.for_false_alarms(model, samples[held], share))
+        self.labels_ = self.decode(model.answer(samples))
+
+    def _use_vigilance(self, vigilance: float) -> None:
+        self.vigilance_, self.model_.vigilance = vigilance, vigilance_code(vigilance)
+
+    def _default_levels(self) -> int:
+        """Return twice the levels for a detector, whose normal rows span only half of them."""
+        return _DEFAULT_LEVELS if self.false_alarms is None else 2 * _DEFAULT_LEVELS - 1
 
     def _start_unsupervised(self, features: Reals) -> None:
         if self.complement not in (False, True):
             raise InputError(f"complement is {self.complement!r}; it must be True or False")
-        self._start(features, complement=bool(self.complement), supervised=False)
+        detects = self.false_alarms is not None  # an anomaly must not saturate to a normal code
+        self._start(features, complement=bool(self.complement), supervised=False, headroom=detects)
+        self.vigilance_ = float(self.vigilance or 0)
 
 
 class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
