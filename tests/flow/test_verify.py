@@ -270,7 +270,7 @@ def test_a_mismatch_names_its_row_and_the_command_for_its_waveform(verify, copy,
     monkeypatch.setattr(Verification.__init__, "__defaults__", ("verilator", False, copy.rtl_dir))
     row = np.flatnonzero(fitted("LVQClassifier").predict(IRIS.X_test) == 2)[0] + 1
     first = verify("LVQClassifier", "--sim", "icarus")
-    again = CliRunner().invoke(app, shlex.split(first.stdout.split("the first: neurocores")[1]))
+    again = CliRunner().invoke(app, shlex.split(first.stdout.split("its waveform: neurocores")[1]))
     for done in (first, again):
         assert done.exit_code == 1
         assert f"row {row} (line {row + 1}): label: expected 2, got 0" in done.stdout
