@@ -372,6 +372,9 @@ def test_the_c_header_reproduces_the_estimator(kind, tmp_path):
         assert list(map(float, printed("prediction"))) == predictions.ravel().tolist()
     if kind.endswith("Classifier"):
         assert texts("class") == predictions.tolist()
+        assert estimator.score_text() in readme
+        header = (folder / "c/dut_model.h").read_text()
+        assert estimator.score_text() in header.replace("\n * ", " ")
     assert (texts("name"), texts("target")) == (COLUMNS, [estimator.target_name_])
     in_beats_of_seven = results.itemsize + -results.itemsize % 7
     assert printed("bytes") == [f"{len(beats(samples[0]))} {in_beats_of_seven}"]
