@@ -219,6 +219,16 @@ def test_the_option_overrules_the_mark_that_pandas_was_given(table):
     assert read_numbers(grid, [1, 0], ".").tolist() == [[40000, 1.234], [-7, 5.678]]
 
 
+@pytest.mark.parametrize("last", ["007", "NA"])
+def test_the_label_of_a_wide_table_stays_as_written(table, monkeypatch, last):
+    monkeypatch.setattr(store, "_CHUNK", 80)
+    labels = ["1", "2", "1.0", "+2", last]
+    rows = [",".join([str(at), *["40000" if at else "-7"] * 38, e]) for at, e in enumerate(labels)]
+    grid = grid_of(table("\n".join([",".join(f"c{at}" for at in range(40)), *rows]).encode()))
+    assert grid.text(39).tolist() == labels
+    assert read_numbers(grid, [1, 0], None).T.tolist() == [[-7, *[40000] * 4], [0, 1, 2, 3, 4]]
+
+
 def test_a_column_of_gaps_and_numbers_is_never_converted_to_text(table, monkeypatch):
     grid = grid_of(table(b"a;b;k\n" + b"0,5;NA;p\n;2;q\n" * 99))
     monkeypatch.setattr(type(grid), "text", None)

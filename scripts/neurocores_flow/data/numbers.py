@@ -37,7 +37,7 @@ _SPELLINGS = {mark: _Spelling(mark) for mark in _OTHER}
 
 def is_numeric(grid: Grid, column: int) -> bool:
     """Return whether a column holds only numbers, `true`, `false` and missing cells."""
-    is_plain = bool(grid.store.parsed.is_plain[column])
+    is_plain = bool(grid.store.is_plain[column])
     return is_plain or not any(map(is_text, pd.unique(grid.text(column))))
 
 
@@ -51,12 +51,11 @@ def read_numbers(
     if decimal is not None and decimal not in _SPELLINGS:
         raise InputError(f"--decimal is {quoted(decimal)}; choose '.' or ','")
     mark, reason = (decimal, "--decimal asks for") if decimal else _find_mark(grid, columns)
-    parsed = grid.store.parsed
-    is_done = parsed.is_plain if missing else parsed.is_full
+    is_done = grid.store.is_plain & (missing | grid.store.is_full)
     if grid.store.likely_mark not in (mark, NO_MARK):
         is_done = np.zeros_like(is_done)
         grid.store.load_text(columns)
-    numbers = parsed.take(columns)
+    numbers = grid.store.numbers(columns)
     for at, column in enumerate(columns):
         if not is_done[column]:
             numbers[:, at] = _column(grid, column, mark, reason, missing)
@@ -65,7 +64,7 @@ def read_numbers(
 
 def _find_mark(grid: Grid, columns: Sequence[int]) -> tuple[str, str]:
     """Return the decimal mark, and a phrase naming the first cell that requires it."""
-    doubt, store, is_plain = None, grid.store, grid.store.parsed.is_plain
+    doubt, store, is_plain = None, grid.store, grid.store.is_plain
 
     def candidates() -> Iterator[tuple[int, Cells]]:  # the cheapest to look at first
         yield from ((at, store.head[:, at]) for at in columns)

@@ -16,6 +16,7 @@ from typing import IO, Any, Self, TypeVar
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import infer_dtype
 
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
@@ -28,6 +29,7 @@ NO_MARK = "\x01"  # as a decimal mark, it leaves every cell with a point or a co
 _T = TypeVar("_T")
 _CHUNK = 2_000_000  # cells that a thread parses at a time
 _THREADS = 4  # at most, as each holds a chunk
+_WIDE = 32  # columns, from which a second pass costs more than a column of text
 _TEXT_BATCH = 500_000  # cells that are worth converting to text along with a column
 _GAPS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "?", "-"]
 _FRACTION = re.compile(r"^[-+ ]*\d*([.,])\d+(?:[eE][-+]?\d+)? *$", re.MULTILINE)
@@ -35,31 +37,27 @@ _FRACTION = re.compile(r"^[-+ ]*\d*([.,])\d+(?:[eE][-+]?\d+)? *$", re.MULTILINE)
 _EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
 
 
-@dataclass(frozen=True, eq=False)
-class Parsed:
-    blocks: list[NDArray[Any]]  # [column, row] for each chunk, with NaN for a missing cell
-    is_plain: NDArray[np.bool_]  # [column]; only these columns of the blocks are valid
-    is_full: NDArray[np.bool_]  # [column]; plain, and with no missing cell
+class _Chunk:
+    """Some rows as pandas parsed them. A column is plain if it is finite numbers and gaps."""
 
-    def take(self, columns: Sequence[int]) -> Reals:
-        """Return some columns [row, column]."""
-        numbers, start = np.empty((sum(each.shape[1] for each in self.blocks), len(columns))), 0
-        for block in self.blocks:
-            numbers[start : start + block.shape[1]] = block[list(columns)].T
-            start += block.shape[1]
-        return numbers
+    def __init__(self, frame: pd.DataFrame) -> None:
+        kinds = np.array([dtype.kind for dtype in frame.dtypes])
+        self.is_number = np.isin(kinds, list("iuf"))
+        self.numbers = frame.loc[:, self.is_number].to_numpy(dtype=float).T  # [column, row]
+        if "f" not in kinds and np.abs(self.numbers).max(initial=0) < 2**15:
+            self.numbers = self.numbers.astype(np.int16)  # pixels take a quarter of the memory
+        self.is_plain, self.is_full = self.is_number.copy(), self.is_number.copy()
+        self.is_plain[self.is_number] = ~np.isinf(self.numbers).any(axis=1)
+        self.is_full[self.is_number] = np.isfinite(self.numbers).all(axis=1)
+        others = {at: frame.iloc[:, at].to_numpy(object) for at in np.flatnonzero(~self.is_number)}
+        self.texts = {
+            at: cells for at, cells in others.items() if infer_dtype(cells, False) == "string"
+        }
 
-
-def _parse(chunk: pd.DataFrame) -> Parsed:
-    is_plain = np.array([kind.kind in "iuf" for kind in chunk.dtypes])
-    plain = chunk.loc[:, is_plain].to_numpy(dtype=float).T
-    with np.errstate(invalid="ignore"):
-        small = plain.astype(np.int16)  # pixels and samples take a quarter of the memory
-    plain = small if np.array_equal(small, plain) else plain
-    block = np.zeros(chunk.shape[::-1], plain.dtype)
-    block[is_plain] = plain
-    is_plain &= ~np.isinf(block).any(axis=1)
-    return Parsed([block], is_plain, is_plain & ~np.isnan(block).any(axis=1))
+    def copy_to(self, target: Reals, columns: Ints) -> None:
+        """Fill `target` [row, column]. A column that is not numbers gets arbitrary ones."""
+        if len(self.numbers):
+            target[:] = self.numbers[np.cumsum(self.is_number)[columns] - 1].T
 
 
 @dataclass(eq=False)
@@ -85,21 +83,48 @@ class Store(ABC):
         marks = Counter(_FRACTION.findall("\n".join(self.head.ravel())))
         return max(marks, key=marks.__getitem__, default=NO_MARK)
 
+    @cached_property
+    def _likely_labels(self) -> list[int]:
+        """Return the outer columns that have few values, whose text is kept to save a pass."""
+        outer = [0, self.width - 1] if self.width >= _WIDE else []
+        return [at for at in outer if 2 * len({*self.head[:, at]}) <= HEAD]
+
     def text(self, column: int) -> Cells:
+        if column in self._likely_labels:
+            _ = self._chunks
         if column not in self._texts:
             count = max(1, _TEXT_BATCH // self.rows)
             self.load_text(range(self.width)[column - column % count :][:count])
         return self._texts[column]
 
+    def numbers(self, columns: Sequence[int]) -> Reals:
+        """Return some columns [row, column], with NaN for a gap. Only plain ones are valid."""
+        numbers, chosen = np.empty((self.rows, len(columns))), np.array(columns, dtype=int)
+        chunks = self._chunks
+        self._by_chunk(lambda rows: chunks[rows].copy_to(numbers[rows.start : rows.stop], chosen))
+        return numbers
+
     @cached_property
-    def parsed(self) -> Parsed:
-        """Return the columns that are plain numbers with the likely decimal mark."""
-        mark = self.likely_mark
-        parts = self._by_chunk(lambda rows: _parse(self._as_numbers(rows, mark)))
-        is_plain = np.all([each.is_plain for each in parts], axis=0)
-        is_full = np.all([each.is_full for each in parts], axis=0)
+    def is_plain(self) -> NDArray[np.bool_]:
+        """Return which columns are finite numbers with the likely decimal mark, and gaps."""
+        is_plain = np.all([each.is_plain for each in self._chunks.values()], axis=0)
         self.load_text(np.flatnonzero(~is_plain).tolist())
-        return Parsed([each.blocks[0] for each in parts], is_plain, is_full)
+        return np.asarray(is_plain)
+
+    @cached_property
+    def is_full(self) -> NDArray[np.bool_]:
+        """Return which columns are plain and have no gap."""
+        return np.asarray(np.all([each.is_full for each in self._chunks.values()], axis=0))
+
+    @cached_property
+    def _chunks(self) -> dict[range, _Chunk]:
+        mark = self.likely_mark
+        chunks = dict(self._by_chunk(lambda rows: (rows, _Chunk(self._as_numbers(rows, mark)))))
+        for at in range(self.width):
+            parts = [each.texts.pop(at) for each in chunks.values() if at in each.texts]
+            if len(parts) == len(chunks):
+                self._texts[at] = np.concatenate(parts)
+        return chunks
 
     def load_text(self, columns: Sequence[int]) -> None:
         """Convert several columns to text in one pass, for `text` to return."""
@@ -143,7 +168,8 @@ class CsvStore(Store):
 
     def _as_numbers(self, rows: range, mark: str) -> pd.DataFrame:
         options = {"decimal": mark, "na_values": _GAPS, "keep_default_na": False, **_EXACT}
-        return self._read(rows, range(self.width), **options)
+        as_text = {self.margin + at: object for at in self._likely_labels}
+        return self._read(rows, range(self.width), dtype=as_text, **options)
 
     def _read(self, rows: range, columns: Sequence[int], **options: Any) -> pd.DataFrame:
         start, stop = self.offsets[[rows.start, rows.stop]]
