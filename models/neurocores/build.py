@@ -74,7 +74,7 @@ class CoreBuild(Build):
 
     @property
     def sample_bytes(self) -> int:
-        """Return the size of the longest sample that the build accepts."""
+        """Return the size of the longest sample without targets that the build accepts."""
         raise NotImplementedError
 
     @property

@@ -49,6 +49,15 @@ class CoreModel(Storable, ABC):
     def sample_layout(self) -> np.dtype[np.void]: ...
 
     @property
+    def training_layout(self) -> np.dtype[np.void]:
+        """Return the layout of a sample to learn from, which is longer if it has targets."""
+        return self.sample_layout
+
+    def layout_of(self, frame: bytes) -> np.dtype[np.void]:
+        """Return the layout that the core expects of a sample that starts with these bytes."""
+        return self.sample_layout if frame[0] % 2 else self.training_layout
+
+    @property
     @abstractmethod
     def result_layout(self) -> np.dtype[np.void]: ...
 

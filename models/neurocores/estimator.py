@@ -23,7 +23,7 @@ from neurocores.balance import row_weights
 from neurocores.build import CoreBuild
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
-from neurocores.fixed import Ints, Reals
+from neurocores.fixed import Format, Ints, Reals
 from neurocores.frames import NO_LABEL
 from neurocores.holdout import hold_out
 from neurocores.reserved import reserved_labels
@@ -66,7 +66,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
 
     @abstractmethod
     def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
-        """Return sample frames for scaled rows, with class indices as labels if given."""
+        """Return sample frames for scaled rows, with class indices or target codes if given."""
 
     @abstractmethod
     def decode(self, results: Records) -> NDArray[Any]:
@@ -403,3 +403,66 @@ class LearningClassifier(CoreClassifier[ModelT]):
         samples = np.zeros(len(codes), self.model_.sample_layout)
         samples["label"], samples["features"] = NO_LABEL if labels is None else labels, codes
         return samples
+
+
+class LearningRegressor(CoreRegressor[ModelT]):
+    """A regressor whose core learns on the chip, from samples that carry their targets."""
+
+    @property
+    @abstractmethod
+    def output_format(self) -> Format:
+        """Return the format of the core's outputs, to which it saturates a target."""
+
+    @abstractmethod
+    def _start(self, features: Reals, values: Reals) -> np.random.RandomState:
+        """Check the parameters, and set the scaling of both ends and an untrained `model_`."""
+
+    def partial_fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from each row in order, exactly as the core does.
+
+        A first call takes the scaling of features and targets from its rows, so make them typical.
+        """
+        first = not hasattr(self, "model_")
+        features, values = self._training_data(X, y, first=first)
+        if first:
+            with threadpool_limits(1):
+                self._start(features, values)
+        targets = self.target_codes(values)
+        if beyond := self.count_out_of_range(values):
+            warnings.warn(
+                f"{beyond} of {values.size} targets are beyond the range of the model's outputs, "
+                "and are learnt as its nearest end; fit a new model to follow them",
+                stacklevel=2,
+            )
+        self._learn(self.frames(self.scaling_.codes(features), targets))
+        return self
+
+    def target_codes(self, y: ArrayLike) -> Ints:
+        """Return the core's nearest outputs [row, output] to y. A value out of range saturates."""
+        return self.output_format.saturate(np.nan_to_num(self._unsaturated_codes(y)))
+
+    def count_out_of_range(self, y: ArrayLike) -> int:
+        """Return the number of values in y that are beyond the range of their outputs."""
+        return int((self._unsaturated_codes(y) != self.target_codes(y)).sum())
+
+    def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
+        if labels is None:
+            samples = np.zeros(len(codes), self.model_.sample_layout)
+            samples["label"] = NO_LABEL
+        else:
+            samples = np.zeros(len(codes), self.model_.training_layout)
+            samples["targets"] = labels
+        samples["features"] = codes
+        return samples
+
+    def _unsaturated_codes(self, y: ArrayLike) -> Reals:
+        """Return the rounded codes of y. An output of scale 0 has NaN for all but its constant."""
+        values = np.asarray(y, dtype=np.float64)
+        table, outputs = values.reshape(len(values), -1), np.size(self.output_scale_)
+        if table.shape[1] != outputs:
+            raise InputError(f"y has {table.shape[1]} targets a row, but the model has {outputs}")
+        scale = np.ravel(self.output_scale_)
+        with np.errstate(over="ignore"):
+            apart = table - np.ravel(self.output_offset_)
+            steps = np.divide(apart, scale, out=np.where(apart, np.nan, 0), where=scale != 0)
+        return np.asarray(np.floor(steps + 0.5))

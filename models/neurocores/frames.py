@@ -46,6 +46,7 @@ NO_LABEL = 0xFFFF  # the label of a sample that has no class
 LABEL = Field(
     "label", "<u2", "the index of its class, to learn from; 0xFFFF for none", default=NO_LABEL
 )
+NO_TARGETS = Field("label", "<u2", "0xFFFF, or any odd number: no targets follow", default=NO_LABEL)
 STATUS = Field(
     "status", "u1", "0: good. Bit 0: the frame was too short. Bit 1: too long. Bit 2: no model"
 )
@@ -57,6 +58,14 @@ def features_field(count: int) -> Field:
     """Return the field of a sample that holds each feature as a signed 16-bit code."""
     packing = "{{ name }}_put(field + 2 * feature, 2, (uint32_t)code);"
     return Field("features", "<i2", "the code of each feature", (count,), packing)
+
+
+def target_fields(count: int) -> tuple[Field, Field]:
+    """Return the fields with which a regressor's training sample starts."""
+    return (
+        Field("label", "<u2", "0, or any even number: targets follow"),
+        Field("targets", "<i2", "the code that each output should have", (count,)),
+    )
 
 
 def frame_layout(*fields: Field) -> np.dtype[np.void]:

@@ -4,18 +4,20 @@
 //
 // A frame is good if it has the fewest beats that hold `length` words. A short one ends early,
 // and a long one is cut off; the last word comes only when the frame has ended, with its status.
+// With LENGTHS = 2, `length` holds two: the upper is that of a frame whose first word is even.
 `default_nettype none
 
 module nc_frame_in #(
     parameter int BEAT_BYTES = 2,
     parameter int WORD_BYTES = 2,
     parameter int MAX_LENGTH = 16,
+    parameter int LENGTHS    = 1,
 
     localparam int LENGTH_W = nc_pkg::count_w(MAX_LENGTH)
 ) (
     input  wire                         clk,
     input  wire                         rst,
-    input  wire  [        LENGTH_W-1:0] length,     // 1 or more; stable while a frame is inside
+    input  wire  [LENGTHS*LENGTH_W-1:0] length,     // 1 or more; stable while a frame is inside
     input  wire                         in_valid,
     output logic                        in_ready,
     input  wire  [    8*BEAT_BYTES-1:0] in_data,
@@ -31,6 +33,10 @@ module nc_frame_in #(
     $fatal(1, "nc_frame_in: MAX_LENGTH must be at least 1");
   end
 
+  if (LENGTHS < 1 || LENGTHS > 2) begin : g_bad_lengths
+    $fatal(1, "nc_frame_in: LENGTHS must be 1 or 2");
+  end
+
   localparam int BYTES_W = nc_pkg::count_w(MAX_LENGTH * WORD_BYTES + BEAT_BYTES);
 
   // Beats: was the frame's last beat the one that completes it?
@@ -39,7 +45,7 @@ module nc_frame_in #(
   logic overrun_q;
   logic [nc_pkg::STATUS_W-1:0] status_q;  // status of the frame that ends in the gearbox
 
-  wire complete = bytes_q >= BYTES_W'(length) * BYTES_W'(WORD_BYTES);
+  wire complete;
 
   always_ff @(posedge clk) begin
     if (in_valid && in_ready) begin
@@ -68,7 +74,26 @@ module nc_frame_in #(
   logic surplus_q;
 
   wire word_ready = out_ready || !out_valid;
-  wire final_word = number_q == length;
+  wire final_word;
+
+  if (LENGTHS == 1) begin : g_one_length
+    assign complete   = bytes_q >= BYTES_W'(length) * BYTES_W'(WORD_BYTES);
+    assign final_word = number_q == length;
+  end else begin : g_two_lengths
+    logic first_q;  // the current beat starts its frame
+    logic [LENGTH_W-1:0] chosen_q;  // the length of the frame in the gearbox
+
+    wire [LENGTH_W-1:0] chosen = !first_q ? chosen_q
+                               : in_data[0] ? length[0+:LENGTH_W] : length[LENGTH_W+:LENGTH_W];
+
+    assign complete   = bytes_q >= BYTES_W'(chosen) * BYTES_W'(WORD_BYTES);
+    assign final_word = number_q == chosen_q;
+
+    always_ff @(posedge clk) begin
+      if (in_valid && in_ready) {first_q, chosen_q} <= {in_last, chosen};
+      if (rst) first_q <= 1'b1;
+    end
+  end
 
   nc_gearbox #(
       .IN_BYTES (BEAT_BYTES),
@@ -100,14 +125,14 @@ module nc_frame_in #(
 
 `ifndef SYNTHESIS  // synthesis translate_off
   /* verilator coverage_off */
-  logic [LENGTH_W-1:0] length_q;
+  logic [LENGTHS*LENGTH_W-1:0] length_q;
 
   wire holds_frame = word_valid || overrun_q || bytes_q != BYTES_W'(BEAT_BYTES);
 
   always @(posedge clk) begin
     length_q <= length;
     if (!rst && holds_frame)
-      assert (length === length_q && length != '0)
+      assert (length === length_q && |length[0+:LENGTH_W] && |length[(LENGTHS-1)*LENGTH_W+:LENGTH_W])
       else $error("the length is zero, or changed while a frame is inside");
   end
   /* verilator coverage_on */

@@ -4,6 +4,7 @@
 --
 -- A frame is good if it has the fewest beats that hold `length` words. A short one ends early,
 -- and a long one is cut off; the last word comes only when the frame has ended, with its status.
+-- With LENGTHS = 2, `length` holds two: the upper is that of a frame whose first word is even.
 
 library ieee;
   use ieee.std_logic_1164.all;
@@ -14,12 +15,13 @@ entity nc_frame_in is
   generic (
     BEAT_BYTES : positive;
     WORD_BYTES : positive; -- a power of two needs no divider
-    MAX_LENGTH : positive
+    MAX_LENGTH : positive;
+    LENGTHS    : positive := 1
   );
   port (
     clk        : in    std_logic;
     rst        : in    std_logic;
-    length     : in    unsigned(count_w(MAX_LENGTH) - 1 downto 0); -- 1 or more; stable during a frame
+    length     : in    unsigned(LENGTHS * count_w(MAX_LENGTH) - 1 downto 0); -- 1 or more; stable during a frame
     in_valid   : in    std_logic;
     in_ready   : out   std_logic;
     in_data    : in    std_logic_vector(8 * BEAT_BYTES - 1 downto 0);
@@ -28,13 +30,16 @@ entity nc_frame_in is
     out_ready  : in    std_logic;
     out_data   : out   std_logic_vector(8 * WORD_BYTES - 1 downto 0);
     out_last   : out   std_logic;
-    out_status : out   status_t                                    -- valid with out_last
+    out_status : out   status_t                                              -- valid with out_last
   );
 end entity nc_frame_in;
 
 architecture rtl of nc_frame_in is
 
-  constant BYTES_W : positive := count_w(MAX_LENGTH * WORD_BYTES + BEAT_BYTES);
+  constant LEGAL : boolean := check_range("LENGTHS", LENGTHS, 1, 2);
+
+  constant LENGTH_W : positive := count_w(MAX_LENGTH);
+  constant BYTES_W  : positive := count_w(MAX_LENGTH * WORD_BYTES + BEAT_BYTES);
 
   signal bytes_q   : unsigned(BYTES_W - 1 downto 0); -- bytes of the frame, including the current beat
   signal overrun_q : std_logic;
@@ -45,13 +50,40 @@ architecture rtl of nc_frame_in is
   signal word_ready : std_logic;
   signal word       : std_logic_vector(out_data'range);
   signal word_last  : std_logic;
-  signal number_q   : unsigned(length'range); -- counts words from 1, and stops at length
+  signal number_q   : unsigned(LENGTH_W - 1 downto 0); -- counts words from 1, and stops at length
   signal surplus_q  : std_logic;
   signal final_word : std_logic;
 
 begin
 
-  complete <= bytes_q / WORD_BYTES >= length;
+  g_lengths : if LENGTHS = 1 generate
+    complete   <= bytes_q / WORD_BYTES >= length;
+    final_word <= to_logic(number_q = length);
+  else generate
+    signal first_q  : std_logic;                -- the current beat starts its frame
+    signal chosen   : unsigned(number_q'range); -- the length of the current beat's frame
+    signal chosen_q : unsigned(number_q'range); -- and of the frame in the gearbox
+  begin
+    chosen     <= chosen_q when first_q = '0' else
+                  length(LENGTH_W - 1 downto 0) when in_data(0) = '1' else
+                  length(length'high downto LENGTH_W);
+    complete   <= bytes_q / WORD_BYTES >= chosen;
+    final_word <= to_logic(number_q = chosen_q);
+
+    p_choose : process (clk) is
+    begin
+      if rising_edge(clk) then
+        if (in_valid = '1' and in_ready = '1') then
+          first_q  <= in_last;
+          chosen_q <= chosen;
+        end if;
+        if (rst = '1') then
+          first_q <= '1';
+        end if;
+      end if;
+    end process p_choose;
+
+  end generate g_lengths;
 
   -- Was the frame's last beat the one that completes it?
   p_beats : process (clk) is
@@ -96,7 +128,6 @@ begin
     );
 
   word_ready <= out_ready or not out_valid;
-  final_word <= to_logic(number_q = length);
 
   -- The final word waits in out_data while padding and surplus are dropped.
   p_words : process (clk) is
@@ -137,7 +168,8 @@ begin
         previous := std_logic_vector(length);
       end if;
       if (word_valid = '1' and rst = '0') then
-        assert (or length) /= '0'
+        assert (or length(LENGTH_W - 1 downto 0)) /= '0' and
+               (or length(length'high downto length'length - LENGTH_W)) /= '0'
           report "the length is zero";
       end if;
     end if;

@@ -12,6 +12,7 @@ module nc_shell #(
     parameter int COUNTER_W = nc_pkg::BUS_W,
     parameter int WORD_BYTES = 2,                         // of a word that the engine takes
     parameter int MAX_LENGTH = 16,                        // of a sample, in those words
+    parameter int LENGTHS = 1,                            // see nc_frame_in
     parameter int OUT_BYTES = 2,                          // of a word of the engine's results
     parameter int SIZES = 1,
     parameter logic [nc_pkg::BUS_W-1:0] ID = '0,          // four ASCII letters
@@ -51,7 +52,7 @@ module nc_shell #(
     input wire core_ready,  // low: start no sample yet
 
     // Samples, as nc_frame_in gives them.
-    input  wire  [nc_pkg::count_w(MAX_LENGTH)-1:0] length,
+    input  wire  [LENGTHS*nc_pkg::count_w(MAX_LENGTH)-1:0] length,
     output logic                                   in_valid,
     input  wire                                    in_ready,
     output logic [               8*WORD_BYTES-1:0] in_data,
@@ -115,7 +116,8 @@ module nc_shell #(
   nc_frame_in #(
       .BEAT_BYTES(DATA_W / 8),
       .WORD_BYTES(WORD_BYTES),
-      .MAX_LENGTH(MAX_LENGTH)
+      .MAX_LENGTH(MAX_LENGTH),
+      .LENGTHS   (LENGTHS)
   ) u_frame_in (
       .clk, .rst, .length,
       .in_valid  (sample_valid),

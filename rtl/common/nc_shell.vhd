@@ -17,6 +17,7 @@ entity nc_shell is
     COUNTER_W  : positive;
     WORD_BYTES : positive;      -- of a word that the engine takes
     MAX_LENGTH : positive;      -- of a sample, in those words
+    LENGTHS    : positive := 1; -- see nc_frame_in
     OUT_BYTES  : positive;      -- of a word of the engine's results
     SIZES      : positive;
     ID         : word_t;        -- four ASCII letters
@@ -57,7 +58,7 @@ entity nc_shell is
     core_ready : in    std_logic; -- low: start no sample yet
 
     -- Samples, as nc_frame_in gives them.
-    length    : in    unsigned(count_w(MAX_LENGTH) - 1 downto 0);
+    length    : in    unsigned(LENGTHS * count_w(MAX_LENGTH) - 1 downto 0);
     in_valid  : out   std_logic;
     in_ready  : in    std_logic;
     in_data   : out   std_logic_vector(8 * WORD_BYTES - 1 downto 0);
@@ -153,7 +154,8 @@ begin
     generic map (
       BEAT_BYTES => DATA_W / 8,
       WORD_BYTES => WORD_BYTES,
-      MAX_LENGTH => MAX_LENGTH
+      MAX_LENGTH => MAX_LENGTH,
+      LENGTHS    => LENGTHS
     )
     port map (
       clk        => clk,

@@ -19,7 +19,8 @@ entity nc_mlp is
     WEIGHT_W   : integer := 16; -- bits of a weight, which spans -8 to 8
     VALUE_FRAC : integer := 7;  -- fraction bits of a feature or a neuron's value
     INIT       : string  := ""; -- prefix of the init files' names; "": none
-    COUNTER_W  : integer := 32  -- bits of the shell's three counters
+    COUNTER_W  : integer := 32; -- bits of the shell's three counters
+    TARGETS    : integer := 0   -- 1: a training sample may have targets
   );
   port (
     clk : in    std_logic;
@@ -65,9 +66,12 @@ architecture rtl of nc_mlp is
                               check_range("LAYERS", LAYERS, 1, MAX_LAYERS) and
                               check_range("LANES", LANES, 1, 64) and
                               check_range("WEIGHT_W", WEIGHT_W, 12, 20) and
-                              check_range("VALUE_FRAC", VALUE_FRAC, 4, 8);
+                              check_range("VALUE_FRAC", VALUE_FRAC, 4, 8) and
+                              check_range("TARGETS", TARGETS, 0, 1);
 
-  constant SIZES : sizes_t := (INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES);
+  constant SIZES : sizes_t := (INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES, TARGETS);
+
+  constant MAX_LENGTH : positive := 1 + TARGETS * OUTPUTS + INPUTS;
 
   signal bus_start   : std_logic;
   signal bus_write   : std_logic;
@@ -81,7 +85,8 @@ architecture rtl of nc_mlp is
   signal request  : access_t;
   signal rdata    : std_logic_vector(WEIGHT_W - 1 downto 0);
 
-  signal length    : unsigned(count_w(INPUTS + 1) - 1 downto 0);
+  signal length    : unsigned(count_w(MAX_LENGTH) - 1 downto 0);
+  signal lengths   : unsigned((1 + TARGETS) * length'length - 1 downto 0);
   signal in_valid  : std_logic;
   signal in_ready  : std_logic;
   signal in_data   : std_logic_vector(FIELD_W - 1 downto 0);
@@ -97,16 +102,35 @@ begin
 
   length <= resize(settings.inputs, length'length) + 1; -- with the label
 
+  g_lengths : if TARGETS = 1 generate
+    signal even_length_q : unsigned(length'range); -- of a sample whose label is even
+  begin
+    lengths <= even_length_q & length;
+
+    p_length : process (clk) is
+    begin
+      if rising_edge(clk) then
+        even_length_q <= length + resize(settings.last_output, length'length) + 1
+                         when settings.targets = '1' and settings.fits = '1' else
+                         length;
+      end if;
+    end process p_length;
+
+  else generate
+    lengths <= length;
+  end generate g_lengths;
+
   u_shell : entity work.nc_shell
     generic map (
       DATA_W     => DATA_W,
       COUNTER_W  => COUNTER_W,
       WORD_BYTES => FIELD_W / 8,
-      MAX_LENGTH => INPUTS + 1,
+      MAX_LENGTH => MAX_LENGTH,
+      LENGTHS    => 1 + TARGETS,
       OUT_BYTES  => FIELD_W / 8,
       ID         => x"4D4C5020",
-      SIZES      => 8,
-      BUILT      => (DATA_W, INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES, WEIGHT_W, VALUE_FRAC)
+      SIZES      => 9,
+      BUILT      => (DATA_W, INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES, WEIGHT_W, VALUE_FRAC, TARGETS)
     )
     port map (
       clk            => clk,
@@ -137,7 +161,7 @@ begin
       s_axil_rvalid  => s_axil_rvalid,
       s_axil_rready  => s_axil_rready,
       core_ready     => '1',
-      length         => length,
+      length         => lengths,
       in_valid       => in_valid,
       in_ready       => in_ready,
       in_data        => in_data,

@@ -2,7 +2,7 @@
 -- Computes and stores the deltas of two layers: the one being updated, and the one before it. It takes
 -- an error a cycle, whose delta can be loaded 4 cycles later, and a load a cycle.
 --
---   an output's error = its target - its value, where the target is 1 for the label and else -1
+--   an output's error = its target - its value, where a class's is 1 for the label and else -1
 --   a hidden error    = the sum of weight * delta over the next layer, from nc_mlp_totals
 --   delta             = error * slope; an output takes no slope, so it can return from saturation
 --   stride            = delta * 2^-rate
@@ -31,6 +31,7 @@ entity nc_mlp_deltas is
     output_valid  : in    std_logic;
     output_neuron : in    neuron_t;
     output_value  : in    signed(VALUE_INT + VALUE_FRAC - 1 downto 0);
+    output_target : in    signed(VALUE_INT + VALUE_FRAC - 1 downto 0); -- if settings.targets
 
     total        : in    signed(TOTAL_W - 1 downto 0);
     total_error  : in    std_logic;
@@ -82,7 +83,8 @@ begin
       address_at(DELTA_AT downto SLOPED_AT) <= address_at(SLOPED_AT downto ERROR_AT);
 
       if (output_valid = '1') then
-        target               := to_signed(2 ** VALUE_FRAC, target'length)
+        target               := resize(output_target, target'length) when settings.targets = '1' else
+                                to_signed(2 ** VALUE_FRAC, target'length)
                                 when unsigned(sample_label) = output_neuron else
                                 to_signed(-2 ** VALUE_FRAC, target'length);
         difference           := resize(target - output_value, difference'length);

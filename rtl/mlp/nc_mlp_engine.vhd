@@ -25,7 +25,7 @@ entity nc_mlp_engine is
     request  : in    access_t;
     rdata    : out   std_logic_vector(WEIGHT_W - 1 downto 0);
 
-    -- A label, then the features.
+    -- A label, any targets, and then the features.
     in_valid  : in    std_logic;
     in_ready  : out   std_logic;
     in_data   : in    std_logic_vector(FIELD_W - 1 downto 0);
@@ -65,11 +65,12 @@ architecture rtl of nc_mlp_engine is
 
   type deltas_t is array (LANES - 1 downto 0) of delta_t;
 
-  signal held        : std_logic;
-  signal held_label  : label_t;
-  signal held_status : status_t;
-  signal discard     : std_logic;
-  signal feature     : value_t;
+  signal buffer_valid : std_logic;
+  signal held         : std_logic;
+  signal held_label   : label_t;
+  signal held_status  : status_t;
+  signal discard      : std_logic;
+  signal feature      : value_t;
 
   signal op               : op_t;
   signal op_at            : ops_t;
@@ -104,9 +105,11 @@ architecture rtl of nc_mlp_engine is
   signal neurons_done  : neuron_t;
   signal outputs_done  : std_logic;
   signal winner        : neuron_t;
+  signal coming_neuron : neuron_t;
   signal output_valid  : std_logic;
   signal output_neuron : neuron_t;
   signal output_value  : value_t;
+  signal output_target : value_t;
 
   signal result_due    : std_logic;
   signal result_status : status_t;
@@ -151,6 +154,33 @@ begin
     end if;
   end process p_stages;
 
+  g_targets : if SIZES.targets = 1 generate
+
+    u_targets : entity work.nc_mlp_targets
+      generic map (
+        OUTPUTS => SIZES.outputs,
+        VALUE_W => VALUE_W
+      )
+      port map (
+        clk          => clk,
+        rst          => rst,
+        settings     => settings,
+        in_valid     => in_valid,
+        in_ready     => in_ready,
+        in_data      => in_data,
+        in_last      => in_last,
+        buffer_valid => buffer_valid,
+        held         => held,
+        discard      => discard,
+        neuron       => coming_neuron,
+        target       => output_target
+      );
+
+  else generate
+    buffer_valid  <= in_valid;
+    output_target <= (others => '0');
+  end generate g_targets;
+
   u_samples : entity work.nc_sample_buffer
     generic map (
       FEATURES => SIZES.inputs,
@@ -159,7 +189,7 @@ begin
     port map (
       clk         => clk,
       rst         => rst,
-      in_valid    => in_valid,
+      in_valid    => buffer_valid,
       in_ready    => in_ready,
       in_data     => in_data,
       in_last     => in_last,
@@ -286,6 +316,7 @@ begin
       neurons_done  => neurons_done,
       outputs_done  => outputs_done,
       winner        => winner,
+      coming_neuron => coming_neuron,
       output_valid  => output_valid,
       output_neuron => output_neuron,
       output_value  => output_value,
@@ -309,6 +340,7 @@ begin
       output_valid     => output_valid,
       output_neuron    => output_neuron,
       output_value     => output_value,
+      output_target    => output_target,
       total            => total,
       total_error      => total_error,
       total_layer      => total_layer,

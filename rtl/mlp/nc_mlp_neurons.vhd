@@ -33,6 +33,7 @@ entity nc_mlp_neurons is
     outputs_done : out   std_logic;
     winner       : out   neuron_t; -- with outputs_done, and until the next output
 
+    coming_neuron : out   neuron_t; -- output_neuron, two cycles ahead
     output_valid  : out   std_logic;
     output_neuron : out   neuron_t;
     output_value  : out   signed(VALUE_INT + VALUE_FRAC - 1 downto 0);
@@ -158,6 +159,7 @@ begin
       slope      => slope
     );
 
+  coming_neuron <= tag_at(VALUE_AT - 2).neuron;
   output_valid  <= tag_at(VALUE_AT).valid and tag_at(VALUE_AT).is_output;
   output_neuron <= tag_at(VALUE_AT).neuron;
 

@@ -55,6 +55,8 @@ package nc_mlp_pkg is
     inputs       : column_t;
     last_layer   : layer_t;
     last_neurons : last_neurons_t;
+    last_output  : neuron_t;
+    targets      : std_logic; -- a sample whose label is even has targets, and no other is learnt
     activations  : activations_t;
     learning     : std_logic;
     rate         : rate_t;
@@ -102,6 +104,7 @@ package nc_mlp_pkg is
     outputs : positive;
     layers  : positive;
     lanes   : positive;
+    targets : natural; -- 1: it can store a sample's targets
   end record sizes_t;
 
   function rows (sizes : sizes_t; layer : natural) return positive;

@@ -59,7 +59,7 @@ begin
   u_settings : entity work.nc_settings
     generic map (
       WORDS => WORDS,
-      MASKS => x"0007FFFF_0007FFFF_0007FFFF_0007FFFF_00000F01_0007FFFF",
+      MASKS => x"0007FFFF_0007FFFF_0007FFFF_0007FFFF_00000F01_000FFFFF",
       INIT  => INIT
     )
     port map (
@@ -74,14 +74,16 @@ begin
   p_settings : process (clk) is
     variable inputs   : unsigned(15 downto 0);
     variable layers   : unsigned(2 downto 0);
+    variable targets  : std_logic;
     variable word     : unsigned(BUS_W - 1 downto 0);
     variable neurons  : unsigned(15 downto 0);
     variable in_range : boolean;
     variable fits     : boolean;
   begin
     if rising_edge(clk) then
-      inputs := unsigned(bits(15 downto 0));
-      layers := unsigned(bits(18 downto 16));
+      inputs  := unsigned(bits(15 downto 0));
+      layers  := unsigned(bits(18 downto 16));
+      targets := bits(19);
       for layer in 0 to MAX_LAYERS - 1 loop
         word                         := unsigned(bits((layer + 3) * BUS_W - 1 downto (layer + 2) * BUS_W));
         neurons                      := word(15 downto 0);
@@ -93,13 +95,16 @@ begin
         settings.activations(layer)  <= word(18 downto 16);
       end loop;
 
-      fits                := inputs /= 0 and at_most(inputs, SIZES.inputs) and
-                             layers /= 0 and at_most(layers, SIZES.layers);
-      settings.fits       <= to_logic(fits and layer_fits_q = "1111");
-      settings.inputs     <= resize(inputs(INPUTS_W - 1 downto 0), column_t'length) when fits else (others => '0');
-      settings.last_layer <= resize(layers(index_w(SIZES.layers) - 1 downto 0) - 1, layer_t'length);
-      settings.learning   <= bits(BUS_W);
-      settings.rate       <= unsigned(bits(BUS_W + 11 downto BUS_W + 8));
+      fits                 := inputs /= 0 and at_most(inputs, SIZES.inputs) and
+                              layers /= 0 and at_most(layers, SIZES.layers) and
+                              (targets = '0' or SIZES.targets = 1);
+      settings.fits        <= to_logic(fits and layer_fits_q = "1111");
+      settings.inputs      <= resize(inputs(INPUTS_W - 1 downto 0), column_t'length) when fits else (others => '0');
+      settings.last_layer  <= resize(layers(index_w(SIZES.layers) - 1 downto 0) - 1, layer_t'length);
+      settings.last_output <= settings.last_neurons(to_integer(settings.last_layer));
+      settings.targets     <= targets and to_logic(SIZES.targets = 1);
+      settings.learning    <= bits(BUS_W);
+      settings.rate        <= unsigned(bits(BUS_W + 11 downto BUS_W + 8));
     end if;
   end process p_settings;
 

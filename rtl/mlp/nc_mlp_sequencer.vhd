@@ -88,7 +88,7 @@ begin
   -- A group may end when the sums of the one before have left the lanes, and the last result too.
   summing <= to_logic(state_q = forward) and input_ready and (not at_end or (to_logic(wait_q = 0) and not pending_q));
   loading <= to_logic(not at_most(wait_q, LOAD_WAIT - 1));
-  train   <= settings.learning = '1' and held_label /= NO_LABEL;
+  train   <= settings.learning = '1' and held_label /= NO_LABEL and (settings.targets and held_label(0)) = '0';
   bad     <= settings.fits = '0' or held_status /= STATUS_GOOD;
 
   op <=

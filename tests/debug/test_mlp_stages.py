@@ -39,6 +39,13 @@ def test_a_truncation_is_one_lsb_short_at_its_own_stage(copy, bug, test, stage, 
     assert Decimal(expected) - Decimal(got) == Decimal(lsb)
 
 
+def test_the_target_of_another_sample_is_laid_at_its_store(copy):
+    copy.edit("nc_mlp_targets.vhd", "<= read_half_q & neuron", "<= not read_half_q & neuron")
+    outcome = copy.simulate("nc_mlp", test="^TargetRange$", parameters="TARGETS=1")
+    line = wrong_stage(diagnose(outcome, view=False))
+    assert line.startswith("output targets (rtl/mlp/nc_mlp_targets.vhd)")
+
+
 def test_a_wrong_address_is_laid_at_the_sequencer(copy):
     copy.edit("nc_mlp_sequencer.vhd", "address + 1;", "address - 1;")
     line = wrong_stage(diagnose(copy.simulate("nc_mlp", test="^Preloaded$"), view=False))

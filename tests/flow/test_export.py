@@ -422,6 +422,56 @@ def test_the_c_header_encodes_categories_and_gaps_as_the_estimator_does(tmp_path
     assert r'| `cells[0]` | say "\*/" \\ | 0 to 4 |' in readme
 
 
+TEACHER = r"""
+#include <stdio.h>
+#include "readme.h"
+
+int main(void)
+{
+    double values[DUT_FEATURES + DUT_OUTPUTS];
+    uint8_t sample[DUT_TRAINING_BYTES];
+    while (fread(values, sizeof values, 1, stdin)) {
+        putchar(teach(sample, values, values + DUT_FEATURES));
+        fwrite(sample, sizeof sample, 1, stdout);
+    }
+    return 0;
+}
+"""
+
+
+def test_the_c_header_packs_a_training_sample_as_partial_fit_does(tmp_path):
+    folder, estimator = exported("MLPRegressor", tmp_path), fitted("MLPRegressor")
+    form = estimator.output_format
+    ends = [form.min - 1, form.min, -1, 0, form.max - 1, form.max, 1e300, -1e300]
+    borders = np.c_[[*ends, *range(-1900, 1900, 97)]] + 0.5
+    borders = borders * estimator.output_scale_ + estimator.output_offset_
+    y = np.vstack([borders, *(np.nextafter(borders, side) for side in (-np.inf, np.inf))])
+    rows = hard_rows(estimator.scaling_)[: len(y)]
+    (folder / "main.c").write_text(TEACHER)
+    readme = (folder / "README.md").read_text()
+    (folder / "readme.h").write_text(re.search(r"```c\n(.*?)```", readme, re.DOTALL)[1])
+    done = run(["cc", "-std=c99", "-O2", "-o", "main", *WARNINGS, "main.c"], folder)
+    assert (done.returncode, done.stdout) == (0, "")
+
+    given = np.hstack([rows, y]).tobytes()
+    output = subprocess.run([folder / "main"], input=given, capture_output=True, check=True).stdout
+    samples = estimator.frames(estimator.scaling_.codes(rows), estimator.target_codes(y))
+    saturated = [estimator.count_out_of_range([each]) for each in y]
+    assert {0, 2} <= set(saturated)
+    packed = (bytes([n]) + each.tobytes() for n, each in zip(saturated, samples, strict=True))
+    assert output == b"".join(packed)
+
+
+def test_only_a_regressor_asks_a_core_for_targets():
+    """A core from before that parameter has no such register, and a read of it gives zero."""
+    regressor, classifier = (
+        {each.name: each for each in Export("dut", fitted(kind)).requirements}
+        for kind in ("MLPRegressor", "MLPClassifier")
+    )
+    assert (regressor["TARGETS"].address, regressor["TARGETS"].low) == (0x60, 1)
+    assert max(each.address for each in classifier.values()) < 0x60
+
+
 def test_the_users_text_stays_text_in_the_readme_and_out_of_everything_else():
     written = {path: data.decode() for path, data in files("LVQClassifier").items()}
     rows = [line for line in written["README.md"].splitlines() if re.match(r"\| \d \| [^`]", line)]

@@ -39,6 +39,10 @@ CASES = {
         {"hidden": 3, "epochs": 3},
         "INPUTS=9 HIDDEN=5 OUTPUTS=6 LAYERS=4 LANES=2 DATA_W=24",
     ),
+    "MLPRegressor": (
+        {"hidden": 3, "epochs": 3},
+        "INPUTS=9 HIDDEN=5 OUTPUTS=6 LAYERS=4 LANES=2 DATA_W=24",
+    ),
     "ReSNNClassifier": (
         {"hidden": 4, "fr": 1},
         "SYNAPSES=9 ROWS=2 COLUMNS=8 NEURONS=12 LAYERS=3 WORDS=+5 COEF_W=20 LANES=3 DATA_W=24",

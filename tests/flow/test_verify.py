@@ -24,6 +24,7 @@ from neurocores_tb.shell.batch import Batch, Streamed
 SMALL = {
     "LVQClassifier": {},
     "MLPClassifier": {"hidden": 4, "epochs": 5, "lanes": 2},
+    "MLPRegressor": {"hidden": 4, "epochs": 5, "lanes": 2},
     "ARTMAPClassifier": {"levels": 4, "categories": 40},
     "ART1": {"levels": 4, "categories": 40},
     "ELMClassifier": {"neurons": 20},
@@ -301,3 +302,27 @@ def test_wrong_use(verify, name, words, message):
     error = verify(name, *words).exception
     assert isinstance(error, InputError)
     assert message in str(error)
+
+
+@pytest.mark.parametrize("words", [[], ["--sim", "ghdl"]])
+def test_a_regressor_learns_from_the_targets_of_the_table(verify, table, words):
+    relabel(table, [1e6, *IRIS.y_test[1:] + 1.0])
+    done = verify("MLPRegressor", "--learn", "--json", *words)
+    report, model = json.loads(done.stdout), deepcopy(fitted("MLPRegressor"))
+    assert (done.exit_code, report["learnt"], report["saturated_targets"]) == (0, 45, 1)
+    job = Verification(model, rows_for(model, table), learn=True)
+    batch, _ = job.batch()
+    batch.model.answer(batch.samples)
+    with pytest.warns(UserWarning, match="1 of 45 targets are beyond"):
+        model.partial_fit(job.rows.features, job.rows.target)
+    assert all(map(np.array_equal, batch.model.layers, model.model_.layers))
+    assert (report["changed_words"], report["memory_mismatches"]) == (25, 0)
+
+
+def test_a_regressor_needs_its_target_to_learn_unless_it_has_several(verify, table):
+    pd.read_csv(table).drop(columns="kind").to_csv(table, index=False)
+    assert "needs the target column" in str(verify("MLPRegressor", "--learn").exception)
+    model = nc.MLPRegressor(hidden=2, epochs=2).fit(IRIS.X_train, IRIS.X_train[:, :2])
+    done = verify(model, "--learn", "--json", "--sim", "ghdl")
+    assert (done.exit_code, json.loads(done.stdout)["changed_words"]) == (0, 16)
+    assert "made-up" in done.stderr

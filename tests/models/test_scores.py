@@ -49,3 +49,14 @@ def test_the_regressor_scores_as_the_page_says(activation, group):
     score = fitted.score(data.X_test, data.y_test)
     assert score == pytest.approx(stated, abs=0.005)
     assert score >= 0.35
+
+
+def test_the_mlp_regresses_as_the_page_says_and_as_well_as_the_elm():
+    stated = float(re.search(r"`MLPRegressor` has (\d\.\d+)", PAGE)[1])
+    data = split("diabetes")
+    mlp, elm = (
+        kind().fit(data.X_train, data.y_train).score(data.X_test, data.y_test)
+        for kind in (neurocores.MLPRegressor, neurocores.ELMRegressor)
+    )
+    assert mlp == pytest.approx(stated, abs=0.01)
+    assert mlp >= elm - 0.02

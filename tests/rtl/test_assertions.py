@@ -96,6 +96,7 @@ def test_verilator_still_fails_on_a_stop(copy, statement):
         ("nc_bank_map", "BANKS", 0),
         ("nc_delay", "CYCLES", 0),
         ("nc_frame_in", "MAX_LENGTH", 0),
+        ("nc_frame_in", "LENGTHS", 3),
         ("nc_gearbox", "IN_BYTES", 0),
         ("nc_mul", "A_W", 0),
         ("nc_narrow", "SHIFT", -1),

@@ -36,6 +36,7 @@ class MlpBuild(CoreBuild):
     lanes: int = parameter(4, 1, 64, "multipliers: neurons computed in parallel")
     weight_w: int = parameter(16, 12, 20, "bits of a weight, which spans -8 to 8")
     value_frac: int = parameter(7, 4, 8, "fraction bits of a feature or value, which spans ±16")
+    targets: int = parameter(0, 0, 1, "1: it can learn from targets, as a regressor does")
 
     @property
     def sample_bytes(self) -> int:

@@ -9,9 +9,8 @@ from sklearn.utils import check_random_state
 from neurocores.balance import oversampled
 from neurocores.core import Records
 from neurocores.errors import InputError
-from neurocores.estimator import CoreEstimator, CoreRegressor, LearningClassifier
-from neurocores.fixed import Ints, Reals
-from neurocores.frames import NO_LABEL
+from neurocores.estimator import CoreEstimator, LearningClassifier, LearningRegressor
+from neurocores.fixed import Format, Ints, Reals
 from neurocores.mlp import training
 from neurocores.mlp.activation import ACTIVATIONS
 from neurocores.mlp.build import MAX_COLUMNS, MAX_LAYERS, MAX_NEURONS, MlpBuild
@@ -49,16 +48,11 @@ class _Mlp(CoreEstimator[MlpModel]):
         self.whole_range = whole_range
         self.random_state = random_state
 
-    def _train(
-        self, features: Reals, loss: training.Loss, pool: Ints, random: np.random.RandomState
-    ) -> None:
-        steps = training.default_steps(len(features))
-        if self.epochs is not None:
-            self._check_range("epochs", 0, max(_MAX_STEPS * training.BATCH // len(features), 1))
-            steps = self.epochs * -(-len(features) // training.BATCH)
-        codes = self.scaling_.codes(features)
-        self.model_ = training.train(self.model_, codes, loss, steps, pool, random)
-        self._set_rate(codes)
+    def _steps(self, rows: int) -> int:
+        if self.epochs is None:
+            return training.default_steps(rows, regresses=self.model_.targets)
+        self._check_range("epochs", 0, max(_MAX_STEPS * training.BATCH // rows, 1))
+        return self.epochs * -(-rows // training.BATCH)
 
     def _update_learning(self, changed: set[str]) -> None:
         if "rate" in changed and self.rate is not None:
@@ -186,7 +180,11 @@ class MLPClassifier(LearningClassifier[MlpModel], _Mlp):
 
     def _fit(self, features: Reals, labels: Ints) -> None:
         random, pool = self._start(features, labels), oversampled(self._row_weights(labels))
-        self._train(features, training.CrossEntropy(labels), pool, random)
+        codes, loss = self.scaling_.codes(features), training.CrossEntropy(labels)
+        self.model_ = training.train(
+            self.model_, codes, loss, self._steps(len(codes)), pool, random
+        )
+        self._set_rate(codes)
         self._silence(self._unmet_reserved(labels))
 
     def _silence(self, reserved: Ints) -> None:
@@ -196,12 +194,13 @@ class MLPClassifier(LearningClassifier[MlpModel], _Mlp):
         last[reserved, 0] = self.model_.weight.min
 
 
-class MLPRegressor(CoreRegressor[MlpModel], _Mlp):
+class MLPRegressor(LearningRegressor[MlpModel], _Mlp):
     """A multilayer perceptron for `nc_mlp`, with a linear output for each target.
 
-    Its parameters are those of `MLPClassifier`, less `balance` and `reserve`. `fit` trains with
-    Adam on standardised features and targets, with a penalty on the weights that grows with the
-    noise in the targets.
+    `fit` trains with Adam on standardised features and targets, with a penalty on the weights that
+    grows with the noise in the targets. `partial_fit` learns exactly as the core does. Its
+    parameters are those of `MLPClassifier`, less `balance` and `reserve`; with `epochs=None` it
+    takes at least 1,000 batches.
 
     Attributes
     ----------
@@ -216,18 +215,9 @@ class MLPRegressor(CoreRegressor[MlpModel], _Mlp):
     [5.0]
     """
 
-    def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
-        samples = np.zeros(len(codes), self.model_.sample_layout)
-        samples["label"], samples["features"] = NO_LABEL, codes
-        return samples
-
-    def target_codes(self, values: Reals) -> Ints:
-        """Return the nearest outputs [row, output] to targets. One out of range saturates."""
-        scale, offset = np.ravel(self.output_scale_), np.ravel(self.output_offset_)
-        table, form = values.reshape(len(values), -1), self.model_.value
-        with np.errstate(over="ignore"):
-            codes = np.divide(table - offset, scale, out=np.zeros(table.shape), where=scale != 0)
-        return form.saturate(np.floor(codes + 0.5))
+    @property
+    def output_format(self) -> Format:
+        return self.model_.value
 
     def _start(self, features: Reals, values: Reals) -> np.random.RandomState:
         table = values.reshape(len(values), -1)
@@ -242,4 +232,6 @@ class MLPRegressor(CoreRegressor[MlpModel], _Mlp):
     def _fit(self, features: Reals, values: Reals) -> None:
         random = self._start(features, values)
         targets = self.model_.value.decode(self.target_codes(values))
-        self._train(features, training.SquaredError(targets), np.arange(len(features)), random)
+        codes = self.scaling_.codes(features)
+        self.model_ = training.regress(self.model_, codes, targets, self._steps(len(codes)), random)
+        self._set_rate(codes)

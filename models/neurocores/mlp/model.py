@@ -3,7 +3,6 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -14,12 +13,14 @@ from neurocores.frames import (
     HEADER,
     LABEL,
     NO_LABEL,
+    NO_TARGETS,
     WINNER,
     Field,
     Status,
     features_field,
     frame_layout,
     pack,
+    target_fields,
 )
 from neurocores.mlp.activation import ACTIVATIONS, table
 from neurocores.mlp.build import (
@@ -72,7 +73,7 @@ class MlpModel(CoreModel):
     targets: bool = False  # a training sample has a target for each output, and not a class
 
     rdl = "mlp/nc_mlp.rdl"
-    sizes = ("INPUTS", "HIDDEN", "OUTPUTS", "LAYERS")
+    sizes = ("INPUTS", "HIDDEN", "OUTPUTS", "LAYERS", "TARGETS")
     formats = ("WEIGHT_W", "VALUE_FRAC")
 
     def __post_init__(self) -> None:
@@ -88,13 +89,6 @@ class MlpModel(CoreModel):
         if not 0 <= self.rate <= MAX_RATE:
             raise InputError(f"rate is {self.rate}; it must be 0 to {MAX_RATE}")
         self.smallest_build()
-
-    def arguments(self) -> dict[str, Any]:
-        """Leave `targets` out of a classifier's model file, whose format does not have it."""
-        arguments = super().arguments()
-        if not self.targets:
-            del arguments["targets"]
-        return arguments
 
     @property
     def weight(self) -> Format:
@@ -137,12 +131,15 @@ class MlpModel(CoreModel):
             layers=len(self.layers),
             weight_w=self.weight_w,
             value_frac=self.value_frac,
+            targets=int(self.targets),
         )
 
     def image(self, build: MlpBuild) -> Image:
         self.check_fit(build)
         registers, (_, *memories) = self.registers(), self.memories(build)
-        image = registers.image("shape", inputs=self.inputs, layers=len(self.layers))
+        image = registers.image(
+            "shape", inputs=self.inputs, layers=len(self.layers), targets=self.targets
+        )
         image |= registers.image("learning", enable=self.learning, rate=self.rate)
         for index, (layer, name) in enumerate(zip(self.layers, self.activations, strict=True)):
             code = ACTIVATIONS.index(name)
@@ -152,7 +149,13 @@ class MlpModel(CoreModel):
 
     @property
     def sample_layout(self) -> np.dtype[np.void]:
-        return frame_layout(LABEL, features_field(self.inputs))
+        return frame_layout(NO_TARGETS if self.targets else LABEL, features_field(self.inputs))
+
+    @property
+    def training_layout(self) -> np.dtype[np.void]:
+        if not self.targets:
+            return self.sample_layout
+        return frame_layout(*target_fields(len(self.layers[-1])), features_field(self.inputs))
 
     @property
     def result_layout(self) -> np.dtype[np.void]:
@@ -165,17 +168,26 @@ class MlpModel(CoreModel):
     def answer(self, samples: Records) -> Records:
         """Return each sample's forward pass, from before any update that the sample causes."""
         results = np.zeros(len(samples), self.result_layout)
-        features, labels = samples["features"], samples["label"]
+        features = samples["features"]
         winners, outputs = results["label"], results["outputs"]
         rows = 1 if self.learning else _ROWS_AT_A_TIME
         for start in range(0, len(samples), rows):
             passes = self.forward(features[start : start + rows])
             winners[start : start + rows] = passes[-1].z.argmax(axis=1)
             outputs[start : start + rows] = passes[-1].values
-            if self.learning and labels[start] != NO_LABEL:
-                moved = self.moved(passes, labels[start])
+            if (wanted := self.wanted(samples[start])) is not None:
+                moved = self.moved(passes, wanted)
                 self.layers = tuple(self.weight.saturate(layer) for layer in moved)
         return results
+
+    def wanted(self, sample: np.void) -> Ints | None:
+        """Return the outputs that a sample trains towards, or None if it causes no update."""
+        label = int(sample["label"])
+        if not self.learning or label == NO_LABEL:
+            return None
+        if self.targets:
+            return None if label % 2 else self.value.saturate(sample["targets"])
+        return np.where(np.arange(len(self.layers[-1])) == label, 1, -1) << self.value_frac
 
     def forward(self, features: Ints) -> list[LayerPass]:
         """Run the forward pass on feature codes [sample, input]."""
@@ -190,16 +202,14 @@ class MlpModel(CoreModel):
             passes.append(LayerPass(inputs, sums, z, values))
         return passes
 
-    def moved(self, passes: list[LayerPass], label: int) -> list[Ints]:
+    def moved(self, passes: list[LayerPass], wanted: Ints) -> list[Ints]:
         """Return the weights after the update for one sample, before saturation."""
-        return [each.moved for each in self.backward(passes, label)]
+        return [each.moved for each in self.backward(passes, wanted)]
 
-    def backward(self, passes: list[LayerPass], label: int) -> list[LayerUpdate]:
+    def backward(self, passes: list[LayerPass], wanted: Ints) -> list[LayerUpdate]:
         """Run backpropagation for one sample, and leave the model as it is."""
         weight, value, stride = self.weight, self.value, self.stride
-        outputs = passes[-1].values[0]
-        targets = np.where(np.arange(len(outputs)) == label, 1, -1) << value.frac
-        totals = (targets - outputs) << (weight.frac - value.frac)
+        totals = (wanted - passes[-1].values[0]) << (weight.frac - value.frac)
         updates: list[LayerUpdate] = []
         for index in reversed(range(len(passes))):
             layer, through = self.layers[index], passes[index]

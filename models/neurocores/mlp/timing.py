@@ -11,7 +11,10 @@ _LOAD_WAIT = 2  # for the last delta of a group to reach its lane
 _REPORT_LATENCY = 6
 
 
-def sample_cycles(model: MlpModel, build: MlpBuild, *, update: bool = False) -> int:
+def sample_cycles(
+    model: MlpModel, build: MlpBuild, *, update: bool = False, targets: bool = False
+) -> int:
+    """Return the bound for a sample that may cause an update, and may have targets."""
     lanes, beat_bytes = build.lanes, min(build.data_w // 8, 2)
     shapes = [(-(-len(layer) // lanes), len(layer), len(layer[0])) for layer in model.layers]
     levels = max(lanes - 1, 1).bit_length()
@@ -32,4 +35,5 @@ def sample_cycles(model: MlpModel, build: MlpBuild, *, update: bool = False) -> 
         forward, outputs = forward + outputs + settle + passes, 0
     # The next sample's first group ends only when this result has left.
     waiting = max(outputs + report - shapes[0][2], 0)
-    return int(max(forward + waiting, model.sample_layout.itemsize // beat_bytes + 1))
+    layout = model.training_layout if targets else model.sample_layout
+    return int(max(forward + waiting, layout.itemsize // beat_bytes + 1))

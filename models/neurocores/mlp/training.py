@@ -11,6 +11,7 @@ from scipy.special import expit, softmax
 from neurocores import progress
 from neurocores.adam import Adam, Floats, cosine_rate
 from neurocores.fixed import Ints, Reals
+from neurocores.holdout import hold_out
 from neurocores.mlp.activation import MIN_SLOPE, table
 from neurocores.mlp.model import MAX_RATE, MlpModel
 
@@ -20,14 +21,19 @@ BATCH = 128
 _EPOCHS, _MIN_STEPS, _MAX_STEPS = 100, 400, 8000
 _RATE, _DECAY = 0.02, 0.1
 _ONE_VERSUS_REST = 0.1  # the weight of the chip's own loss, beside the softmax's
-_PRIOR = 10.0  # the penalty on a squared weight, over the mean squared error of one row
+_MIN_REGRESSION_STEPS = 1000
+_SMOOTH, _CLOSE = 1.8, 0.01  # a regressor's two priors
+_RELU_PRIOR = 4  # times as strong, since ReLU bends sharply with even the smallest weights
+_GOOD_FIT = 0.01  # a mean squared error that leaves a closer fit little to gain
+_CLEARLY_BETTER = 0.8  # the ratio of two mean squared errors
 _CHIP_STEP = 0.5  # the chip's learning rate, times the mean squared length of a layer's input
 
 _TYPICAL_ROWS = 1024
 
 
-def default_steps(rows: int) -> int:
-    return min(max(_EPOCHS * rows // BATCH, _MIN_STEPS), _MAX_STEPS)
+def default_steps(rows: int, *, regresses: bool) -> int:
+    min_steps = _MIN_REGRESSION_STEPS if regresses else _MIN_STEPS
+    return min(max(_EPOCHS * rows // BATCH, min_steps), _MAX_STEPS)
 
 
 Loss = Callable[[Floats, Ints], tuple[Floats, float]]
@@ -59,10 +65,11 @@ class SquaredError:
     """
 
     targets: Reals  # [row, output], in the core's values
+    prior: float  # the penalty on a squared weight, over the mean squared error of one row
 
     def __call__(self, z: Floats, rows: Ints) -> tuple[Floats, float]:
         error = (z - self.targets[rows]).astype(np.float32)
-        return error, _PRIOR * float((error**2).mean()) * len(rows) / len(self.targets)
+        return error, self.prior * float((error**2).mean()) * len(rows) / len(self.targets)
 
 
 def train(
@@ -93,14 +100,45 @@ def train(
         rate = cosine_rate(_RATE, step, steps)
         for index in reversed(range(len(layers))):
             gradient = delta.T @ inputs[index]
-            if penalty:
-                gradient[:, 1:] += penalty * layers[index][:, 1:]
+            if penalty:  # a neuron with many inputs needs less of each
+                weights = layers[index][:, 1:]
+                gradient[:, 1:] += penalty * weights.shape[1] ** 0.5 * weights
             if index:
                 delta = delta @ layers[index][:, 1:] * slopes[index - 1][z_codes[index - 1]]
             optimisers[index].step(gradient, rate)
             layers[index].clip(-limit, limit, out=layers[index])
         progress.advance(1)
     return replace(model, layers=tuple(weight.encode(layer, "a weight") for layer in layers))
+
+
+def regress(
+    model: MlpModel, codes: Ints, targets: Reals, steps: int, random: RandomState
+) -> MlpModel:
+    """Return a smooth model of the targets, or a close one if held-out rows clearly favour that.
+
+    The smooth one can take fine detail for noise. It has seen the held-out rows, so the comparison
+    leans its way.
+    """
+
+    def fit(index: int, prior: float, rows: Ints) -> MlpModel:
+        with progress.part(index, 3):
+            return train(model, codes, SquaredError(targets, prior), steps, rows, random)
+
+    def error(fitted: MlpModel, rows: Ints) -> float:
+        outputs = fitted.value.decode(fitted.forward(codes[rows])[-1].values)
+        return float(np.mean((outputs - targets[rows]) ** 2))
+
+    every_row = np.arange(len(codes))
+    smooth = fit(0, _SMOOTH * (_RELU_PRIOR if "relu" in model.activations else 1), every_row)
+    holdout = hold_out(codes.astype(np.float64), targets, random.randint(2**31))
+    if holdout is None:
+        return smooth
+    held = holdout.folds[0]
+    to_beat = error(smooth, held)
+    if to_beat < _GOOD_FIT:
+        return smooth
+    trial = fit(1, _CLOSE, np.delete(every_row, held))
+    return fit(2, _CLOSE, every_row) if error(trial, held) < _CLEARLY_BETTER * to_beat else smooth
 
 
 def stable_rate(model: MlpModel, codes: Ints) -> int:

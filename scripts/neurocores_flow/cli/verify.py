@@ -62,6 +62,8 @@ def verify(
         raise InputError(f"--waves takes a row from 1 to {len(rows.lines)}, and no --plot")
     report_notes(rows.notes)
     report_notes(tuple(_unknown_labels(job)))
+    if job.makes_up_targets:
+        report_notes(("a table has one target, so the model's outputs learn made-up ones",))
     report_outside(estimator, rows)
     toplevel = toplevel_of(estimator.model_)
     install(toplevel, job.simulator)
@@ -122,6 +124,7 @@ def _facts(job: "Verification", verdict: "Verdict") -> dict[str, object]:
         "unknown_labels": {str(label): rows for label, rows in job.unknown_labels().items()},
         "learnt": learning.learnt if learning else None,
         "refused": sum(learning.refused.values()) if learning else None,
+        "saturated_targets": job.saturated_targets(),
         "changed_words": learning.changed_words if learning else None,
         "made_up_rows": verdict.made_up.samples if verdict.made_up else 0,
         "memory_mismatches": len(verdict.wrong_words) if learning else None,
@@ -150,7 +153,10 @@ def _summary(job: "Verification", verdict: "Verdict") -> Iterator[Text]:
         causes = "".join(f", {cause}: {count}" for cause, count in learning.refused.items())
         yield Text(f"  learnt from      {learning.learnt}")
         yield Text(f"  refused          {sum(learning.refused.values())}{causes}")
-        yield Text(f"  unknown label    {learning.unknown}")
+        if (saturated := job.saturated_targets()) is None:
+            yield Text(f"  unknown label    {learning.unknown}")
+        else:
+            yield Text(f"  target saturated {saturated}")
     yield Text(f"  mismatches       {len(verdict.mismatches)}")
     if learning:
         yield Text(f"  changed words    {learning.changed_words} of {len(learning.addresses)}")

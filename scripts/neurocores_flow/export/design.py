@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from neurocores.build import CoreBuild
 from neurocores.core import CoreModel
-from neurocores.estimator import CoreClassifier, CoreEstimator
+from neurocores.estimator import CoreClassifier, CoreEstimator, LearningRegressor
+from neurocores.fixed import Format
 from neurocores.registers import WORD_MASK
 from neurocores.table.encoding import Encoding
 from neurocores_flow.hdl.ports import CorePort, ports
@@ -112,6 +113,8 @@ class Export:
         assert core_id is not None
         requirements = [Requirement("id", identity.address, core_id, core_id)]
         for name in (*self.model.sizes, *self.model.formats):
+            if name in self.model.sizes and not needed[name]:
+                continue  # any core will do, even one too old to have this register
             address = registers[f"built.{name.lower()}"].address
             high = WORD_MASK if name in self.model.sizes else needed[name]
             requirements.append(Requirement(name, address, needed[name], high))
@@ -170,6 +173,12 @@ class Export:
                 " For a ROC curve or a threshold, take the score of class 1 less that of class 0."
             )
         return text
+
+    @property
+    def target_format(self) -> Format | None:
+        """Return the format of a training sample's targets, or None if the core takes none."""
+        estimator = self.estimator
+        return estimator.output_format if isinstance(estimator, LearningRegressor) else None
 
     @property
     def outputs(self) -> list[Output]:

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neurocores.errors import InputError
-from neurocores.estimator import CoreClassifier, CoreEstimator
-from neurocores.fixed import Ints
+from neurocores.estimator import CoreClassifier, CoreEstimator, LearningRegressor
+from neurocores.fixed import Ints, Reals
 from neurocores.frames import NO_LABEL
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.data import Rows, made_up_rows
@@ -34,6 +34,13 @@ HARNESS = "verilator"  # the simulator that needs no cocotb
 MADE_UP_ROWS = 64
 
 
+def _made_up_targets(estimator: LearningRegressor[Any], rows: int) -> Reals:
+    """Return seeded random targets, from the middle eighth of each output's range."""
+    scale, reach = estimator.output_scale_, estimator.output_format.max // 8
+    codes = np.random.default_rng(0).integers(-reach, reach, (rows, *np.shape(scale)))
+    return np.asarray(codes * scale + estimator.output_offset_)
+
+
 @dataclass(frozen=True)
 class Verification:
     estimator: CoreEstimator[Any]
@@ -48,7 +55,8 @@ class Verification:
             raise InputError(
                 f"{toplevel_of(self.estimator.model_).name} does not learn on the chip"
             )
-        if self.learn and isinstance(self.estimator, CoreClassifier) and self.rows.target is None:
+        is_supervised = isinstance(self.estimator, CoreClassifier | LearningRegressor)
+        if self.learn and is_supervised and self.rows.target is None and not self.makes_up_targets:
             raise InputError("--learn needs the target column, and the table has none")
 
     def request(self, build_dir: Path) -> Request:
@@ -58,6 +66,28 @@ class Verification:
             build=self.estimator.build(),
             build_dir=build_dir,
         )
+
+    @property
+    def makes_up_targets(self) -> bool:
+        """Return whether the model learns several outputs, for which a table has no targets."""
+        several = np.size(getattr(self.estimator, "output_scale_", 0)) > 1
+        return self.learn and several and self.rows.target is None
+
+    def saturated_targets(self) -> int | None:
+        """Count the targets beyond the range of a regressor's outputs, if it is to learn them."""
+        if not (self.learn and isinstance(self.estimator, LearningRegressor)):
+            return None
+        target = self.rows.target
+        return 0 if target is None else self.estimator.count_out_of_range(target)
+
+    def _training_labels(self) -> Ints | None:
+        """Return what the samples carry to learn from: class indices, or the codes of targets."""
+        if not isinstance(self.estimator, LearningRegressor):
+            return self.labels
+        target = self.rows.target
+        if target is None:
+            target = _made_up_targets(self.estimator, len(self.rows.lines))
+        return self.estimator.target_codes(target)
 
     @cached_property
     def labels(self) -> Ints | None:
@@ -81,7 +111,7 @@ class Verification:
 
     def batch(self, first: int = 0, end: int | None = None) -> tuple[Batch, Learning | None]:
         """Return the rows `first:end`, for the model as the rows before them have left it."""
-        estimator, labels = self.estimator, self.labels if self.learn else None
+        estimator, labels = self.estimator, self._training_labels() if self.learn else None
         samples = estimator.frames(estimator.scaling_.codes(self.rows.features), labels)
         model = deepcopy(estimator.model_)
         model.learning = self.learn
@@ -106,6 +136,8 @@ class Verification:
         features, target = made_up_rows(self.estimator.scaling_, MADE_UP_ROWS), None
         if isinstance(self.estimator, CoreClassifier):
             target = np.resize(self.estimator.classes_, MADE_UP_ROWS)
+        elif isinstance(self.estimator, LearningRegressor):
+            target = _made_up_targets(self.estimator, MADE_UP_ROWS)
         job = replace(self, rows=Rows(features, target, np.arange(MADE_UP_ROWS), None, None))
         batch, learning = job.batch()
         if not (learning and learning.changed_words):

@@ -52,6 +52,13 @@ def _frame_in() -> Iterator[Proof]:
         for beat, word, length in [(2, 2, 4), (1, 2, 3), (3, 2, 3)]:
             parameters = {"BEAT_BYTES": beat, "WORD_BYTES": word, "MAX_LENGTH": length}
             yield Proof(source=source, states=_FRAMING, plant=plant, parameters=parameters)
+    wrong_bit = {
+        "common/nc_frame_in.sv": Edit("in_data[0]", "in_data[1]"),
+        "common/nc_frame_in.vhd": Edit("in_data(0)", "in_data(1)"),
+    }
+    for source, plant in wrong_bit.items():
+        parameters = {"BEAT_BYTES": 2, "WORD_BYTES": 2, "MAX_LENGTH": 3, "LENGTHS": 2}
+        yield Proof(source=source, states=_FRAMING, plant=plant, parameters=parameters)
 
 
 def _axil_slave() -> Iterator[Proof]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from neurocores.mlp import MlpBuild
 from neurocores.rtl import RTL_DIR
 from neurocores_tb.env import Configuration
-from neurocores_tb.mlp import learning_tests, tests
+from neurocores_tb.mlp import learning_tests, target_tests, tests
 from neurocores_tb.mlp.bench import MlpBench
 from neurocores_tb.mlp.plan import PLAN
 from neurocores_tb.mlp.probes import REGS_FILE, probes, waves
@@ -20,7 +20,9 @@ NC_MLP = CoreToplevel(
     rtl_dir=RTL_DIR,
     sources=("mlp/nc_mlp.core",),
     build=MlpBuild(),
-    small=MlpBuild(counter_w=5, inputs=15, hidden=7, outputs=4, lanes=3, weight_w=12, value_frac=4),
+    small=MlpBuild(
+        counter_w=5, inputs=15, hidden=7, outputs=4, lanes=3, weight_w=12, value_frac=4, targets=1
+    ),
     matrix=(
         Configuration(
             MlpBuild(
@@ -33,10 +35,20 @@ NC_MLP = CoreToplevel(
                 lanes=1,
                 weight_w=12,
                 value_frac=8,
+                targets=1,
             )
         ),
         Configuration(
-            MlpBuild(inputs=5, hidden=11, outputs=12, layers=4, lanes=5, weight_w=20, value_frac=4),
+            MlpBuild(
+                inputs=5,
+                hidden=11,
+                outputs=12,
+                layers=4,
+                lanes=5,
+                weight_w=20,
+                value_frac=4,
+                targets=1,
+            ),
             large=True,
         ),
         Configuration(MlpBuild(inputs=64, hidden=32, outputs=10, layers=2, lanes=16), large=True),
@@ -59,6 +71,11 @@ NC_MLP = CoreToplevel(
         learning_tests.Xor,
         learning_tests.Letters,
         learning_tests.DigitsEpoch,
+        target_tests.MixedSamples,
+        target_tests.TargetRange,
+        target_tests.TargetFrames,
+        target_tests.TargetReset,
+        target_tests.Drift,
     ),
     plan=PLAN,
     probes=probes,

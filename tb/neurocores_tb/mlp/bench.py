@@ -13,7 +13,7 @@ from neurocores.frames import NO_LABEL, Status, pack
 from neurocores.mlp import ACTIVATIONS, MlpBuild, MlpModel
 from neurocores.mlp.timing import sample_cycles
 from neurocores_tb.env import Stages, any_codes
-from neurocores_tb.mlp.plan import CORNER, SIZE, SUM, UPDATE, WINNER, MlpRun
+from neurocores_tb.mlp.plan import CORNER, SIZE, SUM, TARGETS, UPDATE, WINNER, MlpRun
 from neurocores_tb.mlp.stages import sample_stages
 from neurocores_tb.shell import Answer, CoreBench
 
@@ -51,17 +51,27 @@ class MlpBench(CoreBench[MlpBuild, MlpModel]):
         build = self.build
         limits = [build.inputs, *[build.hidden] * self.draw(0, build.layers - 1), build.outputs]
         sizes = [self.draw(1, min(each, _MAX_RANDOM)) for each in limits]
-        return self.sized(sizes, learning=self.draw(0, 2) > 0)
+        model = self.sized(sizes, learning=self.draw(0, 2) > 0)
+        model.targets = bool(build.targets and self.draw(0, 1))
+        return model
 
     def widest_config(self) -> MlpModel:
         return self.sized([self.build.inputs, 1], learning=True)
 
     def random_sample(self) -> bytes:
-        model, one = self.config, 1 << self.build.value_frac
-        usual = self.rng.integers(-one, one, model.inputs, endpoint=True)
-        features = usual if self.draw(0, 3) else any_codes(self.rng, Format(16), model.inputs)
-        label = self.draw(0, len(model.layers[-1])) if self.draw(0, 3) else NO_LABEL
+        model = self.config
+        features, outputs = self._codes(model.inputs), len(model.layers[-1])
+        label = self.draw(0, outputs) if self.draw(0, 3) else NO_LABEL
+        if model.targets and label % 2 == 0:
+            targets = self._codes(outputs)
+            return pack(model.training_layout, label=label, targets=targets, features=features)
         return pack(model.sample_layout, label=label, features=features)
+
+    def _codes(self, count: int) -> Ints:
+        """Return random features or targets, which are mostly within ±1."""
+        one = 1 << self.build.value_frac
+        usual = self.rng.integers(-one, one, count, endpoint=True)
+        return usual if self.draw(0, 3) else any_codes(self.rng, Format(16), count)
 
     def sample_stages(self, sample: np.void) -> Stages:
         return sample_stages(self.config, self.build, sample)
@@ -72,10 +82,16 @@ class MlpBench(CoreBench[MlpBuild, MlpModel]):
 
     def answer(self, sample: np.void) -> Answer:
         before, raw = copy(self.config), sample["features"].astype(np.int64)
-        run = MlpRun(self.build, before, raw, before.forward(raw[None]), int(sample["label"]))
-        update = before.learning and run.label != NO_LABEL
+        has_targets, wanted = sample.dtype != before.sample_layout, before.wanted(sample)
+        targets = sample["targets"].astype(np.int64) if has_targets else None
+        passes, update = before.forward(raw[None]), wanted is not None
+        run = MlpRun(self.build, before, raw, passes, int(sample["label"]), targets, wanted)
         covers = [(point, run) for point in (SIZE, CORNER, SUM, WINNER)]
         if update:
             covers.append((UPDATE, run))
+        if before.targets:
+            covers.append((TARGETS, run))
         result = self.config.answer(np.array([sample])).tobytes()
-        return Answer(result, sample_cycles(before, self.build, update=update), covers)
+        return Answer(
+            result, sample_cycles(before, self.build, update=update, targets=has_targets), covers
+        )

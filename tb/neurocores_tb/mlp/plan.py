@@ -31,6 +31,8 @@ class MlpRun:
     raw: Ints  # its features, before saturation
     passes: list[LayerPass]
     label: int
+    targets: Ints | None  # before saturation
+    wanted: Ints | None  # the outputs that it trains towards, if it causes an update
 
     @property
     def z(self) -> Ints:
@@ -144,13 +146,14 @@ def _flat(run: MlpRun, layer: int) -> bool:
 
 
 def _moves_past(run: MlpRun, sign: int) -> bool:
+    assert run.wanted is not None
     limit = run.model.weight.max + 1
-    return any((sign * layer > limit).any() for layer in run.model.moved(run.passes, run.label))
+    return any((sign * layer > limit).any() for layer in run.model.moved(run.passes, run.wanted))
 
 
 UPDATE = Point(
     "update",
-    "A labelled sample, with learning on",
+    "A training sample, with learning on",
     (
         *map(_through, ACTIVATIONS),
         Bin("a saturated output", lambda run: _flat(run, -1)),
@@ -161,10 +164,52 @@ UPDATE = Point(
         ),
         Bin("rate 0", lambda run: run.model.rate == 0),
         Bin("the longest shift", lambda run: run.model.rate == MAX_RATE),
-        Bin("a label beyond the outputs", lambda run: run.label >= len(run.z)),
+        Bin(
+            "a label beyond the outputs",
+            lambda run: run.targets is None and run.label >= len(run.z),
+        ),
         Bin("a weight saturates high", lambda run: _moves_past(run, 1)),
         Bin("a weight saturates low", lambda run: _moves_past(run, -1)),
     ),
 )
 
-PLAN = (SIZE, CORNER, SUM, WINNER, UPDATE)
+
+def _regressing(label: str, hit: Callable[[MlpRun], bool], outputs: int = 1) -> Bin:
+    return Bin(label, hit, lambda build: build.targets == 1 and build.outputs >= outputs)
+
+
+def _target_past(run: MlpRun, sign: int) -> bool:
+    if run.targets is None or run.wanted is None:
+        return False
+    return bool((sign * (run.targets - run.wanted) > 0).any())
+
+
+def _error_past(run: MlpRun, sign: int) -> bool:
+    if run.wanted is None:
+        return False
+    outputs = run.model.backward(run.passes, run.wanted)[-1]
+    return bool((sign * (outputs.totals - outputs.errors) > 0).any())
+
+
+TARGETS = Point(
+    "targets",
+    "A sample for a model that learns from targets",
+    (
+        _regressing(
+            "none, with learning on", lambda run: run.targets is None and run.model.learning
+        ),
+        _regressing("not learnt", lambda run: run.targets is not None and run.wanted is None),
+        _regressing("one", lambda run: run.wanted is not None and len(run.wanted) == 1),
+        _regressing(
+            "as many as OUTPUTS",
+            lambda run: run.wanted is not None and len(run.wanted) == run.build.outputs,
+            outputs=2,
+        ),
+        _regressing("saturates high", lambda run: _target_past(run, 1)),
+        _regressing("saturates low", lambda run: _target_past(run, -1)),
+        _regressing("its error saturates high", lambda run: _error_past(run, 1)),
+        _regressing("its error saturates low", lambda run: _error_past(run, -1)),
+    ),
+)
+
+PLAN = (SIZE, CORNER, SUM, WINNER, UPDATE, TARGETS)

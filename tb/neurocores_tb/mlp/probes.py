@@ -19,10 +19,11 @@ _LOAD_DELTA, _LOAD_STRIDE = f"{_OP}.load_delta", f"{_OP}.load_stride"
 
 def probes(build: MlpBuild) -> list[Probe]:
     """Return the probes of a build, in pipeline order."""
-    settings = ["inputs", "last_layer", "learning", "rate"]
+    settings = ["inputs", "last_layer", "learning", "rate", "targets"]
     sent = "out_valid & out_ready"
     return [
         *input_probes("mlp/nc_mlp.vhd", REGS_FILE, settings),
+        *_targets(build),
         *_forward(build),
         *_learning(build),
         _probe("status", "sequencer", "result_status", "result_due"),
@@ -37,6 +38,17 @@ def _probe(name: str, block: str, signal: str, valid: str, delay: int = 0, **for
     return Probe(name, signal, valid, file, signed="frac" in form, delay=delay, **form).under(
         "u_engine"
     )
+
+
+def _targets(build: MlpBuild) -> list[Probe]:
+    if not build.targets:
+        return []
+    taken = "in_valid & in_ready"
+    return [
+        Probe("last output", "u_regs.settings.last_output", taken, REGS_FILE),
+        _probe("word is buffered", "targets", "buffer_valid", taken),
+        _probe("output targets", "targets", "output_target", "output_valid", frac=build.value_frac),
+    ]
 
 
 def _forward(build: MlpBuild) -> list[Probe]:

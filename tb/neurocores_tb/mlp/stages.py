@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from neurocores.fixed import Ints, round_shift
-from neurocores.frames import NO_LABEL
 from neurocores.mlp import MlpBuild, MlpModel
 from neurocores.mlp.activation import MIN_SLOPE, table
 from neurocores.mlp.model import LayerPass, LayerUpdate
@@ -17,14 +16,14 @@ from neurocores_tb.shell.probes import Step, gathered, input_stages
 
 def sample_stages(model: MlpModel, build: MlpBuild, sample: np.void) -> Stages:
     """Return the values that each probe shows for a good sample."""
-    passes, label = model.forward(sample["features"].astype(np.int64)[None]), int(sample["label"])
+    passes, wanted = model.forward(sample["features"].astype(np.int64)[None]), model.wanted(sample)
     walk, last = _Walk(model, build), len(passes) - 1
     for layer, through in enumerate(passes):
         walk.sums(layer, through)
         walk.neurons(layer, through)
     errors = deltas = np.full(len(model.layers[last]), None)  # computed, but not used
-    if model.learning and label != NO_LABEL:
-        updates = model.backward(passes, label)
+    if wanted is not None:
+        updates = model.backward(passes, wanted)
         errors, deltas = updates[last].errors, updates[last].deltas
         for layer, update in reversed(list(enumerate(updates))):
             if layer:
@@ -36,13 +35,26 @@ def sample_stages(model: MlpModel, build: MlpBuild, sample: np.void) -> Stages:
     settings = {"last_layer": last, "learning": model.learning, "rate": model.rate}
     return {
         **gathered(probes(build), walk.steps),
-        **input_stages(sample, inputs=model.inputs, **settings),
+        **input_stages(sample, inputs=model.inputs, targets=model.targets, **settings),
+        **(_target_stages(model, sample) if build.targets else {}),
         "winner": [("the largest output", winner)],
         "output errors": indexed("output {}", errors),
         "output deltas": indexed("output {}", deltas),
         "status": [("its result", 0)],
         "result words": result,
         "last result word": [(word, word == result[-1][0]) for word, _ in result],
+    }
+
+
+def _target_stages(model: MlpModel, sample: np.void) -> Stages:
+    outputs, wanted = len(model.layers[-1]), model.wanted(sample)
+    targets = outputs if sample.dtype != model.sample_layout else 0
+    buffered = [1] + [0] * targets + [1] * model.inputs
+    used = wanted if targets and wanted is not None else np.full(outputs, None)
+    return {
+        "last output": indexed("at word {}", [outputs - 1] * len(buffered)),
+        "word is buffered": indexed("word {}", buffered),
+        "output targets": indexed("output {}", used),
     }
 
 

@@ -28,6 +28,11 @@ nc_mlp:
   - feature: A labelled sample updates the weights, as in `partial_fit`
     tests: [EveryUpdate, Labels, DigitsEpoch]
     bins: ["update: a label beyond the outputs"]
+  - feature: A regressor learns from the targets in a sample, as in `partial_fit`
+    tests: [MixedSamples, TargetRange, Drift]
+    bins: [targets]
+  - feature: A sample's label says whether it has targets, and so how long it must be
+    tests: [TargetFrames, TargetReset]
   - feature: It learns on the chip
     tests: [Xor, Letters]
   - feature: A reset in an update leaves the core usable

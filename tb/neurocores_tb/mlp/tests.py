@@ -136,7 +136,10 @@ class Ties(MlpTest):
             ]
             layers[0][:] = 0  # so that the weights which are tuned below change no value
             model = self.bench.made(layers, ["linear"] * 3, learning=True, rate=0)
-            deltas = (model.moved(model.forward(np.zeros((1, 1), int)), 0)[1] - layers[1])[:, 0]
+            wanted = model.wanted(self.samples([[0]], label=0)[0])
+            assert wanted is not None
+            moved = model.moved(model.forward(np.zeros((1, 1), int)), wanted)
+            deltas = (moved[1] - layers[1])[:, 0]
         odd = int(np.flatnonzero(deltas % 2)[0])
         lacking = self.to_tie(deltas @ layers[1][:, 1:], turn)
         layers[1][odd, 1:] += lacking * pow(int(deltas[odd]), -1, self.one) % self.one
@@ -209,7 +212,7 @@ class ResetSweep(MlpTest):
 
 
 class NoModel(MlpTest):
-    """Sizes of zero or beyond the build, or an unknown activation, give the "no model" status."""
+    """Sizes of zero, anything beyond the build, or an unknown activation give "no model"."""
 
     async def stimulus(self) -> None:
         build, image = self.bench.build, self.bench.registers.image
@@ -219,6 +222,8 @@ class NoModel(MlpTest):
             shapes = [(each, 1) for each in wrong_sizes(build.inputs)] if layers == 1 else []
             shapes += [(1, each) for each in wrong_sizes(build.layers, bits=3)]
             damages = [image("shape", inputs=inputs, layers=depth) for inputs, depth in shapes]
+            if layers == 1 and not build.targets:
+                damages.append(image("shape", inputs=1, layers=1, targets=1))
             limits = [*[build.hidden] * (layers - 1), build.outputs]
             for layer, limit in list(enumerate(limits))[-2:]:
                 damages += [image(f"layer[{layer}]", neurons=each) for each in wrong_sizes(limit)]

@@ -82,8 +82,8 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
 
     def random_frames(self, count: int) -> list[Frame]:
         """Return random samples. Their padding is random too, since the core must ignore it."""
-        padding = -self.config.sample_layout.itemsize % (self.build.data_w // 8)
-        return [self.frame(self.random_sample() + self.rng.bytes(padding)) for _ in range(count)]
+        samples, beat = (self.random_sample() for _ in range(count)), self.build.data_w // 8
+        return [self.frame(each + self.rng.bytes(-len(each) % beat)) for each in samples]
 
     async def configure(self, dut: Any, config: ModelT) -> None:
         await self.check_state(dut)
@@ -104,7 +104,7 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
         )
 
     def predict(self, frame: Frame) -> Prediction:
-        layout = self.config.sample_layout
+        layout = self.config.layout_of(self.data(frame))
         surplus = len(frame) - len(self.frame(bytes(layout.itemsize)))
         if self.damage is not None:
             refusal = self.frame(self.config.refusal(Status.NO_MODEL))
@@ -119,7 +119,7 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
         return Prediction(self.frame(answer.result), answer.cycles, [framing, *answer.covers])
 
     def stages(self, frame: Frame) -> Stages | None:
-        layout = self.config.sample_layout
+        layout = self.config.layout_of(self.data(frame))
         if self.damage is not None:
             return self.refusal_stages(Status.NO_MODEL)
         if surplus := len(frame) - len(self.frame(bytes(layout.itemsize))):

@@ -28,8 +28,10 @@ def input_probes(top_file: str, regs_file: str, settings: list[str]) -> list[Pro
 def input_stages(sample: np.void, **settings: int) -> Stages:
     """Return the values of `input_probes` for a good sample."""
     label = int(sample["label"].astype(np.int16))
-    words = [("label", label), *indexed("feature {}", sample["features"])]
-    steady = {**settings, "sample length": len(words)}
+    targets = sample["targets"] if "targets" in (sample.dtype.names or ()) else []
+    features = list(indexed("feature {}", sample["features"]))
+    words = [("label", label), *indexed("target {}", targets), *features]
+    steady = {**settings, "sample length": 1 + len(features)}
     return {
         "input words": words,
         "model fits": [("its last word", 1)],
