@@ -10,21 +10,28 @@ import onnxruntime
 import pandas as pd
 import pytest
 from onnx import TensorProto, helper, numpy_helper
+from onnxruntime import quantization
 from skl2onnx import to_onnx
 from sklearn import neural_network
-from sklearn.datasets import load_breast_cancer, load_digits, load_iris
-from sklearn.linear_model import LogisticRegression
+from sklearn.compose import ColumnTransformer
+from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, load_iris
+from sklearn.decomposition import PCA
+from sklearn.feature_selection import SelectKBest
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 
-from neurocores import LVQClassifier, MLPClassifier, load, save
+from neurocores import LVQClassifier, MLPClassifier, MLPRegressor, load, save
 from neurocores.errors import InputError
 from neurocores.mlp.dense import Dense, outputs
 from neurocores.mlp.quantise import quantise
 from neurocores_flow import cli
-from neurocores_flow.cores.mlp.onnx_import.convert import Comparison, convert
+from neurocores_flow.cores.mlp.onnx_import.classifier import Comparison
+from neurocores_flow.cores.mlp.onnx_import.convert import convert
 from neurocores_flow.cores.mlp.onnx_import.graph import read_network
+from neurocores_flow.data import rows_for
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning"),
@@ -72,6 +79,11 @@ def noise(*shape):
 
 def gemm(inputs=4, neurons=3):
     return step("Gemm", noise(neurons, inputs), noise(neurons), transB=1)
+
+
+def quant(scale, bits, value=X, zero=0.0, **given):
+    given = {"signed": 1, "narrow": 0, "domain": "qonnx.custom_op.general", **given}
+    return "Quant", (value, scale, zero, float(bits)), given
 
 
 ROWS = noise(300, 4)
@@ -293,6 +305,20 @@ READABLE = {
         shape=(None, 2, 2),
     ),
     "Squeeze": chain(step("Squeeze", [1]), gemm(), shape=(None, 1, 4)),
+    "a reshaped batch norm": chain(
+        gemm(), step("Unsqueeze", [2]), step("BatchNormalization", *NORMALISE), step("Squeeze", [2])
+    ),
+    "five linear layers": chain(
+        gemm(4, 1), gemm(1, 9), gemm(9, 1), step("Relu"), gemm(1, 2), gemm(2)
+    ),
+    "bottlenecks": chain(*[gemm(4, 1), gemm(1, 4), step("Tanh")] * 3),
+    "selected columns": chain(step("Mul", noise(4)), step("Gather", [3, 0, 3], axis=1), gemm(3)),
+    "clipped twice": chain(
+        gemm(), step("Clip", -1.0, 2.0), step("Mul", [-2.0, 0, 1]), step("Max", -1.5), gemm(3)
+    ),
+    "clipped by attributes": chain(gemm(), step("Clip", max=0.5), gemm(3), opset=9),
+    "a clipped Relu": chain(gemm(), step("Relu"), step("Clip", 0.2, 1.0), gemm(3)),
+    "a clipped Sigmoid": chain(gemm(), step("Sigmoid"), step("Clip", 0.3, 2.0), gemm(3)),
     "a fixed batch": chain(step("Reshape", [20, 4]), gemm(), shape=(20, 2, 2)),
 }
 
@@ -328,7 +354,17 @@ REFUSED = {
     "ArgMax 't2' does not work on whole rows": chain(gemm(), step("ArgMax")),
     "MatMul 't1' does not work on": chain(step("MatMul", noise(2, 3)), shape=(None, 2, 2)),
     "rescaled after": chain(gemm(), step("Tanh"), step("Mul", -1.0), step("Softmax")),
-    "rescales its output": chain(gemm(), step("Sigmoid"), step("Mul", noise(3))),
+    "cannot run Round;": chain(gemm(), step("Round")),
+    "must come before the first": chain(gemm(), step("Gather", [0, 1], axis=1)),
+    "replaces -1, and": chain(
+        step("Imputer", domain="ai.onnx.ml", imputed_value_floats=[1.0], replaced_value_float=-1.0),
+        gemm(),
+    ),
+    "one column in two different ways": chain(
+        step("Clip", 0.0, 1.0), step("Concat", X, "t0", axis=1), gemm(8)
+    ),
+    "a Quant of 1 bit": chain(gemm(), quant(1.0, 1), gemm(3)),
+    "rounds by 'UP'": chain(gemm(), quant(1.0, 4, rounding_mode="UP"), gemm(3)),
     "Reshape 't1' mixes the rows": chain(step("Reshape", [-1, 2]), gemm(2), shape=(6, 4)),
     "Reshape 't1' splits a row": chain(step("Reshape", [-1, 2]), gemm(2), shape=(1, 4)),
     "Cast 't1' is used in a way": chain(step("Cast", to=TensorProto.INT32), gemm()),
@@ -345,7 +381,6 @@ REFUSED = {
     "ArgMax 't3' has select_last_index": chain(
         gemm(), step("Relu"), step("ArgMax", axis=1, select_last_index=1)
     ),
-    "it is a regressor": chain(gemm(4, 1), step("Relu")),
     "do not name its 3 outputs": chain(
         gemm(), step("ZipMap", domain="ai.onnx.ml", classlabels_int64s=[1, 1, 2])
     ),
@@ -356,19 +391,6 @@ REFUSED = {
 def test_other_graphs_are_refused_with_the_cause(files, message, model):
     with pytest.raises(InputError, match=f"net.onnx: .*{message}"):
         read_network(files(model)[0])
-
-
-@pytest.mark.parametrize(
-    ("estimator", "target", "message"),
-    [
-        (neural_network.MLPRegressor(max_iter=2), SPECIES % 2, "it is a regressor"),
-        (classifier((3,), epochs=2), np.eye(3, dtype=int)[SPECIES], "ai.onnx.ml.Binarizer"),
-        (LogisticRegression(max_iter=2), SPECIES, "ai.onnx.ml.LinearClassifier"),
-    ],
-)
-def test_other_scikit_learn_models_are_refused(files, estimator, target, message):
-    with pytest.raises(InputError, match=message):
-        read_network(files(from_sklearn(estimator, IRIS, target))[0])
 
 
 @pytest.mark.parametrize("content", [b"", b"a,b\n1,2\n", chain(gemm()).SerializeToString()[:90]])
@@ -509,11 +531,97 @@ NO_CLASSIFIERS = {
 
 @pytest.mark.parametrize(("model", "reason"), NO_CLASSIFIERS.values(), ids=NO_CLASSIFIERS)
 def test_no_other_network_is_saved_as_a_classifier(files, command, tmp_path, model, reason):
-    files(model, ROWS)
-    status, _, err = command()
-    assert (status, "does not pick one class" in err, reason in err) == (2, True, True)
     files(model, ROWS, np.arange(len(ROWS)) % 3)  # labels that it was not made for
-    assert (command()[0], (tmp_path / "net.npz").exists()) == (2, False)
+    status, _, err = command()
+    assert (status, "--task regress" in err, (tmp_path / "net.npz").exists()) == (2, True, False)
+    files(model, ROWS)
+    status, out, _ = command()
+    assert (status, reason in out) == (0, True)
+    assert_close(load(tmp_path / "net.npz"), model, noise(301, 4))
+
+
+def assert_close(estimator, model, rows, share=0.05):
+    """Assert that each output's RMS error is a small share of the outputs' deviation."""
+    wanted = runtime(model, rows).reshape(len(rows), -1)
+    error = estimator.predict(rows).reshape(wanted.shape) - wanted
+    assert np.sqrt((error**2).mean(axis=0)).max() <= share * wanted.std(axis=0).max() + 1e-9
+
+
+@pytest.mark.parametrize(("activation", "count"), [("relu", 1), ("tanh", 1), ("logistic", 2)])
+def test_a_scikit_learn_regressor_keeps_its_score(files, activation, count):
+    rows, target = load_diabetes(return_X_y=True)
+    target = np.c_[target / 100, rows[:, 2] * 20][:, :count].squeeze()
+    net = neural_network.MLPRegressor(
+        hidden_layer_sizes=(16,), activation=activation, learning_rate_init=0.02, random_state=0
+    )
+    pipeline = make_pipeline(StandardScaler(), net.set_params(max_iter=40))
+    model = from_sklearn(pipeline, rows, target)
+    done = convert(*files(model, np.c_[rows, target][:300]))
+    assert done.comparison.fault(1) is None
+    assert done.scores == pytest.approx([pipeline.score(rows[:300], target[:300])] * 2, abs=0.01)
+    assert done.estimator.predict(rows).shape == target.shape
+    assert_close(done.estimator, model, rows[300:])
+
+
+def test_scikit_learns_ridge_and_multi_label_networks_give_real_outputs(files):
+    ridge = from_sklearn(Ridge(), IRIS, IRIS[:, :2] * 1000)
+    assert_close(convert(*files(ridge)).estimator, ridge, IRIS, 0.01)
+    net = classifier((8,))
+    done = convert(*files(from_sklearn(net, ROWS, (ROWS[:, :3] > 0).astype(int)), ROWS))
+    np.testing.assert_allclose(done.estimator.predict(ROWS), net.predict_proba(ROWS), atol=0.04)
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        [step("Sigmoid"), step("Mul", [1e-3, -5, 1e4]), step("Add", 7.0)],
+        [step("Clip", -1.0, 3.0)],
+        [step("Mul", [1e-4, 1, 1e4]), step("Add", [0, 1e3, 0])],
+    ],
+)
+def test_each_output_keeps_its_own_units(files, last):
+    model, unseen = chain(*HIDDEN, *last), noise(301, 4)
+    got = convert(*files(model, ROWS), task="regress").estimator.predict(unseen)
+    wanted = runtime(model, unseen)
+    assert ((got - wanted).std(axis=0) < 0.06 * wanted.std(axis=0)).all()
+    assert (abs(got - wanted).mean(axis=0) < 0.06 * wanted.std(axis=0)).all()
+
+
+def test_task_settles_bare_outputs_and_cannot_overrule_the_graph(files, command, tmp_path):
+    files(chain(*HIDDEN), ROWS)
+    assert "--task regress keeps them as real values" in command()[2]
+    assert command("--task", "regress")[0] == 0
+    assert_close(load(tmp_path / "net.npz"), chain(*HIDDEN), ROWS, 0.01)
+    files(NO_CLASSIFIERS["multi-label"][0], ROWS)
+    assert command("--task", "classify")[0] == 0
+    assert isinstance(load(tmp_path / "net.npz"), MLPClassifier)
+    for last, task in [
+        ([step("Softmax")], "regress"),
+        ([step("Relu"), step("Mul", 2.0)], "classify"),
+    ]:
+        files(chain(*HIDDEN, *last), ROWS)
+        status, _, err = command("--task", task)
+        assert (status, "--task" in err) == (2, True)
+
+
+def test_a_far_row_cannot_hide_the_error_of_the_others(files, command, tmp_path):
+    rows = ROWS.copy()
+    rows[7, 2] = 65535
+    files(chain(*HIDDEN), rows)
+    status, out, _ = command("--task", "regress")
+    assert (status, (tmp_path / "net.npz").exists()) == (1, False)
+    assert "FAIL: the integer model has an error of" in out
+    assert "line 9, 'x2' is far" in out
+
+
+def test_like_takes_a_network_with_real_outputs(files, command, tmp_path):
+    old = MLPRegressor(hidden=9, epochs=1, lanes=2).fit(ROWS, ROWS)
+    save(old, tmp_path / "old.npz")
+    files(model := NO_CLASSIFIERS["autoencoder"][0], ROWS)
+    assert command("--like", "old.npz")[0] == 0
+    new = load(tmp_path / "net.npz")
+    assert new.build() == old.build()
+    assert_close(new, model, ROWS, 0.02)
 
 
 def test_names_make_a_classifier_of_logits_but_not_of_several_sigmoids(files):
@@ -596,8 +704,115 @@ def test_one_output_is_binary_after_a_sigmoid_or_with_two_labels(files):
     ]:
         assert (convert(*files(model, IRIS, target)).estimator.predict(IRIS) == truth).all()
     for target in (None, IRIS[:, 0]):
-        with pytest.raises(InputError, match="like a regressor"):
-            convert(*files(chain(logit), IRIS, target))
+        got = convert(*files(chain(logit), IRIS, target)).estimator.predict(IRIS)
+        np.testing.assert_allclose(got, IRIS[:, 2] - 2.5, atol=0.04)
+
+
+# Clipped and quantised graphs
+
+
+@pytest.mark.parametrize(
+    ("first", "limits", "activation"),
+    [
+        ([], (-1.0, 1.0), "ramp"),
+        ([], (0.0, 6.0), "ramp"),
+        ([], (0.5, 600.0), "relu"),
+        ([], (-np.inf, 0.5), "ramp"),
+        ([step("Mul", -2.0), step("Clip", -1.0, 3.0)], (0.0, np.inf), "relu"),
+    ],
+)
+def test_a_clip_holds_on_unseen_rows(files, first, limits, activation):
+    model = chain(*first, gemm(4, 8), step("Clip", *limits), gemm(8, 3))
+    estimator = convert(*files(model, ROWS), task="regress").estimator
+    assert estimator.model_.activations[0] == activation
+    assert_close(estimator, model, 1.5 * noise(301, 4), 0.015)
+
+
+@pytest.mark.parametrize("per_channel", [False, True])
+def test_a_graph_that_onnxruntime_quantised_keeps_its_answers(files, tmp_path, per_channel):
+    rows, unseen, target, _ = split(load_digits)
+    scaler, net = digits_pipeline("relu")
+    rows, unseen = (scaler.transform(each).clip(-3, 3) for each in (rows, unseen))
+    path, table = files(from_pytorch(net), rows, target)
+
+    class Reader(quantization.CalibrationDataReader):
+        batches = iter([{"t0": rows.astype(np.float32)}])
+
+        def get_next(self):
+            return next(self.batches, None)
+
+    quantization.quantize_static(path, tmp_path / "qdq.onnx", Reader(), per_channel=per_channel)
+    done = convert(tmp_path / "qdq.onnx", table)
+    wanted = runtime(onnx.load(tmp_path / "qdq.onnx"), unseen).argmax(axis=1)
+    assert done.comparison.fault(1) is None
+    assert (done.estimator.predict(unseen) == wanted).mean() >= 0.99
+
+
+@pytest.mark.parametrize("opset", [9, 17])
+@pytest.mark.parametrize(
+    ("bits", "given", "wanted"),
+    [
+        (3, {}, [-2, -1, 0, 0, 1, 1.5]),
+        (3, {"narrow": 1}, [-1.5, -1, 0, 0, 1, 1.5]),
+        (3, {"signed": 0, "narrow": 1}, [0, 0, 0, 0, 1, 3]),
+        (3, {"signed": 0, "zero": 1.0}, [-0.5, -0.5, 0, 0.5, 0.5, 3]),
+        (3, {"rounding_mode": "FLOOR", "domain": "onnx.brevitas"}, [-2, -1, 0, 0, 0.5, 1.5]),
+        (1, {}, [-0.5, -0.5, 0.5, 0.5, 0.5, 0.5]),
+    ],
+)
+def test_quant_is_written_out_exactly(files, opset, bits, given, wanted):
+    weights = np.array([[-9, -0.75, 0, 0.25, 0.75, 9]])
+    steps = quant(0.5, bits, weights, **given), step("MatMul", "t0", X)
+    network = read_network(files(chain(*steps, shape=(None, 1), opset=opset))[0])
+    assert runtime(network.model, np.ones((1, 1))).tolist() == [wanted]
+    assert network.layers[0].weights.T.tolist() == [wanted]
+
+
+def test_quantised_activations_pass_if_they_are_fine_enough(files, command):
+    for bits, passes in ((8, True), (2, False)):
+        scale = 4 / 2**bits
+        steps = quant(1 / 64, 8), gemm(4, 8), step("Relu"), quant(scale, bits, signed=0), gemm(8)
+        files(chain(*steps), ROWS)
+        status, out, _ = command("--task", "regress")
+        assert (status == 0, "rounds its values more coarsely" in out) == (passes, not passes)
+
+
+# scikit-learn's pipelines
+
+BY_COLUMN = [("a", StandardScaler(), [3, 0]), ("b", MinMaxScaler(clip=True), [2])]
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize(
+    "steps",
+    [[], [ColumnTransformer(BY_COLUMN)], [SelectKBest(k=2), RobustScaler()], [PCA(3)]],
+)
+def test_a_pipeline_keeps_its_labels(files, steps, classes):
+    target = np.array(["b", "c", "a"])[SPECIES.clip(3 - classes)]
+    model = from_sklearn(make_pipeline(*steps, LogisticRegression(max_iter=50)), IRIS, target)
+    unseen = IRIS + 0.3 * noise(150, 4)
+    got = convert(*files(model, IRIS, target)).estimator.predict(unseen)
+    assert (got == runtime(model, unseen)).mean() >= 0.98
+
+
+def test_an_imputers_values_fill_the_models_gaps(files, command, tmp_path):
+    gappy = np.where(noise(150, 4) > 1, np.nan, IRIS)
+    pipeline = make_pipeline(StandardScaler(), SimpleImputer(), LogisticRegression())
+    model = from_sklearn(pipeline, gappy, SPECIES)
+    _, table = files(model, gappy, SPECIES)
+    assert command()[0] == 0
+    saved = load(tmp_path / "net.npz")
+    np.testing.assert_allclose(saved.encoding_.fills, np.nanmean(gappy, axis=0), rtol=1e-5)
+    assert (saved.predict(rows_for(saved, table).features) == runtime(model, gappy)).mean() >= 0.99
+
+
+def test_gaps_are_refused_unless_every_column_is_imputed(files):
+    some = ColumnTransformer([("a", SimpleImputer(), [0])], remainder="passthrough")
+    model = from_sklearn(make_pipeline(some, LogisticRegression(max_iter=50)), IRIS, SPECIES)
+    done = convert(*files(model))
+    assert "imputes only some columns" in done.notes[0]
+    with pytest.raises(InputError, match="line"):
+        rows_for(done.estimator, files(model, np.where(IRIS > 6.8, np.nan, IRIS))[1])
 
 
 # The command

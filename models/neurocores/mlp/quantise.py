@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Quantises a floating-point dense network to an `MLPClassifier`, using calibration rows."""
+"""Quantises a floating-point dense network to an estimator for `nc_mlp`, using calibration rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +12,14 @@ from neurocores.errors import InputError
 from neurocores.fixed import Reals
 from neurocores.mlp.activation import activate
 from neurocores.mlp.build import value_format, weight_format
-from neurocores.mlp.dense import Dense, check_fit, outputs, sizes
-from neurocores.mlp.estimator import MLPClassifier
+from neurocores.mlp.clipping import without_limits
+from neurocores.mlp.dense import Dense, check_fit, no_limits, outputs, sizes, spread_floor
+from neurocores.mlp.estimator import MLPClassifier, MLPRegressor
 from neurocores.mlp.model import MlpModel
 from neurocores.mlp.training import stable_rate
 from neurocores.scaling import Scaling
+
+EstimatorT = TypeVar("EstimatorT", MLPClassifier, MLPRegressor)
 
 WIDTHS = ((12, 6), (12, 8), (14, 8), (16, 8), (18, 8), (20, 8))  # WEIGHT_W, VALUE_FRAC
 
@@ -29,6 +32,7 @@ _REACHES = (1, 4, 16)
 _NEGLIGIBLE = 0.005  # of the outputs' spread
 _NEAR_BEST = 1.1  # times the minimum error of any width
 _GAINS = (2.0, 1.9, 2.1, 1.8, 2.2, 1.7, 2.3, 2.4)  # tanh(z) is near the core's sigmoid of 2z
+_OUTPUT_GAINS = np.linspace(1.7, 2.3, 13)
 _STEADY = 1e-4  # a neuron whose variance is well below this keeps its weights in the next layer
 _WIDEST_GUESS = 1000  # times the widest range, for a constant feature with next to no weight
 _TRIAL_ROWS = 1024
@@ -41,7 +45,9 @@ class _Plan:
 
     reach: int
     layers: tuple[Dense, ...]
-    gain: float  # of the outputs
+    scale: Reals  # an output is the core's * scale + offset
+    offset: Reals
+    real: bool  # whether the outputs are values; if not, only the largest matters
 
     def rounded(self, low: Reals, high: Reals, widths: tuple[int, int]) -> tuple[Scaling, MlpModel]:
         weight_w, value_frac = widths
@@ -51,12 +57,13 @@ class _Plan:
             for each in self.layers
         )
         # The winner is the largest z under any activation. Only a sigmoid lets the chip learn on.
-        names = (*map(_core_activation, self.layers[:-1]), "sigmoid")
+        names = tuple(map(_core_activation, self.layers))
+        names = names if self.real else (*names[:-1], "sigmoid")
         max_code = min(self.reach << value_frac, value_format(value_frac).max)
         # The code of +16 does not exist, so the range gives up that step at both ends.
         trim = (high - low) / 2 * (1 - max_code / (self.reach << value_frac))
         scaling = Scaling(low + trim, high - trim, -max_code, max_code)
-        return scaling, MlpModel(codes, names, weight_w, value_frac)
+        return scaling, MlpModel(codes, names, weight_w, value_frac, targets=self.real)
 
 
 def quantise(
@@ -64,39 +71,80 @@ def quantise(
     rows: Reals,
     classes: NDArray[Any],
     widths: Sequence[tuple[int, int]] = WIDTHS,
+    limits: Reals | None = None,
 ) -> MLPClassifier:
     """Return the network at the first of `widths` that costs it next to nothing on these rows.
 
     Output i stands for `classes[i]`, and the largest wins. The last activation becomes a sigmoid.
+    The features saturate at `limits` [low or high, feature], if not sooner.
     """
     check_fit(layers)
-    inputs, *hidden, count = sizes(layers)
+    inputs, *_, count = sizes(layers)
     if rows.shape[1] != inputs or not len(classes) == len(set(classes)) == count:
         raise InputError(f"the network needs {inputs} features and {count} different classes")
     # `classes_` is sorted. What all outputs share decides nothing, and would use up their range.
     order, last = np.argsort(classes), layers[-1]
     last = Dense(last.weights[order] - last.weights.mean(0), last.bias[order] - last.bias.mean())
-    layers = (*layers[:-1], last)
+    estimator, _ = _quantised(MLPClassifier, (*layers[:-1], last), rows, widths, limits)
+    estimator.classes_ = classes[order]
+    return estimator
 
+
+def quantise_regressor(
+    layers: Sequence[Dense],
+    rows: Reals,
+    widths: Sequence[tuple[int, int]] = WIDTHS,
+    limits: Reals | None = None,
+    rescale: tuple[Reals | float, Reals | float] = (1.0, 0.0),
+) -> MLPRegressor:
+    """Like `quantise`, but predict the last layer's values * scale + offset, from `rescale`."""
+    check_fit(layers)
+    estimator, plan = _quantised(MLPRegressor, layers, rows, widths, limits)
+    scale, offset = rescale
+    shape = plan.scale.shape if len(plan.scale) > 1 else ()
+    estimator.output_scale_ = (plan.scale * scale / 2**estimator.value_frac).reshape(shape)
+    estimator.output_offset_ = (plan.offset * scale + offset).reshape(shape)
+    return estimator
+
+
+def _quantised(
+    kind: type[EstimatorT],
+    layers: Sequence[Dense],
+    rows: Reals,
+    widths: Sequence[tuple[int, int]],
+    limits: Reals | None,
+) -> tuple[EstimatorT, _Plan]:
+    real = kind is MLPRegressor
+    limits = no_limits(rows.shape[1]) if limits is None else limits
+    rows = rows.clip(*limits)
     # About the mean, a bias is its neuron's mean z, which fits where the bias at 0 may not.
     middle = rows.mean(axis=0).clip(rows.min(axis=0), rows.max(axis=0))
     headroom = max(_HEADROOM, _HEADROOM_OF_ONE_ROW / len(rows))
     radius = _radii(layers[0], rows, middle, headroom)
+    ends = np.array([middle - radius, middle + radius])
+    low, high = ends.clip(*limits)
+    cut = (ends != [low, high]).any(axis=0)
+    middle, radius = np.where(cut, [(high + low) / 2, (high - low) / 2], [middle, radius])
+
+    plain, scale, offset = without_limits(layers, rows, headroom)
+    if real and plain[-1].activation == "linear":  # a mean would use up the output's range
+        offset = outputs(plain, rows).mean(axis=0)
+        plain[-1] = plain[-1].scaled(scale, -offset)
     trial = rows[np.random.RandomState(0).permutation(len(rows))[:_TRIAL_ROWS]]
-    peaks = [headroom * peak for peak in _peaks(layers, rows)]
-    plans = [_plan(layers, peaks, trial, middle, radius, reach) for reach in _REACHES]
-    scaling, model = _narrowest(plans, middle - radius, middle + radius, trial, layers, widths)
+    peaks = [headroom * peak for peak in _peaks(plain, rows, real=real)]
+    plans = [_plan(plain, peaks, trial, middle, radius, reach, real=real) for reach in _REACHES]
+    plans = [replace(e, scale=e.scale * scale, offset=e.offset * scale + offset) for e in plans]
+    plan, scaling, model = _narrowest(plans, low, high, trial, layers, widths)
     model.rate = stable_rate(model, scaling.codes(trial))
 
-    estimator = MLPClassifier(
-        hidden=tuple(hidden),
+    estimator = kind(
+        hidden=tuple(sizes(layers)[1:-1]),
         activation=model.activations[0],
         weight_w=model.weight_w,
         value_frac=model.value_frac,
     )
-    estimator.scaling_, estimator.model_ = scaling, model
-    estimator.classes_, estimator.n_features_in_ = classes[order], inputs
-    return estimator
+    estimator.scaling_, estimator.model_, estimator.n_features_in_ = scaling, model, model.inputs
+    return estimator, plan
 
 
 def _radii(first: Dense, rows: Reals, middle: Reals, headroom: float) -> Reals:
@@ -115,18 +163,20 @@ def _radii(first: Dense, rows: Reals, middle: Reals, headroom: float) -> Reals:
 
 
 def _core_activation(layer: Dense) -> str:
-    return layer.activation if layer.activation in ("relu", "linear") else "sigmoid"
+    return layer.activation if layer.activation in ("relu", "ramp", "linear") else "sigmoid"
 
 
-def _peaks(layers: Sequence[Dense], rows: Reals) -> list[Reals]:
+def _peaks(layers: Sequence[Dense], rows: Reals, *, real: bool) -> list[Reals]:
     """Return each neuron's largest z, in the direction in which saturation would matter."""
     peaks = []
     for layer in layers:
         z = layer.z(rows)
-        if layer is layers[-1]:  # one scale for all, and only a loser may saturate
+        if layer is layers[-1] and not real:  # one scale for all, and only a loser may saturate
             peaks.append(np.full(z.shape[1], z.max()))
         elif layer.activation == "relu":  # one that never fired here may yet do so
-            peaks.append(np.maximum(z.max(axis=0), z.std(axis=0)))
+            # A winner survives saturation but a value does not, so room counts from the mean.
+            below = np.maximum(-z.mean(axis=0), 0) / _HEADROOM if real else 0
+            peaks.append(np.maximum(z.max(axis=0) + below, z.std(axis=0)))
         else:
             peaks.append(abs(z).max(axis=0))
         rows = layer.values(rows)
@@ -140,6 +190,8 @@ def _plan(
     middle: Reals,
     radius: Reals,
     reach: int,
+    *,
+    real: bool,
 ) -> _Plan:
     """Rescale the layers to the core's range. A float value is the core's * scale + offset."""
     scale, offset = radius / reach, middle
@@ -151,16 +203,20 @@ def _plan(
         folded = layer.fed(scale, offset)
         largest = np.maximum(abs(folded.weights).max(axis=1), abs(folded.bias))
         room = _MAX_WEIGHT / np.maximum(largest, _TINY)
-        if _core_activation(layer) == "sigmoid":
+        if layer.activation == "ramp":
+            gain, scale, offset = np.minimum(1, room), np.ones_like(room), np.zeros_like(room)
+        elif _core_activation(layer) == "sigmoid" and layer is layers[-1]:
+            gain, scale, offset = _fit_output_sigmoid(layer, folded.z(values), rows, room)
+        elif _core_activation(layer) == "sigmoid":
             gain, scale, offset = _fit_sigmoid(layer, folded.z(values), rows, room)
         else:  # these commute with a positive gain, which the next layer undoes
             gain = np.minimum(top / np.maximum(peak, _TINY), room)
-            if layer is layers[-1]:
+            if layer is layers[-1] and not real:
                 gain[:] = gain.min()
             scale, offset = 1 / gain, np.zeros_like(gain)
         planned.append(folded.scaled(gain))
         values = activate(_core_activation(layer), planned[-1].z(values))[0]
-    return _Plan(reach, tuple(planned), float(gain[0]))
+    return _Plan(reach, tuple(planned), scale, offset, real)
 
 
 def _fit_sigmoid(layer: Dense, z: Reals, wanted: Reals, room: Reals) -> tuple[Reals, Reals, Reals]:
@@ -179,6 +235,17 @@ def _fit_sigmoid(layer: Dense, z: Reals, wanted: Reals, room: Reals) -> tuple[Re
     return gain, scale, offset
 
 
+def _fit_output_sigmoid(
+    layer: Dense, z: Reals, wanted: Reals, room: Reals
+) -> tuple[Reals, Reals, Reals]:
+    """Fit only the gain, so that an output keeps the range and the midpoint of its activation."""
+    unit = 0.5 if layer.activation == "logistic" else 1.0
+    gains = np.minimum(_OUTPUT_GAINS[:, None] * unit, room)
+    fits = (activate("sigmoid", z * each)[0] * unit + 1 - unit for each in gains)
+    best = np.argmin([((each - wanted) ** 2).mean(axis=0) for each in fits], axis=0)
+    return gains[best, np.arange(len(room))], np.full_like(room, unit), np.full_like(room, 1 - unit)
+
+
 def _narrowest(
     plans: Sequence[_Plan],
     low: Reals,
@@ -186,19 +253,29 @@ def _narrowest(
     rows: Reals,
     layers: Sequence[Dense],
     choices: Sequence[tuple[int, int]],
-) -> tuple[Scaling, MlpModel]:
+) -> tuple[_Plan, Scaling, MlpModel]:
     """Return the model at the narrowest good widths, judged by outputs and not just by winners."""
     wanted = outputs(layers, rows)
+    spread = np.sqrt(wanted.var(axis=0).mean())
+    if plans[0].real:
+        spread = np.maximum(wanted.std(axis=0), spread_floor(layers, rows))
+
+    def error(plan: _Plan, scaling: Scaling, model: MlpModel) -> float:
+        last = model.forward(scaling.codes(rows))[-1]
+        if plan.real:
+            apart = model.value.decode(last.values) * plan.scale + plan.offset - wanted
+        else:
+            lowest = -_MAX_VALUE * plan.scale
+            apart = model.value.decode(last.z) * plan.scale - np.maximum(wanted, lowest)
+        squares = ((apart / np.maximum(spread, _TINY)) ** 2).mean(axis=0)
+        return float(np.sqrt(squares.max() if plan.real else squares.mean()))
+
     trials = []
     for widths in choices:
-        rounded = [plan.rounded(low, high, widths) for plan in plans]
-        errors = []
-        for plan, (scaling, model) in zip(plans, rounded, strict=True):
-            got = model.value.decode(model.forward(scaling.codes(rows))[-1].z)
-            error = got / plan.gain - np.maximum(wanted, -_MAX_VALUE / plan.gain)
-            errors.append(np.sqrt(np.mean(error**2)))
+        rounded = [(plan, *plan.rounded(low, high, widths)) for plan in plans]
+        errors = [error(*each) for each in rounded]
         trials.append((min(errors), rounded[np.argmin(errors)]))
-        if min(errors) <= _NEGLIGIBLE * np.sqrt(wanted.var(axis=0).mean()):
+        if min(errors) <= _NEGLIGIBLE:
             return trials[-1][1]
-    min_error = min(error for error, _ in trials)
-    return next(each for error, each in trials if error <= _NEAR_BEST * min_error)
+    min_error = min(each for each, _ in trials)
+    return next(model for each, model in trials if each <= _NEAR_BEST * min_error)

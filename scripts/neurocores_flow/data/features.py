@@ -120,7 +120,7 @@ def gap_notes(
         elif gaps is not None and gaps[span.start]:
             filled.append(f"{gaps[span.start]:,} in {name} ({column.fill:g})")
     for what, parts in (
-        ("missing numbers take the training rows' median", filled),
+        ("missing numbers take their column's median, or an imported imputer's value", filled),
         ("missing categories are 0 in all of their column's features", blank),
         ("rare or unseen categories are 0 in all of their column's features", unknown),
     ):

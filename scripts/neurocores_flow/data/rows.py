@@ -81,12 +81,14 @@ def training_rows(
     keep: Sequence[str] = (),
     like: Encoding | None = None,
     as_is: bool = False,
+    gaps: bool = False,
 ) -> Rows:
     """Read a training table. `target` is a name, a number, "none", or None for the last column.
 
     With no task, the target is floats if it is numbers and not plainly classes. `drop` and `keep`
     override the choice of columns, and `like` lends its own. With `as_is` there is no choice: each
-    column is one feature, and must be numbers, as for a network that is already trained.
+    column is one feature, and must be numbers, as for a network that is already trained; with
+    `gaps` too, a missing one is NaN.
     """
     grid = read_grid(Path(path))
     is_name = target and not is_number(target) and target.lower() != matching.NO_TARGET
@@ -103,7 +105,7 @@ def training_rows(
         labels = new_labels(grid, at, labelled)
         grid = grid.noting(*label_notes(labels))
     texts = () if as_is else text_columns(grid, others, dropped)
-    read = read_values(grid, others, texts, labelled, quantity, decimal, missing=not as_is)
+    read = read_values(grid, others, texts, labelled, quantity, decimal, missing=gaps or not as_is)
     rows = _rows(grid, columns, read, labels)
     if as_is:
         return rows

@@ -4,7 +4,7 @@
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -14,7 +14,9 @@ from neurocores_flow.cli.table_options import Decimal, Header, verify_command
 
 if TYPE_CHECKING:
     from neurocores.mlp import MlpBuild
+    from neurocores_flow.cores.mlp.onnx_import.classifier import Classification
     from neurocores_flow.cores.mlp.onnx_import.convert import Conversion
+    from neurocores_flow.cores.mlp.onnx_import.regressor import Regression
 
 
 def import_command(
@@ -25,10 +27,16 @@ def import_command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL.npz")],
     target: Annotated[
         str | None,
-        typer.Option(metavar="COLUMN", help="The labels; by default a spare last column."),
+        typer.Option(
+            metavar="COLUMN", help="The labels or values; by default a spare last column."
+        ),
     ] = None,
     labels: Annotated[
         str | None, typer.Option(metavar="A,B,...", help="The class of each output, in order.")
+    ] = None,
+    task: Annotated[
+        Literal["classify", "regress"] | None,
+        typer.Option(help="Whether the outputs pick a class or are real values."),
     ] = None,
     lanes: Annotated[int | None, typer.Option(help="The core's parallelism; 1 by default.")] = None,
     like: Annotated[
@@ -36,7 +44,11 @@ def import_command(
         typer.Option(metavar="OLD.npz", help="Make a model for the core exported for this one."),
     ] = None,
     max_loss: Annotated[
-        float, typer.Option(metavar="POINTS", help="The accuracy that may be lost.")
+        float,
+        typer.Option(
+            metavar="POINTS",
+            help="The accuracy that may be lost; 1 allows real outputs an error of 5%.",
+        ),
     ] = 1.0,
     header: Header = None,
     decimal: Decimal = None,
@@ -61,6 +73,7 @@ def import_command(
             calibrate,
             target=target,
             labels=labels,
+            task=task,
             header=header,
             decimal=decimal,
             like=build,
@@ -95,7 +108,19 @@ def _build_of(like: Path, lanes: int | None) -> "MlpBuild":
 
 
 def _advice(done: "Conversion", max_loss: float, like: Path | None) -> str:
-    if done.reading.fault(max_loss):
+    from neurocores_flow.cores.mlp.onnx_import.regressor import Regression
+
+    if done.network.rounds and done.reading.fault(max_loss):
+        return (
+            "The graph rounds its values more coarsely than nc_mlp, which cannot copy that. "
+            "Quantise its activations to more bits, import the float network, or raise --max-loss."
+        )
+    if isinstance(done, Regression):
+        if done.reading.fault(max_loss):
+            return "Rounding is not the cause: look for an operator that works across rows."
+        if done.far:
+            return f"The value at {done.far} is far from the other rows; try a table without such."
+    elif done.reading.fault(max_loss):
         return (
             "Rounding is not the cause: even in floating point, the largest output of the dense "
             f"layers is onnxruntime's answer on only {done.reading.agreed} rows. Look for outputs "
@@ -109,17 +134,38 @@ def _advice(done: "Conversion", max_loss: float, like: Path | None) -> str:
 
 def _summary(done: "Conversion") -> Iterator[str]:
     from neurocores.mlp.dense import sizes
+    from neurocores_flow.cores.mlp.onnx_import.regressor import Regression
+
+    network, model = done.network, done.estimator.model_
+    layers = network.layers if isinstance(done, Regression) else network.class_layers
+    activations = "".join(
+        f", {each.activation if name == 'sigmoid' else name}"
+        for each, name in zip(layers[:-1], model.activations, strict=False)
+    )
+    yield f"nc_mlp {'-'.join(map(str, sizes(layers)))}{activations}"
+    yield f"  widths         WEIGHT_W={model.weight_w} VALUE_FRAC={model.value_frac}"
+    yield f"  stored bits    {model.stored_bits(done.estimator.build())}"
+    yield from _error_lines(done) if isinstance(done, Regression) else _class_lines(done)
+
+
+def _error_lines(done: "Regression") -> Iterator[str]:
+    error = done.comparison
+    kind = "probabilities" if done.network.gives_probabilities else "real values"
+    yield f"  outputs        {kind} ({done.reason})"
+    yield f"  error          RMS {error.rms:.3g}, at most {error.largest:.3g}, against onnxruntime"
+    yield f"  worst output   RMS {error.percent:.2f}% of its spread"
+    if done.scores:
+        yield f"  float network  R² {done.scores[0]:.4f}"
+        yield f"  integer model  R² {done.scores[1]:.4f}"
+
+
+def _class_lines(done: "Classification") -> Iterator[str]:
     from neurocores_flow.data.cells import listed
 
-    layers, model, counts = done.network.layers, done.estimator.model_, done.comparison
-    names = done.classes.labels.astype(str).tolist()
-    activations = "".join(f", {each.activation}" for each in layers[:-1])
-    yield f"nc_mlp {'-'.join(map(str, sizes(layers)))}{activations}"
+    counts, names = done.comparison, done.classes.labels.astype(str).tolist()
     yield f"  classes        {listed(names)} ({done.classes.source})"
     if done.network.bare:
         yield f"  one output     taken as a logit: above 0 is {names[1]!r}"
-    yield f"  widths         WEIGHT_W={model.weight_w} VALUE_FRAC={model.value_frac}"
-    yield f"  stored bits    {model.stored_bits(done.estimator.build())}"
     agreed = f"{counts.agreed} of {counts.rows} rows"
     yield f"  agreement      {counts.agreed / counts.rows:.2%} ({agreed}) with onnxruntime"
     if counts.float_right is not None and counts.integer_right is not None:

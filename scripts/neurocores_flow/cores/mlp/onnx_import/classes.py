@@ -14,7 +14,9 @@ from neurocores.fixed import Ints
 from neurocores_flow.cores.mlp.onnx_import.graph import DenseNetwork
 from neurocores_flow.data.cells import listed
 
-_ADVICE = "give each output's class, in order, with --labels A,B,..."
+_ADVICE = (
+    "give each output's class, in order, with --labels A,B,...; if it is none, give --task regress"
+)
 _STRAY_ROWS = 1  # that another order may gain by chance, as with a rare class
 
 
@@ -28,17 +30,12 @@ def name_outputs(
     network: DenseNetwork, given: str | None, target: NDArray[Any] | None, winners: Ints
 ) -> Classes:
     """Name the outputs, given the rows' labels `target` and the float network's `winners`."""
-    count = len(network.layers[-1].bias)
+    count = len(network.class_layers[-1].bias)
     if given is not None:
         return Classes(_parse(given, count), "from --labels")
     if network.labels is not None:
         return Classes(network.labels, "from the graph")
     seen, index = np.unique([] if target is None else target, return_inverse=True)
-    if network.bare and len(seen) != 2:
-        raise InputError(
-            "the network has one output and no Sigmoid, like a regressor, and nc_mlp classifies; "
-            "if that is a logit, give its two classes in the table or with --labels A,B"
-        )
     if target is None:
         return Classes(np.arange(count), "the outputs' numbers, as nothing names them")
     if seen.dtype.kind == "i" and seen.min() >= 0 and seen.max() < count:

@@ -32,10 +32,9 @@ class Doubt:
     settled_by_names: bool = True  # whether --labels outweighs it too
 
     def error(self) -> InputError:
-        names = ", name its classes with --labels A,B,..." if self.settled_by_names else ""
         return InputError(
-            f"the network does not pick one class, and nc_mlp classifies: {self.reason}; if it "
-            f"is a classifier, give each row's label in the table{names} or end it in Softmax"
+            f"--labels names classes, but the network seems not to pick one: {self.reason}; "
+            "if it does, give --task classify"
         )
 
 
@@ -79,12 +78,14 @@ def check_labels(
     if doubt and kappa < _CONVINCING:
         raise InputError(
             f"{score}, and seems not to pick one class: {doubt.reason}; if it is a classifier, "
-            "the table's columns may be out of order, or not scaled as in training"
+            "the table's columns may be out of order, or not scaled as in training; "
+            "--task classify or --task regress settles it"
         )
     if kappa < _GUESSING:
         raise InputError(
             f"{score}, which is no better than guessing; the table's columns may be out of order "
-            "or not scaled as in training, or its labels are not this network's classes"
+            "or not scaled as in training, or its labels are not this network's classes; "
+            "--task regress imports a network that has none"
         )
     if kappa < _CONVINCING:
         return (f"{score}; if it should do better, check the columns' order and scaling",)
@@ -106,14 +107,14 @@ def _better_order(network: DenseNetwork, rows: Rows, truth: Ints) -> list[int] |
 
     The order is sought on half of the rows and judged on the others, so that luck cannot pass.
     """
-    width = rows.features.shape[1]
+    layers, width = network.class_layers, rows.features.shape[1]
     if width > _SEARCH_COLUMNS or np.ptp(truth) == 0:
         return None
     shuffled = np.random.RandomState(0).permutation(len(truth))[: 2 * _SEARCH_ROWS]
     sought, judged = shuffled[::2], shuffled[1::2]
 
     def errors(order: list[int], chosen: Ints = sought) -> int:
-        winners = outputs(network.layers, rows.features[chosen][:, order]).argmax(axis=1)
+        winners = outputs(layers, rows.features[chosen][:, order]).argmax(axis=1)
         return int((winners != truth[chosen]).sum())
 
     given = list(range(width))
@@ -129,7 +130,7 @@ def _better_order(network: DenseNetwork, rows: Rows, truth: Ints) -> list[int] |
             break
         order = best
     # A wrong order can gain rows by always giving the commonest class, but no kappa.
-    winners = outputs(network.layers, rows.features[judged][:, order]).argmax(axis=1)
+    winners = outputs(layers, rows.features[judged][:, order]).argmax(axis=1)
     gained = before - errors(order, judged) >= min_gain
     return order if gained and _kappa(winners, truth[judged]) >= _CONVINCING else None
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
 from neurocores_flow.cores.mlp.onnx_import.graph import DenseNetwork
+from neurocores_flow.data import Rows
 
 _ROWS_AT_A_TIME = 4096
 _FATAL_ONLY = 4  # onnxruntime's log level; its errors arrive as exceptions too
@@ -22,8 +23,11 @@ class Reference:
     values: Reals | None  # [row, output], unless the graph gives only its class
 
     @classmethod
-    def of(cls, network: DenseNetwork, features: Reals, lines: Ints) -> "Reference":
-        """Run the graph on rows that come from these `lines` of a table."""
+    def of(cls, network: DenseNetwork, rows: Rows) -> "Reference":
+        """Run the graph on a table's rows, with their gaps left for the graph to fill."""
+        features = rows.features
+        if rows.missing is not None:
+            features = np.where(rows.missing, np.nan, features)
         try:
             results = _run(network, features)
         except Exception as error:  # onnxruntime's errors share no other base
@@ -32,11 +36,18 @@ class Reference:
         if network.answer.kind in ("index", "labels"):
             return cls(_picked(network, results.ravel()), None)
         values = results.astype(np.float64)
-        for line in lines[np.isnan(values).any(axis=1)][:1]:
+        for line in rows.lines[np.isnan(values).any(axis=1)][:1]:
             raise InputError(f"the network gives NaN for line {line} of the table")
         if values.shape[1] == 1:
             return cls((values[:, 0] > midpoint(network)).astype(np.int64), values)
         return cls(values.argmax(axis=1), values)
+
+    def finite_values(self, rows: Rows) -> Reals:
+        """Return the outputs of a graph that gives more than its class."""
+        assert self.values is not None
+        for line in rows.lines[np.isinf(self.values).any(axis=1)][:1]:
+            raise InputError(f"the network gives infinity for line {line} of the table")
+        return self.values
 
 
 def midpoint(network: DenseNetwork) -> float:
@@ -70,7 +81,7 @@ def _run(network: DenseNetwork, features: Reals) -> NDArray[Any]:
 
 def _picked(network: DenseNetwork, answers: NDArray[Any]) -> Ints:
     """Return the output that each of the graph's indices or labels stands for."""
-    known = np.arange(len(network.layers[-1].bias))
+    known = np.arange(len(network.class_layers[-1].bias))
     if network.answer.kind == "labels" and network.labels is not None:
         known = network.labels
     place = {label: at for at, label in enumerate(known.tolist())}
