@@ -30,6 +30,16 @@ def oversampled(weights: Ints) -> Ints:
     return np.repeat(np.arange(len(weights)), weights)
 
 
+def decay_factor(labels: Ints, weights: Ints) -> float:
+    """Return how many times the usual weight decay keeps a network from memorising repeated rows.
+
+    For two classes it is the number of rows over Kish's effective sample size. It falls towards 1
+    with more classes, whose boundaries a strong decay would blur. Equal weights give exactly 1.
+    """
+    loss = len(weights) * float((weights**2).sum()) / float(weights.sum()) ** 2
+    return float(loss ** (1 / max(len(np.unique(labels)) - 1, 1)))
+
+
 def crowding(points: Reals, labels: Ints, weights: Ints) -> Ints:
     """Return the rows of common classes that lie among the rows of a rare one.
 

@@ -29,10 +29,11 @@ def quick(classifier, **options):
     return classifier(**QUICK.get(classifier.__name__, {}), **options)
 
 
-def overlapping(rows, seed):
+def overlapping(rows, seed, features=3):
     """One row in 50 is of class 1, whose mean is two deviations from that of class 0."""
     y = (np.arange(rows) % 50 == 0).astype(int)
-    return np.random.default_rng(seed).normal(size=(rows, 3)) + np.outer(y, [2, 0, 0]), y
+    noise = np.random.default_rng(seed).normal(size=(rows, features))
+    return noise + np.outer(y, 2 * np.eye(features)[0]), y
 
 
 @classifiers
@@ -68,6 +69,12 @@ def test_a_rare_class_that_overlaps_is_found_unless_balance_is_off(classifier):
     )
     assert on[1] > max(0.55, off[1] + 0.15)
     assert on[0] > 0.75
+
+
+@pytest.mark.parametrize("network", [MLPClassifier(), neurocores.ReSNNClassifier(fr=1, epochs=30)])
+def test_a_network_does_not_just_memorise_the_repeated_rows(network):
+    X, y = overlapping(5000, 1, features=20)
+    assert recall_score(y, network.fit(*overlapping(2000, 0, features=20)).predict(X)) > 0.45
 
 
 @classifiers

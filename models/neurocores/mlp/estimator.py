@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from sklearn.utils import check_random_state
 
-from neurocores.balance import oversampled
+from neurocores.balance import decay_factor, oversampled
 from neurocores.core import Records
 from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator, LearningClassifier, LearningRegressor
@@ -179,11 +179,11 @@ class MLPClassifier(LearningClassifier[MlpModel], _Mlp):
         return random
 
     def _fit(self, features: Reals, labels: Ints) -> None:
-        random, pool = self._start(features, labels), oversampled(self._row_weights(labels))
+        random, weights = self._start(features, labels), self._row_weights(labels)
         codes, loss = self.scaling_.codes(features), training.CrossEntropy(labels)
-        self.model_ = training.train(
-            self.model_, codes, loss, self._steps(len(codes)), pool, random
-        )
+        steps, pool = self._steps(len(codes)), oversampled(weights)
+        decay = decay_factor(labels, weights)
+        self.model_ = training.train(self.model_, codes, loss, steps, pool, random, decay)
         self._set_rate(codes)
         self._silence(self._unmet_reserved(labels))
 

@@ -73,14 +73,20 @@ class SquaredError:
 
 
 def train(
-    model: MlpModel, codes: Ints, loss: Loss, steps: int, pool: Ints, random: RandomState
+    model: MlpModel,
+    codes: Ints,
+    loss: Loss,
+    steps: int,
+    pool: Ints,
+    random: RandomState,
+    decay_factor: float = 1,
 ) -> MlpModel:
     """Return the model after so many steps of Adam on the loss, over the row numbers in `pool`."""
     value, weight = model.value, model.weight
     features = value.decode(codes).astype(np.float32)
     layers = [weight.decode(layer).astype(np.float32) for layer in model.layers]
     decay = _DECAY * (_MIN_STEPS / max(steps, _MIN_STEPS)) ** 0.5  # a long fit needs less a step
-    optimisers = [Adam(layer, decay) for layer in layers]
+    optimisers = [Adam(layer, decay * decay_factor) for layer in layers]
     tables = [table(name, value) for name in model.activations[:-1]]
     values = [value.decode(each.values).astype(np.float32) for each in tables]
     slopes = [(each.slopes * MIN_SLOPE).astype(np.float32) for each in tables]

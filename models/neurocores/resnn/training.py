@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 
 from neurocores import progress
 from neurocores.adam import Adam, Floats, cosine_rate
-from neurocores.balance import oversampled
+from neurocores.balance import decay_factor, oversampled
 from neurocores.fixed import Format, Ints
 from neurocores.resnn.build import Precision
 from neurocores.resnn.compression import Compressed
@@ -133,7 +133,13 @@ class _Learner:
     """A layer in training. It centres its inputs, and keeps its parameters near one in size."""
 
     def __init__(
-        self, inputs: Floats, neurons: int, quantiser: Quantiser, start: float, random: RandomState
+        self,
+        inputs: Floats,
+        neurons: int,
+        quantiser: Quantiser,
+        start: float,
+        decay: float,
+        random: RandomState,
     ) -> None:
         self.quantiser, self.start = quantiser, start
         self.centre = inputs.mean(axis=0, dtype=np.float64).astype(np.float32)
@@ -141,7 +147,7 @@ class _Learner:
         self.gain = _UNIT / max(spread, _MIN_SPREAD)
         self.values = random.normal(size=(neurons, inputs.shape[1] + 1)).astype(np.float32)
         self.values[:, -1] = 0  # the bias
-        self.optimiser = Adam(self.values, _DECAY)
+        self.optimiser = Adam(self.values, decay)
 
     def trained(self) -> TrainedLayer:
         codes, scale = self.quantiser(self.values[:, :-1] * self.gain)
@@ -180,13 +186,14 @@ class Trainer:
 
         A row is drawn for a batch in proportion to its weight.
         """
-        pool = np.arange(len(inputs)) if weights is None else oversampled(weights)
+        weights = np.ones(len(inputs), np.int64) if weights is None else weights
+        pool, decay = oversampled(weights), _DECAY * decay_factor(labels, weights)
         random, transform = RandomState(seed), basis_matrix(self.hidden, self.hidden)
-        first = _Learner(inputs, self.hidden, self.quantiser, _HIDDEN_START, random)
+        first = _Learner(inputs, self.hidden, self.quantiser, _HIDDEN_START, decay, random)
         typical = first.trained().currents(inputs[random.randint(len(inputs), size=16 * BATCH)])
         widest = partial(quantise, bits=PRECISION.coef_w)
         second = _Learner(
-            _relayed(typical) @ transform.T, self.classes, widest, _OUTPUT_START, random
+            _relayed(typical) @ transform.T, self.classes, widest, _OUTPUT_START, decay, random
         )
         with threadpool_limits(1):  # the products are so small that threads only wait
             for step in range(self.steps):
