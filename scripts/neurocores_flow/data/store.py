@@ -49,10 +49,11 @@ class _Chunk:
         self.is_plain, self.is_full = self.is_number.copy(), self.is_number.copy()
         self.is_plain[self.is_number] = ~np.isinf(self.numbers).any(axis=1)
         self.is_full[self.is_number] = np.isfinite(self.numbers).all(axis=1)
-        others = {at: frame.iloc[:, at].to_numpy(object) for at in np.flatnonzero(~self.is_number)}
-        self.texts = {
-            at: cells for at, cells in others.items() if infer_dtype(cells, False) == "string"
-        }
+        self.texts: dict[int, Cells] = {}  # the columns in which pandas changed no cell
+        for at in np.flatnonzero(~self.is_number).tolist():
+            cells = np.asarray(frame.iloc[:, at], dtype=object)
+            if infer_dtype(cells, skipna=False) == "string":
+                self.texts[at] = cells
 
     def copy_to(self, target: Reals, columns: Ints) -> None:
         """Fill `target` [row, column]. A column that is not numbers gets arbitrary ones."""
