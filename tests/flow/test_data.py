@@ -112,6 +112,11 @@ def test_lines_count_titles_empty_rows_and_quoted_line_breaks(table):
 
 REFUSALS = {
     "text": (PLAIN.replace("3,4", "3,4 kg"), "line 4, column 'b': '4 kg' is not a number"),
+    "brackets": (
+        "a,y\n1.5,p\n(2.5),q\n(3.5),p\n",
+        r"line 3, column 'a': '\(2.5\)' is not a number",
+    ),
+    "late minus": ("a,y\n1.5,p\n2.5-,q\n3.5-,p\n", "line 3, column 'a': '2.5-' is not a number"),
     "underscore": (PLAIN.replace("3,4", "3,4_0"), "line 4, column 'b': '4_0' is not a number"),
     "two numbers": (PLAIN.replace("3,4", "3,4 5"), "line 4, column 'b': '4 5' is not a number"),
     "infinity": (PLAIN.replace("3,4", "-inf,4"), "line 4, column 'a': '-inf' is not a finite"),

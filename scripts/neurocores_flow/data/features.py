@@ -35,13 +35,18 @@ class ColumnValues:
 def text_columns(grid: Grid, columns: Sequence[int], dropped: set[int]) -> set[int]:
     """Return the columns that are not meant as numbers. Mistakes in a dropped one do not matter."""
     texts = {at for at in columns if not is_numeric(grid, at)}
-    texts -= {at for at in texts - dropped if meant_as_numbers(as_text(grid.text(at)), is_number)}
+    texts -= {at for at in texts - dropped if meant_as_numbers(as_text(grid.text(at)), _is_amount)}
     for at in dropped - texts:
         texts.add(at)
         with suppress(InputError):
             read_numbers(grid, [at], ".", missing=True)
             texts.remove(at)
     return texts
+
+
+def _is_amount(cell: str) -> bool:
+    """Return whether a cell is a number, or an accountant's negative one: `(3.5)` or `3.5-`."""
+    return is_number(cell.strip().removeprefix("(").removesuffix(")").removesuffix("-"))
 
 
 def read_values(
