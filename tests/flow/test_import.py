@@ -563,12 +563,24 @@ def test_a_scikit_learn_regressor_keeps_its_score(files, activation, count):
     assert_close(done.estimator, model, rows[300:])
 
 
+def test_a_tanh_autoencoder_with_constant_pixels_is_taken(files):
+    rows, unseen, _, _ = split(load_digits)
+    net = neural_network.MLPRegressor(
+        hidden_layer_sizes=(24,), activation="tanh", learning_rate_init=0.01, random_state=0
+    )
+    model = from_pytorch(net.set_params(max_iter=20).fit(rows / 16, rows / 16))
+    done = convert(*files(model, rows / 16))
+    assert done.comparison.fault(1) is None
+    assert_close(done.estimator, model, unseen / 16, 0.03)
+
+
 def test_scikit_learns_ridge_and_multi_label_networks_give_real_outputs(files):
     ridge = from_sklearn(Ridge(), IRIS, IRIS[:, :2] * 1000)
     assert_close(convert(*files(ridge)).estimator, ridge, IRIS, 0.01)
     net = classifier((8,))
     done = convert(*files(from_sklearn(net, ROWS, (ROWS[:, :3] > 0).astype(int)), ROWS))
     np.testing.assert_allclose(done.estimator.predict(ROWS), net.predict_proba(ROWS), atol=0.04)
+    assert ((done.estimator.predict(ROWS) > 0.5) == net.predict(ROWS)).mean() >= 0.995
 
 
 @pytest.mark.parametrize(

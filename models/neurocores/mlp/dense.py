@@ -91,14 +91,18 @@ def merged(layers: Sequence[Dense]) -> tuple[Dense, ...]:
 def spread_floor(layers: Sequence[Dense], rows: Reals) -> Reals:
     """Return the smallest spread by which to judge each output's error.
 
-    An output that rests at the end of its activation has next to no deviation of its own.
+    An output that rests at the end of its activation has next to no deviation of its own. Nor has
+    an autoencoder's for a constant input, so that one is judged beside the other outputs.
     """
     *hidden, last = layers
     if last.activation in ("tanh", "logistic"):  # half of the range
         return np.full(len(last.bias), 1.0 if last.activation == "tanh" else 0.5)
     deviation = last.z(outputs(hidden, rows)).std(axis=0)
     width = np.inf if last.limits is None else last.limits[1] - last.limits[0]
-    return np.asarray(np.minimum(deviation, width) / 4)
+    spread = np.minimum(deviation, width)
+    if len(spread) == rows.shape[1]:
+        return np.asarray(np.maximum(spread / 4, np.median(spread)))
+    return np.asarray(spread / 4)
 
 
 def outputs(layers: Sequence[Dense], rows: Reals) -> Reals:

@@ -31,10 +31,13 @@ _HEADROOM_OF_ONE_ROW = 40  # a few rows show little of a range, so they get this
 _REACHES = (1, 4, 16)
 _NEGLIGIBLE = 0.005  # of the outputs' spread
 _NEAR_BEST = 1.1  # times the minimum error of any width
+_NEAR_BEST_REAL = 1.01  # the sigmoid's own error would hide rounding that moves a threshold
 _GAINS = (2.0, 1.9, 2.1, 1.8, 2.2, 1.7, 2.3, 2.4)  # tanh(z) is near the core's sigmoid of 2z
 _OUTPUT_GAINS = np.linspace(1.7, 2.3, 13)
 _STEADY = 1e-4  # a neuron whose variance is well below this keeps its weights in the next layer
 _WIDEST_GUESS = 1000  # times the widest range, for a constant feature with next to no weight
+_ROWS_PER_WEIGHT = 4  # with fewer, a correction would fit only the calibration rows
+_RIDGE = 0.003  # of the inputs' mean variance
 _TRIAL_ROWS = 1024
 _TINY = 1e-30
 
@@ -197,10 +200,12 @@ def _plan(
     scale, offset = radius / reach, middle
     values = np.divide(rows - offset, scale, out=np.zeros_like(rows), where=scale > 0)
     tops = np.geomspace(reach, _MAX_VALUE, len(layers) + 1)[1:]
-    planned = []
+    planned: list[Dense] = []
     for layer, peak, top in zip(layers, peaks, tops, strict=True):
-        rows = layer.values(rows)
         folded = layer.fed(scale, offset)
+        if real and planned and _core_activation(planned[-1]) == "sigmoid":
+            folded = _corrected(folded, values, layer.z(rows))
+        rows = layer.values(rows)
         largest = np.maximum(abs(folded.weights).max(axis=1), abs(folded.bias))
         room = _MAX_WEIGHT / np.maximum(largest, _TINY)
         if layer.activation == "ramp":
@@ -217,6 +222,18 @@ def _plan(
         planned.append(folded.scaled(gain))
         values = activate(_core_activation(layer), planned[-1].z(values))[0]
     return _Plan(reach, tuple(planned), scale, offset, real)
+
+
+def _corrected(layer: Dense, inputs: Reals, wanted: Reals) -> Dense:
+    """Adjust a layer by ridge regression, so that the core's inexact sigmoids give its z."""
+    count, mean = inputs.shape[1], inputs.mean(axis=0)
+    if len(inputs) < _ROWS_PER_WEIGHT * count:
+        return layer
+    centred, error = inputs - mean, wanted - layer.z(inputs)
+    ridge = _RIDGE * len(inputs) * max(centred.var(axis=0).mean(), _STEADY) * np.eye(count)
+    step = np.linalg.solve(centred.T @ centred + ridge, centred.T @ error).T
+    bias = layer.bias + error.mean(axis=0) - step @ mean
+    return replace(layer, weights=layer.weights + step, bias=bias)
 
 
 def _fit_sigmoid(layer: Dense, z: Reals, wanted: Reals, room: Reals) -> tuple[Reals, Reals, Reals]:
@@ -277,5 +294,6 @@ def _narrowest(
         trials.append((min(errors), rounded[np.argmin(errors)]))
         if min(errors) <= _NEGLIGIBLE:
             return trials[-1][1]
+    near = _NEAR_BEST_REAL if plans[0].real else _NEAR_BEST
     min_error = min(each for each, _ in trials)
-    return next(model for each, model in trials if each <= _NEAR_BEST * min_error)
+    return next(model for each, model in trials if each <= near * min_error)

@@ -106,8 +106,7 @@ def _error(
         floor = np.maximum(floor, _FLOAT32_NOISE * abs(wanted[part]).mean(axis=0))
         spread = np.maximum(wanted[part].std(axis=0), floor).clip(np.finfo(np.float32).tiny)
         shares = np.maximum(shares, np.sqrt(((got - wanted)[part] ** 2).mean(axis=0)) / spread)
-    # The core may round a probability to 0.5 itself, which is on neither side.
-    flipped = ((got - 0.5) * (wanted - 0.5) < 0).mean() if network.gives_probabilities else 0
+    flipped = ((got > 0.5) != (wanted > 0.5)).mean() if network.gives_probabilities else 0
     return OutputError(
         rms=float(np.sqrt(np.mean((got - wanted) ** 2))),
         largest=float(abs(got - wanted).max()),
