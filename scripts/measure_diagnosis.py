@@ -32,7 +32,8 @@ _DECLARATION = re.compile(
     r"|\$fatal|begin : g_|\bgenerate\b|=>.*,$| : (in|out) |^\s*(logic|for|\.[A-Z])"
 )
 _ASSERTIONS = re.compile(r"translate_off.*?translate_on", re.DOTALL)
-_NAMED = re.compile(r"^first wrong stage: .*?\((\S+)\)|([\w/.-]+\.(?:sv|vhd)):\d+", re.MULTILINE)
+_STAGE = re.compile(r"^first wrong stage: .*?\((\S+)\)", re.MULTILINE)
+_ASSERTION = re.compile(r"([\w/.-]+\.(?:sv|vhd)):\d+")
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,8 @@ def named_file(swap: Swap) -> str | None:
             return None
         first = (failed[0], *(each for each in failed[1:] if not each.is_test))
         report = diagnose(replace(outcome, checks=first), view=False).failures
-    match = _NAMED.search("\n".join(report))
-    return Path(match[1] or match[2]).name if match else ""
+    match = _STAGE.search("\n".join(report)) or _ASSERTION.search("\n".join(report))
+    return Path(match[1]).name if match else ""
 
 
 def neighbours(toplevel: Toplevel, name: str) -> set[str]:

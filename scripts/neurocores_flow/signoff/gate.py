@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from neurocores_flow.jobs.store import Store
-from neurocores_flow.signoff.conditions import RESULTS, WORK, conditions
+from neurocores_flow.signoff.conditions import RESULTS, WORK, conditions, project_state
 from neurocores_flow.sim.builds import Notify, quiet
 from neurocores_flow.sim.designs import is_builtin, siblings
 from neurocores_flow.sim.request import DEFAULT_SEED
@@ -72,6 +72,11 @@ class Scope:
     def store(self) -> Store:
         """The results of the gates and of their steps, from which an interrupted run resumes."""
         return Store(self.output / RESULTS, partial(conditions, self.toplevel, self.output))
+
+    @property
+    def shared_store(self) -> Store:
+        """The results that hold for every core alike, such as a common block's proof."""
+        return Store(self.output / RESULTS, partial(project_state, self.toplevel.rtl_dir))
 
     @property
     def sources(self) -> list[Path]:

@@ -48,13 +48,13 @@ def as_frame(values: ArrayLike) -> Frame:
     return tuple(tuple(map(int, beat)) for beat in array.reshape(len(array), -1))
 
 
-def known(signal: Any) -> int:
+def known(signal: Any, stage: str | None = None) -> int:
     """Return a signal's bits as an unsigned integer. An X or a Z fails the test."""
     bits = str(signal.value)
     try:
         return int(bits, 2)
     except ValueError:
-        fail(f"X or Z on {signal._name}: {bits}")
+        fail(f"X or Z on {signal._name}: {bits}", stage=stage)
 
 
 def find_port(dut: Any, name: str) -> Any:
@@ -68,11 +68,14 @@ def find_port(dut: Any, name: str) -> Any:
 class Port:
     """The signals of one stream. To cocotbext-axi its fields are together one `tdata`."""
 
-    def __init__(self, dut: Any, stream: Stream, clocking: Clocking) -> None:
+    def __init__(
+        self, dut: Any, stream: Stream, clocking: Clocking, stage: str | None = None
+    ) -> None:
         def signal(name: str) -> Any:
             return find_port(dut, stream.prefix + name)
 
         self.dut, self.name = dut, stream.prefix
+        self.stage = stage  # takes the blame for an X
         self.clock, self.reset = find_port(dut, clocking.clock), find_port(dut, clocking.reset)
         self.reset_level = clocking.reset_level
         self.valid, self.ready = signal(stream.valid), signal(stream.ready)
@@ -82,7 +85,8 @@ class Port:
         self._signed = [field in stream.signed for field in stream.fields]
 
     def beat(self) -> Beat:
-        fields = zip(map(known, self._signals), self._widths, self._signed, strict=True)
+        words = (known(each, self.stage) for each in self._signals)
+        fields = zip(words, self._widths, self._signed, strict=True)
         return tuple(
             bits - (1 << width) if signed and bits >> (width - 1) else bits
             for bits, width, signed in fields

@@ -45,7 +45,7 @@ class BusAgent(uvm_agent):
         self.monitors: dict[str, StreamMonitor] = {}
         for channel, fields in _CHANNELS.items():
             stream = Stream(f"s_axil_{channel}", fields, last=None)
-            self.cdb_set("port", Port(dut, stream, self.cdb_get("clocking")), channel)
+            self.cdb_set("port", Port(dut, stream, self.cdb_get("clocking"), BUS_STAGE), channel)
             self.monitors[channel] = StreamMonitor.create(channel, self)
 
     def set_stall(self, stall: float) -> None:

@@ -50,7 +50,7 @@ def gather(scope: Scope, proof: Proof) -> Evidence:
     folder = work_folder(scope, proof)
 
     def stored(step: str, kind: type[T], run: Callable[[Path], T]) -> Callable[[], T]:
-        slot = scope.store.slot(Entry(f"formal {proof.name} {step}", kind, proof))
+        slot = scope.shared_store.slot(Entry(f"formal {proof.name} {step}", kind, proof))
 
         def result() -> T:
             if (value := slot.read()) is None:
