@@ -138,6 +138,56 @@ def test_text_dates_and_gaps_become_these_features(written, gap):
         assert words in "\n".join(rows.notes)
 
 
+AMOUNTS = random().integers(-900, 900_000, ROWS) / 4
+
+
+@pytest.mark.parametrize(
+    ("form", "divisor"),
+    [("{}%", 100), ("{} %", 100), ("${:,.2f}", 1), ("{} €", 1), ("{} kg", 1), ("{}km/h", 1)],
+)
+def test_numbers_with_a_unit_are_numbers_in_a_file_and_in_a_frame(written, tmp_path, form, divisor):
+    cells, expected = [form.format(each) for each in AMOUNTS], AMOUNTS / divisor
+    frame = beside_noise({"x": ["0", "NA", *cells[2:]]})
+    expected[:2] = 0, np.median([0, *expected[2:]])
+    rows = training_rows(path := written(frame), None)
+    assert (rows.names, rows.features[:, 0].tolist()) == (("x", "noise"), expected.tolist())
+    assert "numbers in" in rows.notes[0]
+    save(ELMClassifier().fit(frame[["x", "noise"]], frame.y), tmp_path / "m.npz")
+    model = load(tmp_path / "m.npz")
+    assert model.encoding_ == rows.encoding
+    assert model.samples(frame).tobytes() == model.samples(rows.features).tobytes()
+    assert rows_for(model, path).features.tolist() == rows.features.tolist()
+    bare = written(frame.assign(x=expected))
+    assert rows_for(model, bare).features.tolist() == rows.features.tolist()
+    with pytest.raises(InputError, match="line 2, column 'x': '4 lb' is not a number in"):
+        rows_for(model, written(frame.assign(x="4 lb")))
+    with pytest.raises(InputError, match="'4 lb' is not a number in"):
+        model.predict(frame.assign(x="4 lb"))
+    target = training_rows(written({"x": frame.noise, "y": cells}), None).target
+    assert target.tolist() == (AMOUNTS / divisor).tolist()
+
+
+def test_units_go_with_decimal_commas_and_levels_keep_their_letters(written):
+    cells = [f"{each} €".replace(".", ",") for each in AMOUNTS]
+    table = {"x": cells, "drive": ["2WD", "4WD"] * 60, "y": ["5%", "10%"] * 60}
+    rows = training_rows(written(table, sep=";"), None)
+    assert rows.names == ("x", "drive=2WD", "drive=4WD")
+    assert (rows.features[:, 0].tolist(), set(rows.target)) == (AMOUNTS.tolist(), {"5%", "10%"})
+    with pytest.raises(InputError, match="line 2, column 'x': 'ask' is not a number in €"):
+        training_rows(written(table | {"x": ["ask", *cells[1:]]}, sep=";"), None)
+
+
+def test_none_among_numbers_is_missing_as_in_a_frame(written):
+    rows = training_rows(written({"x": ["None", *AMOUNTS[1:]], "y": COUNT % 2}), None)
+    assert rows.features[0, 0] == np.median(AMOUNTS[1:])
+
+
+def test_a_space_after_a_number_does_not_become_the_separator(written):
+    streets = [f"{10_000 + 7 * at} Main St" for at in COUNT]
+    rows = training_rows(written({"street": streets, "x": COUNT % 7, "y": COUNT % 2}), None)
+    assert (rows.names, rows.features[:, 0].tolist()) == (("x",), list(COUNT % 7))
+
+
 def test_levels_are_categories_and_only_the_commonest_of_many_have_features(written):
     towns = [f"t{at if at < 50 else at % 10}" for at in COUNT]
     rows = training_rows(written(beside_noise({"doors": ["2", "5more"] * 60, "in": towns})), None)

@@ -54,10 +54,12 @@ def choose(
     drop: Collection[int] = (),
     keep: Collection[int] = (),
     like: Encoding | None = None,
+    units: Sequence[str] = (),
 ) -> Choice:
     """Choose for each column but the target. `drop` and `keep` override the choice by index.
 
-    If `like` has the same columns, they keep its choices and categories.
+    If `like` has the same columns, they keep its choices and categories. `units` has the
+    unit, if any, with which each column's numbers were written.
     """
     candidates = [
         _of_text(name, each, MAX_KEPT_CATEGORIES if at in keep else MAX_CATEGORIES)
@@ -65,6 +67,8 @@ def choose(
         else _of_numbers(name, each, named=named, is_first=at == 0)
         for at, (name, each) in enumerate(zip(names, values, strict=True))
     ]
+    for at, unit in enumerate(units):
+        candidates[at] = replace(candidates[at], column=replace(candidates[at].column, unit=unit))
     for at in _rest_of_one_hot(values, target):
         candidates[at] = replace(candidates[at], objection=ONE_HOT, is_guess=True)
     if like and {each.name for each in like.columns} == set(names):

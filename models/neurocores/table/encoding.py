@@ -11,7 +11,8 @@ from neurocores.errors import InputError
 from neurocores.fixed import Reals
 from neurocores.storable import Storable
 from neurocores.table import dates
-from neurocores.table.values import Values, as_numbers, as_text
+from neurocores.table.units import as_amounts
+from neurocores.table.values import Values, as_text
 
 NUMBER, CATEGORY, YEAR, TIME, UNUSED = KINDS = ("number", "category", "year", "time", "unused")
 
@@ -25,6 +26,7 @@ class Column(Storable):
     fill: float = 0.0  # stands for a missing number, year or time
     categories: tuple[str, ...] = ()  # each has a feature, which is 1 in its rows and else 0
     date_format: str = ""  # of a year or a time, for `pandas.to_datetime`
+    unit: str = ""  # with which the numbers were written, such as % or $
 
     @property
     def feature_names(self) -> list[str]:
@@ -98,12 +100,14 @@ class Encoding(Storable):
                 )
             series = [frame.iloc[:, at] for at, each in enumerate(given) if each.kind != UNUSED]
         pairs = zip(self.used, series, strict=True)
-        return self.encode([as_numbers(s) if e.kind == NUMBER else as_text(s) for e, s in pairs])
+        return self.encode(
+            [as_amounts(s, e.unit) if e.kind == NUMBER else as_text(s) for e, s in pairs]
+        )
 
     def check(self) -> None:
         """Raise an error if the parts are inconsistent, as those of a file may be."""
         for column in self.columns:
-            texts = (column.name, column.date_format, *column.categories)
+            texts = (column.name, column.date_format, column.unit, *column.categories)
             if not (
                 column.kind in KINDS
                 and all(isinstance(text, str) for text in texts)

@@ -12,7 +12,8 @@ from neurocores.errors import InputError
 from neurocores.fixed import Reals
 from neurocores.table.choice import choose
 from neurocores.table.encoding import UNUSED, Encoding, has_names
-from neurocores.table.values import values_of
+from neurocores.table.units import as_amounts, unit_of
+from neurocores.table.values import as_text, values_of
 
 
 def training_frame(
@@ -31,8 +32,14 @@ def training_frame(
             frame, target = frame[known], target[known]
             y = y[known].infer_objects() if isinstance(y, pd.Series | pd.DataFrame) else target
     names = labels if named else [f"column {at + 1}" for at in range(len(labels))]
-    values = [values_of(series) for _, series in frame.items()]
-    choice = choose(names, values, target, named=named, keep=[labels.index(e) for e in keep])
+    columns = [series for _, series in frame.items()]
+    units = [unit_of(as_text(each)) if _may_have_unit(each) else "" for each in columns]
+    values = [
+        as_amounts(e, unit) if unit else values_of(e)
+        for e, unit in zip(columns, units, strict=True)
+    ]
+    kept = [labels.index(each) for each in keep]
+    choice = choose(names, values, target, named=named, keep=kept, units=units)
     encoding = choice.encoding
     reasons = ", ".join(f"{labels[at]!r} as {why}" for at, why in choice.left_out.items())
     if not encoding.used:
@@ -42,3 +49,7 @@ def training_frame(
     pairs = zip(encoding.columns, values, strict=True)
     features = encoding.encode([each for column, each in pairs if column.kind != UNUSED])
     return encoding.filled(features), y, encoding
+
+
+def _may_have_unit(series: "pd.Series[Any]") -> bool:
+    return bool(series.dtype.kind == "O" and series.dtype != "category")

@@ -15,7 +15,7 @@ Values = Reals | pd.Categorical
 
 # Whatever pandas reads as NaN is here, so that a file and its DataFrame have the same categories.
 _PLACEHOLDER = re.compile(r"(?i:-?nan|#?n/?a|<na>|null|#[a-z/0]+[!?])|None|\?|-|")
-_FEW_VALUES = 10
+FEW_VALUES = 10
 _STRAY_SHARE = 0.05  # of the cells
 
 
@@ -62,9 +62,9 @@ def meant_as_numbers(text: pd.Categorical, is_number: Callable[[str], bool]) -> 
     """
     counts = counts_of(text)
     words = counts[np.array([not is_number(each) for each in text.categories], dtype=bool)]
-    if len(words) and len(counts) <= _FEW_VALUES and words.min() > 1:
+    if len(words) and len(counts) <= FEW_VALUES and words.min() > 1:
         return False
-    share = 0.5 if len(words) <= _FEW_VALUES else _STRAY_SHARE
+    share = 0.5 if len(words) <= FEW_VALUES else _STRAY_SHARE
     return bool(not len(words) or words.sum() < share * counts.sum())
 
 

@@ -2,7 +2,7 @@
 """Makes a grid's columns into features, and says what was done to them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,6 +15,7 @@ from neurocores.fixed import Reals
 from neurocores.table.choice import EMPTY, Choice
 from neurocores.table.encoding import CATEGORY, NUMBER, TIME, YEAR, Encoding
 from neurocores.table.values import Values, as_text, counts_of, meant_as_numbers
+from neurocores_flow.data.amounts import remove_units
 from neurocores_flow.data.cells import counted, is_number, listed, quoted
 from neurocores_flow.data.grid import Grid
 from neurocores_flow.data.numbers import is_numeric, read_numbers
@@ -58,11 +59,15 @@ def read_values(
     decimal: str | None,
     *,
     missing: bool = True,
+    units: Mapping[int, str],
 ) -> ColumnValues:
     """Read these rows, less any whose `quantity` is missing. Unless `missing`, no other may be."""
     numeric = [at for at in columns if at not in texts]
     targets = [] if quantity is None else [quantity]
+    divisors = remove_units(grid, units)
     numbers = read_numbers(grid, numeric + targets, decimal, missing=missing or bool(targets))
+    for at, divisor in divisors.items():
+        numbers[:, (numeric + targets).index(at)] /= divisor
     if not missing and targets and np.isnan(numbers[:, :-1]).any():
         read_numbers(grid, numeric, decimal)  # which names the cell
     if targets:

@@ -12,6 +12,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from neurocores.table.identifiers import names_quantity, words
+from neurocores.table.units import unit_of
+from neurocores.table.values import as_text
 from neurocores_flow.data.cells import (
     MINUS,
     TRUTH,
@@ -42,7 +44,10 @@ _IMBALANCE = 4  # the maximum ratio of the mean class size to that of a common c
 
 def holds_quantities(grid: Grid, column: int) -> bool:
     """Return whether a column is numbers, and not plainly classes."""
+    name = grid.names[column] if grid.names else ""
     written = Counter(cell.strip() for cell in grid.text(column))
+    if not all(map(is_number, written)) and unit_of(as_text(grid.text(column))):
+        return len(written) > FEW_LEVELS and not names_classes(name)
     numbers = {cell: count for cell, count in written.items() if is_number(cell)}
     known = sum(count for cell, count in written.items() if not is_missing(cell))
     if 2 * sum(numbers.values()) <= known or len(numbers) <= 2 < known:
@@ -56,7 +61,6 @@ def holds_quantities(grid: Grid, column: int) -> bool:
         counts[value] += count
     mean = counts.total() / len(counts)
     is_count = min(counts) in (0, 1) and max(counts) - min(counts) + 1 == len(counts)
-    name = grid.names[column] if grid.names else ""
     if names_classes(name) and mean >= _ROWS_A_CLASS:
         return False
     if len(counts) > FEW_LEVELS and names_quantity(name):

@@ -11,6 +11,7 @@ from itertools import chain, islice, pairwise, tee
 from pathlib import Path
 
 from neurocores.errors import InputError
+from neurocores.table.units import PERCENT, is_amount
 from neurocores_flow.data.cells import counted, is_number, is_text, quoted
 from neurocores_flow.data.formats import MAX_COLUMNS
 
@@ -115,6 +116,8 @@ def find_layout(path: Path, lines: Iterator[str], known: str | None) -> TableLay
     if not samples:
         raise refusal
     splitting = [each for each, sample in samples.items() if _modal_length(sample) > 1]
+    if " " in splitting and any(_outranks_space(each, samples) for each in splitting):
+        splitting.remove(" ")
     if splitting:
         separator = max(splitting, key=lambda each: _digits_in_numbers(samples[each]))
     else:
@@ -139,10 +142,23 @@ def _modal_length(sample: list[CsvRecord]) -> int:
     return _mode(len(each.cells) for each in sample)
 
 
+def _outranks_space(separator: str, samples: dict[str, list[CsvRecord]]) -> bool:
+    """Return whether a separator splits rows evenly, where spaces leave it in text: `5 kg,7`."""
+    is_even = len({len(each.cells) for each in samples[separator][-_DIGIT_SAMPLE:]}) == 1
+    return (
+        is_even
+        and separator != " "
+        and all(
+            any(separator in cell and not is_number(cell.rstrip(PERCENT)) for cell in each.cells)
+            for each in samples[" "][-_DIGIT_SAMPLE:]
+        )
+    )
+
+
 def _digits_in_numbers(sample: list[CsvRecord]) -> int:
     """Count the digits in numeric cells. A wrong separator leaves fewer, as in `5;2`."""
     cells = (cell for each in sample[-_DIGIT_SAMPLE:] for cell in each.cells[:MAX_COLUMNS])
-    return sum(sum(map(str.isdigit, cell)) for cell in cells if is_number(cell))
+    return sum(sum(map(str.isdigit, cell)) for cell in cells if is_number(cell) or is_amount(cell))
 
 
 def _first_row(sample: list[CsvRecord], used: int) -> int:

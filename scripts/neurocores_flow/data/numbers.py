@@ -93,17 +93,21 @@ def _find_mark(grid: Grid, columns: Sequence[int]) -> tuple[str, str]:
 def _column(grid: Grid, column: int, mark: str, reason: str, missing: bool) -> Reals:
     """Convert a column that pandas does not, or name its first faulty cell."""
     codes, cells = pd.factorize(grid.text(column))
-    is_truth = next((cell for cell in cells if not is_missing(cell)), "").strip().lower() in TRUTH
+    is_truth = next((cell for cell in cells if not _is_gap(cell)), "").strip().lower() in TRUTH
     numbers = np.empty(len(cells))
     for at, cell in enumerate(cells):
         value = TRUTH.get(cell.strip().lower()) if is_truth else _SPELLINGS[mark].value(cell)
-        if value is None and missing and is_missing(cell) and "inf" not in cell.lower():
+        if value is None and missing and _is_gap(cell):
             value = np.nan
         if value is None or abs(value) == np.inf:
             row = int(np.argmax(codes == at))
             raise grid.error(row, column, _fault(grid, row, column, mark, reason))
         numbers[at] = value
     return numbers[codes]
+
+
+def _is_gap(cell: str) -> bool:
+    return cell.strip() == "None" or (is_missing(cell) and "inf" not in cell.lower())
 
 
 def _fault(grid: Grid, row: int, column: int, mark: str, reason: str) -> str:

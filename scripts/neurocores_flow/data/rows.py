@@ -18,6 +18,7 @@ from neurocores.table.choice import Choice, choose
 from neurocores.table.encoding import NUMBER, UNUSED, Encoding
 from neurocores.table.values import Values
 from neurocores_flow.data import columns as matching
+from neurocores_flow.data.amounts import find_units, unit_notes
 from neurocores_flow.data.cells import TARGET_NAMES, counted, is_number, name_key, quoted
 from neurocores_flow.data.features import (
     ColumnValues,
@@ -104,9 +105,13 @@ def training_rows(
         labelled = ~unlabelled(grid, at, as_written)
         labels = new_labels(grid, at, labelled)
         grid = grid.noting(*label_notes(labels))
-    texts = () if as_is else text_columns(grid, others, dropped)
-    read = read_values(grid, others, texts, labelled, quantity, decimal, missing=gaps or not as_is)
-    rows = _rows(grid, columns, read, labels)
+    amounts = [] if as_is else [each for each in others if each not in dropped]
+    units = find_units(grid, amounts if quantity is None else [*amounts, quantity])
+    texts = () if as_is else text_columns(grid, [e for e in others if e not in units], dropped)
+    read = read_values(
+        grid, others, texts, labelled, quantity, decimal, missing=gaps or not as_is, units=units
+    )
+    rows = _rows(grid.noting(*unit_notes(grid, units)), columns, read, labels)
     if as_is:
         return rows
 
@@ -118,6 +123,7 @@ def training_rows(
         drop={place for place, each in enumerate(others) if each in dropped},
         keep={place for place, each in enumerate(others) if each in kept},
         like=like,
+        units=[units.get(each, "") for each in others],
     )
     return _as_chosen(grid, rows, read, choice)
 
@@ -163,10 +169,19 @@ def rows_for(
             quantity = at
         elif is_classifier(estimator) and not gaps.all():
             labelled, labels = ~gaps, known_labels(grid, at, ~gaps, estimator.classes_)
-    pairs = zip(columns.features, encoding.used if encoding else (), strict=False)
+    pairs = list(zip(columns.features, encoding.used if encoding else (), strict=False))
+    units = {each: column.unit for each, column in pairs if column.unit}
+    units |= find_units(grid, [] if quantity is None else [quantity])
     texts = {each for each, column in pairs if column.kind != NUMBER}
     read = read_values(
-        grid, columns.features, texts, labelled, quantity, decimal, missing=bool(encoding)
+        grid,
+        columns.features,
+        texts,
+        labelled,
+        quantity,
+        decimal,
+        missing=bool(encoding),
+        units=units,
     )
     rows = _rows(grid, columns, read, labels)
     return _encoded(grid, rows, encoding, read.values, read.numbers) if encoding else rows

@@ -98,6 +98,11 @@ class Store(ABC):
             self.load_text(range(self.width)[column - column % count :][:count])
         return self._texts[column]
 
+    def rewrite(self, column: int, cells: Cells) -> None:
+        """Replace the text of a column, from which its numbers are then read."""
+        self.is_plain[column] = False
+        self._texts[column] = cells
+
     def numbers(self, columns: Sequence[int]) -> Reals:
         """Return some columns [row, column], with NaN for a gap. Only plain ones are valid."""
         numbers, chosen = np.empty((self.rows, len(columns))), np.array(columns, dtype=int)
