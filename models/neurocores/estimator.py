@@ -36,6 +36,7 @@ ModelT = TypeVar("ModelT", bound=CoreModel)
 
 _UPDATES_AT_A_TIME = 1024  # between two reports of progress
 _ROWS_AT_A_TIME = 16_384  # bounds the results that `predict` holds
+_CELLS_AT_A_TIME = 2**20  # bounds its codes and samples
 _WORTH_SATURATING = 0.01  # the gain in held-out score for which outliers are saturated
 
 
@@ -196,11 +197,13 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
 
     def _results(self, X: ArrayLike) -> Iterator[Records]:
         """Yield the integer model's results for the rows of X, in parts, with learning off."""
-        samples = self.samples(X)
+        check_is_fitted(self)
+        features = self._features(X)
+        step = min(_ROWS_AT_A_TIME, max(_CELLS_AT_A_TIME // features.shape[1], 1))
         frozen = copy(self.model_)
         frozen.learning = False
-        for part in np.split(samples, range(_ROWS_AT_A_TIME, len(samples), _ROWS_AT_A_TIME)):
-            yield frozen.answer(part)
+        for part in np.split(features, range(step, len(features), step)):
+            yield frozen.answer(self.frames(self.scaling_.codes(part)))
 
     def _smallest_build(self) -> CoreBuild:
         return self.model_.smallest_build()

@@ -275,6 +275,13 @@ def test_a_fitted_model_takes_raw_columns_in_any_form(written):
     assert not hasattr(model.fit(np.eye(2), [0, 1]), "encoding_")
 
 
+def test_a_wide_table_is_predicted_in_parts_in_its_order():
+    X = random().random((2500, 1000))
+    model = ELMClassifier().fit(X[:40], COUNT[:40] % 4)
+    whole = model.decode(model.model_.answer(model.samples(X)))
+    assert model.predict(X).tolist() == whole.tolist()
+
+
 def test_the_rest_of_a_one_hot_target_is_left_out(written):
     one_hot = pd.get_dummies(random().choice([*"abc"], ROWS), prefix="is", dtype=int)
     rows = training_rows(written({"x": random().random(ROWS), "on": COUNT % 2, **one_hot}), None)
