@@ -64,14 +64,29 @@ LEFT_OUT = [
     ("Time (s)", (COUNT % 60) / 50, "a clock"),
     ("logged", 1.7e9 + random().exponential(60, ROWS).cumsum().round(), "a clock"),
     ("board", random().integers(15, 19, ROWS).cumsum(), "a clock"),
+    ("logged", 1.7e9 - random().exponential(60, ROWS).cumsum().round(), "a clock"),
+    ("tag", 1000 - random().integers(1, 4, ROWS).cumsum(), "an ID"),
+    *(
+        ("month", days(form, "MS"), "a clock")
+        for form in ("%Y/%m", "%m/%Y", "%b %Y", "%B %Y", "%b-%y")
+    ),
     ("date", days("%Y%m%d"), "a clock"),
     ("year", 1900 + COUNT, "a clock"),
     *(
         ("when", days(form, step), "a clock")
         for step, forms in {
-            "D": ["%d.%m.%Y", "%m/%d/%Y", "%d/%m/%Y", "%Y/%m/%d", "%b %d, %Y", "%d-%b-%y"],
+            "D": [
+                "%d.%m.%Y",
+                "%m/%d/%Y",
+                "%d/%m/%Y",
+                "%Y/%m/%d",
+                "%b %d, %Y",
+                "%d-%b-%y",
+                "%d%b%Y",
+            ],
             "min": [
                 "%m/%d/%y %H:%M",
+                "%Y%m%dT%H%M%S",
                 "%H:%M",
                 "%H:%M:%S",
                 "%Y-%m-%dT%H:%M:%S+02:00",
@@ -105,6 +120,7 @@ def test_a_column_is_left_out_with_a_note_unless_it_is_kept(written, name, value
         ("year", np.sort(random().integers(1950, 2020, ROWS))),
         ("x", np.sort(random().normal(size=ROWS))),
         ("x", np.sort(random().choice(5000, ROWS, replace=False))),
+        ("x", -np.sort(random().choice(5000, ROWS, replace=False))),
         ("x", np.linspace(0, 1, ROWS)),
         ("temperature", COUNT),
         ("reaction_time", np.sort(random().random(ROWS))),

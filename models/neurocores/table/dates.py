@@ -11,7 +11,11 @@ from pandas.tseries.api import guess_datetime_format
 from neurocores.fixed import Reals
 
 _ISO = "ISO8601"
-_DATE = re.compile(r"\d[-/. ]\w+[-/., ]+\d|\d:\d\d|^\d{4}-\d\d$|^[A-Za-z]{3,9}\.? \d+,? \d{4}")
+_DATE = re.compile(
+    r"\d[-/. ]\w+[-/., ]+\d|\d:\d\d|^[A-Za-z]{3,9}\.? \d+,? \d{4}|^\d{8}T\d|^\d+[A-Za-z]{3}\d{4}$"
+    r"|^(\d{4}[-/]\d\d|\d\d/\d{4}|[A-Za-z]{3,9} \d{4}|[A-Za-z]{3}-\d\d)$"  # months
+)
+_UNGUESSED = ("%d%b%Y", "%Y/%m", "%m/%Y", "%b %Y", "%B %Y", "%b-%y")
 _TIMES_OF_DAY = ("%H:%M:%S", "%H:%M:%S.%f", "%H:%M", "%I:%M %p", "%I:%M:%S %p")
 # pandas guesses no format with a year of two digits.
 _SHORT_YEARS = [
@@ -37,7 +41,7 @@ def date_format(text: pd.Categorical) -> str | None:
         warnings.simplefilter("ignore", UserWarning)  # that the cell allows only the other order
         guesses = [guess_datetime_format(dated[0], each) for each in (day_first, not day_first)]
     best, best_rank = None, (0, 0.0)
-    for form in filter(None, [_ISO, *guesses, *_SHORT_YEARS, *_TIMES_OF_DAY]):
+    for form in filter(None, [_ISO, *guesses, *_SHORT_YEARS, *_UNGUESSED, *_TIMES_OF_DAY]):
         times = _parsed(words, form).dropna()
         if len(times) >= _PARSED_SHARE * len(words) and not form.startswith("%Y-%d"):
             rank = (len(times), -np.abs(np.diff(_seconds(times))).sum())

@@ -91,6 +91,8 @@ def by_values(name: str, known: Reals, *, is_first: bool) -> str | None:
         is_counted = (np.diff(known) == 1).all() or len(known) >= _MIN_STEADY_ROWS
         if is_counted and len(np.unique(known)) == len(known):
             return CLOCK if "year" in words(name) else COUNTER
+    if known[0] > known[-1]:  # as in a log with the newest row first
+        known = known[::-1]
     if len(known) < _MIN_STEADY_ROWS or (np.diff(known[:_MIN_STEADY_ROWS]) < 0).any():
         return None
     steps = np.diff(known)
