@@ -241,7 +241,8 @@ def test_drop_takes_names_and_numbers_and_forgives_faulty_cells(written):
 
 def test_like_keeps_the_old_choices_and_categories(written):
     old = training_rows(written(birds()), None, keep=["id"], drop=["ringed"])
-    new = training_rows(written(birds().replace("Dream", "Ross")), None, like=old.encoding)
+    old.name_columns(model := ELMClassifier().fit(old.features, old.target))
+    new = training_rows(written(birds().replace("Dream", "Ross")), None, like=model)
     assert new.names == old.names
     assert "in 'island' ('Ross')" in new.notes[-1]
 
@@ -368,6 +369,59 @@ def test_a_few_dates_beside_times_of_day_order_the_rows(written):
 def test_a_first_row_of_categories_is_no_header(written):
     rows = training_rows(written(random().choice([*"abc"], (30, 4)), header=False), None)
     assert rows.features.shape == (30, 9)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("p,,red\nq,,blue\n", [[1, 0, 2, 0, 1], [0, 1, 2, 1, 0]]),
+        (",,red\nq,3,blue\nq,1,red\n", [[0, 0, 2, 0, 1], [0, 1, 3, 1, 0], [0, 1, 1, 0, 1]]),
+        ("p,,\nq,,blue\nq,,red\n", [[1, 0, 2, 0, 0], [0, 1, 2, 1, 0], [0, 1, 2, 0, 1]]),
+        (",1,red\n", [[0, 0, 1, 0, 1]]),
+        ("p,1,\nq,3,\n", [[1, 0, 1, 0, 0], [0, 1, 3, 0, 0]]),
+        ("one,two,three\np,1,red\n", [[1, 0, 1, 0, 1]]),
+    ],
+)
+def test_a_table_with_no_header_loses_no_row_or_column_to_its_gaps(written, content, expected):
+    table = {
+        "a": [*"pq"] * 6,
+        "b": [1, 2, 3] * 4,
+        "c": ["red", "red", "blue"] * 4,
+        "y": [*"uv"] * 6,
+    }
+    rows = training_rows(path := written(table, header=False), None)
+    rows.name_columns(model := ELMClassifier().fit(rows.features, rows.target))
+    path.write_text(content)
+    assert rows_for(model, path, with_target=False).features.tolist() == expected
+
+
+def test_an_empty_first_feature_does_not_shift_the_target_into_the_features(written):
+    table = np.c_[random().random((ROWS, 2)), COUNT % 2]
+    rows = training_rows(path := written(table, header=False), None)
+    rows.name_columns(model := ELMClassifier().fit(rows.features, rows.target))
+    path.write_text(",0.25,1\n,0.75,0\n")
+    read = rows_for(model, path)
+    assert (read.features[:, 1].tolist(), read.target is None) == ([0.25, 0.75], False)
+    path.write_text(",0.25,0.5\n,0.75,0.125\n")  # a margin, and no target
+    assert rows_for(model, path).features.tolist() == [[0.25, 0.5], [0.75, 0.125]]
+    path.write_text(",0,1\n0,0.25,0.5\n")  # an index and a header, from pandas
+    assert rows_for(model, path, header=True).features.tolist() == [[0.25, 0.5]]
+
+
+def test_a_wholly_empty_row_is_a_row_in_a_table_that_has_gaps(written):
+    model = ELMClassifier().fit(pd.DataFrame({"a": [1, 2, 4.0], "b": [5, 6, 8.0]}), [0, 1, 0])
+    path = written({})
+    for content, expected in [
+        ("a,b\n1,\n,\n\n4,5\n,\n", {2: [1, 6], 3: [2, 6], 5: [4, 5]}),
+        ("a,b\n1,8\n,\n\n4,5\n,\n", {2: [1, 8], 5: [4, 5]}),
+    ]:
+        path.write_text(content)
+        rows = rows_for(model, path, with_target=False)
+        assert dict(zip(rows.lines, rows.features.tolist(), strict=True)) == expected
+        assert f"skipped {3 - len(expected) + 1} empty row" in rows.notes[0]
+    single = ELMClassifier().fit(pd.DataFrame({"a": [1, 2, 4.0]}), [0, 1, 0])
+    rows = rows_for(single, written({"a": [None, 4, None, 1, None]}), with_target=False)
+    assert rows.features[:, 0].tolist() == [2, 4, 2, 1, 2]
 
 
 def test_classes_that_follow_each_other_are_each_divided_in_time(written):

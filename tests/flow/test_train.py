@@ -240,6 +240,25 @@ def test_a_clock_does_not_score_and_predict_answers_rows_with_gaps(run):
     assert load("new.npz").feature_names_in_.tolist() == ["ms"]
 
 
+@pytest.mark.parametrize("header", [True, False])
+def test_like_keeps_the_old_target_and_task(run, header):
+    x = np.random.default_rng(0).normal(size=60).round(3)
+    table = pd.DataFrame({"level": (x > 0) + 1 * (x > 1), "x": x, "side": [*"ab"] * 30})
+    table.to_csv("t.csv", index=False, header=header)
+    for core, options in (("elm", "1 --task regress"), ("art1", "1"), ("art1", "none")):
+        first = run(f"train {core} t.csv -o old.npz --target {options}")
+        assert run(f"train {core} t.csv -o new.npz --like old.npz").line("task") == first.line(
+            "task"
+        )
+
+
+def test_a_reserved_label_is_the_same_class_in_any_spelling(run):
+    for labels, classes in (([0.0, 1.0], ["0.0", "1.0", "2.0"]), ([0, 1], [0, 1, 2])):
+        pd.DataFrame({"x": [0.5, 1.5], "y": labels}).to_csv("t.csv", index=False)
+        run("train art1 t.csv -o m.npz --reserve 1 --reserve 2.0")
+        assert load("m.npz").classes_.tolist() == classes
+
+
 def test_too_few_rows_give_a_model_and_no_score(run):
     write(np.c_[np.eye(10), np.arange(10)], np.arange(10))
     done = run("train art1 t.csv -o m.npz")

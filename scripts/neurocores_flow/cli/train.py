@@ -61,6 +61,7 @@ def train(
     from neurocores.modelfile import check_writable, save
     from neurocores_flow.data import training_rows
     from neurocores_flow.data.columns import NO_TARGET
+    from neurocores_flow.data.labels import as_written
     from neurocores_flow.training import choice, fitting, report
     from neurocores_flow.training.like import Deployed
     from neurocores_flow.training.saved import check_saved
@@ -87,9 +88,11 @@ def train(
             decimal=decimal,
             drop=drop or (),
             keep=keep or (),
-            like=deployed.encoding if deployed else None,
+            like=deployed.old if deployed else None,
         )
         template = choice.estimator_for(core, rows)
+        if reserve and rows.target is not None:
+            reserve = as_written(reserve, rows.target)
         if deployed:
             deployed.configure(template, rows, reserve)
         choice.configure(template, settings or [], seed)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """A file as a rectangle of cells, each row with its line."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, tee
 from pathlib import Path
@@ -13,7 +14,7 @@ from neurocores.errors import InputError
 from neurocores.fixed import Ints
 from neurocores_flow.data.cells import Cells, counted, quoted
 from neurocores_flow.data.formats import Text, check_size, open_table
-from neurocores_flow.data.layout import COMMENT, find_layout, table_rows
+from neurocores_flow.data.layout import COMMENT, RowTest, find_layout, table_rows
 from neurocores_flow.data.store import CsvStore, FrameStore, Spool, Store
 
 
@@ -25,6 +26,9 @@ class Grid:
     lines: Ints  # [row]
     names: tuple[str, ...] | None = None
     notes: tuple[str, ...] = ()  # what was skipped or assumed
+    is_data: bool = False  # its first row is known to be no header
+    empty_lines: tuple[int, ...] = ()  # of the skipped rows that have all their cells, each empty
+    skipped_lines: tuple[int, ...] = ()  # of those and of blank lines
 
     @property
     def width(self) -> int:
@@ -63,21 +67,25 @@ class Grid:
         return InputError(f"{self.path}, {self.place(row, column)}: {cause}")
 
 
-def read_grid(path: Path) -> Grid:
+def read_grid(path: Path, is_row: RowTest | None = None) -> Grid:
     """Read a file's cells. Any header of a text or a sheet is left as the first row."""
     with open_table(path) as table:
         if isinstance(table, Text):
-            return _from_text(path, table)
+            return _from_text(path, table, is_row)
     store = FrameStore(*table.frame.shape, table.frame)
     return Grid(path, None, store, np.arange(1, store.rows + 1), table.names)
 
 
-def _from_text(path: Path, text: Text) -> Grid:
+def _from_text(path: Path, text: Text, is_row: RowTest | None) -> Grid:
     (lines,) = tee(text.lines, 1)
-    layout = find_layout(path, lines, text.separator)
+    layout = find_layout(path, lines, text.separator, is_row)
     spool = Spool(TemporaryFile())  # noqa: SIM115
     starts, gaps, offsets, end = list[int](), list[int](), [0], layout.first.line - 1
+    empty = []
     for line, row in table_rows(path, islice(lines, end, None), layout):
+        if not row:
+            empty.append(line)
+            continue
         check_size(path, len(starts), layout.width)
         starts.append(line)
         gaps += range(end + 1, line)
@@ -86,10 +94,21 @@ def _from_text(path: Path, text: Text) -> Grid:
     spool.file.flush()
     last = f"{path}, line {starts[-1]}"
     store = CsvStore(len(starts), layout.width, spool, np.array(offsets), layout.separator, last)
-    grid = Grid(path, layout.separator, store.without_margin(), np.array(starts), notes=text.notes)
+    grid = Grid(
+        path,
+        layout.separator,
+        store if layout.is_data else store.without_margin(),
+        np.array(starts),
+        notes=text.notes,
+        is_data=layout.is_data,
+        empty_lines=tuple(empty),
+        skipped_lines=tuple(gaps),
+    )
     if layout.titles:
         title = quoted(layout.separator.join(layout.titles[0].cells[: layout.titles[0].used]))
         grid = grid.noting(f"the table starts at line {layout.first.line}, below {title}")
-    if gaps:
-        grid = grid.noting(f"skipped {counted(len(gaps), 'empty row')}, from line {gaps[0]}")
-    return grid
+    return grid.noting(*skip_notes(gaps))
+
+
+def skip_notes(lines: Sequence[int]) -> list[str]:
+    return [f"skipped {counted(len(lines), 'empty row')}, from line {lines[0]}"] if lines else []

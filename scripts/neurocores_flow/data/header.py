@@ -20,7 +20,7 @@ def split_header(grid: Grid, header: bool | None, expected: Sequence[str] = ()) 
     top = grid.store.head[0]
     if header is None:
         is_expected = bool(expected) and set(map(name_key, expected)) <= set(map(name_key, top))
-        header = is_expected or _is_header(grid)
+        header = is_expected or (not grid.is_data and _is_header(grid))
         if not header:
             grid = grid.noting(f"line {grid.lines[0]} is read as data, not as a header")
         elif any(map(is_number, top)) and not is_expected:

@@ -4,7 +4,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -96,6 +96,10 @@ def holds_classes(grid: Grid, column: int, classes: NDArray[Any]) -> bool:
     return 2 * sum(_identity(folded(e)) in known for e in grid.text(column)) > grid.rows
 
 
+def is_class(cell: str, classes: NDArray[Any]) -> bool:
+    return _identity(cell) in {_identity(str(label)) for label in classes.tolist()}
+
+
 def new_labels(grid: Grid, column: int, rows: NDArray[np.bool_]) -> NDArray[Any]:
     """Return these rows' labels: integers if they print as written, else their first spelling."""
     codes, written, _ = _distinct(grid, column, rows)
@@ -124,6 +128,14 @@ def known_labels(
     exact = np.array(values)
     narrow = exact.astype(classes.dtype)
     return np.asarray((narrow if np.array_equal(narrow, exact) else exact)[codes])
+
+
+def as_written(given: Sequence[str], labels: NDArray[Any]) -> list[str]:
+    """Return labels from the command line, spelt as among `labels` if they are the same class."""
+    spellings = {_identity(str(label)): str(label) for label in pd.unique(labels)}
+    keys = {_identity(label.strip()): label for label in given}
+    are_whole = labels.dtype.kind == "i"
+    return [spellings.get(key, str(key) if are_whole else label) for key, label in keys.items()]
 
 
 def label_notes(labels: NDArray[Any]) -> list[str]:

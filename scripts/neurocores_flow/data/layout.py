@@ -4,7 +4,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise, tee
@@ -22,6 +22,9 @@ _SAMPLE = 100  # records that decide the layout
 _FEW_QUOTED = 16  # cells of a row; with more, splitting it is quicker
 _DIGIT_SAMPLE = 10  # the last of those, which decide the separator
 _DECLARED = re.compile(r'"?sep=(.)"?\n?')  # Excel's first line
+
+RowTest = Callable[[list[str]], bool]
+"""A function that tells whether some cells are surely a row of data, however many are empty."""
 
 
 class _QuoteError(InputError):
@@ -48,6 +51,7 @@ class TableLayout:
     first: CsvRecord  # the header, or the first row
     width: int
     titles: list[CsvRecord]
+    is_data: bool = False  # its first row is known to be, and each of its cells to count
 
 
 def records(
@@ -64,7 +68,10 @@ def records(
 
 
 def table_rows(path: Path, lines: Iterator[str], layout: TableLayout) -> Iterator[tuple[int, str]]:
-    """Yield each row's line number and text, from the table's first line. Refuse a ragged row."""
+    """Yield each row's line number and text, from the table's first line. Refuse a ragged row.
+
+    A row that has all its cells, and all of them empty, has no text.
+    """
     separator, width, number = layout.separator, layout.width, layout.first.line
     simply_quoted = re.compile(rf'"(?<![^{separator}]")[^"\s][^"\n]*"')
     for line in lines:
@@ -83,6 +90,8 @@ def table_rows(path: Path, lines: Iterator[str], layout: TableLayout) -> Iterato
                 raise _ragged(path, record, layout)
             if record.used:
                 yield number, line
+            elif len(record.cells) >= width:
+                yield number, ""
             number += line.count("\n", 0, -1)
         number += 1
 
@@ -99,7 +108,9 @@ def _ragged(path: Path, record: CsvRecord, layout: TableLayout) -> InputError:
     )
 
 
-def find_layout(path: Path, lines: Iterator[str], known: str | None) -> TableLayout:
+def find_layout(
+    path: Path, lines: Iterator[str], known: str | None, is_row: RowTest | None = None
+) -> TableLayout:
     """Find the layout from a `tee` of the lines. `known` is a separator that the format fixes."""
     declared = _DECLARED.fullmatch(next(copy(lines), ""))
     skipped = int(declared is not None)
@@ -123,6 +134,8 @@ def find_layout(path: Path, lines: Iterator[str], known: str | None) -> TableLay
     else:
         separator = "," if "," in samples else next(iter(samples))
     sample = samples[separator]
+    if is_row and is_row(sample[0].cells) and len({len(each.cells) for each in sample}) == 1:
+        return TableLayout(separator, sample[0], len(sample[0].cells), [], is_data=True)
     used = _mode(each.used for each in sample)
     start = _first_row(sample, used)
     first = sample[start]

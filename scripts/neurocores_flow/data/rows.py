@@ -4,10 +4,12 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import is_classifier, is_clusterer, is_regressor
 
@@ -28,7 +30,7 @@ from neurocores_flow.data.features import (
     read_values,
     text_columns,
 )
-from neurocores_flow.data.grid import Grid, read_grid
+from neurocores_flow.data.grid import Grid, read_grid, skip_notes
 from neurocores_flow.data.header import split_header
 from neurocores_flow.data.labels import (
     holds_classes,
@@ -39,6 +41,7 @@ from neurocores_flow.data.labels import (
     unlabelled,
 )
 from neurocores_flow.data.leaks import leak_notes
+from neurocores_flow.data.sparse_rows import empty_rows, is_row_for
 
 T = TypeVar("T")
 
@@ -80,20 +83,22 @@ def training_rows(
     decimal: str | None = None,
     drop: Sequence[str] = (),
     keep: Sequence[str] = (),
-    like: Encoding | None = None,
+    like: CoreEstimator[Any] | None = None,
     as_is: bool = False,
     gaps: bool = False,
 ) -> Rows:
     """Read a training table. `target` is a name, a number, "none", or None for the last column.
 
     With no task, the target is floats if it is numbers and not plainly classes. `drop` and `keep`
-    override the choice of columns, and `like` lends its own. With `as_is` there is no choice: each
-    column is one feature, and must be numbers, as for a network that is already trained; with
-    `gaps` too, a missing one is NaN.
+    override the choice of columns, and the model `like` lends its own, and by default its target
+    and task. With `as_is` there is no choice: each column is one feature, and must be numbers, as
+    for a network that is already trained; with `gaps` too, a missing one is NaN.
     """
     grid = read_grid(Path(path))
     is_name = target and not is_number(target) and target.lower() != matching.NO_TARGET
     grid = split_header(grid, header, [target] if target and is_name else [])
+    if like is not None and target is None and (target := _same_target(grid, like)):
+        task = task or ("regress" if is_regressor(like) else "classify")
     columns = matching.for_training(grid, target)
     at, others = columns.target, columns.features
     dropped, kept = matching.overrides(grid, columns, drop, keep)
@@ -122,7 +127,7 @@ def training_rows(
         named=bool(grid.names),
         drop={place for place, each in enumerate(others) if each in dropped},
         keep={place for place, each in enumerate(others) if each in kept},
-        like=like,
+        like=getattr(like, "encoding_", None),
         units=[units.get(each, "") for each in others],
     )
     return _as_chosen(grid, rows, read, choice)
@@ -145,7 +150,7 @@ def rows_for(
     target_name = getattr(estimator, "target_name_", None)
     if target_name in names:  # a target computed from a feature has that feature's name
         target_name = None
-    grid = split_header(read_grid(Path(path)), header, names)
+    grid = split_header(read_grid(Path(path), partial(is_row_for, estimator)), header, names)
     if with_target and np.size(getattr(estimator, "output_scale_", 0)) > 1:
         with_target, grid = False, grid.noting("a model with several outputs is not scored")
     if names and grid.names:
@@ -184,7 +189,43 @@ def rows_for(
         units=units,
     )
     rows = _rows(grid, columns, read, labels)
-    return _encoded(grid, rows, encoding, read.values, read.numbers) if encoding else rows
+    if not encoding:
+        return rows
+    has_gaps = bool(grid.empty_lines) and any(pd.isna(each).any() for each in read.values)
+    rows = _encoded(grid, rows, encoding, read.values, read.numbers)
+    if rows.target is None and (lines := empty_rows(grid, has_gaps=has_gaps)):
+        return _with_empty_rows(grid, rows, encoding, lines)
+    return rows
+
+
+def _with_empty_rows(grid: Grid, rows: Rows, encoding: Encoding, lines: list[int]) -> Rows:
+    """Put back these lines, which the grid skipped, as rows in which every cell is missing."""
+    places, stale = np.searchsorted(rows.lines, lines), skip_notes(grid.skipped_lines)
+    notes = (
+        *skip_notes(sorted({*grid.skipped_lines} - {*lines})),
+        *(note for note in rows.notes if note not in stale),
+        f"every cell is missing in {counted(len(lines), 'row')}, from line {lines[0]}",
+    )
+    return replace(
+        rows,
+        features=np.insert(rows.features, places, encoding.fills, axis=0),
+        lines=np.insert(rows.lines, places, lines),
+        missing=None if rows.missing is None else np.insert(rows.missing, places, True, axis=0),
+        notes=notes,
+    )
+
+
+def _same_target(grid: Grid, model: CoreEstimator[Any]) -> str | None:
+    """Return, as `--target` would give it, a model's own target if the table has it."""
+    if is_clusterer(model):
+        return matching.NO_TARGET
+    if grid.names and (name := getattr(model, "target_name_", None)):
+        return name if name_key(name) in map(name_key, grid.names) else None
+    encoding: Encoding | None = getattr(model, "encoding_", None)
+    count = len(encoding.columns) if encoding else model.n_features_in_
+    if grid.names or grid.width != count + 1:
+        return None
+    return str(getattr(model, "target_at_", count) + 1)
 
 
 def _likely_target(estimator: CoreEstimator[Any], grid: Grid) -> str | None:

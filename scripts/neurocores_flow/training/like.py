@@ -11,7 +11,6 @@ from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator
 from neurocores.modelfile import load
 from neurocores.reserved import Labels, reserved_labels
-from neurocores.table.encoding import Encoding
 from neurocores_flow.data import Rows
 from neurocores_flow.training.choice import CLASSIFIER, kind_of
 
@@ -21,7 +20,6 @@ class Deployed:
 
     def __init__(self, path: Path, core: str) -> None:
         self.path, self.old = path, load(path)
-        self.encoding: Encoding | None = getattr(self.old, "encoding_", None)
         if (other := neurocores.ESTIMATORS[type(self.old).__name__]) != core:
             raise InputError(f"{path} is a model for nc_{other}, not nc_{core}; train {other}")
 
