@@ -292,6 +292,25 @@ def test_a_fitted_model_takes_raw_columns_in_any_form(written):
     assert not hasattr(model.fit(np.eye(2), [0, 1]), "encoding_")
 
 
+def test_a_code_keeps_its_category_when_pandas_takes_it_for_a_number(written):
+    X = pd.DataFrame({"k": ["01", "02", "A"] * 40, "x": COUNT % 7})
+    model = ELMClassifier().fit(X, COUNT % 3)
+    later = pd.DataFrame({"k": [2, None, 1, 3], "x": 0})
+    expected = [[0, 1, 0, 0], [0, 0, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0]]
+    assert model.encoding_.encode_frame(later).tolist() == expected
+    assert rows_for(model, written(later)).features.tolist() == expected
+
+
+def test_a_frame_has_the_thousands_and_missing_labels_of_its_file(written):
+    labels = ["?", np.nan, *"pq" * 59]
+    frame = pd.DataFrame({"x": [f"{each:,.2f}" for each in AMOUNTS], "y": labels})
+    rows = training_rows(written(frame), None)
+    for y in (frame.y, labels):
+        model = ELMClassifier().fit(frame[["x"]], y)
+        assert (model.encoding_, model.classes_.tolist()) == (rows.encoding, ["p", "q"])
+    assert ELMClassifier().fit(frame[["x"]], [None, 0, *[0, 1] * 59]).classes_.tolist() == [0, 1]
+
+
 def test_a_wide_table_is_predicted_in_parts_in_its_order():
     X = random().random((2500, 1000))
     model = ELMClassifier().fit(X[:40], COUNT[:40] % 4)

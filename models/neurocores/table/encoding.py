@@ -12,7 +12,7 @@ from neurocores.fixed import Reals
 from neurocores.storable import Storable
 from neurocores.table import dates
 from neurocores.table.units import as_amounts
-from neurocores.table.values import Values, as_text
+from neurocores.table.values import Values, as_text, number_in
 
 NUMBER, CATEGORY, YEAR, TIME, UNUSED = KINDS = ("number", "category", "year", "time", "unused")
 
@@ -33,6 +33,21 @@ class Column(Storable):
         if self.kind == CATEGORY:
             return [f"{self.name}={each}" for each in self.categories]
         return [] if self.kind == UNUSED else [self.name]
+
+    def respelt(self, values: Values) -> Values:
+        """Return a later table's values, with a category that is a number spelt as in training.
+
+        pandas reads `01` as 1, and writes 1 as `1.0` in a column with gaps.
+        """
+        if self.kind != CATEGORY or not isinstance(values, pd.Categorical):
+            return values
+        numbers = pd.Series({each: number_in(each) for each in self.categories}, dtype=float)
+        spellings: dict[float | None, object] = {
+            number: each
+            for each, number in numbers.dropna().drop_duplicates(keep=False).items()
+            if each not in values.categories
+        }
+        return as_text(values.map(lambda e: spellings.get(number_in(e), e), na_action="ignore"))
 
     def encode(self, values: Values) -> Reals:
         """Return the features [row, feature], with NaN where a value is yet to be filled in."""
@@ -101,7 +116,7 @@ class Encoding(Storable):
             series = [frame.iloc[:, at] for at, each in enumerate(given) if each.kind != UNUSED]
         pairs = zip(self.used, series, strict=True)
         return self.encode(
-            [as_amounts(s, e.unit) if e.kind == NUMBER else as_text(s) for e, s in pairs]
+            [as_amounts(s, e.unit) if e.kind == NUMBER else e.respelt(as_text(s)) for e, s in pairs]
         )
 
     def check(self) -> None:

@@ -27,10 +27,12 @@ def training_frame(
         raise InputError(f"keep names {unknown[0]!r}, which is no column of X")
     target = None if y is None or np.shape(y)[:1] != (len(frame),) else np.asarray(y)
     if target is not None:
-        known = ~np.asarray(pd.isna(target).reshape(len(frame), -1).any(axis=1))
+        cells = pd.DataFrame(np.asarray(y, dtype=object).reshape(len(frame), -1))
+        known = ~np.asarray((cells.isna() | cells.isin(["", "?"])).any(axis=1))
         if known.any() and not known.all():
             frame, target = frame[known], target[known]
-            y = y[known].infer_objects() if isinstance(y, pd.Series | pd.DataFrame) else target
+            is_named = isinstance(y, pd.Series | pd.DataFrame)
+            y = y[known].infer_objects() if is_named else np.array(target.tolist())
     names = labels if named else [f"column {at + 1}" for at in range(len(labels))]
     columns = [series for _, series in frame.items()]
     units = [unit_of(as_text(each)) if _may_have_unit(each) else "" for each in columns]

@@ -15,6 +15,7 @@ Values = Reals | pd.Categorical
 
 # Whatever pandas reads as NaN is here, so that a file and its DataFrame have the same categories.
 _PLACEHOLDER = re.compile(r"(?i:-?nan|#?n/?a|<na>|null|#[a-z/0]+[!?])|None|\?|-|")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(,\d{3}|\.\d+)")  # 1,234 may be 1.234
 FEW_VALUES = 10
 _STRAY_SHARE = 0.05  # of the cells
 
@@ -38,7 +39,7 @@ def as_numbers(series: "pd.Series[Any]") -> Reals:
     if series.dtype.kind in "biuf":
         return np.asarray(series.to_numpy(np.float64, na_value=np.nan))
     text = as_text(series)
-    numbers = [_number(word) for word in text.categories]
+    numbers = [number_in(word) for word in text.categories]
     if None in numbers:
         word = text.categories[numbers.index(None)]
         raise InputError(f"column {series.name!r}: {word!r} is not a number")
@@ -50,7 +51,7 @@ def values_of(series: "pd.Series[Any]") -> Values:
     if series.dtype.kind in "biufm":
         return as_numbers(series)
     text = as_text(series)
-    if series.dtype != "category" and meant_as_numbers(text, lambda e: _number(e) is not None):
+    if series.dtype != "category" and meant_as_numbers(text, lambda e: number_in(e) is not None):
         return as_numbers(series)
     return text
 
@@ -80,7 +81,10 @@ def median(numbers: Reals) -> float:
     return 2 * float(np.median(known, overwrite_input=True)) if len(known) else 0.0
 
 
-def _number(word: str) -> float | None:
+def number_in(word: str) -> float | None:
+    """Return the number that a DataFrame's cell of text spells, if any."""
+    if _THOUSANDS.fullmatch(word):
+        return float(word.replace(",", ""))
     if word.lower() in ("false", "true"):
         return float(word.lower() == "true")
     try:

@@ -192,7 +192,8 @@ def rows_for(
     if not encoding:
         return rows
     has_gaps = bool(grid.empty_lines) and any(pd.isna(each).any() for each in read.values)
-    rows = _encoded(grid, rows, encoding, read.values, read.numbers)
+    values = [column.respelt(each) for column, each in zip(encoding.used, read.values, strict=True)]
+    rows = _encoded(grid, rows, encoding, values, read.numbers)
     if rows.target is None and (lines := empty_rows(grid, has_gaps=has_gaps)):
         return _with_empty_rows(grid, rows, encoding, lines)
     return rows
