@@ -183,6 +183,11 @@ def test_numbers_with_a_unit_are_numbers_in_a_file_and_in_a_frame(written, tmp_p
     assert target.tolist() == (AMOUNTS / divisor).tolist()
 
 
+def test_a_price_in_brackets_is_negative(written):
+    rows = training_rows(written({"x": ["($1,200)", "$3.50", "-$2"], "y": [*"pqp"]}), None)
+    assert rows.features[:, 0].tolist() == [-1200, 3.5, -2]
+
+
 def test_units_go_with_decimal_commas_and_levels_keep_their_letters(written):
     cells = [f"{each} €".replace(".", ",") for each in AMOUNTS]
     table = {"x": cells, "drive": ["2WD", "4WD"] * 60, "y": ["5%", "10%"] * 60}

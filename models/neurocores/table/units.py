@@ -63,7 +63,7 @@ def without_unit(cell: str, unit: str) -> str | None:
 
 
 def is_amount(cell: str) -> bool:
-    return bool(_AMOUNT.fullmatch(cell.strip()))
+    return bool(_split(cell.strip())[1])
 
 
 def divisor(unit: str) -> int:
@@ -72,7 +72,8 @@ def divisor(unit: str) -> int:
 
 
 def _split(word: str) -> tuple[str, str]:
-    if not (match := _AMOUNT.fullmatch(word)):
+    is_debit = re.fullmatch(rf"\(.*[{_CURRENCY}].*\)", word)  # as accountants write a negative
+    if not (match := _AMOUNT.fullmatch(f"-{word[1:-1]}" if is_debit else word)):
         return word, ""
     number = match["sign"] + match["number"]
     if match["before"] and _THOUSANDS.fullmatch(number):  # no price has three decimals
