@@ -252,6 +252,12 @@ def test_like_keeps_the_old_target_and_task(run, header):
         )
 
 
+def test_like_gives_a_classifier_for_the_core_of_a_clusterer(run):
+    run("train art1 iris.csv -o old.npz --target none --drop 5 --set categories=64")
+    assert run("train art1 iris.csv -o new.npz --like old.npz --target 5").score() > 0.8
+    assert load("new.npz").build() == load("old.npz").build()
+
+
 def test_a_reserved_label_is_the_same_class_in_any_spelling(run):
     for labels, classes in (([0.0, 1.0], ["0.0", "1.0", "2.0"]), ([0, 1], [0, 1, 2])):
         pd.DataFrame({"x": [0.5, 1.5], "y": labels}).to_csv("t.csv", index=False)

@@ -31,6 +31,8 @@ class Deployed:
             classes += len(np.setdiff1d(reserved_labels(reserve, known), known))
         fitting = self.old.params_to_fit_build(rows.features.shape[1], classes)
         params = self.old.get_params() | fitting
+        if type(template) is not type(self.old):  # for which None may mean nothing
+            params = {key: value for key, value in params.items() if value is not None}
         template.set_params(**{key: params[key] for key in template.get_params() if key in params})
 
     def check(self, template: CoreEstimator[Any]) -> None:
