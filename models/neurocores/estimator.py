@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The base classes of the scikit-learn estimators. Each predicts with its core's integer model."""
+"""The base class of the scikit-learn estimators. Each predicts with its core's integer model."""
 
 import warnings
 from abc import ABC, abstractmethod
@@ -12,21 +12,17 @@ from typing import Any, Generic, Self, TypeVar
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin, RegressorMixin, clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils import check_array, check_random_state, check_X_y, get_tags
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
 from neurocores import progress
-from neurocores.balance import row_weights
 from neurocores.build import CoreBuild
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
-from neurocores.fixed import Format, Ints, Reals
-from neurocores.frames import NO_LABEL
+from neurocores.fixed import Ints, Reals
 from neurocores.holdout import hold_out
-from neurocores.reserved import reserved_labels
 from neurocores.scaling import Scaling
 from neurocores.table.encoding import Encoding
 from neurocores.table.frame import training_frame
@@ -181,7 +177,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         table: Any = X
         if not isinstance(table, pd.DataFrame):
             array = check_array(X, dtype=None, ensure_all_finite=False)
-            if array.dtype.kind in "biuf" and array.shape[1] == len(self.scaling_.low):
+            if encoding.is_encoded(array):
                 return np.asarray(check_array(encoding.filled(array), dtype=np.float64))
             table = pd.DataFrame(array)
         return np.asarray(check_array(encoding.filled(encoding.encode_frame(table))))
@@ -283,189 +279,3 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
     def _check_choice(self, name: str, choices: tuple[str, ...]) -> None:
         if getattr(self, name) not in choices:
             raise InputError(f"{name} is {getattr(self, name)!r}; choose from {', '.join(choices)}")
-
-
-class CoreClassifier(ClassifierMixin, CoreEstimator[ModelT]):
-    """A classifier whose core gives an index into `classes_` in the result field `label`."""
-
-    classes_: NDArray[Any]
-    balance: bool
-
-    @abstractmethod
-    def class_scores(self, results: Records) -> Reals:
-        """Return the scores [result, class] in the core's results. The first largest wins."""
-
-    @abstractmethod
-    def score_text(self) -> str:
-        """Return sentences for an export that say how `class_scores` reads a result."""
-
-    def decision_function(self, X: ArrayLike) -> Reals:
-        """Return each row's score for each class, made from the core's result alone.
-
-        With two classes it returns the second's score less the first's, which is positive exactly
-        where the second is predicted. A score is not a probability.
-        """
-        scores = np.concatenate([self.class_scores(results) for results in self._results(X)])
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
-
-    def decode(self, results: Records) -> NDArray[Any]:
-        return np.asarray(self.classes_[results["label"]])
-
-    def _winner_scores(self, results: Records, score: Reals | float) -> Reals:
-        """Return scores [result, class] that are zero but for each result's winner."""
-        scores = np.zeros((len(results), len(self.classes_)))
-        scores[np.arange(len(results)), results["label"]] = score
-        return scores
-
-    def _row_weights(self, labels: Ints) -> Ints:
-        if self.balance not in (False, True):
-            raise InputError(f"balance is {self.balance!r}; it must be True or False")
-        return row_weights(labels) if self.balance else np.ones(len(labels), np.int64)
-
-    def _training_data(self, X: ArrayLike, y: ArrayLike | None) -> tuple[Reals, Ints]:
-        return self._labelled(X, y)
-
-    def _labelled(
-        self,
-        X: ArrayLike,
-        y: ArrayLike | None,
-        *,
-        first: bool = True,
-        classes: ArrayLike | None = None,
-    ) -> tuple[Reals, Ints]:
-        """Return checked features and class indices. The first call sets `classes_`."""
-        features, targets = self._checked(X, y, first=first)
-        check_classification_targets(targets)
-        if first:
-            self._reset_fitted(y)
-            self.classes_ = self._with_reserved(targets if classes is None else classes)
-        elif classes is not None and not np.array_equal(
-            self._with_reserved(classes), self.classes_
-        ):
-            raise InputError(f"classes is {classes!r}, but the model has {self.classes_.tolist()}")
-        unknown = np.setdiff1d(targets, self.classes_)
-        if unknown.size:
-            raise InputError(
-                f"the label {unknown.tolist()[0]!r} is not one of {self.classes_.tolist()}; "
-                "reserve it before the fit, or name every class in the first call of partial_fit"
-            )
-        return features, np.searchsorted(self.classes_, targets)
-
-    def _with_reserved(self, labels: ArrayLike) -> NDArray[Any]:
-        """Return the sorted classes: these labels, and any that the estimator reserves."""
-        known = np.unique(labels)
-        reserved = reserved_labels(getattr(self, "reserve", None), known)
-        return np.union1d(known, reserved) if reserved.size else known
-
-    def _unmet_reserved(self, labels: Ints) -> Ints:
-        """Return the indices of the reserved classes that have none of these rows."""
-        reserved = reserved_labels(getattr(self, "reserve", None), self.classes_)
-        return np.setdiff1d(np.searchsorted(self.classes_, reserved), labels)
-
-
-class CoreRegressor(MultiOutputMixin, RegressorMixin, CoreEstimator[ModelT]):
-    """A regressor whose core gives a code for each target in the result field `outputs`."""
-
-    output_scale_: Reals  # both have the shape of one row of y
-    output_offset_: Reals
-
-    def decode(self, results: Records) -> NDArray[Any]:
-        outputs = results["outputs"].reshape(len(results), *np.shape(self.output_scale_))
-        return np.asarray(outputs * self.output_scale_ + self.output_offset_)
-
-    def _training_data(
-        self, X: ArrayLike, y: ArrayLike | None, *, first: bool = True
-    ) -> tuple[Reals, Reals]:
-        features, given = self._checked(X, y, first=first, multi_output=True)
-        if first:
-            self._reset_fitted(y)
-        return features, check_array(given, dtype=np.float64, ensure_2d=False, input_name="y")
-
-
-class LearningClassifier(CoreClassifier[ModelT]):
-    """A classifier whose core learns on the chip, from samples of a label and features."""
-
-    @abstractmethod
-    def _start(self, features: Reals, labels: Ints) -> np.random.RandomState:
-        """Check the parameters, and set `scaling_` and an untrained `model_`."""
-
-    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
-        """Learn from each row in order, exactly as the core does.
-
-        A first call takes the scaling from its rows, so make them typical.
-        """
-        first = not hasattr(self, "model_")
-        features, labels = self._labelled(X, y, first=first, classes=classes)
-        if first:
-            with threadpool_limits(1):
-                self._start(features, labels)
-        self._learn(self.frames(self.scaling_.codes(features), labels))
-        return self
-
-    def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
-        samples = np.zeros(len(codes), self.model_.sample_layout)
-        samples["label"], samples["features"] = NO_LABEL if labels is None else labels, codes
-        return samples
-
-
-class LearningRegressor(CoreRegressor[ModelT]):
-    """A regressor whose core learns on the chip, from samples that carry their targets."""
-
-    @property
-    @abstractmethod
-    def output_format(self) -> Format:
-        """Return the format of the core's outputs, to which it saturates a target."""
-
-    @abstractmethod
-    def _start(self, features: Reals, values: Reals) -> np.random.RandomState:
-        """Check the parameters, and set the scaling of both ends and an untrained `model_`."""
-
-    def partial_fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from each row in order, exactly as the core does.
-
-        A first call takes the scaling of features and targets from its rows, so make them typical.
-        """
-        first = not hasattr(self, "model_")
-        features, values = self._training_data(X, y, first=first)
-        if first:
-            with threadpool_limits(1):
-                self._start(features, values)
-        targets = self.target_codes(values)
-        if beyond := self.count_out_of_range(values):
-            warnings.warn(
-                f"{beyond} of {values.size} targets are beyond the range of the model's outputs, "
-                "and are learnt as its nearest end; fit a new model to follow them",
-                stacklevel=2,
-            )
-        self._learn(self.frames(self.scaling_.codes(features), targets))
-        return self
-
-    def target_codes(self, y: ArrayLike) -> Ints:
-        """Return the core's nearest outputs [row, output] to y. A value out of range saturates."""
-        return self.output_format.saturate(np.nan_to_num(self._unsaturated_codes(y)))
-
-    def count_out_of_range(self, y: ArrayLike) -> int:
-        """Return the number of values in y that are beyond the range of their outputs."""
-        return int((self._unsaturated_codes(y) != self.target_codes(y)).sum())
-
-    def frames(self, codes: Ints, labels: Ints | None = None) -> Records:
-        if labels is None:
-            samples = np.zeros(len(codes), self.model_.sample_layout)
-            samples["label"] = NO_LABEL
-        else:
-            samples = np.zeros(len(codes), self.model_.training_layout)
-            samples["targets"] = labels
-        samples["features"] = codes
-        return samples
-
-    def _unsaturated_codes(self, y: ArrayLike) -> Reals:
-        """Return the rounded codes of y. An output of scale 0 has NaN for all but its constant."""
-        values = np.asarray(y, dtype=np.float64)
-        table, outputs = values.reshape(len(values), -1), np.size(self.output_scale_)
-        if table.shape[1] != outputs:
-            raise InputError(f"y has {table.shape[1]} targets a row, but the model has {outputs}")
-        scale = np.ravel(self.output_scale_)
-        with np.errstate(over="ignore"):
-            apart = table - np.ravel(self.output_offset_)
-            steps = np.divide(apart, scale, out=np.where(apart, np.nan, 0), where=scale != 0)
-        return np.asarray(np.floor(steps + 0.5))

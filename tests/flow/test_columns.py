@@ -1,5 +1,7 @@
 """Which columns of a table become features, and how: from a file and from a DataFrame."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -460,3 +462,21 @@ def test_a_fold_is_filled_in_from_its_training_rows_alone(written):
         fill = np.nanmedian(np.delete(x, fold))
         assert held[:, 0] == pytest.approx(np.where(np.isnan(x[fold]), fill, x[fold]))
         assert np.isclose(known[:, 0], fill).sum() >= np.isnan(np.delete(x, fold)).sum()
+
+
+def test_a_tables_array_is_not_taken_for_its_features_of_the_same_width():
+    random = np.random.default_rng(0)
+    codes = random.choice(["10a", "20a"], 60)
+    frame = pd.DataFrame({"id": np.arange(60), "x": random.normal(size=60), "code": codes})
+    with pytest.warns(UserWarning, match="left out .id."):
+        model = ELMClassifier().fit(frame, frame.x > 0)
+    model.encoding_ = replace(
+        model.encoding_,
+        columns=(
+            *model.encoding_.columns[:2],
+            replace(model.encoding_.columns[2], categories=("10", "20")),
+        ),
+    )
+    numbers = frame.assign(code=frame.code.str[:2].astype(int))
+    assert len(model.encoding_.feature_names) == numbers.shape[1]
+    assert model.predict(numbers.to_numpy()).tolist() == (frame.x > 0).tolist()

@@ -14,6 +14,7 @@ import neurocores as nc
 from neurocores.errors import InputError
 from neurocores_flow.cli import app
 from neurocores_flow.data import rows_for
+from neurocores_flow.reports.plot_file import check_plot_path
 from neurocores_flow.verify import harness, plot
 from neurocores_flow.verify.checked import RtlError, checked
 from neurocores_flow.verify.run import Verification
@@ -205,7 +206,7 @@ def test_a_regressor_of_two_outputs_is_checked_and_drawn(verify):
 def test_a_plot_replaces_only_a_plot(verify, tmp_path, suffix):
     path = tmp_path / f"picture{suffix}"
     plot.draw(path, "first", fitted("ART1"), np.arange(3), None)
-    plot.check_path(path)
+    check_plot_path(path)
     drawn = path.read_bytes()
     for mine in (b"my notes", drawn.replace(b"Matplotlib", b"SomeCamera"), b"%PDF-1.5\n" + drawn):
         path.write_bytes(mine)

@@ -61,6 +61,6 @@ def test_a_bug_at_one_size_fails_its_seed_alone(copy, regions, tmp_path, monkeyp
     assert not verdict.passed
     assert [row.failing for row in verdict.sections[0].rows] == [False, True]
     replay = replace(bad, test="^FullRate$").command()
-    assert f"\nreplay: {replay}\n" in verdict.summary
+    assert f"\n  replay: {replay}\n" in verdict.summary
     (trace,) = verdict.links
     assert Waveform(str(tmp_path / trace))["nc_unpair.clk"].signal[-1][0] > 0

@@ -18,9 +18,10 @@ from neurocores.art1.build import MAX_CATEGORIES, MAX_INPUTS, Art1Build
 from neurocores.art1.model import Art1Model
 from neurocores.art1.search import NO_CATEGORY, Outcome, vigilance_code
 from neurocores.balance import crowding
+from neurocores.classifier import CoreClassifier
 from neurocores.core import Records
 from neurocores.errors import InputError
-from neurocores.estimator import CoreClassifier, CoreEstimator
+from neurocores.estimator import CoreEstimator
 from neurocores.fixed import Ints, Reals
 from neurocores.frames import NO_LABEL
 from neurocores.reserved import Labels

@@ -7,13 +7,15 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_random_state
 
+from neurocores.classifier import CoreClassifier
 from neurocores.core import Records
 from neurocores.elm import recipes, training
 from neurocores.elm.build import MAX_INPUTS, MAX_OUTPUTS, OUTPUT, ElmBuild
 from neurocores.elm.model import ElmModel
 from neurocores.errors import InputError
-from neurocores.estimator import CoreClassifier, CoreEstimator, CoreRegressor
+from neurocores.estimator import CoreEstimator
 from neurocores.fixed import Format, Ints, Reals
+from neurocores.regressor import CoreRegressor
 from neurocores.scaling import Scaling
 
 _MAX_RIDGE = 1e6

@@ -12,9 +12,9 @@ from sklearn.utils import check_random_state
 from neurocores import progress
 from neurocores.balance import oversampled
 from neurocores.build import CoreBuild
+from neurocores.classifier import LearningClassifier
 from neurocores.core import Records
 from neurocores.errors import InputError
-from neurocores.estimator import LearningClassifier
 from neurocores.fixed import Format, Ints, Reals
 from neurocores.lvq.build import MAX_SIZE, LvqBuild
 from neurocores.lvq.model import LvqModel

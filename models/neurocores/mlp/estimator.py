@@ -7,15 +7,17 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from neurocores.balance import decay_factor, oversampled
+from neurocores.classifier import LearningClassifier
 from neurocores.core import Records
 from neurocores.errors import InputError
-from neurocores.estimator import CoreEstimator, LearningClassifier, LearningRegressor
+from neurocores.estimator import CoreEstimator
 from neurocores.fixed import Format, Ints, Reals
 from neurocores.mlp import training
 from neurocores.mlp.activation import ACTIVATIONS
 from neurocores.mlp.build import MAX_COLUMNS, MAX_LAYERS, MAX_NEURONS, MlpBuild
 from neurocores.mlp.initial import random_layer
 from neurocores.mlp.model import MAX_RATE, MlpModel
+from neurocores.regressor import LearningRegressor
 from neurocores.reserved import Labels
 from neurocores.scaling import Scaling
 

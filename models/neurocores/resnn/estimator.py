@@ -12,9 +12,9 @@ from sklearn.utils import check_random_state
 from neurocores import progress
 from neurocores.adam import Floats
 from neurocores.build import CoreBuild
+from neurocores.classifier import CoreClassifier
 from neurocores.core import Records
 from neurocores.errors import InputError
-from neurocores.estimator import CoreClassifier
 from neurocores.fixed import Ints, Reals
 from neurocores.resnn.build import ResnnBuild
 from neurocores.resnn.compression import kept_of

@@ -3,9 +3,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from neurocores.errors import InputError
 from neurocores.fixed import Reals
@@ -100,6 +102,16 @@ class Encoding(Storable):
     def filled(self, features: Reals) -> Reals:
         missing = np.isnan(features)
         return np.where(missing, self.fills, features) if missing.any() else features
+
+    def is_encoded(self, array: NDArray[Any]) -> bool:
+        """Return whether an array holds features already, and not the table's own columns."""
+        if array.dtype.kind not in "biuf" or array.shape[1] != len(self.feature_names):
+            return False
+        if array.shape[1] not in (len(self.columns), len(self.used)):
+            return True
+        # The two have one width by chance, but only features have a category as ones and zeros.
+        categories = (span for column, span in self.spans() if column.kind == CATEGORY)
+        return all(np.isin(array[:, span], (0, 1)).all() for span in categories)
 
     def encode_frame(self, frame: pd.DataFrame) -> Reals:
         """Return the features of a DataFrame, by its columns' names or else by their order."""

@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neurocores.build import CoreBuild
+from neurocores.classifier import CoreClassifier
 from neurocores.core import CoreModel
-from neurocores.estimator import CoreClassifier, CoreEstimator, LearningRegressor
+from neurocores.estimator import CoreEstimator
 from neurocores.fixed import Format
 from neurocores.registers import WORD_MASK
+from neurocores.regressor import LearningRegressor
 from neurocores.table.encoding import Encoding
 from neurocores_flow.hdl.ports import CorePort, ports
 from neurocores_tb.catalogue import toplevel_of

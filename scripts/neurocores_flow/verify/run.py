@@ -13,10 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from neurocores.classifier import CoreClassifier
 from neurocores.errors import InputError
-from neurocores.estimator import CoreClassifier, CoreEstimator, LearningRegressor
+from neurocores.estimator import CoreEstimator
 from neurocores.fixed import Ints, Reals
 from neurocores.frames import NO_LABEL
+from neurocores.regressor import LearningRegressor
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.data import Rows, made_up_rows
 from neurocores_flow.debug.diagnosis import diagnose

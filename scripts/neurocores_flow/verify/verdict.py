@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from sklearn.base import is_regressor
 from sklearn.metrics import r2_score
 
-from neurocores.estimator import CoreClassifier, CoreEstimator
+from neurocores.classifier import CoreClassifier
+from neurocores.estimator import CoreEstimator
 from neurocores.frames import named_values, unpack
 from neurocores_flow.verify.learning import Learning
 from neurocores_tb.shell.batch import Batch, Streamed
