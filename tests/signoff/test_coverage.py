@@ -9,7 +9,7 @@ from neurocores.rtl import RTL_DIR
 from neurocores_flow.hdl.vhdl import Conversion
 from neurocores_flow.signoff.covered import code, plan, runs, waivers
 from neurocores_flow.signoff.covered.converted import Converted
-from neurocores_flow.signoff.covered.counts import Item, merged, source_name
+from neurocores_flow.signoff.covered.counts import Item, _processes, merged, source_name
 from neurocores_flow.signoff.gate import Scope
 from neurocores_flow.sim.outcome import Check
 from neurocores_tb.catalogue import TOPLEVELS
@@ -208,3 +208,9 @@ def test_converted_verilog_maps_back_to_the_vhdl(made, tmp_path):
     run = made.run(*(("x/top.v", at, 9, arm, count) for at, arm, count in counts), verilog=verilog)
     ((item, hits),) = merged([run], sources).items()
     assert (vhdl[item.line - 1].strip(), item.name, hits) == ("if (rst = '1') then", "?", 0)
+
+
+def test_a_process_of_assertions_is_not_counted(tmp_path):
+    off, on = "/* verilator coverage_off */", "/* verilator coverage_on */"
+    (source := tmp_path / "a.sv").write_text(f"always a\n{off}\nalways b\n{on}\nalways c\n")
+    assert [each.line for each in _processes({"a.sv"}, [source], tmp_path)] == [1, 5]

@@ -17,6 +17,7 @@ Kind = Literal["line", "branch", "toggle"]
 _ARMS = {"cond_then": "?", "cond_else": ":"}  # the others keep Verilator's names
 _EDGE = re.compile(r"(.*?)((?:\[-?\d+\])*):(0->1|1->0)")
 _PROCESS = re.compile(r"\s*(always(_ff|_comb)?|initial) ")
+_SWITCH = re.compile(r"verilator coverage_(on|off)")  # off round the assertions
 _COPY = re.compile(r"\[\d+\](?=\.)|_n\d+(?=_)")  # a generate loop's index, in either language
 
 
@@ -74,8 +75,11 @@ def _processes(built: set[str], sources: Sequence[Path], rtl_dir: Path) -> Itera
     """Yield each process. One in a generate branch that no build takes has no counter."""
     for path in sources:
         if (name := source_name(path, rtl_dir)) in built:
+            counted = True
             for line, text in enumerate(path.read_text(errors="replace").splitlines(), 1):
-                if _PROCESS.match(text):
+                if switch := _SWITCH.search(text):
+                    counted = switch[1] == "on"
+                if counted and _PROCESS.match(text):
                     yield Item(name, line, "line")
 
 
