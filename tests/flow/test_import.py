@@ -28,10 +28,10 @@ from neurocores.errors import InputError
 from neurocores.mlp.dense import Dense, outputs
 from neurocores.mlp.quantise import quantise
 from neurocores_flow import cli
-from neurocores_flow.cores.mlp.onnx_import.classifier import Comparison
 from neurocores_flow.cores.mlp.onnx_import.convert import convert
 from neurocores_flow.cores.mlp.onnx_import.graph import read_network
 from neurocores_flow.data import rows_for
+from neurocores_flow.importing.comparison import Comparison
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning"),

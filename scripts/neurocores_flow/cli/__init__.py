@@ -25,6 +25,7 @@ COMMANDS = {
     "sim": "cli.sim.sim",
     "waves": "cli.sim.waves",
     "train": "cli.train.train",
+    "import": "cli.import_network.import_network",
     "compare": "cli.compare.compare",
     "predict": "cli.predict.predict",
     "export": "cli.export.export",

@@ -2,8 +2,8 @@
 """A subpackage for each core, with the parts of the flow that only that core needs.
 
 Shared code finds them by name, and each is optional: `benchmark` defines `BENCHMARK`,
-`experiments` defines `EXPERIMENTS`, and `NAME_command` defines the function of the same name
-that runs as `neurocores NAME`.
+`experiments` defines `EXPERIMENTS`, `importer` defines `BUILD`, `claim` and `import_network`, and
+`NAME_command` defines the function of the same name that runs as `neurocores NAME`.
 """
 
 from importlib import import_module

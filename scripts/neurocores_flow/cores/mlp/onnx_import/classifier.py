@@ -3,54 +3,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from neurocores.errors import InputError
-from neurocores.fixed import Ints
 from neurocores.mlp.dense import outputs
 from neurocores.mlp.estimator import MLPClassifier
 from neurocores.mlp.quantise import quantise
 from neurocores.tails import without_tails
-from neurocores_flow.cores.mlp.onnx_import.classes import Classes, name_outputs
 from neurocores_flow.cores.mlp.onnx_import.evidence import check_labels, find_doubt
 from neurocores_flow.cores.mlp.onnx_import.graph import DenseNetwork
 from neurocores_flow.cores.mlp.onnx_import.runtime import Reference
-from neurocores_flow.cores.mlp.onnx_import.table import Table
-from neurocores_flow.data import Rows, rows_for
-from neurocores_flow.data.cells import listed
-
-_CHANGES_PER_POINT = 5  # equal scores can hide different answers, if the network is often wrong
-_MIN_CLASS_ROWS = 3  # fewer may all lie on the edge of their class
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """Row counts from comparing two classifiers. Without labels, the `right` counts are None."""
-
-    rows: int
-    agreed: int
-    float_right: int | None = None
-    integer_right: int | None = None
-    lost_classes: tuple[str, ...] = ()  # that the network gives, and the integer model never
-
-    def fault(self, max_loss: float) -> str | None:
-        """Return why the integer model fails the `max_loss` limit, or None if it passes."""
-        changed = 100 * (self.rows - self.agreed) / self.rows
-        max_changed = max_loss
-        if self.float_right is not None and self.integer_right is not None:
-            lost = 100 * (self.float_right - self.integer_right) / self.rows
-            if lost > max_loss:
-                return f"loses {lost:.2f} points of accuracy, more than {max_loss:g}"
-            max_changed *= _CHANGES_PER_POINT
-        if changed > max_changed:
-            return f"changes the answer on {changed:.2f}% of the rows, more than {max_changed:g}%"
-        if self.lost_classes and max_loss < 100:
-            return f"never answers {listed(self.lost_classes)}, as the network does"
-        return None
+from neurocores_flow.data import Rows
+from neurocores_flow.importing.classes import Classes, name_outputs
+from neurocores_flow.importing.comparison import Comparison, compare
+from neurocores_flow.importing.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,28 +51,17 @@ def convert_classifier(
         doubt = None
     if doubt and rows.target is None:
         raise doubt.error()
-    classes = name_outputs(network, labels, rows.target, winners)
+    classes = name_outputs(
+        len(network.class_layers[-1].bias), network.labels, labels, rows.target, winners
+    )
     wanted = classes.labels[winners]
     estimator = _closest(network, rows, classes, wanted, widths)
-    got = estimator.predict(rows.features)
-
-    rows.name_columns(estimator)
-    float_right = integer_right = None
-    label_notes: tuple[str, ...] = ()
-    if rows.target_at is not None:
-        # Read again, so that the labels are spelt as the model's classes are.
-        truth = rows_for(estimator, table.path, header=table.header, decimal=table.decimal).target
-        assert truth is not None
-        expected = _outputs_of(truth, classes, table.path)
-        label_notes = check_labels(network, rows, winners, expected, doubt)
-        float_right, integer_right = (int((each == truth).sum()) for each in (wanted, got))
-    given, counts = np.unique(wanted, return_counts=True)
-    lost = tuple(map(str, np.setdiff1d(given[counts >= _MIN_CLASS_ROWS], got)))
-    comparison = Comparison(len(got), int((wanted == got).sum()), float_right, integer_right, lost)
+    comparison, expected = compare(estimator, table, rows, classes, winners)
+    label_notes = () if expected is None else check_labels(network, rows, winners, expected, doubt)
     read = outputs(network.class_layers, rows.features.clip(*network.features.limits)).argmax(
         axis=1
     )
-    reading = Comparison(len(got), int((read == winners).sum()))
+    reading = Comparison(len(read), int((read == winners).sum()))
     notes = _notes(network, rows, estimator, settled=asked or labels is not None) + label_notes
     return Classification(network, classes, estimator, comparison, reading, notes)
 
@@ -122,16 +80,6 @@ def _closest(
     if (fenced != rows.features).any():
         candidates.append(quantise(layers, fenced, classes.labels, widths, limits))
     return max(candidates, key=lambda each: int((each.predict(rows.features) == wanted).sum()))
-
-
-def _outputs_of(truth: NDArray[Any], classes: Classes, table: Path) -> Ints:
-    place = {label: at for at, label in enumerate(classes.labels)}
-    if unknown := sorted(map(str, set(truth) - set(place))):
-        raise InputError(
-            f"{table} has labels that the network lacks, {listed(unknown)}; its classes are "
-            f"{listed(classes.labels.astype(str).tolist())}, unless --labels renames them"
-        )
-    return np.array([place[label] for label in truth], np.int64)
 
 
 def _notes(

@@ -13,8 +13,9 @@ from neurocores_flow.cores.mlp.onnx_import.evidence import find_doubt
 from neurocores_flow.cores.mlp.onnx_import.graph import DenseNetwork, read_network
 from neurocores_flow.cores.mlp.onnx_import.regressor import Regression, convert_regressor
 from neurocores_flow.cores.mlp.onnx_import.runtime import Reference
-from neurocores_flow.cores.mlp.onnx_import.table import Table, Task
+from neurocores_flow.cores.mlp.onnx_import.table import calibration_rows
 from neurocores_flow.data import Rows
+from neurocores_flow.importing.table import Table, Task
 
 Conversion = Classification | Regression
 
@@ -33,24 +34,19 @@ def convert(
     """Quantise the network for the table's rows; with `like`, so that it runs on that build."""
     network, table = read_network(model), Table(calibrate, target, header, decimal)
     _check_task(network, task, labels)
-    rows = table.rows(network, "classify")
+    rows = calibration_rows(table, network, "classify")
     reference = Reference.of(network, rows)
     widths = [(like.weight_w, like.value_frac)] if like else WIDTHS
     done: Conversion
     if reason := _why_real(network, rows, reference, task, named=labels is not None):
         if rows.target is not None and network.answer.width == 1:
-            rows = table.rows(network, "regress")
+            rows = calibration_rows(table, network, "regress")
             reference = Reference.of(network, rows)
         done = convert_regressor(network, rows, reference.finite_values(rows), reason, widths)
     else:
         done = convert_classifier(
             network, table, rows, reference, labels, widths, asked=task is not None
         )
-    if like:
-        try:
-            done.estimator.use_build(like)
-        except InputError as error:
-            raise InputError(f"the network is too large for the build of --like: {error}") from None
     return done
 
 

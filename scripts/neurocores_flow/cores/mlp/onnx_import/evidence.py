@@ -13,10 +13,8 @@ from neurocores_flow.cores.mlp.onnx_import.graph import DenseNetwork
 from neurocores_flow.cores.mlp.onnx_import.runtime import Reference, midpoint
 from neurocores_flow.data import Rows
 from neurocores_flow.data.cells import listed
+from neurocores_flow.importing.comparison import CONVINCING, kappa_of, score_notes, score_text
 
-# Cohen's kappa: 0 is guessing, and 1 is every row right.
-_GUESSING = 0.1
-_CONVINCING = 0.5
 # The search for a better order of the columns.
 _SEARCH_ROWS = 256
 _SEARCH_COLUMNS = 32
@@ -68,38 +66,19 @@ def check_labels(
 
     `truth` is each row's label as the number of its output.
     """
-    score = f"the network gets {(winners == truth).sum()} of {len(truth)} rows right"
+    score = score_text(winners, truth)
     if order := _better_order(network, rows, truth):
         raise InputError(
             f"{score}, and far more with the columns as "
             f"{listed([rows.feature_name(at) for at in order])}; they may be out of order"
         )
-    kappa = _kappa(winners, truth)
-    if doubt and kappa < _CONVINCING:
+    if doubt and kappa_of(winners, truth) < CONVINCING:
         raise InputError(
             f"{score}, and seems not to pick one class: {doubt.reason}; if it is a classifier, "
             "the table's columns may be out of order, or not scaled as in training; "
             "--task classify or --task regress settles it"
         )
-    if kappa < _GUESSING:
-        raise InputError(
-            f"{score}, which is no better than guessing; the table's columns may be out of order "
-            "or not scaled as in training, or its labels are not this network's classes; "
-            "--task regress imports a network that has none"
-        )
-    if kappa < _CONVINCING:
-        return (f"{score}; if it should do better, check the columns' order and scaling",)
-    return ()
-
-
-def _kappa(winners: Ints, truth: Ints) -> float:
-    accuracy = float((winners == truth).mean())
-    if np.ptp(truth) == 0:  # kappa is 0 for a table of one class, however good the network
-        return accuracy
-    count = max(winners.max(), truth.max()) + 1
-    shares = [np.bincount(each, minlength=count) / len(each) for each in (winners, truth)]
-    chance = float(shares[0] @ shares[1])
-    return (accuracy - chance) / (1 - chance)
+    return score_notes(winners, truth, "; --task regress imports a network that has none")
 
 
 def _better_order(network: DenseNetwork, rows: Rows, truth: Ints) -> list[int] | None:
@@ -132,7 +111,7 @@ def _better_order(network: DenseNetwork, rows: Rows, truth: Ints) -> list[int] |
     # A wrong order can gain rows by always giving the commonest class, but no kappa.
     winners = outputs(layers, rows.features[judged][:, order]).argmax(axis=1)
     gained = before - errors(order, judged) >= min_gain
-    return order if gained and _kappa(winners, truth[judged]) >= _CONVINCING else None
+    return order if gained and kappa_of(winners, truth[judged]) >= CONVINCING else None
 
 
 def _swapped(order: list[int], first: int, second: int) -> list[int]:

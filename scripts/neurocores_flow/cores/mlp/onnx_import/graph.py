@@ -8,28 +8,31 @@ from typing import Any, get_args
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import external_data_helper, helper, numpy_helper
-from onnx.reference import ReferenceEvaluator
+from onnx import numpy_helper
 
 from neurocores.errors import InputError
 from neurocores.fixed import Reals
 from neurocores.mlp.dense import Activation, Dense, check_fit, merged
 from neurocores_flow.cores.mlp.onnx_import.features import Features
-from neurocores_flow.cores.mlp.onnx_import.formats import refuse_other_format
 from neurocores_flow.cores.mlp.onnx_import.operators import (
     OF_QUANT,
-    ON_CONSTANTS,
     ON_SIGNALS,
     Value,
     apply,
 )
-from neurocores_flow.cores.mlp.onnx_import.qonnx import QUANT, without_quant
 from neurocores_flow.cores.mlp.onnx_import.signal import Kind, Signal
+from neurocores_flow.importing.graph import (
+    ON_CONSTANTS,
+    attributes_of,
+    evaluated,
+    input_of,
+    opened,
+    operator_of,
+    opset_of,
+)
+from neurocores_flow.importing.qonnx import QUANT, without_quant
 
 _ANY_BATCH = 7919  # stands for a free number of rows: a prime, and larger than any layer
-_STANDARD = ("", "ai.onnx")
-_OLDEST_OPSET = 7  # before it, broadcasting had other rules
-_QDQ_OPSET = 21  # onnx evaluates no older QDQ operator, and this one extends them
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,43 +88,18 @@ class DenseNetwork:
 
 
 def read_network(path: Path) -> DenseNetwork:
-    if path.is_dir():
-        refuse_other_format(path, b"")
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    try:
-        model = onnx.load_model_from_string(content)
-        _check_operators(model.graph)
-        _load_external_data(model, path.parent)
-        model = without_quant(model, _opset(model))
+    with opened(path) as given:
+        _check_operators(given.graph)
+        model = without_quant(given, opset_of(given))
         onnx.checker.check_model(model)
         with np.errstate(all="ignore"):  # check_fit refuses what is not finite
             network = _network(model, _follow(model))
         check_fit(network.layers)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    except Exception as error:  # protobuf, onnx and numpy each have their own
-        refuse_other_format(path, content)
-        cause = " ".join(str(error).split())
-        raise InputError(f"{path} is damaged, or is no ONNX model: {cause}") from None
     return network
 
 
-def _opset(model: onnx.ModelProto) -> int:
-    opset = max(each.version for each in model.opset_import if each.domain in _STANDARD)
-    if opset < _OLDEST_OPSET:
-        raise InputError(f"it has opset {opset}; export it with {_OLDEST_OPSET} or later")
-    return int(opset)
-
-
-def _operator(node: onnx.NodeProto) -> str:
-    return node.op_type if node.domain in _STANDARD else f"{node.domain}.{node.op_type}"
-
-
 def _check_operators(graph: onnx.GraphProto) -> None:
-    others = sorted({_operator(node) for node in graph.node} - ON_SIGNALS - ON_CONSTANTS - QUANT)
+    others = sorted({operator_of(node) for node in graph.node} - ON_SIGNALS - ON_CONSTANTS - QUANT)
     if others:
         raise InputError(
             f"nc_mlp cannot run {', '.join(others)}; "
@@ -129,56 +107,21 @@ def _check_operators(graph: onnx.GraphProto) -> None:
         )
 
 
-def _load_external_data(model: onnx.ModelProto, folder: Path) -> None:
-    folder = folder.resolve()
-    in_nodes = (each.t for node in model.graph.node for each in node.attribute)
-    for tensor in filter(
-        external_data_helper.uses_external_data, (*model.graph.initializer, *in_nodes)
-    ):
-        location = external_data_helper.ExternalDataInfo(tensor).location
-        file = (folder / location).resolve()
-        if not file.is_relative_to(folder):
-            raise InputError(f"its weights are in {location!r}, outside the model's folder")
-        if not file.is_file():
-            raise InputError(f"its weights are in {location!r}, which is not beside it")
-    external_data_helper.load_external_data_for_model(model, str(folder))
-
-
-def _features(inputs: list[onnx.ValueInfoProto]) -> Signal:
-    if len(inputs) != 1:
-        names = ", ".join(repr(each.name) for each in inputs)
-        raise InputError(f"it has {len(inputs)} inputs ({names}), and nc_mlp takes one")
-    tensor = inputs[0].type.tensor_type
-    if tensor.elem_type not in (onnx.TensorProto.FLOAT, onnx.TensorProto.DOUBLE):
-        kind = onnx.TensorProto.DataType.Name(tensor.elem_type)
-        raise InputError(f"its input is {kind}; export it with FLOAT or DOUBLE")
-    shape = [each.dim_value for each in tensor.shape.dim]
-    if min(shape[1:] or shape, default=0) < 1:
-        raise InputError("its input has no fixed number of features; export it with one")
-    return Signal.of((shape[0] if shape[0] > 0 else _ANY_BATCH, *shape[1:]))
-
-
 def _follow(model: onnx.ModelProto) -> dict[str, Value]:
     """Return the graph's outputs, folding constants on the way."""
-    graph, opset = model.graph, _opset(model)
+    graph, opset = model.graph, opset_of(model)
     values: dict[str, Value] = {
         each.name: numpy_helper.to_array(each) for each in graph.initializer
     }
-    free = [each for each in graph.input if each.name not in values]
-    features = _features(free)
-    values |= {free[0].name: features, "": None}
+    start, shape = input_of(graph, "nc_mlp")
+    values |= {start: Signal.of((shape[0] or _ANY_BATCH, *shape[1:])), "": None}
     for node in graph.node:
-        operator, inputs = _operator(node), [values[name] for name in node.input]
+        operator, inputs = operator_of(node), [values[name] for name in node.input]
         constant = not any(isinstance(each, Signal) for each in inputs)
         if constant and operator in ON_CONSTANTS | OF_QUANT:
-            feeds = {name: values[name] for name in node.input if name}
-            version = max(opset, _QDQ_OPSET) if operator.endswith("izeLinear") else opset
-            opsets = [helper.make_opsetid("", version)]
-            function = helper.make_function("", "fold", list(feeds), node.output, [node], opsets)
-            results = ReferenceEvaluator(function).run(None, feeds, attributes={})
-            values[node.output[0]] = np.asarray(next(iter(results)))
+            values[node.output[0]] = evaluated(node, values, opset)
             continue
-        given = {each.name: helper.get_attribute_value(each) for each in node.attribute}
+        given = attributes_of(node)
         try:
             values.update(zip(node.output, apply(operator, inputs, given, opset), strict=False))
         except InputError as error:

@@ -35,12 +35,6 @@ ON_SIGNALS = frozenset(
     | {"ai.onnx.ml.Imputer", "ai.onnx.ml.Binarizer"}
     | {"ai.onnx.ml.ArrayFeatureExtractor", "ai.onnx.ml.ZipMap"}
 )
-# Exporters use these to prepare weights and shapes.
-ON_CONSTANTS = frozenset(
-    {"Constant", "Identity", "Cast", "Transpose", "Reshape", "Squeeze", "Unsqueeze", "Gather"}
-    | {"Slice", "Concat", "Add", "Sub", "Mul", "Div", "Neg", "Sqrt", "Reciprocal", "Max"}
-    | {"Min", "Clip", *_QUANTISERS}
-)
 # QONNX's Quant is written out with these. A user's own are refused, as their rounding is meant.
 OF_QUANT = frozenset({*_ROUNDING_BIAS, "Sign"})
 

@@ -1,20 +1,17 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Running the user's own graph in onnxruntime, which is the reference of every check."""
+"""What onnxruntime answers for a dense network on the calibration rows."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
 from neurocores_flow.cores.mlp.onnx_import.graph import DenseNetwork
 from neurocores_flow.data import Rows
-
-_ROWS_AT_A_TIME = 4096
-_FATAL_ONLY = 4  # onnxruntime's log level; its errors arrive as exceptions too
+from neurocores_flow.importing.runtime import run_graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +25,7 @@ class Reference:
         features = rows.features
         if rows.missing is not None:
             features = np.where(rows.missing, np.nan, features)
-        try:
-            results = _run(network, features)
-        except Exception as error:  # onnxruntime's errors share no other base
-            cause = " ".join(str(error).split())
-            raise InputError(f"onnxruntime cannot run the network: {cause}") from None
+        results = run_graph(network.model, network.answer.name, features, network.labels)
         if network.answer.kind in ("index", "labels"):
             return cls(_picked(network, results.ravel()), None)
         values = results.astype(np.float64)
@@ -53,30 +46,6 @@ class Reference:
 def midpoint(network: DenseNetwork) -> float:
     """Return the value above which an output says yes."""
     return 0.5 if network.answer.activation == "logistic" else 0.0
-
-
-def _run(network: DenseNetwork, features: Reals) -> NDArray[Any]:
-    """Return the graph's answer as [row, value], feeding batches of the size that it takes."""
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = 1, _FATAL_ONLY
-    session = onnxruntime.InferenceSession(
-        network.model.SerializeToString(), options, providers=["CPUExecutionProvider"]
-    )
-    (start,) = session.get_inputs()
-    first, *row_shape = start.shape
-    fixed = isinstance(first, int) and first > 0
-    size = (first if row_shape else 1) if fixed else min(len(features), _ROWS_AT_A_TIME)
-    features = features.astype(np.float64 if start.type == "tensor(double)" else np.float32)
-    parts = []
-    for at in range(0, len(features), size):
-        batch = np.resize(features[at : at + size], (size, features.shape[1]))  # repeats rows
-        (result,) = session.run([network.answer.name], {start.name: batch.reshape(-1, *row_shape)})
-        if isinstance(result, list):  # ZipMap gives a dict for each row
-            assert network.labels is not None
-            result = [[row[label] for label in network.labels.tolist()] for row in result]
-        parts.append(np.reshape(result, (size, -1)))
-    return np.concatenate(parts)[: len(features)]
 
 
 def _picked(network: DenseNetwork, answers: NDArray[Any]) -> Ints:

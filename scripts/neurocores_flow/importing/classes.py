@@ -11,7 +11,6 @@ from scipy.optimize import linear_sum_assignment
 
 from neurocores.errors import InputError
 from neurocores.fixed import Ints
-from neurocores_flow.cores.mlp.onnx_import.graph import DenseNetwork
 from neurocores_flow.data.cells import listed
 
 _ADVICE = (
@@ -25,16 +24,22 @@ class Classes:
     labels: NDArray[Any]  # [output]
     source: str
 
+    def line(self) -> str:
+        return f"  classes        {listed(self.labels.astype(str).tolist())} ({self.source})"
+
 
 def name_outputs(
-    network: DenseNetwork, given: str | None, target: NDArray[Any] | None, winners: Ints
+    count: int,
+    own: NDArray[Any] | None,
+    given: str | None,
+    target: NDArray[Any] | None,
+    winners: Ints,
 ) -> Classes:
-    """Name the outputs, given the rows' labels `target` and the float network's `winners`."""
-    count = len(network.class_layers[-1].bias)
+    """Name `count` outputs by --labels, the graph's `own` labels, or the rows' labels `target`."""
     if given is not None:
         return Classes(_parse(given, count), "from --labels")
-    if network.labels is not None:
-        return Classes(network.labels, "from the graph")
+    if own is not None:
+        return Classes(own, "from the graph")
     seen, index = np.unique([] if target is None else target, return_inverse=True)
     if target is None:
         return Classes(np.arange(count), "the outputs' numbers, as nothing names them")
