@@ -23,7 +23,7 @@ Map = NDArray[np.signedinteger[Any]]
 
 
 @dataclass(eq=False)
-class Layer(Storable):
+class BnnLayer(Storable):
     """A 3x3 convolution with optional 2x2 max-pooling, or a dense layer.
 
     A hidden neuron gives +1 if its sum is at least its threshold, and else -1. A neuron of the

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurocores.bnn.build import BLOCK, MAX_SIDE, MIN_SUM_W, BnnBuild
-from neurocores.bnn.layer import Layer, Map, Shape
+from neurocores.bnn.layer import BnnLayer, Map, Shape
 from neurocores.bnn.placement import ROW_WORDS, Placement, WeightMemory, place
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
@@ -36,7 +36,7 @@ class Trace:
 
 @dataclass(eq=False)
 class BnnModel(CoreModel):
-    layers: tuple[Layer, ...]  # the last one is dense, and gives the scores
+    layers: tuple[BnnLayer, ...]  # the last one is dense, and gives the scores
     shape: Shape  # of a sample, whose features are in the order [y, x, channel]
     binary_input: bool = False  # a feature is a bit for +1 or -1; else a signed byte
 

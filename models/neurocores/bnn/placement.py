@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neurocores.bnn.build import BLOCK, INPUT_WORD_BYTES, BnnBuild
-from neurocores.bnn.layer import KERNEL, POOL, Layer, Shape
+from neurocores.bnn.layer import KERNEL, POOL, BnnLayer, Shape
 from neurocores.fixed import Ints
 from neurocores.registers import WORD_BITS, WORD_BYTES, WORD_MASK, Image, Memory
 
@@ -27,7 +27,7 @@ class Placement:
     A *window* is the input of one neuron at one position. The core reads it word by word.
     """
 
-    layer: Layer
+    layer: BnnLayer
     shape: Shape  # of the input
     first: bool  # it reads the sample buffer
     last: bool  # it gives the scores
@@ -164,7 +164,7 @@ class Placement:
         return windows * (steps + pause) - pause + _LAYER_CYCLES
 
 
-def place(layers: Sequence[Layer], shape: Shape, takes_bytes: bool) -> list[Placement]:
+def place(layers: Sequence[BnnLayer], shape: Shape, takes_bytes: bool) -> list[Placement]:
     """Return the layers' placements. Their output maps take turns in two regions."""
 
     def placed(second_region: int) -> Iterator[Placement]:
