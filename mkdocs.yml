@@ -72,6 +72,7 @@ nav:
       - nc_art1: art1.md
       - nc_mlp: mlp.md
       - nc_elm: elm.md
+      - nc_bnn: bnn.md
       - nc_resnn: resnn.md
       - Blocks of nc_resnn: resnn-blocks.md
       - Networks for nc_resnn: resnn-training.md

@@ -4,7 +4,7 @@
 from importlib import import_module
 from typing import Any
 
-CORES = ("resnn", "lvq", "art1", "mlp", "elm")  # a subpackage of each of the three packages
+CORES = ("resnn", "lvq", "art1", "mlp", "elm", "bnn")  # each a subpackage of the three packages
 
 # Estimator name to core. They load on first use, so a simulation does not wait for scikit-learn.
 ESTIMATORS = {
