@@ -9,9 +9,15 @@ from neurocores.rtl import RTL_DIR
 from neurocores_tb.bnn import tests
 from neurocores_tb.bnn.bench import BnnBench
 from neurocores_tb.bnn.plan import PLAN
-from neurocores_tb.env import Configuration
+from neurocores_tb.bnn.probes import WEIGHTS_STAGE, probes
+from neurocores_tb.env import Configuration, Wave, WaveGroup
 from neurocores_tb.shell import CoreToplevel
 from neurocores_tb.shell.bus import BUS_STAGE
+
+_CONTROL = WaveGroup(
+    "control",
+    tuple(map(Wave, ("held", "begun", "u_layers.index_q", "start", "take", "ended", "done"))),
+)
 
 _TINY = BnnBuild(layers=1, input_words=1, map_words=1, rows=2, outputs=1, lanes=1)
 _ODD = BnnBuild(layers=5, input_words=70, map_words=45, rows=41, outputs=67, lanes=5, sum_w=32)
@@ -25,7 +31,7 @@ NC_BNN = CoreToplevel(
     sources=("bnn/nc_bnn.core",),
     build=BnnBuild(),
     small=BnnBuild(
-        data_w=24, counter_w=5, layers=3, input_words=30, map_words=38, rows=27, outputs=5, lanes=3
+        data_w=24, counter_w=5, layers=3, input_words=30, map_words=20, rows=29, outputs=5, lanes=3
     ),
     matrix=(
         Configuration(replace(_TINY, data_w=8, counter_w=4)),
@@ -49,7 +55,9 @@ NC_BNN = CoreToplevel(
         tests.NoModel,
     ),
     plan=PLAN,
-    stage_files={BUS_STAGE: "bnn/nc_bnn_regs.sv"},
+    probes=probes,
+    stage_files={BUS_STAGE: "bnn/nc_bnn_regs.sv", WEIGHTS_STAGE: "bnn/nc_bnn_array.sv"},
+    waves=(_CONTROL.under("u_engine"),),
 )
 
 TOPLEVELS = (NC_BNN,)

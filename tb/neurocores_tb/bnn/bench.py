@@ -7,8 +7,12 @@ import numpy as np
 
 from neurocores.bnn import BnnBuild, BnnModel
 from neurocores.bnn.build import BLOCK
+from neurocores.frames import Status
+from neurocores_tb.bnn import stages
 from neurocores_tb.bnn.networks import Conv, Dense, Network, fits, on_bytes, random_codes
 from neurocores_tb.bnn.plan import observations
+from neurocores_tb.bnn.probes import WEIGHTS_STAGE
+from neurocores_tb.env import Stages
 from neurocores_tb.shell import Answer, CoreBench
 
 _MAX_RANDOM_CYCLES = 350  # of a sample, so that the common tests are quick on any build
@@ -49,6 +53,16 @@ class BnnBench(CoreBench[BnnBuild, BnnModel]):
         model, samples = self.config, np.array([sample])
         covers = observations(self.build, model, model.trace(samples))
         return Answer(model.answer(samples).tobytes(), model.cycles(self.build), covers)
+
+    def sample_stages(self, sample: np.void) -> Stages:
+        return stages.stages(self.build, self.config, sample)
+
+    def refusal_stages(self, status: Status) -> Stages:
+        return stages.refusal_stages(self.build, self.config, status)
+
+    def word_stage(self, address: int) -> str:
+        *_, weights = self.memories
+        return WEIGHTS_STAGE if address in weights else super().word_stage(address)
 
     def _random_network(self, layers: int) -> Network:
         binary_input, convolutions = self._coin(), self.draw(0, 2)
