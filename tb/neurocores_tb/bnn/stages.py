@@ -60,14 +60,14 @@ def _sample_steps(build: BnnBuild, model: BnnModel, sample: np.void) -> Iterator
             yield f"layer {at}, {label}", values
         source = place.target
     scores = traces[-1].outputs.ravel().astype(np.int64)
-    for at, score in enumerate(scores):
+    for at, score in enumerate(scores.tolist()):
         yield f"class {at}", {"scanned totals": places[-1].scale * score, "scores": score}
     yield from _result(int(scores.argmax()) << 16, scores)
 
 
 def _result(head: int, scores: Ints) -> Iterator[Step]:
     yield "label and status", {"result": head, "result end": not len(scores)}
-    for at, score in enumerate(scores):
+    for at, score in enumerate(scores.tolist()):
         yield f"class {at}", {"result": score, "result end": at == len(scores) - 1}
 
 
