@@ -75,7 +75,7 @@ module nc_bnn_engine #(
   nc_bnn_pkg::read_t read;
   nc_bnn_pkg::step_t step;
   logic held, begun, used, start, done, window_valid, take, last_step, ended, scores_next;
-  logic reported_q;
+  logic refused, reported_q;
   logic [ERRORS_W-1:0] errors;
   logic [nc_bnn_pkg::INPUT_WORD_W-1:0] sample_word;
   logic [nc_bnn_pkg::BLOCK-1:0] map_word;
@@ -96,10 +96,14 @@ module nc_bnn_engine #(
   );
 
   nc_bnn_layers #(
-      .LAYERS(LAYERS),
-      .INIT  (INIT)
+      .LAYERS     (LAYERS),
+      .INPUT_WORDS(INPUT_WORDS),
+      .MAP_WORDS  (MAP_WORDS),
+      .ROWS       (ROWS),
+      .INIT       (INIT)
   ) u_layers (
       .clk, .rst, .last_layer, .binary_input, .access, .held, .begun, .used, .layer, .start, .done,
+      .refused,
       .last_output(SIZE_W'(last_output)),
       .word       (layers_rdata),
       .bad        (errors != '0),
@@ -172,7 +176,8 @@ module nc_bnn_engine #(
       .LANES  (LANES),
       .SUM_W  (SUM_W)
   ) u_report (
-      .clk, .rst, .last_output, .begun, .errors, .out_valid, .out_ready, .out_data, .out_last,
+      .clk, .rst, .last_output, .begun, .errors, .refused, .out_valid, .out_ready, .out_data,
+      .out_last,
       .scan   (scores_next),
       .total  (scanned),
       .doubled(layer.takes_bytes),

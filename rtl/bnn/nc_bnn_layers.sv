@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 // The table of layers. For each sample it fetches one layer after another, and starts each once
 // the one before has left the pipeline. A sample with an error runs no layer.
+// A layer that is empty, or starts beyond the memories, ends its sample with "no model".
 `default_nettype none
 
 module nc_bnn_layers #(
-    parameter int LAYERS = 4,
-    parameter     INIT   = "",
+    parameter int LAYERS      = 4,
+    parameter int INPUT_WORDS = 64,
+    parameter int MAP_WORDS   = 64,
+    parameter int ROWS        = 32,
+    parameter     INIT        = "",
 
     localparam int INDEX_W = nc_pkg::index_w(LAYERS),
     localparam int WORD_W  = nc_bnn_pkg::WORD_W,
@@ -30,8 +34,9 @@ module nc_bnn_layers #(
     input  wire  reported,  // pulse: its result has left
 
     output nc_bnn_pkg::layer_t layer,
-    output logic               start,  // pulse: `layer` has been stable for 2 cycles
-    input  wire                done    // pulse
+    output logic               start,    // pulse: `layer` has been stable for 2 cycles
+    output logic               refused,  // pulse, in place of `start`: the layer cannot run
+    input  wire                done      // pulse
 );
 
   localparam int ADDRESS_W = nc_bnn_pkg::ADDRESS_W;
@@ -40,7 +45,7 @@ module nc_bnn_layers #(
   localparam int ENTRY_WORDS = 4;
   localparam int TABLE_W = $clog2(ENTRY_WORDS * LAYERS);
 
-  logic busy_q, first_q, last_q, takes_bytes_q, convolve_q, pad_q, pool_q;
+  logic busy_q, first_q, last_q, takes_bytes_q, convolve_q, pad_q, pool_q, runs_q;
   logic [INDEX_W-1:0] index_q;
   logic [1:0] column_q;
   logic [6:0] fetch_q;  // bit i: word i is being read, and word i - 1 has come
@@ -51,6 +56,11 @@ module nc_bnn_layers #(
 
   wire [TABLE_W-1:0] bus_address = access.column[TABLE_W-1:0];
   wire [ADDRESS_W-1:0] low = word[0+:ADDRESS_W], high = word[SIZE_W+:ADDRESS_W];
+
+  // A size of zero wraps round to the largest.
+  wire [ADDRESS_W-1:0] last_word = pixel_words_q - 1'b1;
+  wire [ADDRESS_W-1:0] last_weight_row = block_rows_q - ADDRESS_W'(2);
+  wire [SIDE_W-1:0] min_side = (pad_q ? SIDE_W'(1) : SIDE_W'(3)) + SIDE_W'(pool_q);
 
   nc_ram #(
       .WIDTH(WORD_W),
@@ -71,9 +81,10 @@ module nc_bnn_layers #(
     begun <= held && !busy_q;
     if (held) busy_q <= 1'b1;
     if (reported) busy_q <= 1'b0;
-    used <= (begun && bad) || (done && first_q);
+    used <= (begun && bad) || ((done || refused) && first_q);
 
-    {start, fetch_q} <= {fetch_q, (begun && !bad) || (done && !last_q)};
+    fetch_q <= {fetch_q[5:0], (begun && !bad) || (done && !last_q)};
+    {start, refused} <= {fetch_q[6] && runs_q, fetch_q[6] && !runs_q};
     column_q <= begun || done ? '0 : column_q + 1'b1;
     if (done) {first_q, index_q, source_q} <= {1'b0, index_q + 1'b1, target_q};
     if (begun) {first_q, index_q, source_q} <= {1'b1, INDEX_W'(0), ADDRESS_W'(0)};
@@ -91,8 +102,11 @@ module nc_bnn_layers #(
       {target_q, first_row_q} <= {high, low};
       last_neuron_q <= last_q ? last_output : neurons_q - 1'b1;
     end
+    runs_q <= (first_q ? 32'(last_word) < INPUT_WORDS : 32'(last_word) < MAP_WORDS)
+        && 32'(last_weight_row) < ROWS - 1 && 32'(first_row_q) < ROWS && (last_q || neurons_q != '0)
+        && (!convolve_q || (height_q >= min_side && width_q >= min_side));
 
-    if (rst) {begun, busy_q, used, start, fetch_q} <= '0;
+    if (rst) {begun, busy_q, used, start, refused, fetch_q} <= '0;
   end
 
   assign layer = {

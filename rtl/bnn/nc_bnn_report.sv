@@ -17,8 +17,9 @@ module nc_bnn_report #(
 
     input wire [INDEX_W-1:0] last_output,
 
-    input wire                begun,   // pulse: a sample is taken up
-    input wire [ERRORS_W-1:0] errors,  // with it
+    input wire                begun,    // pulse: a sample is taken up
+    input wire [ERRORS_W-1:0] errors,   // with it
+    input wire                refused,  // pulse: one of its layers cannot run
 
     input wire                    scan,     // pulse: the next cycle has a pass's first total
     input wire signed [SUM_W-1:0] total,
@@ -66,6 +67,7 @@ module nc_bnn_report #(
       out_valid <= errors != '0;
       out_last  <= errors == ERRORS_W'(nc_pkg::STATUS_NO_MODEL);
     end
+    if (refused) {out_valid, out_last, errors_q} <= {2'b11, ERRORS_W'(nc_pkg::STATUS_NO_MODEL)};
 
     if (rst) {scanning_q, valid_q, decided_q, drained_q, out_valid} <= '0;
   end

@@ -53,6 +53,7 @@ NC_BNN = CoreToplevel(
         tests.FinnSpeed,
         tests.ResetSweep,
         tests.NoModel,
+        tests.BadTable,
     ),
     plan=PLAN,
     probes=probes,

@@ -58,6 +58,9 @@ class BnnBench(CoreBench[BnnBuild, BnnModel]):
         return stages.stages(self.build, self.config, sample)
 
     def refusal_stages(self, status: Status) -> Stages:
+        _, table, _ = self.memories
+        if any(address in table for address in self.damage or ()):
+            return {}  # the layers before the damaged one run
         return stages.refusal_stages(self.build, self.config, status)
 
     def word_stage(self, address: int) -> str:

@@ -19,7 +19,7 @@ nc_bnn:
     tests: [Channels, Sizes, TwoNetworks]
     bins: [channels, size]
   - feature: A model that does not fit gives the "no model" status
-    tests: [NoModel]
+    tests: [NoModel, BadTable]
     bins: [model]
   - feature: CNV takes at most 25,000 cycles an image
     tests: [FinnSpeed]

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The directed tests of `nc_bnn`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import ClassVar
@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurocores.bnn import BnnBuild, BnnLayer, BnnModel
-from neurocores.bnn.build import BLOCK
+from neurocores.bnn.build import BLOCK, MAX_WORDS
+from neurocores.bnn.placement import Placement
 from neurocores.core import Records
 from neurocores.fixed import Format
 from neurocores_tb.bnn import plan
@@ -267,3 +268,43 @@ class NoModel(BnnTest):
                 others = held[address] & ~field.mask
                 damages += [{address: others | (size << field.low)} for size in wrong]
         await self.expect_no_model(damages)
+
+
+class BadTable(BnnTest):
+    """A first or a later layer that is empty, or beyond the memories, gives "no model"."""
+
+    networks = (
+        on_bytes((3, 3, 1), Conv(2, pad=True), Conv(2)),
+        on_bytes((1, 1, 1), Conv(2, pad=True)),
+        on_bits((1, 1, 1)),
+    )
+
+    async def stimulus(self) -> None:
+        build, (_, table, _) = self.bench.build, self.bench.memories
+        await self.env.load(model := self.bench.made(self.fitting(build)[0]))
+        damages = []
+        for at, place in enumerate(model.placements):
+            addresses = table.addresses[at * table.columns : (at + 1) * table.columns]
+            damages += [
+                dict(zip(addresses, entry, strict=True)) for entry in self.bad_entries(place)
+            ]
+        await self.expect_no_model(damages)
+
+    def bad_entries(self, place: Placement) -> Iterator[list[int]]:
+        build = self.bench.build
+        words = build.input_words if place.first else build.map_words
+        # Each is a word of the entry, the lowest bit of a field and its width, and a wrong value.
+        faults = [(1, 0, 16, 0), (1, 0, 16, words + 1), (3, 0, 16, build.rows)]
+        faults += [(2, 16, 16, rows) for rows in (0, 1, build.rows + 1)]
+        if not place.last:
+            faults.append((2, 0, 16, 0))
+        if place.layer.convolves:
+            faults += [(0, low, 8, 0 if place.layer.pad else 2) for low in (0, 8)]
+        if place.layer.convolves and not place.layer.pad:
+            faults.append((0, 18, 1, 1))  # pooling, of a single position
+        yield [0] * len(place.entry())
+        for word, low, width, value in faults:
+            entry = place.entry()
+            entry[word] = (entry[word] & ~(((1 << width) - 1) << low)) | (value << low)
+            if value < MAX_WORDS:  # else the core's addresses are too narrow to tell
+                yield entry
