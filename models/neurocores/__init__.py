@@ -10,6 +10,7 @@ CORES = ("resnn", "lvq", "art1", "mlp", "elm", "bnn")  # each a subpackage of th
 ESTIMATORS = {
     "ART1": "art1",
     "ARTMAPClassifier": "art1",
+    "BNNClassifier": "bnn",
     "ELMClassifier": "elm",
     "ELMRegressor": "elm",
     "LVQClassifier": "lvq",

@@ -37,6 +37,7 @@ LABELS = np.array(["`a`_b_ #1", "été\t1", '"); /* \\'])
 SMALL = {
     "ART1": {"levels": 4, "vigilance": 0.7},
     "ARTMAPClassifier": {"levels": 6, "lanes": 2},
+    "BNNClassifier": {"hidden": 6, "lanes": 2},
     "ELMClassifier": {"neurons": 7, "lanes": 2},
     "ELMRegressor": {"neurons": 6},
     "LVQClassifier": {"prototypes": 2, "epochs": 1},

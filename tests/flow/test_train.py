@@ -327,7 +327,8 @@ def test_a_final_fit_that_is_worse_than_its_score_is_not_saved(
 
 @cores
 def test_like_gives_a_model_for_the_old_build_or_says_why_not(run, core):
-    other = {"resnn": "bits=3", "art1": "levels=8", "mlp": "weight_w=14"}.get(core, "width=10")
+    others = {"resnn": "bits=3", "art1": "levels=8", "mlp": "weight_w=14", "bnn": "hidden=60"}
+    other = others.get(core, "width=10")
     run(f"train {core} iris.csv -o old.npz --set lanes=2 --set {other} {QUICK[core]}")
     write(*blobs([10, 10]))
     assert run(f"train {core} t.csv -o new.npz --like old.npz").score() > 0.8

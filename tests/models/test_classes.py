@@ -22,7 +22,7 @@ CLASSIFIERS = [each for each in ESTIMATORS if is_classifier(each())]
 classifiers = pytest.mark.parametrize("classifier", CLASSIFIERS)
 learners = pytest.mark.parametrize("learner", [e for e in CLASSIFIERS if hasattr(e, "partial_fit")])
 QUICK = {"LVQClassifier": {"epochs": 5}, "ReSNNClassifier": {"fr": 1, "hidden": 16, "epochs": 10}}
-KEPT = Path(__file__).parents[1] / "data" / "model_v1"
+KEPT = Path(__file__).parents[1] / "data"
 
 
 def quick(classifier, **options):
@@ -38,7 +38,7 @@ def overlapping(rows, seed, features=3):
 
 @classifiers
 def test_a_stored_model_has_scores_that_agree_with_predict_and_with_their_text(classifier):
-    model = load(KEPT / f"{classifier.__name__}.npz")
+    model = load(min(KEPT.glob(f"model_v*/{classifier.__name__}.npz")))
     X = np.random.default_rng(0).uniform(-1, 9, (500, model.n_features_in_))
     scores, results = model.decision_function(X), model.model_.answer(model.samples(X))
     assert model.classes_[scores.argmax(axis=1)].tolist() == model.predict(X).tolist()

@@ -39,6 +39,7 @@ class BnnModel(CoreModel):
     layers: tuple[BnnLayer, ...]  # the last one is dense, and gives the scores
     shape: Shape  # of a sample, whose features are in the order [y, x, channel]
     binary_input: bool = False  # a feature is a bit for +1 or -1; else a signed byte
+    channels_first: bool = False  # features are [channel, y, x] instead; a frame never is
 
     rdl = "bnn/nc_bnn.rdl"
     sizes = ("LAYERS", "INPUT_WORDS", "MAP_WORDS", "ROWS", "OUTPUTS", "SUM_W")
@@ -50,7 +51,7 @@ class BnnModel(CoreModel):
             )
         height, width, channels = map(int, self.shape)
         self.layers, self.shape = tuple(self.layers), (height, width, channels)
-        self.binary_input = bool(self.binary_input)
+        self.binary_input, self.channels_first = bool(self.binary_input), bool(self.channels_first)
         if not self.layers or self.layers[-1].convolves:
             raise InputError("a network must end with a dense layer")
         if max(self.stored_shape[:2]) > MAX_SIDE:
@@ -132,14 +133,17 @@ class BnnModel(CoreModel):
 
     @property
     def sample_layout(self) -> np.dtype[np.void]:
+        at, pixels = "feature", prod(self.shape[:2])
+        if self.channels_first:
+            at = f"(feature % {pixels} * {self.shape[2]} + feature / {pixels})"
         if not self.binary_input:
-            packing = "field[feature] = (uint8_t)code;"
+            packing = f"field[{at}] = (uint8_t)code;"
             meaning = "the code of each feature, by row, then column, then channel"
             return frame_layout(Field("features", "i1", meaning, (self.inputs,), packing))
         height, width, channels = self.stored_shape
         size = -(-channels // 8)
-        byte = f"feature / {channels} * {size} + feature % {channels} / 8"
-        packing = f"if (code > 0) field[{byte}] |= (uint8_t)(1u << feature % {channels} % 8);"
+        byte = f"{at} / {channels} * {size} + {at} % {channels} / 8"
+        packing = f"if (code > 0) field[{byte}] |= (uint8_t)(1u << {at} % {channels} % 8);"
         meaning = f"1 for +1 and 0 for -1, lowest bit first; every {channels} start a new byte"
         return frame_layout(Field("bits", "u1", meaning, (height * width * size,), packing))
 
@@ -156,6 +160,8 @@ class BnnModel(CoreModel):
     def samples(self, codes: ArrayLike) -> Records:
         """Return the frames of codes [sample, ...]. A bit is +1 if its code is above zero."""
         codes = np.asarray(codes)
+        if self.channels_first:
+            codes = codes.reshape(len(codes), self.shape[2], prod(self.shape[:2])).swapaxes(1, 2)
         samples = np.zeros(len(codes), self.sample_layout)
         if self.binary_input:
             pixels = codes.reshape(len(codes), *self.stored_shape) > 0

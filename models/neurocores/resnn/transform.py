@@ -4,13 +4,11 @@
 A vector of N values is `rows` rows, one after another. One row gives the 1-D transform.
 """
 
-import re
-
 import numpy as np
 import scipy  # it loads a submodule on first use
 
-from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
+from neurocores.images import image_sizes
 
 ImageShape = str | tuple[int, int] | None
 """Rows and columns, as `"28x28"` or `(28, 28)`. None is one row."""
@@ -18,19 +16,7 @@ ImageShape = str | tuple[int, int] | None
 
 def rows_of(image: ImageShape, size: int) -> int:
     """Return the rows of an image, which must have `size` pixels."""
-    if image is None:
-        return 1
-    text = "x".join(map(str, image)) if isinstance(image, tuple | list) else str(image)
-    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX*\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*", text)
-    if not match:
-        raise InputError(f"image is {image!r}; give its rows and columns, as in 28x28")
-    rows, columns = map(int, match.groups())
-    if rows * columns != size:
-        raise InputError(
-            f"image is {rows}x{columns}, which has {rows * columns} pixels, "
-            f"but there are {size} inputs"
-        )
-    return rows
+    return 1 if image is None else image_sizes(image, size)[0]
 
 
 def zigzag(rows: int, columns: int) -> tuple[Ints, Ints]:
