@@ -31,7 +31,7 @@ def import_network(
         Literal["classify", "regress"] | None,
         typer.Option(help="Whether the outputs pick a class or are real values."),
     ] = None,
-    lanes: Annotated[int | None, typer.Option(help="The core's parallelism.")] = None,
+    lanes: Annotated[int | None, typer.Option(help="The core's parallelism; 1 by default.")] = None,
     like: Annotated[
         Path | None,
         typer.Option(metavar="OLD.npz", help="Make a model for the core exported for this one."),

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
+from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.cli.selection import select_by_name
 from neurocores_flow.cli.waiting import spinner
@@ -19,6 +20,10 @@ _PAGE = Path("docs", "reproduce.md")
 def reproduce(
     core: Annotated[
         str | None, typer.Argument(metavar="[CORE]", help="By default, all of them.")
+    ] = None,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="For a core whose experiments can take files."),
     ] = None,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="For the plots and the Markdown.")
@@ -43,6 +48,11 @@ def reproduce(
 
     modules, passed = core_modules("experiments"), True
     cores = select_by_name("core", [core or ""], {name: name for name in modules})
+    for name in cores:
+        taken = getattr(modules[name], "FILES", ())
+        if files and len(files) != len(taken):
+            choice = f"{' and '.join(taken)}, or no file" if taken else "no file"
+            raise InputError(f"reproduce {name} takes {choice}")
     if docs:
         check_page(_PAGE)
     for name in cores:
@@ -54,7 +64,7 @@ def reproduce(
             err.print(f"running {name}: {experiment.__name__.replace('_', ' ')}")
             try:
                 with spinner() as notify:
-                    found = list(experiment(ExperimentContext(notify)))
+                    found = list(experiment(ExperimentContext(notify, files=tuple(files or ()))))
             except RtlError as error:
                 out.print(Text(f"FAIL  {error}\n", "red"))
                 passed = False

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Opens an ONNX file, and reads the parts of its graph that do not depend on the core."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -88,6 +89,24 @@ def evaluated(node: onnx.NodeProto, values: Mapping[str, Any], opset: int) -> ND
     function = helper.make_function("", "fold", list(feeds), node.output, [node], opsets)
     results = ReferenceEvaluator(function).run(None, feeds, attributes={})
     return np.asarray(next(iter(results)))
+
+
+def shape_after(
+    op_type: str, shape: tuple[int, ...], constants: Sequence[Any], given: Mapping[str, Any]
+) -> tuple[int, ...]:
+    """Return the shape that a Flatten, Reshape, Squeeze or Unsqueeze makes of `shape`."""
+    if op_type == "Flatten":
+        axis = given.get("axis", 1)
+        return math.prod(shape[:axis]), math.prod(shape[axis:])
+    if op_type == "Reshape":
+        sizes = [size or shape[axis] for axis, size in enumerate(constants[0].tolist())]
+        free = math.prod(shape) // abs(math.prod(sizes))
+        return tuple(free if size == -1 else size for size in sizes)
+    axes = constants[0] if constants and constants[0] is not None else given.get("axes")
+    blank = np.broadcast_to(0, shape)
+    if axes is None:
+        return blank.squeeze().shape
+    return (np.expand_dims if op_type == "Unsqueeze" else np.squeeze)(blank, tuple(axes)).shape
 
 
 def _load_external_data(model: onnx.ModelProto, folder: Path) -> None:

@@ -21,6 +21,7 @@ SEED = 0
 class ExperimentContext:
     notify: Notify = quiet
     rtl_dir: Path = RTL_DIR
+    files: tuple[Path, ...] = ()  # none, or one for each name in the experiments' `FILES`
 
     def stream(self, estimator: CoreEstimator[Any], build: CoreBuild, X: ArrayLike) -> Verdict:
         """Run rows through the C++ harness. Raise `RtlError` if the RTL differs from the model."""

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """What each ONNX operator does to a signal. A refusal's text follows the operator's name."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,6 +12,7 @@ from onnx import TensorProto, helper
 from neurocores.errors import InputError
 from neurocores.mlp.dense import Activation
 from neurocores_flow.cores.mlp.onnx_import.signal import Signal
+from neurocores_flow.importing.graph import shape_after
 
 Value = Signal | NDArray[Any] | None  # None is an optional input that was left out
 
@@ -133,20 +133,8 @@ def _first_output(
             return x
         case "Shape", [Signal() as x] if x.kind in ("values", "scores"):
             return np.array(x.shape[given.get("start") : given.get("end")], np.int64)
-        case "Flatten", [Signal() as x]:
-            axis = given.get("axis", 1)
-            return x.reshaped((math.prod(x.shape[:axis]), math.prod(x.shape[axis:])))
-        case "Reshape", [Signal() as x, np.ndarray() as shape]:
-            sizes = [size or x.shape[axis] for axis, size in enumerate(shape.tolist())]
-            free = math.prod(x.shape) // abs(math.prod(sizes))
-            return x.reshaped(tuple(free if size == -1 else size for size in sizes))
-        case "Squeeze" | "Unsqueeze", [Signal() as x, *rest]:
-            axes = rest[0] if rest and isinstance(rest[0], np.ndarray) else given.get("axes")
-            axes = None if axes is None else tuple(axes)
-            blank = np.broadcast_to(0, x.shape)
-            if operator == "Unsqueeze" and axes is not None:
-                return x.reshaped(np.expand_dims(blank, axes).shape)
-            return x.reshaped(blank.squeeze(axes).shape)
+        case "Flatten" | "Reshape" | "Squeeze" | "Unsqueeze", [Signal() as x, *rest]:
+            return x.reshaped(shape_after(operator, x.shape, rest, given))
         case "Softmax" | "LogSoftmax", [Signal(kind="values" | "scores") as x] if x.width > 1:
             x.need_last_axis(given.get("axis", -1 if opset >= 13 else 1))
             return x.ranked("scores")
