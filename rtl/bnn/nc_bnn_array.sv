@@ -60,7 +60,7 @@ module nc_bnn_array #(
   logic [ROW_W-1:0] step_row, row_q;
   logic [PASS_W-1:0] step_pass, lane_q;
   logic [ADDR_W-1:0] base_q, address_q;
-  logic [PAIRS-1:0] wdata;
+  logic [PAIRS-1:0] wdata_q;
   logic [1:0] write_q, selected_q;
   logic [CLUSTER_RAMS-1:0] in_cluster_q;  // one-hot: the RAM that the bus addresses
   logic [CLUSTERS-1:0] cluster_q;  // likewise
@@ -105,17 +105,6 @@ module nc_bnn_array #(
       .out   ({restart_early, update_early, more_planes})
   );
 
-  nc_delay #(
-      .WIDTH (PAIRS),
-      .CYCLES(2)
-  ) u_wdata (
-      .clk,
-      .clear (1'b0),
-      .enable(1'b1),
-      .in    (access.wdata),
-      .out   (wdata)
-  );
-
   always_ff @(posedge clk) begin
     row_q <= access.weights ? ROW_W'(access.row) : step_row;
     base_q <= access.weights ? neuron_bases[neuron*ADDR_W+:ADDR_W]
@@ -125,6 +114,7 @@ module nc_bnn_array #(
     {lane_q, half_q} <= {neuron_lanes[neuron*PASS_W+:PASS_W], access.column[0]};
     in_cluster_q <= CLUSTER_RAMS'(1) << {lane_q[0+:$clog2(CLUSTER)], half_q};
     cluster_q <= CLUSTERS'(1) << (lane_q >> $clog2(CLUSTER));
+    wdata_q <= access.wdata;
     selected_q <= {selected_q[0], access.weights};
     write_q <= rst ? '0 : {write_q[0], access.weights && access.write};
 
@@ -140,7 +130,7 @@ module nc_bnn_array #(
 
     (* keep *)
     always_ff @(posedge clk) begin
-      {near_address_q, near_wdata_q} <= {address_q, wdata};
+      {near_address_q, near_wdata_q} <= {address_q, wdata_q};
       {near_low_q, near_differ_q, near_shared_q} <= {low, differ, shared};
       {near_bias_q, near_planes_q} <= {is_bias, more_planes};
       {near_update_q, near_restart_q} <= {update_q, restart_q};

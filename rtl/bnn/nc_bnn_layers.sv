@@ -53,13 +53,12 @@ module nc_bnn_layers #(
   logic [PASS_W-1:0] spare_q;
   logic [SIZE_W-1:0] neurons_q, last_neuron_q;
   logic [ADDRESS_W-1:0] pixel_words_q, line_words_q, block_rows_q, first_row_q, source_q, target_q;
+  logic [ADDRESS_W-1:0] last_word_q, last_weight_row_q;  // a size of zero wraps to the largest
+  logic large_enough_q;
 
   wire [TABLE_W-1:0] bus_address = access.column[TABLE_W-1:0];
   wire [ADDRESS_W-1:0] low = word[0+:ADDRESS_W], high = word[SIZE_W+:ADDRESS_W];
 
-  // A size of zero wraps round to the largest.
-  wire [ADDRESS_W-1:0] last_word = pixel_words_q - 1'b1;
-  wire [ADDRESS_W-1:0] last_weight_row = block_rows_q - ADDRESS_W'(2);
   wire [SIDE_W-1:0] min_side = (pad_q ? SIDE_W'(1) : SIDE_W'(3)) + SIDE_W'(pool_q);
 
   nc_ram #(
@@ -102,9 +101,12 @@ module nc_bnn_layers #(
       {target_q, first_row_q} <= {high, low};
       last_neuron_q <= last_q ? last_output : neurons_q - 1'b1;
     end
-    runs_q <= (first_q ? 32'(last_word) < INPUT_WORDS : 32'(last_word) < MAP_WORDS)
-        && 32'(last_weight_row) < ROWS - 1 && 32'(first_row_q) < ROWS && (last_q || neurons_q != '0)
-        && (!convolve_q || (height_q >= min_side && width_q >= min_side));
+
+    {last_word_q, last_weight_row_q} <= {pixel_words_q - 1'b1, block_rows_q - ADDRESS_W'(2)};
+    large_enough_q <= !convolve_q || (height_q >= min_side && width_q >= min_side);
+    runs_q <= (first_q ? 32'(last_word_q) < INPUT_WORDS : 32'(last_word_q) < MAP_WORDS)
+        && 32'(last_weight_row_q) < ROWS - 1 && 32'(first_row_q) < ROWS
+        && (last_q || neurons_q != '0) && large_enough_q;
 
     if (rst) {begun, busy_q, used, start, refused, fetch_q} <= '0;
   end

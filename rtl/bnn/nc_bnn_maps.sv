@@ -32,7 +32,7 @@ module nc_bnn_maps #(
   localparam int PASSES = nc_pkg::ceil_div(BLOCK, LANES);
 
   logic [ADDR_W-1:0] read_address, write_address;
-  logic [BLOCK-1:0] read_word, joined_q, last_mask_q, write_word;
+  logic [BLOCK-1:0] read_word, arriving, joined_q, last_mask_q, write_word;
   logic [PASSES-1:0] pass_q;  // one-hot, with `fired`
   logic [PASS_W-1:0] ended_pass_q;
   logic [2:0] ends_word_q, ends_layer_q, last_block_q;
@@ -43,10 +43,7 @@ module nc_bnn_maps #(
   for (genvar i = 0; i < BLOCK; i++) begin : g_channel
     localparam int PASS = i / nc_pkg::max(LANES, 1);
 
-    always_ff @(posedge clk) begin
-      if (start || ends_word_q[2]) joined_q[i] <= 1'b0;
-      else if (pass_q[PASS] && fired[i-PASS*LANES]) joined_q[i] <= 1'b1;
-    end
+    assign arriving[i] = pass_q[PASS] && fired[i-PASS*LANES];
   end
 
   always_ff @(posedge clk) begin
@@ -56,6 +53,7 @@ module nc_bnn_maps #(
     {done, ends_layer_q} <= {ends_layer_q, ended && place.ends_layer};
     last_block_q <= {last_block_q[1:0], place.last_block};
 
+    joined_q <= start || ends_word_q[2] ? '0 : joined_q | arriving;
     last_mask_q <= ~({{(BLOCK - 1) {1'b1}}, 1'b0} << last_channel);
     write <= ends_word_q[2] && !layer.last;
     write_word <= last_block_q[2] ? joined_q & last_mask_q : joined_q;

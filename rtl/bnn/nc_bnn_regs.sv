@@ -63,7 +63,7 @@ module nc_bnn_regs #(
 
   logic setting_q, layers_q, weights_q;
   logic [READ_CYCLES-1:0] waiting_q;
-  logic [BUS_W-1:0] setting_rdata;
+  logic [BUS_W-1:0] setting_rdata, other_rdata_q;
 
   wire write = bus_write && waiting_q[0];
   wire ending = bus_write ? waiting_q[nc_bnn_pkg::WRITE_CYCLES-1] : waiting_q[READ_CYCLES-1];
@@ -82,9 +82,9 @@ module nc_bnn_regs #(
     end
     if (ending) begin
       bus_error <= !(setting_q || layers_q || weights_q);
-      bus_rdata <= bus_write ? '0 : weights_q ? weights_rdata
-                 : layers_q ? layers_rdata : setting_q ? setting_rdata : '0;
+      bus_rdata <= bus_write ? '0 : weights_q ? weights_rdata : other_rdata_q;
     end
+    other_rdata_q <= layers_q ? layers_rdata : setting_rdata;  // a block RAM's output comes late
     if (rst || ending) {waiting_q, layers_q, weights_q} <= '0;
     if (rst) bus_done <= 1'b0;
   end
