@@ -48,7 +48,7 @@ module nc_bnn_maps #(
 
   always_ff @(posedge clk) begin
     {ended_q, ended_pass_q} <= {ended, place.pass};
-    pass_q <= PASSES'(ended_q) << ended_pass_q;
+    pass_q <= ended_q ? PASSES'(1) << ended_pass_q : '0;
     ends_word_q <= {ends_word_q[1:0], ended && place.ends_word};
     {done, ends_layer_q} <= {ends_layer_q, ended && place.ends_layer};
     last_block_q <= {last_block_q[1:0], place.last_block};
