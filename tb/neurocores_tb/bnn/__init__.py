@@ -50,6 +50,7 @@ NC_BNN = CoreToplevel(
         tests.Extremes,
         tests.Winners,
         tests.TwoNetworks,
+        tests.SlowSource,
         tests.FinnSpeed,
         tests.ResetSweep,
         tests.NoModel,

@@ -1,7 +1,7 @@
 # Each documented feature, with its tests and bins; docs/signoff/plan.md gives the form.
 nc_bnn:
   - feature: The first layer takes bytes or bits
-    tests: [Inputs]
+    tests: [Inputs, SlowSource]
     bins: [input]
   - feature: 3×3 convolution, with or without padding
     tests: [ByHand, Windows]

@@ -26,7 +26,7 @@ from neurocores_tb.bnn.networks import (
     on_bytes,
     random_codes,
 )
-from neurocores_tb.env import close_pairs, expect, sweep_resets, wrong_sizes
+from neurocores_tb.env import MAX_STALL, close_pairs, expect, sweep_resets, wrong_sizes
 from neurocores_tb.shell import CoreTest
 
 CNV = on_bytes(
@@ -218,6 +218,18 @@ class TwoNetworks(BnnTest):
         for model in 2 * [self.bench.made(each) for each in self.networks]:
             await self.env.load(model)
             await self.env.run(self.bench.random_frames(2))
+
+
+class SlowSource(BnnTest):
+    """Frames whose beats come more slowly than the core takes their bytes change no result."""
+
+    async def stimulus(self) -> None:
+        await self.env.load(self.bench.widest_config())
+        (good,) = self.bench.random_frames(1)
+        self.env.stall(source=MAX_STALL)
+        # The long frame has gaps even on a build whose samples are one beat.
+        for frame in (good, self.stretched(good, len(good) + 20), good):
+            await self.env.run([frame])
 
 
 class FinnSpeed(BnnTest):
