@@ -27,6 +27,7 @@ def probes(build: BnnBuild) -> list[Probe]:
         Probe("sample word", "u_samples.word_q", "u_samples.write_q", "samples"),
         Probe("sample address", "u_samples.address_q", "u_samples.write_q", "samples"),
         *loop,
+        Probe("scanned lane", "u_report.lane_q", "u_report.scanning_q", "report"),
         Probe("scanned totals", "scanned", "u_report.scanning_q", "array", signed=True),
         Probe("scores", "u_report.score_q", "u_report.valid_q", "report", signed=True),
         Probe("result", "out_data", "out_valid & out_ready", "report", signed=True),
@@ -46,6 +47,7 @@ def _control() -> list[Probe]:
     window = ["y", "x", "block", "pass", "corner", "address", "row"]
     window += ["top", "bottom", "left", "right", "ends_word", "ends_layer"]
     return [
+        Probe("layer refused", "refused", "u_layers.fetch_q[6]", "layers", delay=1),
         *(Probe(f"layer's {each}", f"u_layers.{each}_q", "start", "layers") for each in layer),
         *(Probe(f"window's {each}", f"u_windows.{each}_q", "take", "windows") for each in window),
         Probe("read address", "u_steps.address_q", _STEP, "steps"),

@@ -61,7 +61,8 @@ def _sample_steps(build: BnnBuild, model: BnnModel, sample: np.void) -> Iterator
         source = place.target
     scores = traces[-1].outputs.ravel().astype(np.int64)
     for at, score in enumerate(scores.tolist()):
-        yield f"class {at}", {"scanned totals": places[-1].scale * score, "scores": score}
+        lane, total = at % BLOCK % build.lanes, places[-1].scale * score
+        yield f"class {at}", {"scanned lane": lane, "scanned totals": total, "scores": score}
     yield from _result(int(scores.argmax()) << 16, scores)
 
 
@@ -97,7 +98,7 @@ class _LayerWalk:
 
     def steps(self) -> Iterator[Step]:
         place, layer = self.place, self.layer
-        yield "its entry", self._entry()
+        yield "its entry", {"layer refused": 0, **self._entry()}
         outputs = _bit_words(self.trace.outputs[0], BLOCK)
         side = POOL if layer.pool else 1
         words = product(*map(range, layer.output_shape(place.shape)[:2]), range(place.blocks))
