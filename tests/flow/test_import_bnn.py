@@ -270,6 +270,13 @@ def test_labels_in_any_order_keep_the_graphs_ties_and_a_softmax_changes_nothing(
     assert load("net.npz").build().lanes == 5
 
 
+def test_a_graph_whose_weights_alone_have_a_quant_of_one_bit_goes_to_the_mlp(imported):
+    graph = Graph(8).centred()
+    weights = graph.node("Transpose", graph.random.normal(size=(4, 8)))
+    graph.then("MatMul", graph.node("Quant", weights, 0.5, 0.0, 1.0, signed=1, narrow=0))
+    assert imported(graph)[1].startswith("nc_mlp 8-4")
+
+
 @pytest.mark.parametrize("message", REFUSED)
 def test_what_the_core_cannot_run_is_refused_by_name(message, imported, tmp_path):
     status, out, err = imported(REFUSED[message])

@@ -28,6 +28,7 @@ SMALL = {
     "MLPRegressor": {"hidden": 4, "epochs": 5, "lanes": 2},
     "ARTMAPClassifier": {"levels": 4, "categories": 40},
     "ART1": {"levels": 4, "categories": 40},
+    "BNNClassifier": {"hidden": 20},
     "ELMClassifier": {"neurons": 20},
     "ELMRegressor": {"neurons": 20},
 }

@@ -52,12 +52,15 @@ def is_binarised(graph: onnx.GraphProto) -> bool:
     """Return whether the graph has a BipolarQuant, or a Quant of one bit that is not on weights."""
     constants = {each.name: each for each in graph.initializer}
     constants |= {n.output[0]: n.attribute[0].t for n in graph.node if n.op_type == "Constant"}
+    activations = {each.name for each in graph.input} - set(constants)
     for node in graph.node:
+        if activations.intersection(node.input):
+            activations.update(node.output)
         if operator_of(node) in BIPOLAR_QUANT:
             return True
         if node.op_type == "Identity" and node.input[0] in constants:
             constants[node.output[0]] = constants[node.input[0]]
-        if operator_of(node) in QUANT and node.input[0] not in constants:
+        if operator_of(node) in QUANT and node.input[0] in activations:
             bits = constants.get(node.input[-1])
             if bits and (numpy_helper.to_array(bits) == 1).all():
                 return True
