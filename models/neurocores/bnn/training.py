@@ -98,8 +98,8 @@ class _PooledConvolution(_Dense):
         windows = windows.reshape(count, rows, 2, columns, 2, channels, 3, 3)
         sums = super().forward(windows.transpose(2, 4, 0, 1, 3, 6, 7, 5))
         self.sums = sums.reshape(4, count, rows, columns, -1)
-        self.largest: Floats = self.sums.max(axis=0)
-        return self.largest
+        self.largest = self.sums.max(axis=0)
+        return np.asarray(self.largest)
 
     def update(self, gradient: Floats, rate: float) -> Floats:
         wins = self.sums == self.largest
@@ -136,7 +136,7 @@ class _Activation:
         self.bias.step(mean * len(flat), rate)
         flat -= self.normal * _column_means(flat * self.normal) + mean
         flat *= self.gain
-        return np.asarray(flat.reshape(gradient.shape))
+        return flat.reshape(gradient.shape)
 
 
 def _column_means(values: Floats) -> Floats:
