@@ -15,9 +15,9 @@ from neurocores.bnn.build import BnnBuild
 from neurocores.bnn.folding import folded
 from neurocores.bnn.layer import BnnLayer, Shape
 from neurocores.bnn.model import BnnModel
+from neurocores.classifier import CoreClassifier
 from neurocores.core import Records
 from neurocores.errors import InputError
-from neurocores.estimator import CoreClassifier
 from neurocores.fixed import Format, Ints, Reals
 from neurocores.images import image_sizes
 from neurocores.scaling import Scaling

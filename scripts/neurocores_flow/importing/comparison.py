@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from neurocores.classifier import CoreClassifier
 from neurocores.errors import InputError
-from neurocores.estimator import CoreClassifier
 from neurocores.fixed import Ints
 from neurocores_flow.data import Rows, rows_for
 from neurocores_flow.data.cells import listed
