@@ -74,7 +74,7 @@ module nc_bnn_array #(
 
   nc_delay #(
       .WIDTH (ROW_W + PASS_W),
-      .CYCLES(WEIGHT_STAGE - 5)
+      .CYCLES(WEIGHT_STAGE - 6)
   ) u_row (
       .clk,
       .clear (1'b0),

@@ -17,7 +17,7 @@ module nc_bnn_lane #(
 ) (
     input wire clk,
 
-    // At WEIGHT_STAGE - 2. Each half of the weights has its own RAM, a bus word wide.
+    // At WEIGHT_STAGE - 3. Each half of the weights has its own RAM, a bus word wide.
     input wire [nc_pkg::index_w(DEPTH)-1:0] address,
     input wire [                       1:0] write,
     input wire [                 PAIRS-1:0] wdata,
@@ -43,7 +43,7 @@ module nc_bnn_lane #(
     localparam int RAM = 2 * LANE + half;
     localparam logic [23:0] DIGITS = 24'('h303030 + RAM / 100 * 65536 + RAM / 10 % 10 * 256 + RAM % 10);
 
-    logic [PAIRS-1:0] word;
+    logic [PAIRS-1:0] word, word_q;
 
     nc_ram #(
         .WIDTH(PAIRS),
@@ -60,7 +60,11 @@ module nc_bnn_lane #(
         .read_data    (word)
     );
 
-    always_ff @(posedge clk) weights[half*PAIRS+:PAIRS] <= hide[half] ? '0 : word;
+    // A block RAM's output comes late, and the lane may lie far from it: each has its register.
+    always_ff @(posedge clk) begin
+      word_q <= word;
+      weights[half*PAIRS+:PAIRS] <= hide[half] ? '0 : word_q;
+    end
   end
 
   logic [COUNT_W-2:0] half_count;

@@ -36,7 +36,7 @@ package nc_bnn_pkg;
   localparam int PAUSE = 4;
 
   localparam int WRITE_CYCLES = 4;  // of a bus access
-  localparam int READ_CYCLES = 10;
+  localparam int READ_CYCLES = 11;
 
   // Stable for the cycles of the access, in the last of which a memory gives the word.
   typedef struct packed {
