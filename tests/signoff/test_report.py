@@ -15,6 +15,9 @@ from neurocores_flow.jobs.fingerprint import project_folders
 from neurocores_flow.signoff import catalogue, conditions
 from neurocores_flow.signoff.gate import Gate, GateResult, Row, Section
 from neurocores_flow.tools import Tool
+from neurocores_tb.catalogue import CORES
+
+ROWS = 2 * len(CORES)  # of a report: each core at the two gates of these tests
 
 TOOLS = ("icarus", "verilator", "ghdl", "yosys")
 
@@ -76,9 +79,9 @@ def project(tmp_path, monkeypatch):
 def test_parts_add_up_to_a_sign_off_and_none_is_checked_twice(project):
     assert project.run("lvq", "--gate", "two") == 0
     assert project.rows(True) == [("lvq", "two")]
-    assert (len(project.rows(None)), project.summary["signed_off"]) == (9, False)
+    assert (len(project.rows(None)), project.summary["signed_off"]) == (ROWS - 1, False)
     assert project.run() == 0
-    assert len(project.checked) == 9
+    assert len(project.checked) == ROWS - 1
     assert project.summary["signed_off"]
     assert "<strong>Signed off." in project.page
 
@@ -131,12 +134,12 @@ def test_an_edit_during_a_run_signs_nothing_off_then_or_later(project):
     assert ("resnn", "one") in project.rows(None)
     # What passed after the edit was judged by the code of before it.
     assert project.run() == 0
-    assert len(project.checked) == 10
+    assert len(project.checked) == ROWS
 
 
 def test_a_quick_run_signs_nothing_off(project):
     assert project.run("--quick") == 0
-    assert (len(project.rows(True)), project.summary["signed_off"]) == (10, False)
+    assert (len(project.rows(True)), project.summary["signed_off"]) == (ROWS, False)
 
 
 def test_a_shortfall_fails_the_run_and_is_shown_as_text(project):
@@ -152,7 +155,7 @@ def test_a_shortfall_fails_the_run_and_is_shown_as_text(project):
 def test_a_tool_that_fails_is_a_failed_gate_and_is_tried_again(project):
     project.outcomes["art1", "two"] = CheckError("Yosys failed")
     assert project.run() == 1
-    assert (project.rows(False), len(project.rows(True))) == ([("art1", "two")], 9)
+    assert (project.rows(False), len(project.rows(True))) == ([("art1", "two")], ROWS - 1)
     project.outcomes.clear()
     assert project.run() == 0
     assert project.checked == [("art1", "two")]
@@ -164,4 +167,4 @@ def test_the_docs_get_a_row_for_each_core_and_gate(project, tmp_path):
     page.write_text("<!-- measured signoff -->\n<!-- end -->\n")
     project.run("lvq", "--docs")
     assert "| `lvq` | two | pass | well |\n" in page.read_text()
-    assert page.read_text().count("not run") == 8
+    assert page.read_text().count("not run") == ROWS - 2
