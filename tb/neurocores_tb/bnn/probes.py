@@ -63,7 +63,7 @@ def _datapath(build: BnnBuild) -> list[Probe]:
         Probe("sample read", "sample_word", _STEP, "samples", delay=_SAMPLE_CYCLES),
         Probe("map read", "map_word", _STEP, "maps", delay=_OPERAND_CYCLES - 1),
         Probe("operand", "u_operands.operand_q", _STEP, "operands", delay=_OPERAND_CYCLES),
-        Probe("weight address", f"{_LANE}.address", _STEP, "array", delay=_WEIGHT_CYCLES - 2),
+        Probe("weight address", f"{_LANE}.address", _STEP, "array", delay=_WEIGHT_CYCLES - 3),
         Probe("lane's weights", f"{_LANE}.weights", _STEP, "lane", delay=_WEIGHT_CYCLES),
         Probe("equal pairs", "shared", _STEP, "count", delay=_COUNT_CYCLES - 2),
         Probe("half count", f"{_LANE}.half_count", _STEP, "lane", delay=_COUNT_CYCLES),
