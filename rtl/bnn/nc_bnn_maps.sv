@@ -32,7 +32,7 @@ module nc_bnn_maps #(
   localparam int PASSES = nc_pkg::ceil_div(BLOCK, LANES);
 
   logic [ADDR_W-1:0] read_address, write_address;
-  logic [BLOCK-1:0] read_word, arriving, joined_q, last_mask_q, write_word;
+  logic [BLOCK-1:0] read_word, read_word_q, arriving, joined_q, last_mask_q, write_word;
   logic [PASSES-1:0] pass_q;  // one-hot, with `fired`
   logic [PASS_W-1:0] ended_pass_q;
   logic [2:0] ends_word_q, ends_layer_q, last_block_q;
@@ -60,7 +60,7 @@ module nc_bnn_maps #(
     if (write) write_address <= write_address + 1'b1;
     if (start) write_address <= ADDR_W'(layer.target);
 
-    word <= read_word;
+    {word, read_word_q} <= {read_word_q, read_word};  // one register by the RAM, and one by its user
 
     if (rst) {ends_word_q, ends_layer_q, write, done} <= '0;
   end

@@ -25,7 +25,7 @@ package nc_bnn_pkg;
   localparam int ERRORS_W = 3;  // the low bits of a status byte
 
   // Pipeline stages, in cycles after the step.
-  localparam int MAP_STAGE = 8;  // the maps' read address; until then, bytes are gathered
+  localparam int MAP_STAGE = 7;  // the maps' read address; until then, bytes are gathered
   localparam int OPERAND_STAGE = 11;
   localparam int WEIGHT_STAGE = 13;  // the lanes have their weights and the operand
   localparam int COUNT_CYCLES = 5;
