@@ -78,15 +78,21 @@ module nc_art1_array #(
       .out   ({first, last, address})
   );
 
+  // The bits of a slice that hold the template. The mask reaches every lane, so it is registered.
+  logic mask_first, mask_last;
+  logic [BOTH_W-1:0] in_use;
+
+  wire [SLICE_W-1:0] plain_use = (mask_last ? tail : '1) & ~(SLICE_W'({LABEL_W{mask_first}}));
+  wire [SLICE_W-1:0] complement_use = complement ? plain_use : '0;
+
+  always_ff @(posedge clk) in_use <= BOTH_W'({complement_use, plain_use});
+
   if (READ_CYCLES > 1) begin : g_registered
-    always_ff @(posedge clk) sample <= pattern;
+    always_ff @(posedge clk) {sample, mask_first, mask_last} <= {pattern, step.first, step.last};
   end else begin : g_direct
-    assign sample = pattern;
+    assign {sample, mask_first, mask_last} = {pattern, step.first, step.last};
   end
 
-  wire [SLICE_W-1:0] plain_use = (last ? tail : '1) & ~(SLICE_W'({LABEL_W{first}}));
-  wire [SLICE_W-1:0] complement_use = complement ? plain_use : '0;
-  wire [BOTH_W-1:0] in_use = BOTH_W'({complement_use, plain_use});
   wire [BOTH_W-1:0] pattern_bits = BOTH_W'({~sample, sample}) & in_use;
 
   // Fast learning: a template keeps only the ones that it shares with the pattern.

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Single-pass search: finds the committed template with the greatest choice value among those that
 // pass vigilance. A comparator tree takes a group a cycle, in COMPARE_CYCLES a level. With more
-// than one group, a final comparator keeps the best so far, and the groups of one pass must arrive
-// at least COMPARE_CYCLES apart.
+// than one group, nc_art1_running keeps the best so far, in COMPARE_CYCLES more.
 `default_nettype none
 
 module nc_art1_choice #(
@@ -81,7 +80,6 @@ module nc_art1_choice #(
             .WIDTH   (ENTRY_W)
         ) u_compare (
             .clk,
-            .valid (1'b1),
             .low   (g_level[level-1].g_node[2*i].entry),
             .high  (g_level[level-1].g_node[2*i+1].entry),
             .winner(entry)
@@ -114,27 +112,24 @@ module nc_art1_choice #(
   logic [WEIGHT_W-1:0] best_weight;
   /* verilator lint_on UNUSEDSIGNAL */
 
-  wire [ENTRY_W+PLACE_W-1:0] candidate = {g_level[LEVELS].g_node[0].entry, place};
+  // The best of one group.
+  logic group_found;
+  logic [ONES_W+WEIGHT_W+LABEL_W-1:0] group_fields;
+  logic [LANE_W-1:0] group_lane;
 
+  wire [ENTRY_W+PLACE_W-1:0] candidate = {group_found, group_fields, group_lane, place};
+
+  assign {group_found, group_fields, group_lane} = g_level[LEVELS].g_node[0].entry;
   assign {valid, last, tag, place} = g_level[LEVELS].sideband;
 
   if (GROUPS > 1) begin : g_over_groups
-    logic mid_pass_q;
-
-    always_ff @(posedge clk) begin
-      if (valid) mid_pass_q <= !last;
-      if (rst) mid_pass_q <= 1'b0;
-    end
-
-    nc_art1_compare #(
+    nc_art1_running #(
         .ONES_W  (ONES_W),
         .WEIGHT_W(WEIGHT_W),
         .WIDTH   (ENTRY_W + PLACE_W)
-    ) u_compare (
-        .clk, .valid,
-        .low   ({mid_pass_q && best_found, winner[ENTRY_W+PLACE_W-2:0]}),
-        .high  (candidate),
-        .winner(winner)
+    ) u_running (
+        .clk, .rst, .valid, .last, .candidate,
+        .best(winner)
     );
 
     nc_delay #(
@@ -160,19 +155,6 @@ module nc_art1_choice #(
     nc_art1_pkg::MAX_COUNT_W'(best_category), nc_art1_pkg::MAX_INDEX_W'(best_lane),
     nc_art1_pkg::MAX_ADDR_W'(best_address)
   };
-
-`ifndef SYNTHESIS  // synthesis translate_off
-  /* verilator coverage_off */
-  logic [COMPARE_CYCLES-2:0] recent_q;  // bit n: a group that was not the last came n + 1 cycles ago
-
-  always @(posedge clk) begin
-    recent_q <= rst ? '0 : (COMPARE_CYCLES - 1)'({recent_q, group_valid && !group_last});
-    if (!rst && group_valid)
-      assert (recent_q == '0)
-      else $error("the groups of a pass are too close together");
-  end
-  /* verilator coverage_on */
-`endif  // synthesis translate_on
 
 endmodule
 

@@ -11,7 +11,6 @@ module nc_art1_compare #(
     parameter int WIDTH    = 16
 ) (
     input  wire              clk,
-    input  wire              valid,  // low: `winner` will keep its value
     input  wire  [WIDTH-1:0] low,
     input  wire  [WIDTH-1:0] high,
     output logic [WIDTH-1:0] winner
@@ -23,15 +22,14 @@ module nc_art1_compare #(
 
   logic [ONES_W+WEIGHT_W-1:0] for_low_q, for_high_q;
   logic [WIDTH-1:0] low_q, high_q;
-  logic valid_q;
 
   wire high_wins = high_q[ELIGIBLE] && (!low_q[ELIGIBLE] || for_high_q > for_low_q);
 
   always_ff @(posedge clk) begin
     for_low_q <= low[OVERLAP+:ONES_W] * high[WEIGHT+:WEIGHT_W];
     for_high_q <= high[OVERLAP+:ONES_W] * low[WEIGHT+:WEIGHT_W];
-    {valid_q, low_q, high_q} <= {valid, low, high};
-    if (valid_q) winner <= high_wins ? high_q : low_q;
+    {low_q, high_q} <= {low, high};
+    winner <= high_wins ? high_q : low_q;
   end
 
 endmodule

@@ -48,7 +48,7 @@ module nc_art1_control #(
 );
 
   localparam int FIELD_W = nc_art1_pkg::FIELD_W;
-  localparam int NEXT_W = nc_pkg::count_w(CATEGORIES + LANES);
+  localparam int REACH_W = nc_pkg::count_w(CATEGORIES + 2 * LANES);
   localparam int PENDING_W = nc_pkg::count_w(nc_art1_pkg::RESULTS);
 
   typedef enum logic [1:0] {
@@ -77,7 +77,8 @@ module nc_art1_control #(
       .address(free_address)
   );
 
-  // Decide what a training sample does with its best template.
+  // Decide what a training sample does with its best template. Comparing the labels takes most of
+  // the cycle, so only the state and two flags wait for it.
 
   logic tracking_q;  // a wrong label has raised the minimum overlap
   logic [ONES_W-1:0] raised_q;
@@ -90,26 +91,44 @@ module nc_art1_control #(
   wire again = decide && wrong_label && !perfect;
   wire refine = decide && best.found && !wrong_label;
   wire found_new = decide && novel && !full;
+  wire unchanged = decide && !again && !refine && !found_new;
 
-  // Steps
+  logic again_q, unchanged_q, no_room_q;
+
+  always_ff @(posedge clk) begin
+    {again_q, unchanged_q, no_room_q} <= {again, unchanged, decide && novel && full};
+    tracking_q <= again_q || (tracking_q && !decide);
+    if (decide) begin
+      raised_q    <= best_overlap + 1'b1;
+      update_new  <= !best.found;
+      update_lane <= best.found ? LANE_W'(best.lane) : free_lane;
+    end
+    if (rst) {again_q, unchanged_q, tracking_q} <= '0;
+  end
+
+  // Steps. Whether one ends its row, and its pass, is worked out a cycle ahead.
 
   logic [SLICE_INDEX_W-1:0] step_slice;
   logic [ADDR_W-1:0] step_address, step_group_address;
   logic [CATEGORY_W-1:0] step_category;
   logic [PENDING_W-1:0] pending_q;  // results that the queue must have room for
-  logic [NEXT_W-1:0] next_category_q;  // step_category + LANES, registered for timing
-  logic pause_q;  // rows of one slice would bring groups to the final comparator too fast
+  logic [REACH_W-1:0] reach_q;  // the categories up to the end of the next group
+  logic last_slice_q, first_group_q, last_group_q;
 
-  wire bad = request.status != nc_pkg::STATUS_GOOD;
-  wire step_search = state_q == SEARCH && request_valid && !pause_q && !pending_q[PENDING_W-1];
+  wire step_search = state_q == SEARCH && request_valid && !pending_q[PENDING_W-1];
   wire step_learn = state_q == LEARN;
   wire step_first = SLICES == 1 || step_slice == '0;
-  wire step_last = SLICES == 1 || step_slice == last_slice;
-  wire step_last_group = GROUPS == 1 || bad || next_category_q >= NEXT_W'(committed);
+  wire step_last = SLICES == 1 || last_slice_q;
+  wire step_last_group = GROUPS == 1 || request.bad || last_group_q;
   wire [ONES_W-1:0] step_min_overlap = tracking_q ? raised_q : ONES_W'(request.min_overlap);
+  wire stepping = step_search || step_learn;
   wire group_over = step_search && step_last;
   wire pass_over = group_over && step_last_group;
-  wire unchanged = decide && !again && !refine && !found_new;
+  wire [SLICE_INDEX_W-1:0] next_slice = step_last ? '0 : step_slice + 1'b1;
+
+  // A search may start in the cycle after a commit, and must count that category.
+  wire one_group = commit ? REACH_W'(committed) < REACH_W'(LANES)
+                          : REACH_W'(committed) <= REACH_W'(LANES);
 
   assign step = {
     step_search, step_learn, step_first, step_last, step_last_group,
@@ -118,43 +137,37 @@ module nc_art1_control #(
     nc_art1_pkg::MAX_COUNT_W'(step_category), nc_art1_pkg::MAX_COUNT_W'(step_min_overlap)
   };
 
-  logic unchanged_q;
-
   assign request_done = (pass_over && !request.train) || (step_learn && step_last) || unchanged_q;
   assign commit = update_done && update_new;
 
   always_ff @(posedge clk) begin
-    unchanged_q <= unchanged;
-    pause_q <= group_over && step_first && !step_last_group;
-
-    if (step_search || step_learn) begin
-      step_slice   <= step_last ? '0 : step_slice + 1'b1;
+    last_slice_q <= stepping ? next_slice == last_slice : step_slice == last_slice;
+    if (stepping) begin
+      step_slice   <= next_slice;
       step_address <= step_last ? '0 : step_address + 1'b1;
     end
+
+    if (pass_over || first_group_q) last_group_q <= one_group;
+    if (group_over) first_group_q <= step_last_group;
     if (pass_over) begin
       step_category      <= '0;
       step_group_address <= '0;
+      reach_q            <= REACH_W'(2 * LANES);
     end else if (group_over) begin
-      step_category      <= CATEGORY_W'(next_category_q);
+      step_category      <= step_category + CATEGORY_W'(LANES);
       step_group_address <= step_group_address + ADDR_W'(SLICES);
       step_address       <= step_group_address + ADDR_W'(SLICES);
+      reach_q            <= reach_q + REACH_W'(LANES);
+      last_group_q       <= reach_q >= REACH_W'(committed);
     end
 
-    if (pass_over || rst) next_category_q <= NEXT_W'(LANES);
-    else if (group_over) next_category_q <= next_category_q + NEXT_W'(LANES);
-
-    if (decide) begin
-      tracking_q  <= again;
-      raised_q    <= best_overlap + 1'b1;
-      update_new  <= !best.found;
-      update_lane <= best.found ? LANE_W'(best.lane) : free_lane;
-    end
-    if (refine || found_new) step_address <= best.found ? ADDR_W'(best.address) : free_address;
+    if (decide) step_address <= best.found ? ADDR_W'(best.address) : free_address;
+    if (again_q || unchanged_q) step_address <= '0;
 
     case (state_q)
       SEARCH: if (pass_over && request.train) state_q <= AWAIT_BEST;
       AWAIT_BEST: begin
-        if (again || unchanged_q) state_q <= SEARCH;
+        if (again_q || unchanged_q) state_q <= SEARCH;
         if (refine || found_new) state_q <= LEARN;
       end
       LEARN: if (step_last) state_q <= AWAIT_WRITE;
@@ -166,12 +179,12 @@ module nc_art1_control #(
 
     if (rst) begin
       state_q <= SEARCH;
-      {step_slice, step_address, step_category, step_group_address} <= '0;
-      {unchanged_q, pause_q, tracking_q, pending_q} <= '0;
+      {step_slice, step_address, step_category, step_group_address, pending_q} <= '0;
+      {first_group_q, reach_q} <= {1'b1, REACH_W'(2 * LANES)};
     end
   end
 
-  // The result. A training sample's result waits here until the row is written.
+  // The result. A training sample's is corrected after the decision, and waits for its row.
 
   logic [STATUS_W-1:0] status_q;
   logic [nc_art1_pkg::OUTCOME_W-1:0] outcome_q;
@@ -181,24 +194,23 @@ module nc_art1_control #(
   assign result = {overlap_q, label_q, category_q, outcome_q, status_q};
 
   always_ff @(posedge clk) begin
-    result_valid <= !rst && ((best_valid && !best.train) || unchanged || update_done);
-    if (best_valid) begin
-      status_q <= best.status;
-      if (best.status != nc_pkg::STATUS_GOOD) begin
-        {outcome_q, category_q, label_q, overlap_q} <= '0;
-      end else if (best.found && !(best.train && wrong_label)) begin
-        outcome_q <= nc_art1_pkg::OUTCOME_MATCHED;
-        {category_q, label_q} <= {FIELD_W'(best.category), best.label};
-        overlap_q <= FIELD_W'(best_overlap);
-      end else if (found_new) begin
-        outcome_q <= nc_art1_pkg::OUTCOME_NEW;
-        {category_q, label_q} <= {FIELD_W'(committed), request.label};
-        overlap_q <= FIELD_W'(request_ones);
-      end else begin
-        outcome_q <= best.train && novel ? nc_art1_pkg::OUTCOME_FULL : nc_art1_pkg::OUTCOME_NONE;
-        {category_q, label_q} <= {nc_art1_pkg::NO_CATEGORY, nc_art1_pkg::NO_LABEL};
-        overlap_q <= '0;
-      end
+    result_valid <= !rst && ((best_valid && !best.train) || unchanged_q || update_done);
+    if (best_valid) status_q <= best.status;
+
+    if (best_valid && best.status != nc_pkg::STATUS_GOOD) begin
+      {outcome_q, category_q, label_q, overlap_q} <= '0;
+    end else if (best_valid && best.found) begin
+      outcome_q <= nc_art1_pkg::OUTCOME_MATCHED;
+      {category_q, label_q} <= {FIELD_W'(best.category), best.label};
+      overlap_q <= FIELD_W'(best_overlap);
+    end else if (step_learn && update_new) begin
+      outcome_q <= nc_art1_pkg::OUTCOME_NEW;
+      {category_q, label_q} <= {FIELD_W'(committed), request.label};
+      overlap_q <= FIELD_W'(request_ones);
+    end else if (best_valid || unchanged_q) begin
+      outcome_q <= no_room_q ? nc_art1_pkg::OUTCOME_FULL : nc_art1_pkg::OUTCOME_NONE;
+      {category_q, label_q} <= {nc_art1_pkg::NO_CATEGORY, nc_art1_pkg::NO_LABEL};
+      overlap_q <= '0;
     end
   end
 

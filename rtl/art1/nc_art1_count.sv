@@ -4,7 +4,7 @@
 
 module nc_art1_count #(
     parameter int WIDTH   = 64,  // a multiple of PART_W
-    parameter int CYCLES  = 2,   // 2 or 3, and at least count_cycles(WIDTH)
+    parameter int CYCLES  = 3,   // at least count_cycles(WIDTH)
     parameter int TOTAL_W = 7,
     parameter int START   = 0    // what the count starts from
 ) (
@@ -16,48 +16,54 @@ module nc_art1_count #(
 );
 
   localparam int PART_W = nc_art1_pkg::PART_W;
+  localparam int FAN_IN = nc_art1_pkg::FAN_IN;
   localparam int PARTS = WIDTH / PART_W;
   localparam int ONES_W = nc_pkg::count_w(PART_W);
-  localparam int PARTS_PER_TERM = CYCLES > 2 ? nc_art1_pkg::FAN_IN : 1;
-  localparam int TERMS = nc_pkg::ceil_div(PARTS, PARTS_PER_TERM);
-  localparam int TERM_W = nc_pkg::count_w(PART_W * PARTS_PER_TERM);
-
-  logic [PARTS*ONES_W-1:0] parts_q;
-  logic [TERMS*TERM_W-1:0] terms;
-  logic terms_valid, terms_first;
+  localparam int LEVELS = CYCLES - 1;  // of the tree, whose last sums are the terms of `total`
+  localparam int TERMS = nc_pkg::ceil_div(PARTS, FAN_IN ** (LEVELS - 1));
+  localparam int TERM_W = nc_pkg::count_w(PART_W * FAN_IN ** (LEVELS - 1));
 
   // Icarus miscounts a part-select, so $countones gets a whole variable.
   function automatic logic [ONES_W-1:0] ones(input logic [PART_W-1:0] part);
     ones = ONES_W'($countones(part));
   endfunction
 
-  always_ff @(posedge clk) begin
-    if (valid) begin
-      for (int i = 0; i < PARTS; i++) parts_q[i*ONES_W+:ONES_W] <= ones(bits[i*PART_W+:PART_W]);
-    end
-  end
+  for (genvar level = 0; level < LEVELS; level++) begin : g_level
+    localparam int SUMS = nc_pkg::ceil_div(PARTS, FAN_IN ** level);
+    localparam int SUM_W = nc_pkg::count_w(PART_W * FAN_IN ** level);
 
-  if (CYCLES > 2) begin : g_two_levels
-    function automatic logic [TERM_W-1:0] term(input logic [PARTS*ONES_W-1:0] parts, input int at);
-      term = '0;
-      for (int i = 0; i < PARTS; i++) begin
-        if (i / PARTS_PER_TERM == at) term = term + TERM_W'(parts[i*ONES_W+:ONES_W]);
+    logic [SUMS*SUM_W-1:0] sums_q;
+
+    if (level == 0) begin : g_parts
+      always_ff @(posedge clk) begin
+        if (valid) begin
+          for (int i = 0; i < SUMS; i++) sums_q[i*SUM_W+:SUM_W] <= ones(bits[i*PART_W+:PART_W]);
+        end
       end
-    endfunction
+    end else begin : g_sums
+      localparam int ADDENDS = nc_pkg::ceil_div(PARTS, FAN_IN ** (level - 1));
+      localparam int ADDEND_W = nc_pkg::count_w(PART_W * FAN_IN ** (level - 1));
 
-    for (genvar i = 0; i < TERMS; i++) begin : g_term
-      logic [TERM_W-1:0] term_q;
-      wire  [TERM_W-1:0] term_d = term(parts_q, i);
-      always_ff @(posedge clk) term_q <= term_d;
-      assign terms[i*TERM_W+:TERM_W] = term_q;
+      function automatic logic [SUMS*SUM_W-1:0] sums(input logic [ADDENDS*ADDEND_W-1:0] addends);
+        sums = '0;
+        for (int i = 0; i < ADDENDS; i++) begin
+          sums[(i/FAN_IN)*SUM_W+:SUM_W] =
+              sums[(i/FAN_IN)*SUM_W+:SUM_W] + SUM_W'(addends[i*ADDEND_W+:ADDEND_W]);
+        end
+      endfunction
+
+      wire [SUMS*SUM_W-1:0] sums_d = sums(g_level[level-1].sums_q);
+
+      always_ff @(posedge clk) sums_q <= sums_d;
     end
-  end else begin : g_direct
-    assign terms = parts_q;
   end
+
+  wire [TERMS*TERM_W-1:0] terms = g_level[LEVELS-1].sums_q;
+  logic terms_valid, terms_first;
 
   nc_delay #(
       .WIDTH (2),
-      .CYCLES(CYCLES - 1)
+      .CYCLES(LEVELS)
   ) u_flags (
       .clk,
       .clear (1'b0),

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Receives samples, a slice a cycle, and buffers up to PATTERNS of them until their search is over.
 // It offers a search request for the oldest one, and a read port for its slices.
-// The request follows the sample's last slice by count_cycles(SLICE_W) + 5 cycles.
+// The request follows the sample's last slice by count_cycles(SLICE_W) + 6 cycles.
 `default_nettype none
 
 module nc_art1_input #(
@@ -105,15 +105,15 @@ module nc_art1_input #(
 
   // The request: the minimum overlap is vigilance times the number of ones, rounded up.
 
-  logic [ONES_W-1:0] ones_q, out_ones_q, min_overlap_q;
+  logic [ONES_W-1:0] ones_q, product_ones_q, out_ones_q, min_overlap_q;
   logic [ONES_W+FRAC-1:0] product_q;  // UQ.16
   logic [STATUS_W-1:0] product_status, out_status_q;
   logic [LABEL_W-1:0] product_label, out_label_q;
-  logic product_valid, out_valid_q, train_q;
+  logic product_valid, out_valid_q, bad_q, train_q;
 
   nc_delay #(
       .WIDTH (1 + STATUS_W + LABEL_W),
-      .CYCLES(COUNT_CYCLES + 1)
+      .CYCLES(COUNT_CYCLES + 2)
   ) u_sideband (
       .clk,
       .clear (rst),
@@ -122,24 +122,24 @@ module nc_art1_input #(
       .out   ({product_valid, product_status, product_label})
   );
 
-  wire [ONES_W-1:0] ones = complement ? inputs : counted;
   wire [ONES_W-1:0] whole = product_q[FRAC+:ONES_W];
-  wire train = learning && product_status == nc_pkg::STATUS_GOOD
-      && !(supervised && product_label == nc_art1_pkg::NO_LABEL);
+  wire bad = product_status != nc_pkg::STATUS_GOOD;
+  wire train = learning && !bad && !(supervised && product_label == nc_art1_pkg::NO_LABEL);
 
   always_ff @(posedge clk) begin
-    ones_q <= ones;
-    product_q <= (ONES_W + FRAC)'(ones) * (ONES_W + FRAC)'(vigilance);
+    ones_q <= complement ? inputs : counted;
+    product_q <= (ONES_W + FRAC)'(ones_q) * (ONES_W + FRAC)'(vigilance);
+    product_ones_q <= ones_q;
 
     // A template that shares nothing with the pattern never resonates, but may predict.
     min_overlap_q <= (supervised && !train) ? '0
              : whole + ONES_W'(product_q[FRAC-1:0] != '0 || whole == '0);
-    {out_status_q, train_q, out_label_q} <= {product_status, train, product_label};
-    out_ones_q <= ones_q;
+    {out_status_q, bad_q, train_q, out_label_q} <= {product_status, bad, train, product_label};
+    out_ones_q <= product_ones_q;
     out_valid_q <= product_valid && !rst;
   end
 
-  logic [STATUS_W+LABEL_W:0] request_tag;  // its status, `train` and label
+  logic [STATUS_W+LABEL_W+1:0] request_tag;  // its status, `bad`, `train` and label
   logic [ONES_W-1:0] request_ones, request_min_overlap;
 
   assign request = {
@@ -149,12 +149,12 @@ module nc_art1_input #(
   };
 
   nc_queue #(
-      .WIDTH(STATUS_W + 1 + LABEL_W + 2 * ONES_W),
+      .WIDTH(STATUS_W + 2 + LABEL_W + 2 * ONES_W),
       .DEPTH(PATTERNS)
   ) u_requests (
       .clk, .rst,
       .in_valid (out_valid_q),
-      .in_data  ({out_status_q, train_q, out_label_q, out_ones_q, min_overlap_q}),
+      .in_data  ({out_status_q, bad_q, train_q, out_label_q, out_ones_q, min_overlap_q}),
       .out_valid(request_valid),
       .out_ready(request_done),
       .out_data ({request_tag, request_ones, request_min_overlap})

@@ -32,8 +32,8 @@ package nc_art1_pkg;
   localparam int PATTERNS = 16;  // samples that can wait for their search
   localparam int RESULTS = 32;  // more than the longest search pipeline holds
 
-  localparam int PART_W = 16;  // nc_art1_count counts this many bits in its first cycle,
-  localparam int FAN_IN = 8;  // and adds this many sums in each later one
+  localparam int PART_W = 8;  // nc_art1_count counts this many bits in its first cycle,
+  localparam int FAN_IN = 4;  // and adds this many sums in each later one
   localparam int COMPARE_CYCLES = 2;
 
   localparam int MAX_COUNT_W = 11;  // ones of a pattern, or categories
@@ -45,6 +45,7 @@ package nc_art1_pkg;
   // The numbers in these structs are as wide as the largest build needs. Each reader narrows them.
   typedef struct packed {
     logic [7:0] status;
+    logic bad;  // the status is not STATUS_GOOD
     logic train;  // the sample may change a template
     logic [LABEL_W-1:0] label;
     logic [MAX_COUNT_W-1:0] ones;  // of the pattern, with its complement
@@ -79,7 +80,7 @@ package nc_art1_pkg;
   endfunction
 
   function automatic int count_cycles(input int width);
-    count_cycles = width > PART_W * FAN_IN ? 3 : 2;
+    count_cycles = 1 + nc_pkg::ceil_div($clog2(width / PART_W), $clog2(FAN_IN));
   endfunction
 
 endpackage

@@ -8,8 +8,9 @@ from neurocores.art1.model import RESULT
 from neurocores.art1.search import Search
 
 COMPARE_CYCLES = 2
-_QUICK_COUNT_BITS = 128  # more than these take a third cycle to count
-_FIXED_LATENCY = 18  # the shell, the gearboxes, the intake and the result queue
+_PART_BITS = 8  # a count takes this many bits in its first cycle,
+_FAN_IN = 4  # and adds this many sums in each later one
+_FIXED_LATENCY = 17  # the shell, the gearboxes, the intake without its count, and the result queue
 
 
 def _read_cycles(build: Art1Build) -> int:
@@ -18,7 +19,7 @@ def _read_cycles(build: Art1Build) -> int:
 
 def count_cycles(bits: int) -> int:
     """Return the cycles that the core takes to count the ones among this many bits."""
-    return 2 if bits <= _QUICK_COUNT_BITS else 3
+    return 1 if bits <= _PART_BITS else 1 + count_cycles(pieces(bits, _FAN_IN))
 
 
 def search_latency(build: Art1Build) -> int:
@@ -37,13 +38,15 @@ def stream_cycles(build: Art1Build, inputs: int) -> int:
 def sample_cycles(build: Art1Build, inputs: int, search: Search) -> int:
     """Return the maximum cycles that one sample adds to a run."""
     slices, groups = row_pieces(inputs, build.slice_w), pieces(len(search.sizes), build.lanes)
-    cycles = (groups - 1) * max(slices, COMPARE_CYCLES) + slices
+    cycles = groups * slices
     if search.update:
-        cycles = search.passes * (cycles + search_latency(build))
+        restarts = search.passes - 1  # a cycle each
+        cycles = search.passes * (cycles + search_latency(build)) + restarts
         cycles += slices + _read_cycles(build) if search.writes else 1
     return max(cycles, stream_cycles(build, inputs))
 
 
 def latency(build: Art1Build) -> int:
     """Return the maximum cycles that a run takes on top of those of its samples."""
-    return _FIXED_LATENCY + search_latency(build) + 2 * stream_cycles(build, build.inputs)
+    pipeline = _FIXED_LATENCY + count_cycles(build.slice_w) + search_latency(build)
+    return pipeline + 2 * stream_cycles(build, build.inputs)

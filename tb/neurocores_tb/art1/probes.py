@@ -91,14 +91,17 @@ def _search(build: Art1Build) -> list[Probe]:
 
 def _choice(build: Art1Build) -> list[Probe]:
     last_compare = COMPARE_CYCLES if build.groups > 1 else 0
+    last_block = "running" if build.groups > 1 else "compare"
     block = [
         Probe("free lanes", "free", "group_valid", "choice", lanes=build.lanes),
         Probe("eligible", "g_level[0].g_node[0].g_lane.eligible", "group_valid", "choice"),
+        Probe("group found", "group_found", "valid", "compare"),
+        Probe("group lane", "group_lane", "valid", "compare"),
         Probe("best valid", "best_valid", "valid", "choice", delay=last_compare),
         Probe("cause of best", "valid", "best_valid", "choice", delay=-last_compare),
-        Probe("found", "best_found", "best_valid", "compare"),
-        Probe("best lane", "best_lane", "best_valid", "compare"),
-        Probe("best overlap", "best_overlap", "best_valid", "compare"),
+        Probe("found", "best_found", "best_valid", last_block),
+        Probe("best lane", "best_lane", "best_valid", last_block),
+        Probe("best overlap", "best_overlap", "best_valid", last_block),
         Probe("best category", "best_category", "best_valid", "choice"),
     ]
     return [each.under("u_choice") for each in block]
@@ -244,7 +247,17 @@ class _Sample:
             )
         eligible = first < model.committed and search.overlaps[first] >= needed
         self._note(f"pass {number}, category {first}", {"eligible": eligible})
-        self._note(f"pass {number}, group {group}", {"cause of group": 1, "best valid": last_group})
+        members = slice(first, first + self.build.lanes)
+        lane = int(choose(search.overlaps[members], search.sizes[members], needed))
+        self._note(
+            f"pass {number}, group {group}",
+            {
+                "cause of group": 1,
+                "group found": lane != NO_CATEGORY,
+                "group lane": lane if lane != NO_CATEGORY else None,
+                "best valid": last_group,
+            },
+        )
 
     def _lane_0(self, category: int, at: int) -> None:
         model, shared, bits = self.model, None, None

@@ -48,7 +48,11 @@ def _in_floats(model: Art1Model) -> Predict:
     return predict
 
 
-_TARGETS = {1: [], 4: [], 10: [Target(CYCLES, "at most", 1), Target(LEARNING, "at most", 16)]}
+_TARGETS = {
+    1: [Target(CYCLES, "at most", 12)],
+    4: [Target(CYCLES, "at most", 3)],
+    10: [Target(CYCLES, "at most", 1), Target(LEARNING, "at most", 16)],
+}
 _BUILD = Art1Build(inputs=45, categories=10, complement=0, lanes=1, data_w=32, slice_w=32)
 _SMALL = Small(core="art1", build=_BUILD, part=HX8K)
 BENCHMARK = Benchmark(rows_by_lanes("art1", "45 x 10", art1_glyphs, _TARGETS), [_SMALL])
