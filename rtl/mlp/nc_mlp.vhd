@@ -85,8 +85,8 @@ architecture rtl of nc_mlp is
   signal request  : access_t;
   signal rdata    : std_logic_vector(WEIGHT_W - 1 downto 0);
 
-  signal length    : unsigned(count_w(MAX_LENGTH) - 1 downto 0);
-  signal lengths   : unsigned((1 + TARGETS) * length'length - 1 downto 0);
+  signal length_q  : unsigned(count_w(MAX_LENGTH) - 1 downto 0);
+  signal lengths   : unsigned((1 + TARGETS) * length_q'length - 1 downto 0);
   signal in_valid  : std_logic;
   signal in_ready  : std_logic;
   signal in_data   : std_logic_vector(FIELD_W - 1 downto 0);
@@ -100,24 +100,29 @@ architecture rtl of nc_mlp is
 
 begin
 
-  length <= resize(settings.inputs, length'length) + 1; -- with the label
+  p_length : process (clk) is
+  begin
+    if rising_edge(clk) then
+      length_q <= resize(settings.inputs, length_q'length) + 1; -- with the label
+    end if;
+  end process p_length;
 
   g_lengths : if TARGETS = 1 generate
-    signal even_length_q : unsigned(length'range); -- of a sample whose label is even
+    signal even_length_q : unsigned(length_q'range); -- of a sample whose label is even
   begin
-    lengths <= even_length_q & length;
+    lengths <= even_length_q & length_q;
 
-    p_length : process (clk) is
+    p_even_length : process (clk) is
     begin
       if rising_edge(clk) then
-        even_length_q <= length + resize(settings.last_output, length'length) + 1
+        even_length_q <= length_q + resize(settings.last_output, length_q'length) + 1
                          when settings.targets = '1' and settings.fits = '1' else
-                         length;
+                         length_q;
       end if;
-    end process p_length;
+    end process p_even_length;
 
   else generate
-    lengths <= length;
+    lengths <= length_q;
   end generate g_lengths;
 
   u_shell : entity work.nc_shell

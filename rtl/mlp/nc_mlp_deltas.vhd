@@ -28,6 +28,7 @@ entity nc_mlp_deltas is
     settings     : in    settings_t;
     sample_label : in    label_t;
 
+    coming_neuron : in    neuron_t; -- output_neuron, two cycles ahead
     output_valid  : in    std_logic;
     output_neuron : in    neuron_t;
     output_value  : in    signed(VALUE_INT + VALUE_FRAC - 1 downto 0);
@@ -60,6 +61,7 @@ architecture rtl of nc_mlp_deltas is
 
   type addresses_t is array (DELTA_AT downto ERROR_AT) of address_t;
 
+  signal labelled_q : std_logic_vector(1 downto 0); -- the label names this output; 1 is with its value
   signal valid_at   : std_logic_vector(DELTA_AT downto ERROR_AT);
   signal address_at : addresses_t;
   signal slope_q    : slope_t;
@@ -82,10 +84,10 @@ begin
       valid_at                              <= valid_at(SLOPED_AT downto ERROR_AT) & (output_valid or total_error);
       address_at(DELTA_AT downto SLOPED_AT) <= address_at(SLOPED_AT downto ERROR_AT);
 
+      labelled_q <= labelled_q(0) & to_logic(unsigned(sample_label) = coming_neuron);
       if (output_valid = '1') then
         target               := resize(output_target, target'length) when settings.targets = '1' else
-                                to_signed(2 ** VALUE_FRAC, target'length)
-                                when unsigned(sample_label) = output_neuron else
+                                to_signed(2 ** VALUE_FRAC, target'length) when labelled_q(1) = '1' else
                                 to_signed(-2 ** VALUE_FRAC, target'length);
         difference           := resize(target - output_value, difference'length);
         error_q              <= saturate(shift_left(difference, WEIGHT_FRAC - VALUE_FRAC), WEIGHT_W);

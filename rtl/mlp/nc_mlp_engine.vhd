@@ -76,7 +76,7 @@ architecture rtl of nc_mlp_engine is
   signal op_at            : ops_t;
   signal address          : address_t;
   signal address_at       : addresses_t;
-  signal source           : column_t; -- the feature or neuron that the op's column weighs
+  signal source           : column_t;
   signal hidden_layer     : layer_t;
   signal hidden_value     : value_t;
   signal hidden_slope     : slope_t;
@@ -117,7 +117,6 @@ architecture rtl of nc_mlp_engine is
 
 begin
 
-  source         <= op.column - 1;
   hidden_layer   <= op.layer - 1;
   operands_valid <= op_at(OPERANDS).forward or op_at(OPERANDS).backward or op_at(OPERANDS).update;
   adding         <= op_at(MULTIPLIED).forward or op_at(MULTIPLIED).backward;
@@ -219,6 +218,7 @@ begin
       outputs_done  => outputs_done,
       op            => op,
       address       => address,
+      source        => source,
       result_due    => result_due,
       result_status => result_status,
       result_sent   => result_sent
@@ -337,6 +337,7 @@ begin
       clk              => clk,
       settings         => settings,
       sample_label     => held_label,
+      coming_neuron    => coming_neuron,
       output_valid     => output_valid,
       output_neuron    => output_neuron,
       output_value     => output_value,

@@ -28,6 +28,7 @@ entity nc_mlp_neurons is
     picks   : out   std_logic_vector(SIZES.lanes - 1 downto 0);
     total   : in    signed(TOTAL_W - 1 downto 0);
 
+    -- A hidden value counts as done in the cycle in which it is written.
     layers_done  : out   layer_t;
     neurons_done : out   neuron_t; -- of the next layer
     outputs_done : out   std_logic;
@@ -58,6 +59,7 @@ architecture rtl of nc_mlp_neurons is
   constant TOTAL_AT : positive := total_latency(SIZES);
   constant Z_AT     : positive := TOTAL_AT + 1;
   constant VALUE_AT : positive := Z_AT + 3;
+  constant DONE_AT  : positive := VALUE_AT - 1;
 
   type tag_t is record
     valid     : std_logic;
@@ -123,11 +125,13 @@ begin
       end if;
 
       outputs_done <= output_valid and tag_at(VALUE_AT).last;
-      if (write = '1' and tag_at(VALUE_AT).last = '0') then
-        neurons_done <= resize(output_neuron(NEURON_W - 1 downto 0) + 1, neuron_t'length);
-      elsif (write = '1') then
-        neurons_done <= (others => '0');
-        layers_done  <= layers_done + 1;
+      if (tag_at(DONE_AT).valid = '1' and tag_at(DONE_AT).is_output = '0') then
+        if (tag_at(DONE_AT).last = '0') then
+          neurons_done <= resize(tag_at(DONE_AT).neuron(NEURON_W - 1 downto 0) + 1, neuron_t'length);
+        else
+          neurons_done <= (others => '0');
+          layers_done  <= layers_done + 1;
+        end if;
       end if;
       if (outputs_done = '1' or rst = '1') then
         layers_done  <= (others => '0');

@@ -29,13 +29,14 @@ entity nc_mlp_sequencer is
     held_status : in    status_t;
     discard     : out   std_logic;
 
-    -- How far the values of the forward pass have come.
+    -- How far the values of the forward pass have come, a cycle before they can be read.
     layers_done  : in    layer_t;
     neurons_done : in    neuron_t;  -- of the next layer
     outputs_done : in    std_logic; -- a pulse
 
     op      : out   op_t;
     address : out   unsigned(address_w(SIZES) - 1 downto 0);
+    source  : out   column_t; -- the feature or neuron that the op's column weighs; any for the bias
 
     result_due    : out   std_logic; -- a pulse
     result_status : out   status_t;  -- stable until result_sent
@@ -66,7 +67,7 @@ architecture rtl of nc_mlp_sequencer is
 
   signal layer_q        : layer_t;
   signal last_neuron_q  : neuron_t;
-  signal last_column_q  : count_t;
+  signal last_source_q  : count_t;
   signal columns_q      : unsigned(address'range); -- words reserved for a neuron of this layer
   signal first_neuron_q : count_t;                 -- of the group
   signal remaining_q    : count_t;                 -- the layer's neurons after first_neuron_q
@@ -74,89 +75,123 @@ architecture rtl of nc_mlp_sequencer is
   signal start_q        : unsigned(address'range); -- of the group
   signal column_q       : count_t;
 
-  signal at_end      : std_logic;
-  signal input_ready : std_logic;
-  signal summing     : std_logic;
-  signal loading     : std_logic;
-  signal train       : boolean;
-  signal bad         : boolean;
+  -- Each comparison that steers the walk is made a cycle ahead, as it enables many registers.
+  signal at_end_q      : std_logic; -- this is a group's last column
+  signal waited_q      : std_logic; -- wait_q is zero
+  signal input_ready_q : std_logic; -- this column's value can be read
+
+  -- These lag the layer and the sample by a cycle. A group, and the idle state, last at least two.
+  signal next_layer_q : layer_t;
+  signal last_layer_q : std_logic;
+  signal train_q      : boolean;
+
+  signal stepping : std_logic; -- to the group's next column
+  signal closing  : std_logic; -- a group's sums
+  signal leaving  : std_logic; -- a group, for the next group or layer
+  signal loading  : std_logic;
+  signal bad      : boolean;
 
 begin
 
-  at_end      <= to_logic(column_q = last_column_q);
-  input_ready <= to_logic(layers_done >= layer_q or neurons_done >= column_q);
+  stepping <= not at_end_q and input_ready_q and
+              to_logic(state_q = forward or state_q = backward or state_q = update);
   -- A group may end when the sums of the one before have left the lanes, and the last result too.
-  summing <= to_logic(state_q = forward) and input_ready and (not at_end or (to_logic(wait_q = 0) and not pending_q));
+  closing <= to_logic(state_q = forward) and at_end_q and input_ready_q and waited_q and not pending_q;
+  leaving <= closing or (to_logic(state_q = update) and at_end_q);
   loading <= to_logic(not at_most(wait_q, LOAD_WAIT - 1));
-  train   <= settings.learning = '1' and held_label /= NO_LABEL and (settings.targets and held_label(0)) = '0';
   bad     <= settings.fits = '0' or held_status /= STATUS_GOOD;
 
   op <=
   (
-    forward     => summing,
+    forward     => closing or (to_logic(state_q = forward) and stepping),
     backward    => to_logic(state_q = backward and column_q /= 0),
     update      => to_logic(state_q = update),
     load_delta  => to_logic(state_q = load_delta) and loading,
     load_stride => to_logic(state_q = load_stride) and loading,
     blank       => to_logic(column_q > last_neuron_q),
     first       => to_logic(column_q = 0),
-    last        => at_end,
+    last        => at_end_q,
     first_group => to_logic(first_neuron_q = 0),
     last_group  => last_group_q,
     layer       => layer_q,
     column      => resize(column_q, column_t'length)
   );
 
-  p_walk : process (clk) is
+  p_ahead : process (clk) is
+  begin
+    if rising_edge(clk) then
+      if (stepping = '1') then
+        at_end_q <= to_logic(column_q = last_source_q);
+      elsif (closing = '1' or state_q /= forward) then
+        at_end_q <= '0';
+      end if;
 
-    -- Whichever state enters a layer, one copy of load_layer serves it.
-    variable entering : boolean;
-    variable entered  : layer_t;
+      -- The next column is the bias, which needs no value; or the one after this; or this one again.
+      input_ready_q <= to_logic(closing = '1' or state_q /= forward or layers_done >= layer_q or
+                                neurons_done > column_q or (neurons_done = column_q and input_ready_q = '0'));
+
+      -- An update starts in the layer where the forward pass ends.
+      next_layer_q <= (others => '0') when state_q = idle else
+                      layer_q - 1 when state_q /= forward else
+                      layer_q + 1 when layer_q /= settings.last_layer else
+                      layer_q;
+      last_layer_q <= to_logic(layer_q = settings.last_layer);
+      train_q      <= settings.learning = '1' and held_label /= NO_LABEL and (settings.targets and held_label(0)) = '0';
+    end if;
+  end process p_ahead;
+
+  p_group : process (clk) is
 
     procedure enter_layer (
-      layer : layer_t
+      layer : natural
     ) is
     begin
-      entering := true;
-      entered  := layer;
+      last_neuron_q <= settings.last_neurons(layer);
+      remaining_q   <= resize(settings.last_neurons(layer), count_t'length);
+      last_group_q  <= to_logic(at_most(settings.last_neurons(layer), LANES - 1));
+      columns_q     <= resize(to_unsigned(columns(SIZES, layer), BUS_W), address'length);
+      start_q       <= to_unsigned(layer_start(SIZES, layer), address'length);
+      address       <= to_unsigned(layer_start(SIZES, layer), address'length);
     end procedure enter_layer;
 
-    procedure load_layer (
-      layer : layer_t
+  begin
+    if rising_edge(clk) then
+      if (state_q = idle or leaving = '1') then
+        if (state_q = idle or last_group_q = '1') then
+          layer_q        <= next_layer_q;
+          first_neuron_q <= (others => '0');
+          last_source_q  <= resize(settings.inputs, count_t'length) - 1;
+          enter_layer(0);
+          for layer in 1 to SIZES.layers - 1 loop
+            if (next_layer_q = layer) then
+              last_source_q <= resize(settings.last_neurons(layer - 1), count_t'length);
+              enter_layer(layer);
+            end if;
+          end loop;
+        else
+          first_neuron_q <= first_neuron_q + LANES;
+          last_group_q   <= to_logic(at_most(remaining_q, 2 * LANES - 1));
+          remaining_q    <= remaining_q - LANES;
+          start_q        <= start_q + columns_q;
+          address        <= start_q + columns_q;
+        end if;
+      elsif (stepping = '1') then
+        address <= address + 1;
+      elsif (state_q /= forward) then
+        address <= start_q;
+      end if;
+    end if;
+  end process p_group;
+
+  p_walk : process (clk) is
+
+    procedure start_waiting (
+      cycles : natural
     ) is
     begin
-      layer_q        <= layer;
-      first_neuron_q <= (others => '0');
-      last_column_q  <= resize(settings.inputs, count_t'length);
-      for each in 0 to SIZES.layers - 1 loop
-        if (layer = each) then
-          last_neuron_q <= settings.last_neurons(each);
-          remaining_q   <= resize(settings.last_neurons(each), count_t'length);
-          last_group_q  <= to_logic(at_most(settings.last_neurons(each), LANES - 1));
-          columns_q     <= resize(to_unsigned(columns(SIZES, each), BUS_W), address'length);
-          start_q       <= to_unsigned(layer_start(SIZES, each), address'length);
-          address       <= to_unsigned(layer_start(SIZES, each), address'length);
-        end if;
-        if (each + 1 < SIZES.layers and layer = each + 1) then
-          last_column_q <= resize(settings.last_neurons(each), count_t'length) + 1;
-        end if;
-      end loop;
-    end procedure load_layer;
-
-    procedure next_group is
-    begin
-      first_neuron_q <= first_neuron_q + LANES;
-      last_group_q   <= to_logic(at_most(remaining_q, 2 * LANES - 1));
-      remaining_q    <= remaining_q - LANES;
-      start_q        <= start_q + columns_q;
-      address        <= start_q + columns_q;
-    end procedure next_group;
-
-    procedure next_column is
-    begin
-      column_q <= column_q + 1;
-      address  <= address + 1;
-    end procedure next_column;
+      wait_q   <= to_unsigned(cycles, wait_q'length);
+      waited_q <= to_logic(cycles = 0);
+    end procedure start_waiting;
 
     -- The first layer passes no error back.
 
@@ -164,33 +199,36 @@ begin
       first_neuron : count_t
     ) is
     begin
-      state_q <= load_stride when layer_q = 0 else load_delta;
+      state_q  <= load_stride when layer_q = 0 else load_delta;
       column_q <= first_neuron;
-      wait_q   <= to_unsigned(LANES + LOAD_WAIT - 1, wait_q'length);
+      start_waiting(LANES + LOAD_WAIT - 1);
     end procedure start_group;
 
     procedure start_settling is
     begin
       state_q <= settle;
-      wait_q  <= to_unsigned(SETTLE_CYCLES, wait_q'length);
+      start_waiting(SETTLE_CYCLES);
     end procedure start_settling;
 
   begin
     if rising_edge(clk) then
-      entering   := false;
-      entered    := layer_q;
       discard    <= '0';
       result_due <= outputs_done and to_logic(state_q /= await);
-      if (wait_q /= 0) then
+      waited_q   <= to_logic(at_most(wait_q, 1));
+      if (waited_q = '0') then
         wait_q <= wait_q - 1;
       end if;
       if (result_sent = '1') then
         pending_q <= '0';
       end if;
+      if (stepping = '1') then
+        column_q <= column_q + 1;
+        source   <= resize(column_q, source'length);
+      end if;
 
       if (state_q = idle) then
-        enter_layer(to_unsigned(0, layer_t'length));
         column_q <= (others => '0');
+        source   <= (others => '0');
         if (held = '1' and discard = '0' and not bad) then
           state_q <= forward;
         elsif (held = '1' and discard = '0' and pending_q = '0') then
@@ -200,67 +238,53 @@ begin
           result_status <= held_status when settings.fits = '1' else STATUS_NO_MODEL;
         end if;
       elsif (state_q = forward) then
-        if (summing = '1' and at_end = '0') then
-          next_column;
-        elsif (summing = '1') then
+        if (closing = '1') then
           column_q <= (others => '0');
-          wait_q   <= to_unsigned(LANES - 1, wait_q'length);
-          if (last_group_q = '0') then
-            next_group;
-          elsif (layer_q /= settings.last_layer) then
-            enter_layer(layer_q + 1);
-          else
+          start_waiting(LANES - 1);
+          if (last_group_q = '1' and last_layer_q = '1') then
             pending_q     <= '1';
             result_status <= STATUS_GOOD;
-            discard       <= to_logic(not train);
-            state_q       <= await when train else idle;
+            discard       <= to_logic(not train_q);
+            state_q       <= await when train_q else idle;
           end if;
         end if;
       elsif (state_q = await) then
-        enter_layer(layer_q);
         finishing_q <= '0';
         if (outputs_done = '1') then
           start_settling;
         end if;
       elsif (state_q = settle) then
-        if (wait_q = 0 and finishing_q = '1') then
+        if (waited_q = '1' and finishing_q = '1') then
           discard    <= '1';
           result_due <= '1';
           state_q    <= idle;
-        elsif (wait_q = 0) then
+        elsif (waited_q = '1') then
           start_group(first_neuron_q);
         end if;
       elsif (state_q = load_delta or state_q = load_stride) then
         column_q <= column_q + 1;
-        address  <= start_q;
-        if (wait_q = 0) then
+        if (waited_q = '1') then
           column_q <= (others => '0');
           state_q  <= backward when state_q = load_delta else update;
         end if;
-      elsif (at_end = '0') then
-        next_column;
-      elsif (state_q = backward) then
-        start_group(first_neuron_q);
-        state_q <= load_stride;
-      elsif (last_group_q = '0') then
-        next_group;
-        start_group(first_neuron_q + LANES);
-      else
-        enter_layer(layer_q - 1);
-        finishing_q <= to_logic(layer_q = 0);
-        start_settling;
-      end if;
-
-      if (entering) then
-        load_layer(entered);
+      elsif (at_end_q = '1') then
+        if (state_q = backward) then
+          start_group(first_neuron_q);
+          state_q <= load_stride;
+        elsif (last_group_q = '0') then
+          start_group(first_neuron_q + LANES);
+        else
+          finishing_q <= to_logic(layer_q = 0);
+          start_settling;
+        end if;
       end if;
 
       if (rst = '1') then
         state_q    <= idle;
         pending_q  <= '0';
-        wait_q     <= (others => '0');
         discard    <= '0';
         result_due <= '0';
+        start_waiting(0);
       end if;
     end if;
   end process p_walk;
