@@ -100,7 +100,7 @@ module nc_art1_array #(
   wire [BOTH_W-1:0] set_bits = access_write ? {PLANES * WORDS{access_wdata}}
                              : update_new ? pattern_bits | BOTH_W'(sample) : '0;
 
-  wire read = step.search || step.learn || access_read;
+  // The RAMs read in every cycle: an enable would have to reach every bit of every lane.
   wire [ADDR_W-1:0] read_address = DEPTH == 1 ? '0 : access_read ? access_address : step_address;
   wire [ADDR_W-1:0] write_address = DEPTH == 1 ? '0 : access_write ? access_address : address;
 
@@ -130,7 +130,7 @@ module nc_art1_array #(
         .LANE   (i),
         .INIT   (INIT)
     ) u_lane (
-        .clk, .read, .read_address, .slice, .measure, .first, .in_use, .pattern_bits,
+        .clk, .read_address, .slice, .measure, .first, .in_use, .pattern_bits,
         .write_address, .keep, .set_bits,
         .write  (loaded ? access_word : {PLANES * WORDS{updated}}),
         .overlap(overlaps[i*ONES_W+:ONES_W]),
@@ -149,6 +149,9 @@ module nc_art1_array #(
   logic [LANE_W:0] update_q;
 
   always @(posedge clk) begin
+    if (!rst && (step.search || step.learn || access_read) && (learn || access_write))
+      assert (read_address !== write_address)
+      else $error("a colliding read is used");
     if (!rst && learn) begin
       update_q <= {update_lane, update_new};
       if (!first)

@@ -50,6 +50,7 @@ module nc_art1_control #(
   localparam int FIELD_W = nc_art1_pkg::FIELD_W;
   localparam int REACH_W = nc_pkg::count_w(CATEGORIES + 2 * LANES);
   localparam int PENDING_W = nc_pkg::count_w(nc_art1_pkg::RESULTS);
+  localparam int PENDING_LAG = 2;  // more requests may end before one has stopped the search
 
   typedef enum logic [1:0] {
     SEARCH,
@@ -113,9 +114,10 @@ module nc_art1_control #(
   logic [CATEGORY_W-1:0] step_category;
   logic [PENDING_W-1:0] pending_q;  // results that the queue must have room for
   logic [REACH_W-1:0] reach_q;  // the categories up to the end of the next group
-  logic last_slice_q, first_group_q, last_group_q;
+  logic searching_q;  // the state is SEARCH, and the queue has room
+  logic last_slice_q, first_group_q, last_group_q, trained_q, done_q, sent_q;
 
-  wire step_search = state_q == SEARCH && request_valid && !pending_q[PENDING_W-1];
+  wire step_search = searching_q && request_valid;
   wire step_learn = state_q == LEARN;
   wire step_first = SLICES == 1 || step_slice == '0;
   wire step_last = SLICES == 1 || last_slice_q;
@@ -137,8 +139,11 @@ module nc_art1_control #(
     nc_art1_pkg::MAX_COUNT_W'(step_category), nc_art1_pkg::MAX_COUNT_W'(step_min_overlap)
   };
 
-  assign request_done = (pass_over && !request.train) || (step_learn && step_last) || unchanged_q;
+  assign request_done = (pass_over && !request.train) || trained_q;
   assign commit = update_done && update_new;
+
+  wire will_search = state_q == SEARCH ? !(pass_over && request.train)
+                                       : again_q || unchanged_q || update_done;
 
   always_ff @(posedge clk) begin
     last_slice_q <= stepping ? next_slice == last_slice : step_slice == last_slice;
@@ -164,21 +169,19 @@ module nc_art1_control #(
     if (decide) step_address <= best.found ? ADDR_W'(best.address) : free_address;
     if (again_q || unchanged_q) step_address <= '0;
 
-    case (state_q)
-      SEARCH: if (pass_over && request.train) state_q <= AWAIT_BEST;
-      AWAIT_BEST: begin
-        if (again_q || unchanged_q) state_q <= SEARCH;
-        if (refine || found_new) state_q <= LEARN;
-      end
-      LEARN: if (step_last) state_q <= AWAIT_WRITE;
-      AWAIT_WRITE: if (update_done) state_q <= SEARCH;
-    endcase
+    if (will_search) state_q <= SEARCH;
+    else if (state_q == SEARCH) state_q <= AWAIT_BEST;
+    else if (refine || found_new) state_q <= LEARN;
+    else if (step_learn && step_last) state_q <= AWAIT_WRITE;
 
-    pending_q <= request_done ? pending_q + PENDING_W'(!result_sent)
-                              : pending_q - PENDING_W'(result_sent);
+    searching_q <= will_search && pending_q < PENDING_W'(nc_art1_pkg::RESULTS - PENDING_LAG);
+    trained_q <= unchanged || (step_learn && step_last);
+    {done_q, sent_q} <= {request_done, result_sent};
+    if (done_q != sent_q) pending_q <= pending_q + (done_q ? PENDING_W'(1) : '1);
 
     if (rst) begin
       state_q <= SEARCH;
+      {searching_q, trained_q, done_q, sent_q} <= '0;
       {step_slice, step_address, step_category, step_group_address, pending_q} <= '0;
       {first_group_q, reach_q} <= {1'b1, REACH_W'(2 * LANES)};
     end

@@ -53,7 +53,7 @@ module nc_art1_input #(
   logic [SLICE_W-1:0] slice_q;
   logic [STATUS_W-1:0] status_q;
   logic [LABEL_W-1:0] label_q;
-  logic valid_q, last_q, mid_sample_q;
+  logic valid_q, last_q, mid_sample_q, dropped_q;
 
   wire taken = in_valid && in_ready;
   wire first = SLICES == 1 || index_q == '0;
@@ -72,8 +72,9 @@ module nc_art1_input #(
     end
     if (valid_q && last_q) newest_q <= newest_q + 1'b1;
     if (request_done) oldest_q <= oldest_q + 1'b1;
-    if ((taken && in_last) != request_done) held_q <= request_done ? held_q - 1'b1 : held_q + 1'b1;
-    if (rst) {valid_q, mid_sample_q, newest_q, oldest_q, held_q} <= '0;
+    dropped_q <= request_done;
+    if ((taken && in_last) != dropped_q) held_q <= dropped_q ? held_q - 1'b1 : held_q + 1'b1;
+    if (rst) {valid_q, mid_sample_q, dropped_q, newest_q, oldest_q, held_q} <= '0;
   end
 
   nc_ram #(
@@ -106,6 +107,7 @@ module nc_art1_input #(
   // The request: the minimum overlap is vigilance times the number of ones, rounded up.
 
   logic [ONES_W-1:0] ones_q, product_ones_q, out_ones_q, min_overlap_q;
+  logic [FRAC:0] vigilance_q;  // a copy that can be placed beside the multiplier
   logic [ONES_W+FRAC-1:0] product_q;  // UQ.16
   logic [STATUS_W-1:0] product_status, out_status_q;
   logic [LABEL_W-1:0] product_label, out_label_q;
@@ -128,7 +130,8 @@ module nc_art1_input #(
 
   always_ff @(posedge clk) begin
     ones_q <= complement ? inputs : counted;
-    product_q <= (ONES_W + FRAC)'(ones_q) * (ONES_W + FRAC)'(vigilance);
+    vigilance_q <= vigilance;
+    product_q <= (ONES_W + FRAC)'(ones_q) * (ONES_W + FRAC)'(vigilance_q);
     product_ones_q <= ones_q;
 
     // A template that shares nothing with the pattern never resonates, but may predict.

@@ -20,7 +20,6 @@ module nc_art1_lane #(
 ) (
     input wire clk,
 
-    input wire              read,
     input wire [ADDR_W-1:0] read_address,
 
     // These come with the slice that was read.
@@ -48,7 +47,7 @@ module nc_art1_lane #(
       .INIT   (INIT),
       .NAME   ("template")
   ) u_template (
-      .clk, .read, .read_address, .write_address,
+      .clk, .read_address, .write_address,
       .slice   (slice[0+:SLICE_W]),
       .write   (write[0+:WORDS]),
       .keep    (keep[0+:SLICE_W]),
@@ -63,7 +62,7 @@ module nc_art1_lane #(
         .INIT   (INIT),
         .NAME   ("complement")
     ) u_complement (
-        .clk, .read, .read_address, .write_address,
+        .clk, .read_address, .write_address,
         .slice   (slice[SLICE_W+:SLICE_W]),
         .write   (write[WORDS+:WORDS]),
         .keep    (keep[SLICE_W+:SLICE_W]),

@@ -14,7 +14,6 @@ module nc_art1_plane #(
     localparam int ADDR_W = nc_pkg::index_w(DEPTH)
 ) (
     input  wire                clk,
-    input  wire                read,
     input  wire  [ ADDR_W-1:0] read_address,
     output logic [SLICE_W-1:0] slice,
     input  wire  [  WORDS-1:0] write,
@@ -44,7 +43,8 @@ module nc_art1_plane #(
         .write        (write[i]),
         .write_address,
         .write_data   (changed[i*BUS_W+:BUS_W]),
-        .read, .read_address,
+        .read         (1'b1),
+        .read_address,
         .read_data    (stored[i*BUS_W+:BUS_W])
     );
   end
@@ -54,16 +54,6 @@ module nc_art1_plane #(
   end else begin : g_direct
     assign slice = stored;
   end
-
-`ifndef SYNTHESIS  // synthesis translate_off
-  /* verilator coverage_off */
-  always @(posedge clk) begin
-    if (read && write != '0)
-      assert (read_address !== write_address)
-      else $error("a colliding read is used");
-  end
-  /* verilator coverage_on */
-`endif  // synthesis translate_on
 
 endmodule
 

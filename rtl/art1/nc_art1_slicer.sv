@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// Packs the shell's chunks of a sample into slices, a chunk a cycle. Latency 1.
+// Packs the shell's chunks of a sample into slices, a chunk a cycle. Latency 1, or 2 if a slice is
+// several chunks. `chunk_ready` is a register, so the engine's stalls do not ripple through the shell.
 //
 // A sample need not fill its last slice, so its length is checked in chunks, the largest size that
 // divides both a beat and a slice. That makes the right number of beats the same for any SLICE_W.
@@ -45,22 +46,43 @@ module nc_art1_slicer #(
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
-  nc_gearbox #(
-      .IN_BYTES (CHUNK_W / 8),
-      .OUT_BYTES(SLICE_W / 8)
-  ) u_slices (
+  logic held_valid, held_ready, held_last;
+  logic [CHUNK_W-1:0] held_data;
+  logic [nc_pkg::STATUS_W-1:0] held_status;
+
+  nc_skid #(
+      .WIDTH(nc_pkg::STATUS_W + 1 + CHUNK_W)
+  ) u_chunks (
       .clk, .rst,
       .in_valid (chunk_valid),
       .in_ready (chunk_ready),
-      .in_data  (chunk_data),
-      .in_last  (chunk_last),
-      .out_valid(in_valid),
-      .out_ready(in_ready),
-      .out_data (in_data),
-      .out_last (in_last)
+      .in_data  ({chunk_status, chunk_last, chunk_data}),
+      .out_valid(held_valid),
+      .out_ready(held_ready),
+      .out_data ({held_status, held_last, held_data})
   );
 
-  always_ff @(posedge clk) if (chunk_valid && chunk_ready) in_status <= chunk_status;
+  if (CHUNK_W < SLICE_W) begin : g_packed
+    nc_gearbox #(
+        .IN_BYTES (CHUNK_W / 8),
+        .OUT_BYTES(SLICE_W / 8)
+    ) u_slices (
+        .clk, .rst,
+        .in_valid (held_valid),
+        .in_ready (held_ready),
+        .in_data  (held_data),
+        .in_last  (held_last),
+        .out_valid(in_valid),
+        .out_ready(in_ready),
+        .out_data (in_data),
+        .out_last (in_last)
+    );
+
+    always_ff @(posedge clk) if (held_valid && held_ready) in_status <= held_status;
+  end else begin : g_whole
+    assign {in_valid, in_status, in_last, in_data} = {held_valid, held_status, held_last, held_data};
+    assign held_ready = in_ready;
+  end
 
 endmodule
 

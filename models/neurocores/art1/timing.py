@@ -10,7 +10,7 @@ from neurocores.art1.search import Search
 COMPARE_CYCLES = 2
 _PART_BITS = 8  # a count takes this many bits in its first cycle,
 _FAN_IN = 4  # and adds this many sums in each later one
-_FIXED_LATENCY = 17  # the shell, the gearboxes, the intake without its count, and the result queue
+_FIXED_LATENCY = 18  # the shell, the gearboxes, the intake without its count, and the result queue
 
 
 def _read_cycles(build: Art1Build) -> int:

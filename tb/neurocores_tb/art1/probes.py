@@ -75,7 +75,7 @@ def _search(build: Art1Build) -> list[Probe]:
         Probe("request done", "request_done", step, "control"),
         Probe("min overlap", "u_control.step_min_overlap", step, "control"),
         Probe("pattern", "pattern", step, "input", delay=1),
-        Probe("read address", "u_array.read_address", f"{step} & u_array.read", "array"),
+        Probe("read address", "u_array.read_address", step, "array"),
         Probe("bits in use", "u_array.in_use", measure, "array"),
         Probe("coded pattern", "u_array.pattern_bits", measure, "array"),
         Probe("template", f"{lane}.u_template.slice", measure, "plane", lanes=build.slice_w // 8),
