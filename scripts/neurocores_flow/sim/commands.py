@@ -38,6 +38,9 @@ _VERILATOR_ARGS = (
     "-Werror-USERERROR",
     "-Werror-USERFATAL",
 )
+# The run-time library polls every watched signal several times a cycle, through small functions
+# that its default, -Os, does not inline.
+_VERILATOR_OPTIMISATION = ("OPT_FAST=-O1", "OPT_GLOBAL=-O2")
 
 
 @dataclass(frozen=True)
@@ -151,7 +154,7 @@ def _verilator(request: Request, folder: Path, sources: list[Path]) -> dict[str,
             *request.variant.compile_args,
             os.fspath(folder / _EXPOSED),
         ],
-        "make_args": [f"-j{os.cpu_count()}", "OPT_FAST=-O1"],
+        "make_args": [f"-j{os.cpu_count()}", *_VERILATOR_OPTIMISATION],
         "plus_args": [_VERILATOR_GO_ON, *trace],
     }
 

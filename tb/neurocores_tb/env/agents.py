@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The agents that drive the two streams, on cocotbext-axi."""
+"""The agents that drive the two streams."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
-from typing import Any
 
 from cocotb.triggers import RisingEdge
-from cocotbext.axi import AxiStreamSink, AxiStreamSource
+from cocotbext.axi import AxiStreamSink
 from pyuvm import (
     ConfigDB,
     uvm_agent,
@@ -21,6 +20,7 @@ from pyuvm import (
 from neurocores_tb.env.job import current_job
 from neurocores_tb.env.monitor import StreamMonitor
 from neurocores_tb.env.ports import Frame, Port, known
+from neurocores_tb.env.source import StreamSource
 
 
 class FrameItem(uvm_sequence_item):
@@ -46,44 +46,12 @@ class FrameSequence(uvm_sequence):
             await self.finish_item(item)
 
 
-class _Source(AxiStreamSource):
-    _init_x = False  # a `Port` is written as an integer
-
-
-class _Tapped:
-    """Stands for a signal of one bit, and passes each value that is written through a function."""
-
-    def __init__(self, signal: Any, change: Callable[[int], int]) -> None:
-        self._signal, self._change = signal, change
-
-    def __len__(self) -> int:
-        return 1
-
-    def setimmediatevalue(self, level: int) -> None:
-        self.value = level
-
-    @property
-    def value(self) -> Any:
-        return self._signal.value
-
-    @value.setter
-    def value(self, level: int) -> None:
-        self._signal.value = self._change(level)
-
-
 class FrameDriver(uvm_driver):
     """Queues each item at once, so that frames follow each other with no gap."""
 
     def build_phase(self) -> None:
         self.port: Port = self.cdb_get("port")
-        port = self.port
-        # A design must ignore the data and `last` while `valid` is low, so both are then random.
-        self._noise, self._idle = Random(current_job().seed), True
-        bus = port.axis_bus()
-        bus.tvalid = _Tapped(port.valid, self._note_valid)
-        if port.last is not None:
-            bus.tlast = _Tapped(port.last, self._scramble_last)
-        self.source = _Source(bus, port.clock, port.reset, port.reset_level, byte_lanes=1)
+        self.source = StreamSource(self.port, Random(current_job().seed))
         self.queued = uvm_analysis_port("queued", self)
 
     async def run_phase(self) -> None:
@@ -95,16 +63,7 @@ class FrameDriver(uvm_driver):
     async def drive(self, frame: Frame) -> None:
         """Queue one frame. A subclass may change the frame, or wait, before it calls this."""
         self.queued.write(frame)
-        self.source.send_nowait([self.port.join(beat) for beat in frame])
-
-    def _note_valid(self, level: int) -> int:
-        self._idle = not level
-        if self._idle:
-            self.port.value = self._noise.getrandbits(len(self.port))
-        return level
-
-    def _scramble_last(self, level: int) -> int:
-        return self._noise.getrandbits(1) if self._idle else level
+        self.source.send([self.port.join(beat) for beat in frame])
 
 
 class _StreamAgent(uvm_agent):
@@ -127,17 +86,11 @@ class SourceAgent(_StreamAgent):
 
     def connect_phase(self) -> None:
         self.driver.seq_item_port.connect(self.sequencer.seq_item_export)
-
-    async def run_phase(self) -> None:
-        source, edge = self.driver.source, RisingEdge(self.port.clock)
-        while True:
-            await source.active_event.wait()
-            source.pause = self.random.random() < self.stall
-            await edge
+        self.driver.source.stalls = lambda: self.random.random() < self.stall
 
 
 class SinkAgent(_StreamAgent):
-    """Drives `ready` of the output stream, and holds its monitor."""
+    """Drives `ready` of the output stream through cocotbext-axi, and holds its monitor."""
 
     def build_phase(self) -> None:
         super().build_phase()

@@ -2,9 +2,10 @@
 """Watches one stream: holds it to the handshake rules, and publishes its frames."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cocotb
-from cocotb.triggers import RisingEdge
+from cocotb.triggers import Event, RisingEdge
 from pyuvm import uvm_analysis_port, uvm_monitor
 
 from neurocores_tb.env.checks import fail
@@ -28,25 +29,33 @@ class Transfer:
 
 
 class StreamMonitor(uvm_monitor):
-    """Publishes each frame on `transfers`. It sleeps while `valid` is low, to wake no Python."""
+    """Publishes each frame on `transfers`.
+
+    To wake no Python it sleeps while `valid` is low, and while a beat waits and no signal of the
+    stream changes. It samples every edge at which a check could come out differently.
+    """
 
     def build_phase(self) -> None:
         self.port: Port = self.cdb_get("port")
         self.transfers = uvm_analysis_port("transfers", self)
         self.last_beat = 0  # its cycle
         self.frames = 0
+        self._asleep, self._changed = Event(), Event()
         self.forget()
 
     def forget(self) -> None:
         """Drop a frame that is part done and a beat that is waiting, as a reset does."""
         self.beats: list[Beat] = []
         self._offered: tuple[Beat, bool] | None = None
-        self._start = self._waits = 0
+        self._start = self._waits = self._offered_in = 0
 
     async def watch(self) -> None:
         """Sample the stream for ever. The environment starts this after the first reset."""
         for signal in (self.port.valid, self.port.ready):
             cocotb.start_soon(self._stay_known(signal))
+        for signal in (self.port.reset, self.port.last, *self.port.fields):
+            if signal is not None:
+                cocotb.start_soon(self._wake_on(signal))
         edge, offer = RisingEdge(self.port.clock), RisingEdge(self.port.valid)
         while True:
             await edge
@@ -54,6 +63,8 @@ class StreamMonitor(uvm_monitor):
                 self.forget()
             elif known(self.port.valid):
                 self._sample()
+                if self._offered:
+                    await self._any_change()
             elif self._offered:
                 fail(f"{self.port.valid._name} fell before its beat was taken")
             else:
@@ -64,11 +75,13 @@ class StreamMonitor(uvm_monitor):
         if self._offered not in (None, (beat, last)):
             fail(f"the beat on {self.port.name}* changed from {self._offered} while it waited")
         if not known(self.port.ready):
-            self._offered = beat, last
-            self._waits += 1
+            if not self._offered:
+                self._offered, self._offered_in = (beat, last), now()
             return
-        self._offered = None
         self.last_beat = now()
+        if self._offered:
+            self._waits += self.last_beat - self._offered_in
+        self._offered = None
         if not self.beats:
             self._start = self.last_beat
         self.beats.append(beat)
@@ -85,8 +98,25 @@ class StreamMonitor(uvm_monitor):
             )
             self.transfers.write(transfer)
 
-    @staticmethod
-    async def _stay_known(signal: cocotb.handle.LogicObject) -> None:
+    async def _any_change(self) -> None:
+        self._changed.clear()
+        self._asleep.set()
+        await self._changed.wait()
+
+    def _wake(self) -> None:
+        if self._asleep.is_set():
+            self._asleep.clear()
+            self._changed.set()
+
+    async def _wake_on(self, signal: Any) -> None:
+        """End each sleep if the signal changes. cocotb's `First` would cost a task each time."""
+        while True:
+            await self._asleep.wait()
+            await signal.value_change
+            self._wake()
+
+    async def _stay_known(self, signal: cocotb.handle.LogicObject) -> None:
         while True:
             known(signal)
             await signal.value_change
+            self._wake()

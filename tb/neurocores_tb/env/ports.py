@@ -50,11 +50,11 @@ def as_frame(values: ArrayLike) -> Frame:
 
 def known(signal: Any, stage: str | None = None) -> int:
     """Return a signal's bits as an unsigned integer. An X or a Z fails the test."""
-    bits = str(signal.value)
     try:
-        return int(bits, 2)
+        # The simulator's own text: `signal.value` takes several times as long to wrap it.
+        return int(signal._handle.get_signal_val_binstr(), 2)
     except ValueError:
-        fail(f"X or Z on {signal._name}: {bits}", stage=stage)
+        fail(f"X or Z on {signal._name}: {signal.value}", stage=stage)
 
 
 def find_port(dut: Any, name: str) -> Any:
@@ -80,12 +80,12 @@ class Port:
         self.reset_level = clocking.reset_level
         self.valid, self.ready = signal(stream.valid), signal(stream.ready)
         self.last = signal(stream.last) if stream.last else None
-        self._signals = [signal(field) for field in stream.fields]
-        self._widths = [len(signal) for signal in self._signals]
+        self.fields = [signal(field) for field in stream.fields]
+        self._widths = [len(signal) for signal in self.fields]
         self._signed = [field in stream.signed for field in stream.fields]
 
     def beat(self) -> Beat:
-        words = (known(each, self.stage) for each in self._signals)
+        words = (known(each, self.stage) for each in self.fields)
         fields = zip(words, self._widths, self._signed, strict=True)
         return tuple(
             bits - (1 << width) if signed and bits >> (width - 1) else bits
@@ -107,7 +107,7 @@ class Port:
 
     @value.setter
     def value(self, word: int) -> None:
-        for signal, width in zip(self._signals, self._widths, strict=True):
+        for signal, width in zip(self.fields, self._widths, strict=True):
             signal.value = word & ((1 << width) - 1)
             word >>= width
 
