@@ -39,7 +39,9 @@ module nc_art1_choice #(
 
   localparam int COMPARE_CYCLES = nc_art1_pkg::COMPARE_CYCLES;
   localparam int LEVELS = $clog2(LANES);
-  localparam int ENTRY_W = 1 + ONES_W + WEIGHT_W + LABEL_W + LANE_W;
+  localparam int SCORE_W = 1 + ONES_W + WEIGHT_W;
+  localparam int PAYLOAD_W = LABEL_W + LANE_W;
+  localparam int ENTRY_W = SCORE_W + PAYLOAD_W;
   localparam int PLACE_W = CATEGORY_W + ADDR_W;
   localparam int SIDEBAND_W = 2 + TAG_W + PLACE_W;
 
@@ -65,24 +67,37 @@ module nc_art1_choice #(
     end
 
     for (genvar i = 0; (i << level) < LANES; i++) begin : g_node
-      logic [ENTRY_W-1:0] entry;
+      logic [  SCORE_W-1:0] score;
+      logic [PAYLOAD_W-1:0] payload;  // a cycle behind the score, except at the root
 
       if (level == 0) begin : g_lane
+        logic [LABEL_W-1:0] label;
+
         wire [ONES_W-1:0] overlap = overlaps[i*ONES_W+:ONES_W];
         wire eligible = !free[i] && overlap >= group_min_overlap;
-        assign entry = {
-          eligible, overlap, weights[i*WEIGHT_W+:WEIGHT_W], labels[i*LABEL_W+:LABEL_W], LANE_W'(i)
-        };
+
+        if (LEVELS > 0) begin : g_late
+          always_ff @(posedge clk) label <= labels[i*LABEL_W+:LABEL_W];
+        end else begin : g_root
+          assign label = labels;
+        end
+
+        assign score   = {eligible, overlap, weights[i*WEIGHT_W+:WEIGHT_W]};
+        assign payload = {label, LANE_W'(i)};
       end else if (((2 * i + 1) << (level - 1)) < LANES) begin : g_compare
         nc_art1_compare #(
-            .ONES_W  (ONES_W),
-            .WEIGHT_W(WEIGHT_W),
-            .WIDTH   (ENTRY_W)
+            .ONES_W   (ONES_W),
+            .WEIGHT_W (WEIGHT_W),
+            .PAYLOAD_W(PAYLOAD_W),
+            .LATE     (level < LEVELS ? 1 : 0)
         ) u_compare (
             .clk,
-            .low   (g_level[level-1].g_node[2*i].entry),
-            .high  (g_level[level-1].g_node[2*i+1].entry),
-            .winner(entry)
+            .low           (g_level[level-1].g_node[2*i].score),
+            .high          (g_level[level-1].g_node[2*i+1].score),
+            .low_payload   (g_level[level-1].g_node[2*i].payload),
+            .high_payload  (g_level[level-1].g_node[2*i+1].payload),
+            .winner        (score),
+            .winner_payload(payload)
         );
       end else begin : g_unpaired
         nc_delay #(
@@ -92,8 +107,8 @@ module nc_art1_choice #(
             .clk,
             .clear (1'b0),
             .enable(1'b1),
-            .in    (g_level[level-1].g_node[2*i].entry),
-            .out   (entry)
+            .in    ({g_level[level-1].g_node[2*i].score, g_level[level-1].g_node[2*i].payload}),
+            .out   ({score, payload})
         );
       end
     end
@@ -119,7 +134,9 @@ module nc_art1_choice #(
 
   wire [ENTRY_W+PLACE_W-1:0] candidate = {group_found, group_fields, group_lane, place};
 
-  assign {group_found, group_fields, group_lane} = g_level[LEVELS].g_node[0].entry;
+  assign {group_found, group_fields, group_lane} = {
+    g_level[LEVELS].g_node[0].score, g_level[LEVELS].g_node[0].payload
+  };
   assign {valid, last, tag, place} = g_level[LEVELS].sideband;
 
   if (GROUPS > 1) begin : g_over_groups

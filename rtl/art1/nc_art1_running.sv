@@ -33,10 +33,25 @@ module nc_art1_running #(
     wire [ONES_W-1:0] overlap = i == 0 ? best[OVERLAP+:ONES_W] : candidate_q[OVERLAP+:ONES_W];
     wire [WEIGHT_W-1:0] weight = i == 0 ? best[WEIGHT+:WEIGHT_W] : candidate_q[WEIGHT+:WEIGHT_W];
 
-    always_ff @(posedge clk) begin
-      for_rival_q <= overlap * candidate[WEIGHT+:WEIGHT_W];
-      for_candidate_q <= candidate[OVERLAP+:ONES_W] * weight;
-    end
+    nc_art1_product #(
+        .ONES_W  (ONES_W),
+        .WEIGHT_W(WEIGHT_W)
+    ) u_for_rival (
+        .clk,
+        .overlap(overlap),
+        .weight (candidate[WEIGHT+:WEIGHT_W]),
+        .product(for_rival_q)
+    );
+
+    nc_art1_product #(
+        .ONES_W  (ONES_W),
+        .WEIGHT_W(WEIGHT_W)
+    ) u_for_candidate (
+        .clk,
+        .overlap(candidate[OVERLAP+:ONES_W]),
+        .weight (weight),
+        .product(for_candidate_q)
+    );
 
     assign greater[i] = for_candidate_q > for_rival_q;
   end
