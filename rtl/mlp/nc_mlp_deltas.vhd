@@ -29,6 +29,7 @@ entity nc_mlp_deltas is
     sample_label : in    label_t;
 
     coming_neuron : in    neuron_t; -- output_neuron, two cycles ahead
+
     output_valid  : in    std_logic;
     output_neuron : in    neuron_t;
     output_value  : in    signed(VALUE_INT + VALUE_FRAC - 1 downto 0);
@@ -66,7 +67,7 @@ architecture rtl of nc_mlp_deltas is
   signal address_at : addresses_t;
   signal slope_q    : slope_t;
   signal error_q    : signed(WEIGHT_W - 1 downto 0);
-  signal sloped_q   : signed(WEIGHT_W downto 0); -- in half LSBs
+  signal sloped_q   : signed(WEIGHT_W downto 0);    -- in half LSBs
   signal delta_q    : std_logic_vector(WEIGHT_W - 1 downto 0);
 
   signal load_address : address_t;

@@ -81,7 +81,9 @@ architecture rtl of nc_mlp_engine is
   signal hidden_value     : value_t;
   signal hidden_slope     : slope_t;
   signal slope_at         : slopes_t;
-  signal fetched_value_q  : value_t;
+  signal fetched_input_q  : value_t; -- one of these two is zero
+  signal fetched_hidden_q : value_t;
+  signal fetched_value    : value_t;
   signal operands_valid   : std_logic;
   signal multiplied_delta : delta_t;
   signal deltas_q         : deltas_t;
@@ -91,7 +93,7 @@ architecture rtl of nc_mlp_engine is
   signal terms         : std_logic_vector(LANES * TERM_W - 1 downto 0);
   signal adding        : std_logic;
   signal sums_closing  : std_logic;
-  signal terms_closing : std_logic;
+  signal terms_closing : std_logic; -- a register, since it clears every lane's sum
   signal picking       : std_logic;
   signal picks         : std_logic_vector(LANES - 1 downto 0);
 
@@ -121,8 +123,11 @@ begin
   operands_valid <= op_at(OPERANDS).forward or op_at(OPERANDS).backward or op_at(OPERANDS).update;
   adding         <= op_at(MULTIPLIED).forward or op_at(MULTIPLIED).backward;
   sums_closing   <= op_at(MULTIPLIED).forward and op_at(MULTIPLIED).last;
-  terms_closing  <= sums_closing or op_at(MULTIPLIED).backward;
   result_sent    <= out_valid and out_ready and out_last;
+
+  -- The bias is the weight of a constant 1.
+  fetched_value <= fetched_input_q or fetched_hidden_q or
+                   (to_signed(2 ** VALUE_FRAC, VALUE_W) and (value_t'range => op_at(FETCHED).first));
 
   p_stages : process (clk) is
   begin
@@ -131,10 +136,11 @@ begin
       address_at <= address_at(SUMMED - 1 downto 1) & address;
       slope_at   <= slope_at(SUMMED - 1 downto FETCHED) & hidden_slope;
 
-      -- The bias is the weight of a constant 1.
-      fetched_value_q <= to_signed(2 ** VALUE_FRAC, VALUE_W) when op_at(1).first = '1' else
-                         feature when op_at(1).layer = 0 else
-                         hidden_value;
+      terms_closing <= (op_at(OPERANDS).forward and op_at(OPERANDS).last) or op_at(OPERANDS).backward;
+
+      -- A block RAM's output leaves no time for a multiplexer, so each has a register of its own.
+      fetched_input_q  <= feature when op_at(1).first = '0' and op_at(1).layer = 0 else (others => '0');
+      fetched_hidden_q <= hidden_value when op_at(1).first = '0' and op_at(1).layer /= 0 else (others => '0');
 
       if (op_at(MULTIPLIED).load_delta = '1' or op_at(MULTIPLIED).load_stride = '1') then
         for lane in 1 to LANES - 1 loop
@@ -144,6 +150,7 @@ begin
       end if;
 
       if (rst = '1') then
+        terms_closing <= '0';
         for stage in op_at'range loop
           op_at(stage).forward  <= '0';
           op_at(stage).backward <= '0';
@@ -262,7 +269,7 @@ begin
         fetched_backward  => op_at(FETCHED).backward,
         fetched_update    => op_at(FETCHED).update,
         fetched_weight    => weight,
-        fetched_value     => fetched_value_q,
+        fetched_value     => fetched_value,
         fetched_delta     => deltas_q(lane),
         operands_valid    => operands_valid,
         multiplied_add    => adding,

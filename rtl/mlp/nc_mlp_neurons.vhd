@@ -99,6 +99,7 @@ begin
   );
 
   p_neurons : process (clk) is
+    variable lead : signed(VALUE_W downto 0);
   begin
     if rising_edge(clk) then
       picks    <= std_logic_vector(shift_left(unsigned(picks), 1));
@@ -118,7 +119,9 @@ begin
       end if;
 
       if (tag_at(Z_AT).valid = '1' and tag_at(Z_AT).is_output = '1') then
-        if (tag_at(Z_AT).neuron = 0 or z_q > best_q) then
+        -- A difference's sign is one carry chain. Synthesis adds a test for equality to `>`.
+        lead := resize(best_q, lead'length) - z_q;
+        if (tag_at(Z_AT).neuron = 0 or lead(lead'high) = '1') then
           best_q <= z_q;
           winner <= tag_at(Z_AT).neuron;
         end if;

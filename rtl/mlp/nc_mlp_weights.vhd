@@ -78,7 +78,6 @@ architecture rtl of nc_mlp_weights is
 
   signal bus_wdata       : std_logic_vector(weights'range); -- in every lane
   signal read_address    : unsigned(address'range);
-  signal ram_data        : std_logic_vector(weights'range);
   signal write_q         : std_logic_vector(LANES - 1 downto 0);
   signal write_address_q : unsigned(address'range);
   signal write_data_q    : std_logic_vector(weights'range);
@@ -110,7 +109,7 @@ begin
   g_lane : for lane in 0 to LANES - 1 generate
     bus_wdata((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W) <= bus_wdata_q;
 
-    u_ram : entity work.nc_ram_array
+    u_ram : entity work.nc_mlp_lane_ram
       generic map (
         WIDTH    => WEIGHT_W,
         CONTENTS => share(CONTENTS, 0, 0, lane)
@@ -120,9 +119,8 @@ begin
         write         => write_q(lane),
         write_address => write_address_q,
         write_data    => write_data_q((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W),
-        read          => '1',
         read_address  => read_address,
-        read_data     => ram_data((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W)
+        read_data     => weights((lane + 1) * WEIGHT_W - 1 downto lane * WEIGHT_W)
       );
 
   end generate g_lane;
@@ -133,8 +131,6 @@ begin
     variable chosen   : std_logic_vector(rdata'range);
   begin
     if rising_edge(clk) then
-      weights <= ram_data;
-
       bus_lane := row_lanes(0);
       start    := row_starts(0);
       for layer in 1 to SIZES.layers - 1 loop

@@ -97,6 +97,6 @@ def test_the_view_of_ghdl_has_records_ranges_and_the_names_of_states(copy):
 
 
 def test_an_update_that_is_left_out_is_not_laid_at_the_bus(copy):
-    copy.edit("nc_mlp_sequencer.vhd", "wait_q = 0 and finishing_q", "wait_q = 0 or finishing_q")
+    copy.edit("nc_mlp_sequencer.vhd", "'1' and finishing_q", "'1' or finishing_q")
     line = wrong_stage(diagnose(copy.simulate("nc_mlp", test="^EveryUpdate$"), view=False))
     assert re.fullmatch(r".* \(rtl/mlp/nc_mlp_sequencer.vhd\): sample 0, layer .* never came", line)

@@ -52,6 +52,12 @@ NC_MLP = CoreToplevel(
             large=True,
         ),
         Configuration(MlpBuild(inputs=64, hidden=32, outputs=10, layers=2, lanes=16), large=True),
+        # The weights fill two pages of a lane's RAM, and a little of a third.
+        Configuration(
+            MlpBuild(inputs=127, hidden=32, outputs=2, layers=2, lanes=1),
+            large=True,
+            test="^(Preloaded|Sizes)$",
+        ),
     ),
     bench=MlpBench,
     tests=(

@@ -17,12 +17,6 @@
   why: >-
     This is the lower bound of the settings, so for_words_q is now set for the shell's own addresses
     too. Those never raise bus_start, and the shell answers them itself.
-- key: 8564b96d52de
-  line: elsif (state_q = forward) then
-  change: $mux Y[0] inverted (towards u_engine.u_sequencer.remaining_q[0])
-  why: >-
-    remaining_q starts at 6 or less, and is only compared with 5, which its bit 0 cannot change.
-    One group later, 6 or 7 has become 2 to 5.
 - key: ebdccfe5ed3f
   line: so_far := so_far and value(i) = '0';
   change: $and Y[0] inverted (towards u_regs.layer_fits_q[2])
@@ -51,8 +45,3 @@
   why: >-
     A is taken when there is no error to store. The address goes on beside a low valid bit, and
     nothing is written.
-- key: 643f03b38088
-  line: elsif (state_q = settle) then
-  change: $mux Y[3] stuck at 0 (towards u_engine.u_sequencer.first_neuron_q[3])
-  why: >-
-    With 7 neurons on 3 lanes, a group starts at 0, 3 or 6.

@@ -63,7 +63,7 @@ def _forward(build: MlpBuild) -> list[Probe]:
         _probe("forward address", "sequencer", "address", _FORWARD),
         _probe("weights", "weights", "weights", _FORWARD, _FETCHED, frac=weight, lanes=lanes),
         _probe("input index", "sequencer", "source", _FORWARD),
-        _probe("inputs of a layer", "engine", "fetched_value_q", _FORWARD, _FETCHED, frac=value),
+        _probe("inputs of a layer", "engine", "fetched_value", _FORWARD, _FETCHED, frac=value),
         _probe("multiply", "engine", "operands_valid", _FORWARD, _OPERANDS),
         _probe("add", "engine", "adding", _FORWARD, _MULTIPLIED),
         _probe("close sum", "engine", "terms_closing", _FORWARD, _MULTIPLIED),
