@@ -79,7 +79,7 @@ module nc_art1_control #(
   );
 
   // Decide what a training sample does with its best template. Comparing the labels takes most of
-  // the cycle, so only the state and two flags wait for it.
+  // the cycle, so only the state and a few flags wait for it.
 
   logic tracking_q;  // a wrong label has raised the minimum overlap
   logic [ONES_W-1:0] raised_q;
@@ -115,7 +115,9 @@ module nc_art1_control #(
   logic [PENDING_W-1:0] pending_q;  // results that the queue must have room for
   logic [REACH_W-1:0] reach_q;  // the categories up to the end of the next group
   logic searching_q;  // the state is SEARCH, and the queue has room
-  logic last_slice_q, first_group_q, last_group_q, trained_q, done_q, sent_q;
+  logic last_slice_q, first_group_q, last_group_q;
+  logic trained_q;  // a training request is no longer needed
+  logic done_q, sent_q;  // request_done and result_sent, a cycle late
 
   wire step_search = searching_q && request_valid;
   wire step_learn = state_q == LEARN;

@@ -24,7 +24,7 @@ module nc_art1_running #(
   localparam int WEIGHT = OVERLAP - WEIGHT_W;
 
   logic [WIDTH-1:0] candidate_q;
-  logic [1:0] greater;  // candidate_q's choice value exceeds 0: the old best's, 1: the previous one's
+  logic [1:0] greater;  // candidate_q beats its rival. 0: the old best; 1: the candidate before it
   logic mid_pass_q, first_q, eligible_q, replaced_q;
 
   for (genvar i = 0; i < 2; i++) begin : g_rival

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Packs the shell's chunks of a sample into slices, a chunk a cycle. Latency 1, or 2 if a slice is
-// several chunks. `chunk_ready` is a register, so the engine's stalls do not ripple through the shell.
+// several chunks. `chunk_ready` is a register, so that a stall has no long path into the shell.
 //
 // A sample need not fill its last slice, so its length is checked in chunks, the largest size that
 // divides both a beat and a slice. That makes the right number of beats the same for any SLICE_W.
@@ -80,8 +80,8 @@ module nc_art1_slicer #(
 
     always_ff @(posedge clk) if (held_valid && held_ready) in_status <= held_status;
   end else begin : g_whole
-    assign {in_valid, in_status, in_last, in_data} = {held_valid, held_status, held_last, held_data};
-    assign held_ready = in_ready;
+    assign {in_status, in_last, in_data} = {held_status, held_last, held_data};
+    assign {in_valid, held_ready} = {held_valid, in_ready};
   end
 
 endmodule

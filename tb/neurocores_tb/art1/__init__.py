@@ -48,6 +48,8 @@ NC_ART1 = CoreToplevel(
         tests.Extremes,
         tests.Winners,
         tests.Weights,
+        tests.Groups,
+        tests.Backlog,
         tests.Refined,
         tests.Vigilance,
         tests.Sizes,

@@ -100,6 +100,7 @@ def _choice(build: Art1Build) -> list[Probe]:
         Probe("best valid", "best_valid", "valid", "choice", delay=last_compare),
         Probe("cause of best", "valid", "best_valid", "choice", delay=-last_compare),
         Probe("found", "best_found", "best_valid", last_block),
+        Probe("best group", "best_group", "best_valid", last_block),
         Probe("best lane", "best_lane", "best_valid", last_block),
         Probe("best overlap", "best_overlap", "best_valid", last_block),
         Probe("best category", "best_category", "best_valid", "choice"),
@@ -279,6 +280,7 @@ class _Sample:
             {
                 "cause of best": 1,
                 "found": found,
+                "best group": best - best % self.build.lanes if found else None,
                 "best lane": best % self.build.lanes if found else None,
                 "best overlap": search.overlaps[best] if found else None,
                 "best category": best if found else None,

@@ -6,6 +6,8 @@ nc_art1:
   - feature: The choice is exact; the lowest index wins a tie
     tests: [Winners, Weights]
     bins: [winner]
+  - feature: A search takes a group a cycle, and waits for room for its result
+    tests: [Groups, Backlog]
   - feature: Vigilance is exact
     tests: [Vigilance]
     bins: [vigilance]

@@ -1,17 +1,21 @@
 # SPDX-License-Identifier: Apache-2.0
 """The directed tests of `nc_art1` that reach its corners."""
 
+from itertools import product
+
 import numpy as np
 
 from neurocores.art1 import NO_CATEGORY, Art1Build, Art1Model, Outcome
 from neurocores.art1.build import LABEL_BITS
 from neurocores.art1.search import FULL_VIGILANCE
+from neurocores.art1.timing import stream_cycles
 from neurocores.frames import NO_LABEL
 from neurocores_tb.art1.base import Art1Test, bits
 from neurocores_tb.art1.plan import LEARNT, holds
 from neurocores_tb.env import expect, now, one_bit_off, sample, sweep_resets, wrong_sizes
 
 MATCHED, NEW, NONE, FULL = Outcome
+_BACKLOG = 64  # more samples than the result queue holds
 
 
 class Extremes(Art1Test):
@@ -77,6 +81,38 @@ class Weights(Art1Test):
                     await self.present([pattern], category=[winner])
 
 
+class Groups(Art1Test):
+    """Groups come a cycle apart, and the best wins in any order of rising, equal and falling."""
+
+    sizes = (1, 3, 2, 3)  # of lane 0's templates, which share no input; 1/2 ties with 2/4
+
+    @classmethod
+    def applies(cls, build: Art1Build) -> bool:
+        return build.groups > 1 and build.inputs >= sum(cls.sizes)
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        sizes = self.sizes[: build.groups]
+        owners = np.repeat(np.arange(len(sizes)) * build.lanes, sizes)
+        await self.load(np.arange(owners[-1] + 1)[:, None] == owners, 0)
+        fields = (np.tri(size + 1, size, -1) for size in sizes)  # each overlap with a template
+        samples = self.bench.config.samples([np.hstack(each) for each in product(*fields)])
+        frames = [self.bench.frame(each.tobytes()) for each in samples]
+        await self.expect_rate(frames, max(len(sizes), stream_cycles(build, len(owners))))
+
+
+class Backlog(Art1Test):
+    """Searches at the highest rate stop in time when the output is blocked, and lose no result."""
+
+    async def stimulus(self) -> None:
+        await self.load([[1]], 1)
+        self.env.stall(sink=1)
+        await self.env.send(self.bench.random_frames(_BACKLOG))
+        await self.env.wait(_BACKLOG * (stream_cycles(self.bench.build, 1) + 1))
+        self.env.stall(sink=0)
+        await self.env.drain()
+
+
 class Refined(Art1Test):
     """An update clears bits in the winning template and no other, in any lane and group."""
 
@@ -128,7 +164,8 @@ class Fills(Art1Test):
         build = self.bench.build
         await self.load(np.zeros((0, 1)), 1, learning=True)
         await self.present([[1], [1]], outcome=[NEW, MATCHED], category=[0, 0])
-        for categories in sorted({1, build.categories}):
+        second_group = min(build.lanes + 1, build.categories)  # the very next search must reach it
+        for categories in sorted({1, second_group, build.categories}):
             await self.load(np.zeros((categories - 1, 1)), 1, learning=True, categories=categories)
             await self.present([[1], [1]], outcome=[NEW, MATCHED], category=[categories - 1] * 2)
             await self.load(np.zeros((categories, 1)), 1, learning=True, categories=categories)
