@@ -19,7 +19,7 @@ from neurocores.estimator import CoreEstimator
 from neurocores.storable import Storable
 
 FORMAT = "neurocores model"
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 256 * 2**20  # unpacked
 
 PathLike = str | os.PathLike[str]

@@ -43,7 +43,8 @@ module nc_mul #(
     wire signed [A_LOW_W:0] a_low = {1'b0, {A_LOW_W{1'b1}}} & a[A_LOW_W:0];
     wire signed [B_LOW_W:0] b_low = {1'b0, {B_LOW_W{1'b1}}} & b[B_LOW_W:0];
 
-    logic signed [A_HIGH_W+B_HIGH_W-1:0] high_high_q;
+    // Without `keep`, Yosys 0.69's ice40_dsp crashes on a 16-bit product with two registers in a row.
+    (* keep *) logic signed [A_HIGH_W+B_HIGH_W-1:0] high_high_q;
     logic signed [ A_HIGH_W+B_LOW_W-1:0] high_low_q;
     logic signed [ A_LOW_W+B_HIGH_W-1:0] low_high_q;
     logic        [    A_LOW_W+B_LOW_W:0] low_low_q;

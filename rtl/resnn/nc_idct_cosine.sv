@@ -75,52 +75,31 @@ module nc_idct_cosine #(
     end
   end
 
-  // Address and table. The odd quadrants read the table backwards, from a zero that it lacks.
+  // Table
 
-  logic [TABLE_W-1:0] address_q;
-  logic [COSINE_W-1:0] entry_q;
-  logic address_zero_q, table_zero_q, entry_zero_q;
-  logic address_negative_q, table_negative_q, entry_negative_q;
+  logic signed [COSINE_W:0] cosine;
   logic [BASIS_W-1:0] point_sum_q;
 
-  wire backwards = quadrant_q[0];
-  wire [TABLE_W-1:0] place = TABLE_W'(backwards ? N_W'(length - offset_q) : offset_q);
-
-  nc_ram #(
-      .WIDTH(COSINE_W),
-      .DEPTH(TABLE_DEPTH),
-      .INIT (INIT),
-      .NAME (NAME)
-  ) u_cosines (
-      .clk,
-      .write        (cosine_write),
-      .write_address(cosine_address),
-      .write_data   (cosine_wdata),
-      .read         (advance || cosine_read),
-      .read_address (cosine_read ? cosine_address : address_q),
-      .read_data    (cosine_rdata)
+  nc_cosine_table #(
+      .LENGTH     (LENGTH),
+      .TABLE_DEPTH(TABLE_DEPTH),
+      .BASIS_FRAC (BASIS_FRAC),
+      .INIT       (INIT),
+      .NAME       (NAME)
+  ) u_table (
+      .clk, .advance, .length, .table_base, .cosine_write, .cosine_read, .cosine_address,
+      .cosine_wdata, .cosine_rdata, .cosine,
+      .quadrant(quadrant_q),
+      .offset  (offset_q)
   );
-
-  wire [BASIS_W-1:0] cosine = entry_negative_q ? -(BASIS_W'(entry_q)) : BASIS_W'(entry_q);
 
   always_ff @(posedge clk) begin
     if (advance) begin
-      address_q          <= table_base + place;
-      address_zero_q     <= backwards && offset_q == '0;
-      address_negative_q <= ^quadrant_q;
-
-      table_zero_q       <= address_zero_q;
-      table_negative_q   <= address_negative_q;
-
-      // A block RAM's output comes too late in the cycle for any logic.
-      entry_q            <= cosine_rdata;
-      entry_zero_q       <= table_zero_q;
-      entry_negative_q   <= table_negative_q;
       if (entry_load) point_sum_q <= entry_sum;
 
       if (entry_summed) factor <= point_sum_q;
       else if (entry_dc) factor <= BASIS_W'(dc_basis);
-      else factor <= entry_zero_q ? '0 : cosine;
+      else factor <= BASIS_W'(cosine);
     end
   end
 

@@ -10,8 +10,8 @@ module nc_resnn #(
     parameter int NEURONS      = 12,    // all layers together
     parameter int LAYERS       = 2,
     parameter int WORDS        = 512,   // 32-bit words that hold the paired coefficients
-    parameter int LANES        = 3,     // points that the inverse DCT restores at once
-    parameter int NEURON_UNITS = 1,     // neuron steps a cycle
+    parameter int LANES        = 3,     // points, or with FORWARD orders, transformed at once
+    parameter int NEURON_UNITS = 1,     // neuron steps a cycle; with FORWARD, for each 4 lanes
     parameter int COEF_W       = 18,    // bits of the widest coefficient code
     parameter int MEAN_FRAC    = 6,     // fraction bits of a tail mean
     parameter int BASIS_FRAC   = 17,    // of the DCT basis
@@ -19,6 +19,7 @@ module nc_resnn #(
     parameter int ROWS         = 1,     // max rows of an image; 1 leaves the 2-D transform out
     parameter int COLUMNS      = 1024,  // max inputs in one row of the first layer
     parameter int SERIAL       = 0,     // 1: no DSP and fewer registers, at 1/33 of the speed
+    parameter int FORWARD      = 0,     // 1: transform a layer's inputs, and restore no weight
     parameter     INIT         = "",    // prefix of the init files' names; "": none
     parameter int COUNTER_W    = 32     // bits of the shell's three counters
 ) (
@@ -73,7 +74,7 @@ module nc_resnn #(
       .MAX_LENGTH(SYNAPSES),
       .OUT_BYTES(WORD_W / 8),
       .ID("RSNN"),
-      .SIZES(14),
+      .SIZES(15),
       .BUILT({
         BUS_W'(DATA_W),
         BUS_W'(SYNAPSES),
@@ -88,7 +89,8 @@ module nc_resnn #(
         BUS_W'(SCALE_FRAC),
         BUS_W'(ROWS),
         BUS_W'(COLUMNS),
-        BUS_W'(SERIAL)
+        BUS_W'(SERIAL),
+        BUS_W'(FORWARD)
       })
   ) u_shell (
       .clk, .rst, .in_valid, .in_ready, .in_last, .in_status, .out_valid, .out_ready, .out_data,
@@ -109,7 +111,8 @@ module nc_resnn #(
       .LAYERS     (LAYERS),
       .WORDS      (WORDS),
       .ROWS       (ROWS),
-      .TABLE_DEPTH(nc_resnn_pkg::table_depth(SYNAPSES, COLUMNS, NEURONS, LAYERS))
+      .FORWARD    (FORWARD),
+      .TABLE_DEPTH(nc_resnn_pkg::table_depth(SYNAPSES, COLUMNS, NEURONS, LAYERS, ROWS, FORWARD))
   ) u_regs (
       .clk, .rst, .bus_start, .bus_write, .bus_address, .bus_wdata, .bus_done, .bus_error,
       .bus_rdata, .access, .rdata, .trace
@@ -129,6 +132,7 @@ module nc_resnn #(
       .ROWS        (ROWS),
       .COLUMNS     (COLUMNS),
       .SERIAL      (SERIAL),
+      .FORWARD     (FORWARD),
       .INIT        (INIT)
   ) u_engine (
       .clk, .rst, .access, .rdata, .trace, .configured, .inputs, .in_valid, .in_ready, .in_time,

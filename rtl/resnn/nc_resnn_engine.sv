@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // A ReSNN-DCT network on plain valid/ready streams of 16-bit words. It takes one sample at a time
-// and runs its layers in turn. Within a layer, the next neurons' currents are restored while the
-// earlier neurons run.
+// and runs its layers in turn. Within a layer, the next neurons' currents are summed while the
+// earlier neurons run. FORWARD chooses between two datapaths, and only that one is built.
 `default_nettype none
 
 module nc_resnn_engine #(
@@ -9,8 +9,8 @@ module nc_resnn_engine #(
     parameter int NEURONS      = 12,    // all layers together
     parameter int LAYERS       = 2,
     parameter int WORDS        = 512,   // 32-bit words that hold the paired coefficients
-    parameter int LANES        = 3,     // points that the inverse DCT restores at once
-    parameter int NEURON_UNITS = 1,     // neuron steps a cycle
+    parameter int LANES        = 3,     // points, or with FORWARD orders, transformed at once
+    parameter int NEURON_UNITS = 1,     // neuron steps a cycle; with FORWARD, for each 4 lanes
     parameter int COEF_W       = 18,    // bits of the widest coefficient code
     parameter int MEAN_FRAC    = 6,     // fraction bits of a tail mean
     parameter int BASIS_FRAC   = 17,    // of the DCT basis
@@ -18,6 +18,7 @@ module nc_resnn_engine #(
     parameter int ROWS         = 1,     // max rows of an image; 1 leaves the 2-D transform out
     parameter int COLUMNS      = 1024,  // max inputs in one row of the first layer
     parameter int SERIAL       = 0,     // 1: no DSP and fewer registers, at 1/33 of the speed
+    parameter int FORWARD      = 0,     // 1: transform a layer's inputs, and restore no weight
     parameter     INIT         = ""     // prefix of the init files' names; "": none
 ) (
     input wire clk,
@@ -64,10 +65,18 @@ module nc_resnn_engine #(
   if (SERIAL < 0 || SERIAL > 1) begin : g_bad_serial
     $fatal(1, "SERIAL must be 0 to 1");
   end
+  if (FORWARD < 0 || FORWARD > 1) begin : g_bad_forward
+    $fatal(1, "FORWARD must be 0 to 1");
+  end
+  if (FORWARD == 1 && SERIAL == 1) begin : g_bad_serial_forward
+    $fatal(1, "SERIAL must be 0 with FORWARD");
+  end
 
   localparam int BUS_W = nc_pkg::BUS_W;
   localparam int ROW_LENGTH = nc_resnn_pkg::row_length(SYNAPSES, COLUMNS, NEURONS);
-  localparam int TABLE_DEPTH = nc_resnn_pkg::table_depth(SYNAPSES, COLUMNS, NEURONS, LAYERS);
+  localparam int TABLE_DEPTH = nc_resnn_pkg::table_depth(
+      SYNAPSES, COLUMNS, NEURONS, LAYERS, ROWS, FORWARD
+  );
   localparam int TABLE_W = nc_pkg::index_w(TABLE_DEPTH);
   localparam int N_W = nc_pkg::count_w(SYNAPSES);
   localparam int NEURON_W = nc_pkg::index_w(NEURONS);
@@ -110,6 +119,7 @@ module nc_resnn_engine #(
                                      : first_layer ? in_status : nc_pkg::STATUS_GOOD;
 
   wire last_layer = layer.last;
+  wire [TABLE_W-1:0] row_entries = (FORWARD != 0 && rows != 1) ? TABLE_W'(rows) : '0;
 
   assign in_ready = state_q == RECEIVE;
 
@@ -139,7 +149,7 @@ module nc_resnn_engine #(
       index_q        <= index_q + 1'b1;
       first_neuron_q <= last_neuron_q + 1'b1;
       relayed_q      <= COUNT_W'(layer.neurons);
-      table_base_q   <= table_base_q + TABLE_W'(columns);
+      table_base_q   <= table_base_q + TABLE_W'(columns) + row_entries;
     end
     if (reported || reload) {index_q, first_neuron_q, table_base_q} <= '0;
     if (reload) configured <= 1'b0;
@@ -153,6 +163,7 @@ module nc_resnn_engine #(
       .LAYERS  (LAYERS),
       .COEF_W  (COEF_W),
       .MEAN_W  (COEF_W + MEAN_FRAC),
+      .FORWARD (FORWARD),
       .INIT    (INIT)
   ) u_layer (
       .clk,
@@ -170,79 +181,120 @@ module nc_resnn_engine #(
 
   // Datapath
 
+  localparam int CURRENT_W = FORWARD != 0 ? nc_resnn_pkg::NARROW_CURRENT_W : nc_resnn_pkg::CURRENT_W;
+  localparam int SPIKES_W = FORWARD != 0 ? nc_resnn_pkg::NARROW_COUNT_W : nc_resnn_pkg::STEP_W;
+
   logic [nc_resnn_pkg::TIME_W-1:0] relay_time;
-  logic current_valid, current_ready;
-  logic signed [nc_resnn_pkg::CURRENT_W-1:0] current;
+  logic current_valid, count_valid;
+  logic signed [CURRENT_W-1:0] current, kept_current;
+  logic [SPIKES_W-1:0] count, kept_count;
   logic [NEURON_W-1:0] winner, relay_neuron, report_neuron;
-  logic [nc_resnn_pkg::CURRENT_W-1:0] kept_current;
-  logic [nc_resnn_pkg::STEP_W-1:0] kept_count;
   logic [BUS_W-1:0] cosine, basis_sum;
+
+  wire start = entered_q && state_q == RUN;
+  wire time_valid = relay_valid || (in_valid && in_ready);
+  wire [nc_resnn_pkg::TIME_W-1:0] time_data = relay_valid ? relay_time : in_time;
+  wire time_last = relay_valid ? relay_last : in_last;
 
   assign rdata[nc_resnn_pkg::MEM_COSINE*BUS_W+:BUS_W]     = cosine;
   assign rdata[nc_resnn_pkg::MEM_ROW_COSINE*BUS_W+:BUS_W] = cosine;
   assign rdata[nc_resnn_pkg::MEM_BASIS_SUM*BUS_W+:BUS_W]  = basis_sum;
   assign rdata[nc_resnn_pkg::MEM_ROW_SUM*BUS_W+:BUS_W]    = basis_sum;
 
-  nc_resnn_currents #(
-      .SYNAPSES   (SYNAPSES),
-      .ROWS       (ROWS),
-      .ROW_LENGTH (ROW_LENGTH),
-      .NEURONS    (NEURONS),
-      .WORDS      (WORDS),
-      .TABLE_DEPTH(TABLE_DEPTH),
-      .LANES      (LANES),
-      .COEF_W     (COEF_W),
-      .MEAN_FRAC  (MEAN_FRAC),
-      .BASIS_FRAC (BASIS_FRAC),
-      .SCALE_FRAC (SCALE_FRAC),
-      .SERIAL     (SERIAL),
-      .INIT       (INIT)
-  ) u_currents (
-      .clk, .rst, .access,
-      .words_rdata    (rdata[nc_resnn_pkg::MEM_WORDS*BUS_W+:BUS_W]),
-      .cosine_rdata   (cosine),
-      .basis_sum_rdata(basis_sum),
-      .time_valid     (relay_valid || (in_valid && in_ready)),
-      .time_rows      (!relay_valid),
-      .time_data      (relay_valid ? relay_time : in_time),
-      .time_last      (relay_valid ? relay_last : in_last),
-      .start          (entered_q && state_q == RUN),
-      .first_layer,
-      .table_base     (table_base_q),
-      .layer, .rows, .columns,
-      .out_valid      (current_valid),
-      .out_ready      (current_ready),
-      .out_current    (current)
-  );
+  if (FORWARD != 0) begin : g_forward
+    assign basis_sum = '0;
 
-  nc_resnn_neurons #(
-      .NEURONS     (NEURONS),
-      .NEURON_UNITS(NEURON_UNITS),
-      .SERIAL      (SERIAL),
-      .INIT        (INIT)
-  ) u_neurons (
-      .clk, .rst,
-      .bias_write  (write[nc_resnn_pkg::MEM_BIAS]),
-      .bias_read   (select[nc_resnn_pkg::MEM_BIAS]),
-      .bias_address(NEURON_W'(access.offset)),
-      .bias_wdata  (access.wdata),
-      .bias        (rdata[nc_resnn_pkg::MEM_BIAS*BUS_W+:BUS_W]),
-      .start       (entered_q && state_q == RUN),
+    nc_resnn_forward #(
+        .SYNAPSES   (SYNAPSES),
+        .ROWS       (ROWS),
+        .ROW_LENGTH (ROW_LENGTH),
+        .NEURONS    (NEURONS),
+        .WORDS      (WORDS),
+        .TABLE_DEPTH(TABLE_DEPTH),
+        .LANES      (LANES),
+        .UNITS      (NEURON_UNITS * nc_pkg::ceil_div(LANES, nc_resnn_pkg::LANES_PER_UNIT)),
+        .COEF_W     (COEF_W),
+        .BASIS_FRAC (BASIS_FRAC),
+        .INIT       (INIT)
+    ) u_forward (
+        .clk, .rst, .access, .time_valid, .time_data, .time_last, .first_layer, .layer, .rows,
+        .columns, .current_valid, .current, .count_valid, .count,
+        .words_rdata (rdata[nc_resnn_pkg::MEM_WORDS*BUS_W+:BUS_W]),
+        .cosine_rdata(cosine),
+        .bias_rdata  (rdata[nc_resnn_pkg::MEM_BIAS*BUS_W+:BUS_W]),
+        .active      (fits && (state_q == RECEIVE || state_q == RUN)),
+        .complete    (state_q == RUN),
+        .first_neuron(first_neuron_q),
+        .table_base  (table_base_q)
+    );
+  end else begin : g_inverse
+    logic summed_valid, summed_ready;
+    logic signed [CURRENT_W-1:0] summed;
+
+    nc_resnn_currents #(
+        .SYNAPSES   (SYNAPSES),
+        .ROWS       (ROWS),
+        .ROW_LENGTH (ROW_LENGTH),
+        .NEURONS    (NEURONS),
+        .WORDS      (WORDS),
+        .TABLE_DEPTH(TABLE_DEPTH),
+        .LANES      (LANES),
+        .COEF_W     (COEF_W),
+        .MEAN_FRAC  (MEAN_FRAC),
+        .BASIS_FRAC (BASIS_FRAC),
+        .SCALE_FRAC (SCALE_FRAC),
+        .SERIAL     (SERIAL),
+        .INIT       (INIT)
+    ) u_currents (
+        .clk, .rst, .access, .start, .time_valid, .time_data, .time_last,
+        .words_rdata    (rdata[nc_resnn_pkg::MEM_WORDS*BUS_W+:BUS_W]),
+        .cosine_rdata   (cosine),
+        .basis_sum_rdata(basis_sum),
+        .time_rows      (!relay_valid),
+        .first_layer,
+        .table_base     (table_base_q),
+        .layer, .rows, .columns,
+        .out_valid      (summed_valid),
+        .out_ready      (summed_ready),
+        .out_current    (summed)
+    );
+
+    nc_resnn_neurons #(
+        .NEURONS     (NEURONS),
+        .NEURON_UNITS(NEURON_UNITS),
+        .SERIAL      (SERIAL),
+        .INIT        (INIT)
+    ) u_neurons (
+        .clk, .rst, .start, .layer, .current_valid, .current, .count_valid, .count,
+        .bias_write  (write[nc_resnn_pkg::MEM_BIAS]),
+        .bias_read   (select[nc_resnn_pkg::MEM_BIAS]),
+        .bias_address(NEURON_W'(access.offset)),
+        .bias_wdata  (access.wdata),
+        .bias        (rdata[nc_resnn_pkg::MEM_BIAS*BUS_W+:BUS_W]),
+        .first_neuron(first_neuron_q),
+        .in_valid    (summed_valid),
+        .in_ready    (summed_ready),
+        .in_current  (summed)
+    );
+  end
+
+  nc_resnn_counts #(
+      .NEURONS  (NEURONS),
+      .CURRENT_W(CURRENT_W),
+      .COUNT_W  (SPIKES_W)
+  ) u_counts (
+      .clk, .rst, .start, .winner, .current_valid, .current, .count_valid, .count, .kept_current,
+      .kept_count,
       .first_neuron(first_neuron_q),
       .last_neuron (last_neuron_q),
-      .layer,
       .done        (layer_done),
-      .winner,
-      .in_valid    (current_valid),
-      .in_ready    (current_ready),
-      .in_current  (current),
-      .kept_neuron (state_q == RELAY ? relay_neuron : report_neuron),
-      .kept_current, .kept_count
+      .kept_neuron (state_q == RELAY ? relay_neuron : report_neuron)
   );
 
   nc_resnn_relay #(
       .NEURONS(NEURONS),
-      .SERIAL (SERIAL)
+      .COUNT_W(SPIKES_W),
+      .SERIAL (FORWARD != 0 ? 32'(LANES == 1) : SERIAL)  // one lane is for a part with 8 DSPs
   ) u_relay (
       .clk, .rst,
       .start       (entered_q && state_q == RELAY),
@@ -267,8 +319,8 @@ module nc_resnn_engine #(
       .first_neuron(first_neuron_q),
       .last_neuron (last_neuron_q),
       .neuron      (report_neuron),
-      .current     (kept_current),
-      .count       (kept_count)
+      .current     (nc_resnn_pkg::CURRENT_W'(kept_current)),
+      .count       (nc_resnn_pkg::STEP_W'(kept_count))
   );
 
 endmodule

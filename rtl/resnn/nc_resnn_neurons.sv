@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Adds each neuron's bias to its summed current, clamps it, and runs the neuron on the next of
-// the neuron units in turn. It keeps every neuron's current and count, and the layer's winner.
+// the neuron units in turn. The counts leave in the order of the neurons.
 `default_nettype none
 
 module nc_resnn_neurons #(
@@ -25,21 +25,18 @@ module nc_resnn_neurons #(
 
     input  wire                       start,
     input  wire  [NEURON_W-1:0]       first_neuron,
-    input  wire  [NEURON_W-1:0]       last_neuron,
     /* verilator lint_off UNUSEDSIGNAL */  // only its clamp and its neuron's settings
     input  wire nc_resnn_pkg::layer_t layer,
     /* verilator lint_on UNUSEDSIGNAL */
-    output logic                      done,
-    output logic [NEURON_W-1:0]       winner,  // counted from first_neuron
 
     input  wire                         in_valid,
     output logic                        in_ready,
     input  wire  signed [CURRENT_W-1:0] in_current,  // Q18.14
 
-    // The stored currents and counts. A read takes one cycle.
-    input  wire  [ NEURON_W-1:0] kept_neuron,
-    output logic [CURRENT_W-1:0] kept_current,  // with the bias, before the clamp
-    output logic [   STEP_W-1:0] kept_count
+    output logic                 current_valid,
+    output logic [CURRENT_W-1:0] current,        // with the bias, before the clamp
+    output logic                 count_valid,
+    output logic [   STEP_W-1:0] count
 );
 
   localparam int UNIT_W = nc_pkg::index_w(NEURON_UNITS);
@@ -62,6 +59,7 @@ module nc_resnn_neurons #(
   wire accepted = clamped_valid_q && unit_ready[feed_turn_q];
 
   assign in_ready = !(summed_valid_q || biased_valid_q || clamped_valid_q);
+  assign {current_valid, current} = {biased_valid_q, biased_q};
 
   nc_ram #(
       .WIDTH(CURRENT_W),
@@ -141,56 +139,16 @@ module nc_resnn_neurons #(
 
   // Collect
 
-  logic count_valid_q;
-  logic [STEP_W-1:0] count_q, best_q;
-  logic [NEURON_W-1:0] counted_q;
-
   wire finished = unit_valid[collect_turn_q] && unit_done[collect_turn_q];
 
   always_ff @(posedge clk) begin
-    count_valid_q <= finished;
+    count_valid <= finished && !rst;
     if (finished) begin
-      count_q        <= unit_count[collect_turn_q*STEP_W+:STEP_W];
+      count          <= unit_count[collect_turn_q*STEP_W+:STEP_W];
       collect_turn_q <= unit_after(collect_turn_q);
     end
-    if (count_valid_q) begin
-      counted_q <= counted_q + 1'b1;
-      if (count_q > best_q) {best_q, winner} <= {count_q, counted_q - first_neuron};
-    end
-    done <= count_valid_q && counted_q == last_neuron;
-
-    if (start) begin
-      counted_q <= first_neuron;
-      {collect_turn_q, best_q, winner} <= '0;
-    end
-    if (rst) {collect_turn_q, count_valid_q, done} <= '0;
+    if (start || rst) collect_turn_q <= '0;
   end
-
-  nc_ram #(
-      .WIDTH(CURRENT_W),
-      .DEPTH(NEURONS)
-  ) u_currents (
-      .clk,
-      .write        (biased_valid_q),
-      .write_address(fed_q),
-      .write_data   (biased_q),
-      .read         (1'b1),
-      .read_address (kept_neuron),
-      .read_data    (kept_current)
-  );
-
-  nc_ram #(
-      .WIDTH(STEP_W),
-      .DEPTH(NEURONS)
-  ) u_counts (
-      .clk,
-      .write        (count_valid_q),
-      .write_address(counted_q),
-      .write_data   (count_q),
-      .read         (1'b1),
-      .read_address (kept_neuron),
-      .read_data    (kept_count)
-  );
 
 endmodule
 

@@ -18,6 +18,13 @@ package nc_resnn_pkg;
   localparam int CONSTANT_W = 32, CONSTANT_FRAC = 30;  // Q2.30: a and b
   localparam int STEP_W = 16;  // a count of Euler steps, or of spikes
 
+  // The forward transform's formats. models/neurocores/resnn/forward.py has the same.
+  localparam int SPECTRUM_W = 16, SPECTRUM_FRAC = 10;  // Q6.10: a kernel, or its transform
+  localparam int LEVEL_W = 16, LEVEL_FRAC = 13;  // Q3.13: the values of nc_narrow_neuron
+  localparam int NARROW_COUNT_W = 8;  // its steps, or its spikes
+  localparam int NARROW_CURRENT_W = 24;  // Q10.14: its current, in the trace
+  localparam int LANES_PER_UNIT = 4;
+
   // The integer bits that go with the fraction bits of the parameters.
   localparam int COSINE_INT = 1;  // unsigned
   localparam int BASIS_INT = 6;  // signed; a sum of the basis is up to sqrt(N)
@@ -25,6 +32,8 @@ package nc_resnn_pkg;
 
   localparam int SERIAL_CYCLES = 33;  // between advances: no multiplier's b has over 32 bits
   localparam int FACTOR_CYCLES = 5;  // the latency of nc_idct_axis
+  localparam int KERNEL_TABLE_CYCLES = 6;  // of nc_kernel_table
+  localparam int SPECTRUM_READ_CYCLES = 4;  // of a read from nc_resnn_spectrum
 
   // What a beat into nc_idct carries.
   localparam int KIND_W = 2;
@@ -38,13 +47,28 @@ package nc_resnn_pkg;
   localparam int READ_CYCLES = 3;  // by then each has answered a read
 
   localparam int LAYER_STRIDE = 32;  // words from one layer's descriptor to the next
-  localparam int LAYER_WORDS = 21;  // of which these are mapped
+  localparam int LAYER_WORDS = 29;  // of which these are mapped
+  localparam int INVERSE_WORDS = 21;  // and these loaded, unless FORWARD
   localparam int BITS_W = 6;  // the width of a paired word, which is at most 60
 
   /* verilator lint_on UNUSEDPARAM */
 
   // A layer's descriptor, last word first. nc_resnn.rdl says what each field means.
   typedef struct packed {
+    logic [15:0] x_threshold;
+    logic [15:0] x_reset;
+    logic [15:0] jump;
+    logic [15:0] drift;
+    logic [15:0] y_slope;
+    logic [15:0] x_slope;
+    logic [15:0] level_max;
+    logic [15:0] level_min;
+    logic [15:0] shift;
+    logic [15:0] gain;
+    logic [31:0] elapsed_step;
+    logic [31:0] elapsed_origin;
+    logic [15:0] column_orders;
+    logic [15:0] row_orders;
     logic [31:0] row_dc_basis;
     logic [15:0] columns;
     logic [15:0] rows;
@@ -96,17 +120,28 @@ package nc_resnn_pkg;
     alpha_cycles = 2 * mul_cycles + 4;
   endfunction
 
+  // Bits of a sum in nc_dct, without the cosine's fraction. A cosine is under 2.
+  function automatic int dct_result_w(input int length);
+    dct_result_w = SPECTRUM_W + COSINE_INT + 1 + nc_pkg::index_w(length);
+  endfunction
+
+  // Bits of a neuron's sum of coefficient times spectrum.
+  function automatic int total_w(input int synapses, input int coef_w);
+    total_w = SPECTRUM_W + coef_w + nc_pkg::index_w(synapses);
+  endfunction
+
   // The longest row of any layer. A later layer has one row, of the neurons before it.
   function automatic int row_length(input int synapses, input int columns, input int neurons);
     row_length = columns > neurons ? columns : neurons;
     if (row_length > synapses) row_length = synapses;
   endfunction
 
-  // Entries of the columns' tables: a row of each layer.
+  // Entries of the columns' tables: a row of each layer. With `forward`, an image's rows too.
   function automatic int table_depth(input int synapses, input int columns, input int neurons,
-                                     input int layers);
+                                     input int layers, input int rows, input int forward);
     table_depth = (columns < synapses ? columns : synapses) + neurons;
     if (table_depth > layers * synapses) table_depth = layers * synapses;
+    if (forward != 0 && rows > 1) table_depth = table_depth + rows;
   endfunction
 
 endpackage

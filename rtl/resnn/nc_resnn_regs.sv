@@ -8,6 +8,7 @@ module nc_resnn_regs #(
     parameter int LAYERS      = 2,
     parameter int WORDS       = 512,
     parameter int ROWS        = 1,
+    parameter int FORWARD     = 0,
     parameter int TABLE_DEPTH = 32,
 
     localparam int BUS_W    = nc_pkg::BUS_W,
@@ -32,6 +33,7 @@ module nc_resnn_regs #(
 
   localparam int READ_CYCLES = nc_resnn_pkg::READ_CYCLES;
   localparam int STRIDE = nc_resnn_pkg::LAYER_STRIDE;
+  localparam bit ROW_TABLES = ROWS > 1 && FORWARD == 0;
 
   // In words. Each window is aligned to its size, so an offset is the address's low bits.
   localparam int OPTIONS = 'h100 / 4;
@@ -57,10 +59,11 @@ module nc_resnn_regs #(
       && 32'(bus_address) % STRIDE < nc_resnn_pkg::LAYER_WORDS;
   assign mapped[nc_resnn_pkg::MEM_BIAS] = in_window(bus_address, BIAS, NEURONS);
   assign mapped[nc_resnn_pkg::MEM_COSINE] = in_window(bus_address, COSINE, TABLE_DEPTH);
-  assign mapped[nc_resnn_pkg::MEM_BASIS_SUM] = in_window(bus_address, BASIS_SUM, TABLE_DEPTH);
-  assign mapped[nc_resnn_pkg::MEM_ROW_COSINE] = ROWS > 1
+  assign mapped[nc_resnn_pkg::MEM_BASIS_SUM] = FORWARD == 0
+      && in_window(bus_address, BASIS_SUM, TABLE_DEPTH);
+  assign mapped[nc_resnn_pkg::MEM_ROW_COSINE] = ROW_TABLES
       && in_window(bus_address, ROW_COSINE, ROWS);
-  assign mapped[nc_resnn_pkg::MEM_ROW_SUM] = ROWS > 1 && in_window(bus_address, ROW_SUM, ROWS);
+  assign mapped[nc_resnn_pkg::MEM_ROW_SUM] = ROW_TABLES && in_window(bus_address, ROW_SUM, ROWS);
   assign mapped[nc_resnn_pkg::MEM_WORDS] = in_window(bus_address, PAIRED_WORDS, WORDS);
 
   assign access = {write_q, select_q, bus_address[nc_resnn_pkg::OFFSET_W-1:0], bus_wdata};

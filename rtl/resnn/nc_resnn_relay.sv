@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 // Turns a layer's spike counts into the next layer's input times: origin + slope * min(count, cap),
-// or silence for a count of zero. A neuron each advance, which is every other cycle.
+// or silence for a count of zero. A neuron each advance, which is every third cycle.
 `default_nettype none
 
 module nc_resnn_relay #(
     parameter int NEURONS = 12,
-    parameter int SERIAL  = 0,   // 1: a serial multiplier, and so an advance in SERIAL_CYCLES
+    parameter int COUNT_W = 16,
+    parameter int SERIAL  = 0,   // 1: a serial multiplier, and so an advance in COUNT_W + 2 cycles
 
     localparam int NEURON_W = nc_pkg::index_w(NEURONS),
     localparam int TIME_W   = nc_resnn_pkg::TIME_W,
@@ -22,7 +23,7 @@ module nc_resnn_relay #(
     input wire        [  STEP_W-1:0] cap,
 
     output logic [NEURON_W-1:0] neuron,
-    input  wire  [  STEP_W-1:0] count,   // of that neuron, a cycle later
+    input  wire  [ COUNT_W-1:0] count,   // of that neuron, two cycles later
 
     output logic              out_valid,
     output logic [TIME_W-1:0] out_time,
@@ -30,12 +31,12 @@ module nc_resnn_relay #(
 );
 
   localparam int MUL_CYCLES = nc_pkg::mul_cycles(SERIAL);
-  localparam int OFFSET_W = TIME_W + STEP_W + 1;
+  localparam int OFFSET_W = TIME_W + COUNT_W + 1;
   localparam int SUM_W = OFFSET_W + 1;
   localparam logic [TIME_W-1:0] LATEST = nc_resnn_pkg::SILENT - 1'b1;
 
   logic advance, reading_q;
-  logic [STEP_W-1:0] capped_q;
+  logic [COUNT_W-1:0] capped_q;
   logic signed [OFFSET_W-1:0] offset;
   logic offset_valid, offset_last, offset_silent;
 
@@ -44,7 +45,7 @@ module nc_resnn_relay #(
 
   // The wait between advances covers the read latency of `count`.
   nc_timer #(
-      .CYCLES(SERIAL != 0 ? nc_resnn_pkg::SERIAL_CYCLES : 2)
+      .CYCLES(SERIAL != 0 ? COUNT_W + 2 : 3)
   ) u_timer (
       .clk,
       .restart(rst || start || advance),
@@ -55,7 +56,7 @@ module nc_resnn_relay #(
     if (advance) begin
       if (reading_q) neuron <= neuron + 1'b1;
       reading_q <= reading_q && !at_last;
-      capped_q  <= count < cap ? count : cap;
+      capped_q  <= STEP_W'(count) < cap ? count : COUNT_W'(cap);
     end
     if (start) {neuron, reading_q} <= {first_neuron, 1'b1};
 
@@ -70,7 +71,7 @@ module nc_resnn_relay #(
 
   nc_mul #(
       .A_W   (TIME_W),
-      .B_W   (STEP_W + 1),
+      .B_W   (COUNT_W + 1),
       .SERIAL(SERIAL)
   ) u_offset (
       .clk,

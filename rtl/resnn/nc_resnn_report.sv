@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Sends a result, a 16-bit word every two cycles: the status and, if that is good, the winner,
+// Sends a result, a 16-bit word every three cycles: the status and, if that is good, the winner,
 // the last layer's counts and, with `trace`, the current and count of every neuron.
 `default_nettype none
 
@@ -21,7 +21,7 @@ module nc_resnn_report #(
     input wire [        NEURON_W-1:0] last_neuron,
 
     output logic [               NEURON_W-1:0] neuron,
-    input  wire  [nc_resnn_pkg::CURRENT_W-1:0] current,  // of that neuron, a cycle later
+    input  wire  [nc_resnn_pkg::CURRENT_W-1:0] current,  // of that neuron, two cycles later
     input  wire  [                 WORD_W-1:0] count,
 
     output logic              out_valid,
@@ -44,13 +44,16 @@ module nc_resnn_report #(
 
   wire at_last = neuron == last_neuron;
 
-  // A word is loaded only after the previous one is sent, which gives the RAMs their cycle.
+  logic sent_q;
+
+  // A word is loaded a cycle after the previous one is sent, which gives the RAMs their two cycles.
   always_ff @(posedge clk) begin
+    sent_q <= out_valid;
     if (out_valid) begin
       out_valid <= !out_ready;
     end else if (field_q == IDLE) begin
       if (start) field_q <= STATUS;
-    end else begin
+    end else if (!sent_q) begin
       out_valid <= 1'b1;
       out_last  <= 1'b0;
       case (field_q)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Takes a layer's input times in order, one a cycle, and lists those that are not silent: silent
-// inputs trial nothing from here on. The list is never empty. If all are silent it holds the last,
+// inputs cost nothing from here on. The list is never empty. If all are silent it holds the last,
 // which nc_synapse then ignores. An input's point is its column, with its row in the bits above.
 `default_nettype none
 

@@ -17,14 +17,19 @@ from neurocores_tb.resnn.networks import Outline
 from neurocores_tb.resnn.stages import core_stages
 
 
-def failure(tmp_path, file, old, new, test):
+def failure(tmp_path, file, old, new, test, parameters=""):
     rtl_dir = shutil.copytree(NC_RESNN.rtl_dir, tmp_path / "rtl")
     path = rtl_dir / "resnn" / file
     assert path.read_text().count(old) == 1
     path.write_text(path.read_text().replace(old, new))
     toplevel = replace(NC_RESNN, rtl_dir=rtl_dir)
     request = Request.parse(
-        toplevel, simulator="icarus", test=f"^{test}$", waves=True, build_dir=tmp_path
+        toplevel,
+        simulator="icarus",
+        parameters=parameters,
+        test=f"^{test}$",
+        waves=True,
+        build_dir=tmp_path,
     )
     (report,) = diagnose(simulate(request), view=False).failures
     return report
@@ -35,8 +40,8 @@ def failure(tmp_path, file, old, new, test):
     [
         (
             "nc_idct_cosine.sv",
-            "<= ^quadrant_q",
-            "<= quadrant_q[1]",
+            "quadrants + 2'(wraps)",
+            "quadrants",
             "cosine",
             r"layer 0, neuron 0, \w+, coefficient \d+, input \d+",
         ),
@@ -48,6 +53,22 @@ def test_the_first_wrong_stage_is_that_of_the_bug(tmp_path, file, old, new, stag
     report = failure(tmp_path, file, old, new, "Shapes")
     line = rf"^first wrong stage: {stage} \(rtl/resnn/{file}\) at \d+ ns: sample \d+, {label}, exp"
     assert re.search(line, report, re.MULTILINE), report
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "stage"),
+    [
+        ("nc_kernel_table.sv", "(origin) + ", "(origin) - ", "kernel"),
+        ("nc_dct.sv", "{in_point, 1'b1}", "{in_point, 1'b0}", "transform"),
+        ("nc_resnn_products.sv", "address + move_q", "address - move_q", "spectrum"),
+        ("nc_resnn_gain.sv", "(total_q) + ", "(total_q) - ", "level"),
+        ("nc_narrow_neuron.sv", "+ SUM_W'(square_q[LEVEL_FRAC-1])", "", "last x of unit 0"),
+    ],
+)
+def test_a_bug_in_the_forward_datapath_is_found_at_its_stage(tmp_path, file, old, new, stage):
+    test = "CountEdges" if "neuron" in file else "Orders"
+    report = failure(tmp_path, file, old, new, test, "FORWARD=1 COEF_W=8 BASIS_FRAC=12")
+    assert f"first wrong stage: {stage} (rtl/resnn/{file}) at " in report, report
 
 
 def test_a_hang_in_the_first_layer_is_not_laid_at_a_stage_that_waits_for_the_second(tmp_path):

@@ -99,9 +99,20 @@ def test_the_lanes_that_are_chosen_fit_after_real_synthesis():
 @pytest.mark.parametrize(
     ("params", "part", "dsps", "remedies"),
     [
-        ({}, UP5K, 38, "--params 'LANES=1 SERIAL=1', or --part 85k, or a smaller model"),
-        ({"lanes": 1}, UP5K, 38, "--params 'SERIAL=1', or --part 85k, or a smaller model"),
-        ({"lanes": 1, "serial": True}, ECP5, 999, "a smaller model"),
+        ({}, UP5K, 33, "--params 'LANES=1', or --part 85k, or a smaller model"),
+        (
+            {"forward": False},
+            UP5K,
+            38,
+            "--params 'LANES=1 SERIAL=1', or --part 85k, or a smaller model",
+        ),
+        (
+            {"forward": False, "lanes": 1},
+            UP5K,
+            38,
+            "--params 'SERIAL=1', or --part 85k, or a smaller model",
+        ),
+        ({"forward": False, "lanes": 1, "serial": True}, ECP5, 999, "a smaller model"),
     ],
 )
 def test_synth_advises_only_what_is_possible(params, part, dsps, remedies):

@@ -256,7 +256,9 @@ def test_the_harness_ends_a_core_that_hangs_or_sends_extra_results(copy, table, 
 
 
 def test_the_harness_waits_for_a_slow_core_with_a_small_model(tmp_path):
-    slow = nc.ReSNNClassifier(fr=1, epochs=1, serial=True).fit(IRIS.X_train, IRIS.y_train)
+    slow = nc.ReSNNClassifier(fr=1, epochs=1, forward=False, serial=True).fit(
+        IRIS.X_train, IRIS.y_train
+    )
     model, build, samples = slow.model_, slow.build(), slow.samples(IRIS.X_test[:1])
     harness._write_job(tmp_path / "job", Batch(model, build, samples, []), result_beats=1)
     *_, patience = np.fromfile(tmp_path / "job", "<u8", count=7)

@@ -124,7 +124,7 @@ def test_a_file_of_another_kind_is_never_replaced(path, write):
 
 
 def test_a_model_of_a_newer_version_and_an_empty_file_are_replaced(path):
-    rewrite(path, lambda header: header.update(version=3, estimator="Unheard"))
+    rewrite(path, lambda header: header.update(version=4, estimator="Unheard"))
     (empty := path.with_name("empty")).touch()
     for name in (path, empty):
         save(fitted("ART1"), name)
@@ -177,8 +177,8 @@ def test_a_foreign_or_missing_file_is_refused(path):
 
 
 def test_a_newer_file_is_refused_with_its_version(path):
-    rewrite(path, lambda header: header.update(version=3, estimator="Unheard"))
-    with pytest.raises(InputError, match=r"mine\.npz has format version 3.*upgrade"):
+    rewrite(path, lambda header: header.update(version=4, estimator="Unheard"))
+    with pytest.raises(InputError, match=r"mine\.npz has format version 4.*upgrade"):
         load(path)
 
 

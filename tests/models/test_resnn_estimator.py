@@ -1,10 +1,12 @@
 """`ReSNNClassifier` on tables. tests/rtl/test_resnn_mnist.py has it on images, in the RTL."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.fft import idct
 
-from neurocores import ReSNNClassifier
+from neurocores import ReSNNClassifier, load
 from neurocores.errors import InputError
 from neurocores.resnn import Network
 from neurocores.resnn.formats import CURRENT, SILENT
@@ -35,7 +37,7 @@ def test_under_a_hundred_rows_get_no_reduction():
 @pytest.mark.parametrize("bits", [2, 5])
 def test_the_image_holds_the_coefficients_at_their_bits_and_no_delay_or_tail(bits):
     model = ReSNNClassifier(fr=2, hidden=8, bits=bits, epochs=20).fit(*signals(3))
-    words, biases, descriptors = 8 * 16 * bits + 2 * 8 * 8, 10 * 32, 2 * 21 * 32
+    words, biases, descriptors = 8 * 16 * bits + 2 * 8 * 8, 10 * 32, 2 * 15 * 32
     assert model.model_.stored_bits(model.build()) == words + biases + descriptors
 
 
@@ -50,14 +52,17 @@ def test_the_pixels_of_an_image_share_one_range():
     assert model.samples([[2, 2]])["times"].tolist() == [[96 * 256] * 2]
 
 
-def test_the_forward_pass_of_training_is_the_integer_model():
+@pytest.mark.parametrize(("forward", "bound"), [(False, 0.5), (True, 1)])
+def test_the_forward_pass_of_training_is_the_integer_model(forward, bound):
     data = split("digits")
     codes = 16 * data.X_train.astype(int)
     spectra = input_strengths(codes) @ basis_matrix(64, 20, rows=8).T
     fit = Trainer(16, 10, lambda values: quantise(values, 4), 200).fit(spectra, data.y_train, 0)
-    network = Network([fit.hidden.layer(64, rows=8), fit.output.layer(16)], PRECISION)
+    network = Network(
+        [fit.hidden.layer(64, rows=8), fit.output.layer(16)], PRECISION, forward=forward
+    )
     hidden, output = network.run(STRENGTHS.times(codes[:200]))
-    assert abs(CURRENT.decode(hidden.currents) - fit.hidden.currents(spectra[:200])).max() < 0.5
+    assert abs(CURRENT.decode(hidden.currents) - fit.hidden.currents(spectra[:200])).max() < bound
     assert (output.winner == fit.labels(spectra[:200])).mean() >= 0.98
 
 
@@ -66,6 +71,7 @@ def test_the_forward_pass_of_training_is_the_integer_model():
     [
         ({"fr": 0}, "fr is 0"),
         ({"fr": "much"}, "fr is 'much'"),
+        ({"forward": "yes"}, "forward is 'yes'"),
         ({"bits": 9}, "bits is 9"),
         ({"hidden": (8, 8)}, "hidden is"),
         ({"epochs": 10**9}, "epochs is 1000000000"),
@@ -74,6 +80,12 @@ def test_the_forward_pass_of_training_is_the_integer_model():
 def test_a_wrong_parameter_is_named(settings, message):
     with pytest.raises(InputError, match=message):
         ReSNNClassifier(**settings).fit(*signals(1))
+
+
+def test_a_model_like_a_stored_one_keeps_the_inverse_dct():
+    old = load(Path(__file__).parents[1] / "data/model_v1/ReSNNClassifier.npz")
+    assert old.build().forward == 0
+    assert old.params_to_fit_build(4, 3)["forward"] is False
 
 
 def test_too_many_features_are_refused():

@@ -24,12 +24,13 @@ CORES = [name for name, toplevel in TOPLEVELS.items() if isinstance(toplevel, Co
 PARTS_WITH_DSPS = [part for part in PARTS if part.capacity.dsp]
 # Small, but with operands that are wide enough for a DSP. Any other core uses its `small` build.
 BUILDS = {
-    "nc_art1": "INPUTS=45 CATEGORIES=4 LANES=2 COMPLEMENT=0",
+    "nc_art1": "INPUTS=70 CATEGORIES=4 LANES=2 COMPLEMENT=0",
     "nc_elm": "INPUTS=2 NEURONS=4 OUTPUTS=2 LANES=2 TAPS=1",
     "nc_lvq": "LANES=1",
     "nc_mlp": "INPUTS=3 HIDDEN=2 OUTPUTS=2 LAYERS=2 LANES=1",
     "nc_resnn": "SYNAPSES=3 NEURONS=2 LAYERS=1 WORDS=8 LANES=1 COEF_W=8 BASIS_FRAC=11",
 }
+FORWARD = "SYNAPSES=3 NEURONS=4 WORDS=8 LANES=2 COEF_W=8 BASIS_FRAC=12 FORWARD=1"
 NO_MULTIPLIER = {"nc_lvq"}
 DSP_CELLS = ("MULT18X18D", "SB_MAC16", "DSP48E1")
 
@@ -50,11 +51,11 @@ endmodule
 """
 
 
-def design_of(name, folder, rtl_dir=RTL_DIR):
+def design_of(name, folder, rtl_dir=RTL_DIR, params=None):
     toplevel = TOPLEVELS[name]
     small = toplevel.small
     if name in BUILDS:
-        small = toplevel.build.with_values(parse_parameters(BUILDS[name]))
+        small = toplevel.build.with_values(parse_parameters(params or BUILDS[name]))
     return YosysDesign(
         Scope(toplevel=replace(toplevel, small=small, rtl_dir=rtl_dir), output=folder)
     )
@@ -77,10 +78,12 @@ def simulated(design, part, folder):
     return simulate(design.request("icarus", variant, "^Preloaded$"))
 
 
-@pytest.mark.parametrize("name", CORES)
+@pytest.mark.parametrize(
+    ("name", "params"), [*((name, None) for name in CORES), ("nc_resnn", FORWARD)]
+)
 @pytest.mark.parametrize("part", PARTS_WITH_DSPS, ids=lambda part: part.family)
-def test_a_packed_core_gives_its_model_s_results(name, part, tmp_path):
-    design = design_of(name, tmp_path)
+def test_a_packed_core_gives_its_model_s_results(name, params, part, tmp_path):
+    design = design_of(name, tmp_path, params=params)
     folder = packed(design, part)
     cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
     if name in BUILDS:

@@ -5,11 +5,11 @@ from neurocores_flow.reproduce.context import ExperimentContext
 from neurocores_tb.datasets import mnist
 
 
-def test_it_scores_92_percent_in_32_kbit_and_the_rtl_agrees():
+def test_it_scores_94_percent_in_24_kbit_and_the_rtl_agrees():
     data = mnist()
     model = ReSNNClassifier(fr=16, image="28x28").fit(data.X_train, data.y_train)
-    assert model.score(data.X_test, data.y_test) >= 0.92
-    assert model.model_.stored_bits(model.build()) <= 32_000
+    assert model.score(data.X_test, data.y_test) >= 0.94
+    assert model.model_.stored_bits(model.build()) <= 24_000
     verdict = ExperimentContext().stream(model, model.build(), data.X_test[:40])
     assert (verdict.samples, verdict.mismatches) == (40, [])
-    assert verdict.cycles_per_sample <= 100_000
+    assert verdict.cycles_per_sample <= 5000

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import prod
 
 from neurocores.build import Build, CoreBuild, parameter
+from neurocores.errors import InputError
 from neurocores.fixed import Format
 from neurocores.resnn.formats import MAX_SYNAPSES, TIME
 from neurocores.storable import Storable
@@ -13,6 +14,7 @@ MAX_NEURONS = 4096
 MAX_LAYERS = 16
 SERIAL_CYCLES = 33
 SLOTS, SERIAL_SLOTS = 8, 6  # the neurons that share one neuron unit, a step of each in turn
+NARROW_SLOTS, LANES_PER_UNIT = 4, 4  # with FORWARD
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,12 +90,21 @@ class IdctBuild(Precision):
 @dataclass(frozen=True, kw_only=True)
 class ResnnBuild(CoreBuild, IdctBuild):
     synapses: int = parameter(20, 1, MAX_SYNAPSES, "maximum N: the synapses of one neuron")
+    lanes: int = parameter(3, 1, 64, "points, or with `FORWARD` orders, transformed at once")
     columns: int = parameter(MAX_SYNAPSES, 1, MAX_SYNAPSES, "maximum inputs in one row of a sample")
     neurons: int = parameter(12, 1, MAX_NEURONS, "maximum neurons, all layers together")
     layers: int = parameter(2, 1, MAX_LAYERS, "maximum layers")
     words: int = parameter(512, 1, 131072, "32-bit words that hold the paired coefficients")
-    neuron_units: int = parameter(1, 1, 16, "neuron steps per cycle")
+    neuron_units: int = parameter(
+        1, 1, 16, "neuron steps per cycle; with `FORWARD`, for each 4 lanes"
+    )
     serial: int = parameter(0, 0, 1, "1: no DSP and fewer registers, at 1/33 of the speed")
+    forward: int = parameter(0, 0, 1, "1: transform a layer's inputs, and restore no weight")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.serial and self.forward:
+            raise InputError("SERIAL is 1, but it is only for the inverse DCT, and FORWARD is 1")
 
     @property
     def sample_bytes(self) -> int:
@@ -107,7 +118,12 @@ class ResnnBuild(CoreBuild, IdctBuild):
 
     @property
     def slots(self) -> int:
-        return SERIAL_SLOTS if self.serial else SLOTS
+        return NARROW_SLOTS if self.forward else SERIAL_SLOTS if self.serial else SLOTS
+
+    @property
+    def units(self) -> int:
+        """Return the number of neuron units."""
+        return self.neuron_units * (-(-self.lanes // LANES_PER_UNIT) if self.forward else 1)
 
     @property
     def stage_cycles(self) -> int:
@@ -121,5 +137,9 @@ class ResnnBuild(CoreBuild, IdctBuild):
 
     @property
     def table_depth(self) -> int:
-        """Return the depth of the basis tables, which have an entry per column of each layer."""
-        return min(self.layers * self.synapses, self.longest_row + self.neurons)
+        """Return the depth of the basis tables, which have an entry per column of each layer.
+
+        With `FORWARD`, the entries for the rows of an image are in the same table.
+        """
+        rows = self.rows if self.forward and self.rows > 1 else 0
+        return min(self.layers * self.synapses, self.longest_row + self.neurons) + rows

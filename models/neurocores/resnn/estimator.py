@@ -63,9 +63,13 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
     epochs : int or None
         Passes over the rows. None is 64, kept within 200 to 8,000 batches of 64 rows.
     lanes : int
-        Lanes of the inverse DCT. With 16 it keeps up with the neurons. It never changes a result.
+        Lanes of the transform, with a neuron unit for each 4. It never changes a result.
+    forward : bool
+        Whether each layer transforms its inputs. False restores every weight by the inverse DCT,
+        which is far slower and larger, for a core that must also run networks with delays.
     serial : bool
-        Whether to multiply bit-serially, for a part with no DSP. It never changes a result.
+        Whether the inverse DCT multiplies bit-serially, for a part with no DSP. It never changes a
+        result. The forward transform needs no such form, and ignores it.
     balance : bool
         Whether the rows of a rare class count for more in `fit`, so that it is not ignored.
     whole_range : bool or None
@@ -96,6 +100,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         bits: int = 4,
         epochs: int | None = None,
         lanes: int = 16,
+        forward: bool = True,
         serial: bool = False,
         balance: bool = True,
         whole_range: bool | None = None,
@@ -107,6 +112,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         self.bits = bits
         self.epochs = epochs
         self.lanes = lanes
+        self.forward = forward
         self.serial = serial
         self.balance = balance
         self.whole_range = whole_range
@@ -132,7 +138,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         progress.expect(trainer.steps)
         fit = trainer.fit(spectra[:, : kept_of(size, self.fr_)], labels, seed, weights)
         layers = [fit.hidden.layer(size, rows), fit.output.layer(self.hidden)]
-        self.model_ = ResnnModel(Network(layers, PRECISION))
+        self.model_ = ResnnModel(Network(layers, PRECISION, forward=self.forward))
 
     @classmethod
     def of_network(cls, network: Network, *, lanes: int) -> Self:
@@ -140,7 +146,7 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
 
         A feature is a spike time in ms, or -1 for no spike. A class is an output neuron's index.
         """
-        estimator, inputs = cls(lanes=lanes), network.inputs
+        estimator, inputs = cls(lanes=lanes, forward=network.forward), network.inputs
         min_code, max_code = -(1 << TIME.frac), SILENT - 1
         low, high = (np.full(inputs, TIME.decode(code)) for code in (min_code, max_code))
         estimator.scaling_, estimator.spike_code_ = Scaling(low, high, min_code, max_code), TIMES
@@ -149,17 +155,19 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         return estimator
 
     def params_to_fit_build(self, features: int, classes: int) -> dict[str, Any]:
+        method = {"forward": self.model_.network.forward}
         if not hasattr(self, "fr_"):  # a network from `of_network`
-            return {}
+            return method
         inputs = len(self.scaling_.low)
         kept = kept_of(inputs, self.fr_)
-        return {"fr": self.fr_ if features == inputs else max(features / kept, 1)}
+        return method | {"fr": self.fr_ if features == inputs else max(features / kept, 1)}
 
     def smallest_logic(self) -> dict[str, Any]:
-        return {"lanes": 1, "serial": True}
+        return {"lanes": 1} if self.model_.network.forward else {"lanes": 1, "serial": True}
 
     def _smallest_build(self) -> CoreBuild:
-        return super()._smallest_build().with_values({"SERIAL": int(self.serial)})
+        serial = self.serial and not self.model_.network.forward
+        return super()._smallest_build().with_values({"SERIAL": int(serial)})
 
     def _heavy_tailed(self, features: Reals) -> NDArray[np.bool_]:
         """Return which features have outliers. Pixels share one range, so an image has none."""
@@ -179,8 +187,9 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         self._check_range("hidden", 1, MAX_SYNAPSES)
         self._check_range("bits", 2, PRECISION.coef_w)
         self._check_as(ResnnBuild, "lanes")
-        if self.serial not in (False, True):
-            raise InputError(f"serial is {self.serial!r}; it must be True or False")
+        for name in ("forward", "serial"):
+            if getattr(self, name) not in (False, True):
+                raise InputError(f"{name} is {getattr(self, name)!r}; it must be True or False")
         if size > MAX_SYNAPSES or len(self.classes_) > _MAX_CLASSES:
             raise InputError(
                 f"nc_resnn holds {MAX_SYNAPSES} features and {_MAX_CLASSES} classes, "

@@ -9,9 +9,12 @@ import numpy as np
 from neurocores.fixed import Ints
 from neurocores.registers import WORD_BYTES, Image, RegisterMap
 from neurocores.resnn.compression import pair_neurons
+from neurocores.resnn.forward import ForwardLayer
 from neurocores.resnn.idct import Coefficients
 from neurocores.resnn.network import IntegerLayer, Network
 from neurocores.resnn.pairing import operand_bits
+
+_Registers = dict[str, dict[str, int]]  # by a register's name, the value of each of its fields
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,18 +67,21 @@ def packed_words(network: Network) -> list[int]:
 def network_image(network: Network, registers: RegisterMap) -> Image:
     windows, layers = registers.windows, network.layers
     rows, columns = layers[0].basis.rows, [each.basis.columns for each in layers]
-    sum_w = network.precision.basis_sum.width
-    image = (
-        windows["bias"].image(np.concatenate([each.bias for each in layers]))
-        | windows["cosine"].image(np.concatenate([each.cosines for each in columns]))
-        | windows["basis_sum"].image(np.concatenate([each.sums for each in columns]), sum_w)
-        | windows["words"].image(packed_words(network))
-    )
-    if len(rows) > 1:
+    cosines = [each.cosines for each in columns]
+    sum_w, is_image = network.precision.basis_sum.width, len(rows) > 1
+    image = windows["bias"].image(np.concatenate([(each.forward or each).bias for each in layers]))
+    if network.forward and is_image:
+        cosines.insert(1, rows.cosines)
+    image |= windows["cosine"].image(np.concatenate(cosines))
+    if not network.forward:
+        image |= windows["basis_sum"].image(np.concatenate([each.sums for each in columns]), sum_w)
+    image |= windows["words"].image(packed_words(network))
+    if is_image and not network.forward:
         image |= windows["row_cosine"].image(rows.cosines)
         image |= windows["row_sum"].image(rows.sums, sum_w)
     for index, layer in enumerate(layers):
-        image |= _descriptor(layer, registers, index, last=index == len(layers) - 1)
+        for name, values in _descriptor(layer, last=index == len(layers) - 1).items():
+            image |= registers.image(f"layer[{index}].{name}", **values)
     return image
 
 
@@ -87,16 +93,28 @@ def _coding(coefficients: Coefficients | int) -> dict[str, int]:
     return {"kept": kept, "coef_bits": stored.coef_bits, "mean_bits": stored.mean_bits}
 
 
-def _descriptor(layer: IntegerLayer, registers: RegisterMap, index: int, *, last: bool) -> Image:
-    source, neuron, delays = layer.source, layer.neuron, layer.delays
-    fields = {
+def _descriptor(layer: IntegerLayer, *, last: bool) -> _Registers:
+    """Return the words of a descriptor that the layer's datapath reads."""
+    source = layer.source
+    return {
         "shape": {"synapses": source.synapses, "neurons": source.neurons, "last": last},
         "weight_coding": _coding(layer.weights),
+        "dc_basis": {"value": layer.basis.columns.dc},
+        "run": {"steps": layer.neuron.steps, "relay_cap": layer.relay_cap},
+        "relay": {"origin": layer.relay_origin, "slope": layer.relay_slope},
+        "image": {"rows": source.weights.rows, "columns": source.weights.columns},
+        "row_dc_basis": {"value": layer.basis.rows.dc},
+        **(_forward_words(layer.forward) if layer.forward else _inverse_words(layer)),
+    }
+
+
+def _inverse_words(layer: IntegerLayer) -> _Registers:
+    neuron, delays = layer.neuron, layer.delays
+    return {
         "weight_scale": {"value": layer.weights.scale},
         "delay_coding": _coding(delays),
         "delay_scale": {"value": delays.scale if isinstance(delays, Coefficients) else 0},
         "constant_delay": {"value": 0 if isinstance(delays, Coefficients) else delays},
-        "dc_basis": {"value": layer.basis.columns.dc},
         "read_time": {"value": layer.read_time},
         "decay_rate": {"value": layer.rate},
         "current_min": {"value": layer.clamp[0]},
@@ -107,12 +125,18 @@ def _descriptor(layer: IntegerLayer, registers: RegisterMap, index: int, *, last
         "d": {"value": neuron.d},
         "threshold": {"value": neuron.threshold},
         "window": {"start": neuron.window_start, "stop": neuron.window_stop},
-        "run": {"steps": neuron.steps, "relay_cap": layer.relay_cap},
-        "relay": {"origin": layer.relay_origin, "slope": layer.relay_slope},
-        "image": {"rows": source.weights.rows, "columns": source.weights.columns},
-        "row_dc_basis": {"value": layer.basis.rows.dc},
     }
-    image: Image = {}
-    for name, values in fields.items():
-        image |= registers.image(f"layer[{index}].{name}", **values)
-    return image
+
+
+def _forward_words(layer: ForwardLayer) -> _Registers:
+    neuron, (row_orders, column_orders) = layer.neuron, layer.order_counts
+    return {
+        "forward.orders": {"rows": row_orders, "columns": column_orders},
+        "forward.elapsed_origin": {"value": layer.elapsed_origin},
+        "forward.elapsed_step": {"value": layer.elapsed_step},
+        "forward.scale": {"gain": layer.gain, "shift": layer.shift},
+        "forward.clamp": {"low": layer.clamp[0], "high": layer.clamp[1]},
+        "forward.slopes": {"x": neuron.x_slope, "y": neuron.y_slope},
+        "forward.recovery": {"drift": neuron.drift, "jump": neuron.jump},
+        "forward.spike": {"after": neuron.reset, "threshold": neuron.threshold},
+    }

@@ -17,6 +17,7 @@ from neurocores.frames import (
 from neurocores.registers import WORD_BITS, WORD_BYTES, Image, Memory
 from neurocores.resnn.build import ResnnBuild
 from neurocores.resnn.formats import CURRENT, SILENT
+from neurocores.resnn.forward import TOTAL
 from neurocores.resnn.image import network_image, packed_words
 from neurocores.resnn.network import Activity, Network
 from neurocores.resnn.timing import cycles_for
@@ -42,7 +43,7 @@ class ResnnModel(CoreModel):
 
     rdl = "resnn/nc_resnn.rdl"
     sizes = ("SYNAPSES", "ROWS", "COLUMNS", "NEURONS", "LAYERS", "WORDS", "COEF_W")
-    formats = ("MEAN_FRAC", "BASIS_FRAC", "SCALE_FRAC")
+    formats = ("MEAN_FRAC", "BASIS_FRAC", "SCALE_FRAC", "FORWARD")
 
     @classmethod
     def memories(cls, build: ResnnBuild) -> list[Memory]:
@@ -50,17 +51,17 @@ class ResnnModel(CoreModel):
         start = {name: window.address for name, window in registers.windows.items()}
         first, second = (registers[f"layer[{index}].shape"].address for index in range(2))
         # Enough to read the widest paired word in one cycle, at whatever bit it starts.
-        banks = 2 if 2 * build.mean.width <= WORD_BITS else 4
-        tables = {
-            "cosine": (build.table_depth, build.cosine.width),
-            "basis_sum": (build.table_depth, build.basis_sum.width),
-        }
-        if build.rows > 1:
+        banks = 2 if 2 * (build.coef if build.forward else build.mean).width <= WORD_BITS else 4
+        tables = {"cosine": (build.table_depth, build.cosine.width)}
+        if not build.forward:
+            tables["basis_sum"] = build.table_depth, build.basis_sum.width
+        if build.rows > 1 and not build.forward:
             tables["row_cosine"] = build.rows, build.cosine.width
             tables["row_sum"] = build.rows, build.basis_sum.width
+        bias = TOTAL if build.forward else CURRENT
         return [
             Memory("layer", first, build.layers * (second - first) // WORD_BYTES),
-            Memory("bias", start["bias"], build.neurons, label="neuron {}", frac=CURRENT.frac),
+            Memory("bias", start["bias"], build.neurons, label="neuron {}", frac=bias.frac),
             *(Memory(name, start[name], *size, fixed=True) for name, size in tables.items()),
             Memory("words", start["words"], build.words, banks=banks),
         ]
@@ -75,6 +76,7 @@ class ResnnModel(CoreModel):
             neurons=network.neurons,
             layers=len(network.layers),
             words=max(len(packed_words(network)), 1),
+            forward=int(network.forward),
         )
 
     def image(self, build: ResnnBuild) -> Image:

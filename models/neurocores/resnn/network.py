@@ -14,8 +14,10 @@ from neurocores.fixed import Ints
 from neurocores.resnn.build import MAX_LAYERS, MAX_NEURONS, Precision
 from neurocores.resnn.compression import Compressed
 from neurocores.resnn.formats import CURRENT, MAX_SYNAPSES, RATE, SILENT, SLOPE, STEP, TIME, VALUE
+from neurocores.resnn.forward import ForwardLayer
 from neurocores.resnn.idct import Basis, Coefficients, basis, integer_restore, quantise
 from neurocores.resnn.layer import Layer, TimeBase
+from neurocores.resnn.narrow_neuron import CURRENT_PER_LEVEL, narrow_counts
 from neurocores.resnn.neuron import NeuronCodes, integer_counts
 from neurocores.resnn.synapse import integer_currents
 from neurocores.storable import Storable
@@ -67,9 +69,10 @@ class IntegerLayer:
     relay_origin: int
     relay_slope: int
     relay_cap: int
+    forward: ForwardLayer | None  # None: its weights are restored by the inverse DCT
 
     @classmethod
-    def of(cls, layer: Layer, precision: Precision) -> Self:
+    def of(cls, layer: Layer, precision: Precision, *, forward: bool = False) -> Self:
         if layer.synapses > MAX_SYNAPSES:
             raise InputError(f"N is {layer.synapses}; it must be 1 to {MAX_SYNAPSES}")
         tables = basis(layer.synapses, precision, layer.weights.rows)
@@ -97,9 +100,14 @@ class IntegerLayer:
             relay_origin=TIME.code(layer.relay.origin, "the relay's origin"),
             relay_slope=SLOPE.code(layer.relay.slope, "the relay's slope"),
             relay_cap=STEP.code(layer.relay.cap, "the relay's cap"),
+            forward=ForwardLayer.of(layer, tables, weights) if forward else None,
         )
 
     def run(self, times: Ints) -> Activity:
+        if self.forward:
+            levels = self.forward.currents(times)
+            counts = narrow_counts(self.forward.neuron, levels.clip(*self.forward.clamp))
+            return Activity(times, levels * CURRENT_PER_LEVEL, counts)
         samples = times.reshape(-1, 1, self.source.synapses)
         rows = max(_KERNELS_AT_A_TIME // self.restored_delays.size, 1)
         sums = [
@@ -119,9 +127,15 @@ class IntegerLayer:
 
 
 class Network(Storable):
-    """A sequence of layers, quantised to one precision."""
+    """A sequence of layers, quantised to one precision.
 
-    def __init__(self, layers: Sequence[Layer], precision: Precision | None = None) -> None:
+    With `forward`, each layer transforms its inputs and restores no weight. That is far quicker and
+    smaller, but rounds differently, and needs one delay for a layer, no tail and a short neuron.
+    """
+
+    def __init__(
+        self, layers: Sequence[Layer], precision: Precision | None = None, *, forward: bool = False
+    ) -> None:
         if not 1 <= len(layers) <= MAX_LAYERS:
             raise InputError(f"a network has 1 to {MAX_LAYERS} layers, but got {len(layers)}")
         if (neurons := sum(layer.neurons for layer in layers)) > MAX_NEURONS:
@@ -134,10 +148,14 @@ class Network(Storable):
                     f"a layer of {before.neurons} neurons feeds one of {after.synapses} synapses"
                 )
         self.precision = (precision or Precision()).precision
-        self.layers = tuple(IntegerLayer.of(layer, self.precision) for layer in layers)
+        self.forward = bool(forward)
+        self.layers = tuple(
+            IntegerLayer.of(each, self.precision, forward=forward) for each in layers
+        )
 
     def arguments(self) -> dict[str, Any]:
-        return {"layers": [layer.source for layer in self.layers], "precision": self.precision}
+        layers = [layer.source for layer in self.layers]
+        return {"layers": layers, "precision": self.precision, "forward": self.forward}
 
     @property
     def inputs(self) -> int:

@@ -36,19 +36,22 @@ Quantiser = Callable[[Floats], tuple[Floats, float]]
 
 # With these, every operand of the inverse DCT fits an 18-bit multiplier.
 PRECISION = Precision(coef_w=8, mean_frac=0, basis_frac=12, scale_frac=11)
-RELAY = Relay(origin=MILLISECONDS.read_time, slope=-8 / 64, cap=64)  # as `STRENGTHS` for inputs
+NEURON = Neuron(window_start=0, window_stop=96, steps=96)  # fewer steps cost accuracy, in ties
+RELAY = Relay(origin=MILLISECONDS.read_time, slope=-85 / 256, cap=24)  # as `STRENGTHS` for inputs
 BATCH = 64
 
 _CURRENT_STEP = 1 / 8  # of the table of counts
-_SPIKES_PER_CURRENT = 0.7  # the straight line
-_LIVE_CURRENTS = (3.0, 72.0)  # a hidden neuron starts to fire, and reaches the relay's cap
-_HIDDEN_START, _OUTPUT_START = 30.0, 110.0  # the mean currents before training
-_UNIT = 25.0  # and their spread
+_SPIKES_PER_CURRENT = 0.14  # the straight line
+_LIVE_CURRENTS = (3.0, 155.0)  # a hidden neuron starts to fire, and reaches the relay's cap
+_HIDDEN_START, _OUTPUT_START = 60.0, 110.0  # the mean currents before training
+_UNIT = 50.0  # and their spread
 _MIN_SPREAD = 0.25  # of a layer's inputs; less would call for weights beyond their format
 
 # Chosen on folds of the training rows of MNIST and of scikit-learn's four classification sets.
-_SPIKES_PER_LOGIT = 8
+_SPIKES_PER_LOGIT = 2.5
 _RATE, _DECAY, _DROPOUT, _SMOOTHING = 0.1, 0.03, 0.1, 0.1
+# More rows than this need less decay and dropout. Chosen on folds of Fashion-MNIST's training rows.
+_MANY_ROWS = 8000
 
 # By bits, about the even step with the least squared error for a unit normal variable.
 _STEPS = {2: 1.0, 3: 0.59, 4: 0.34, 5: 0.19, 6: 0.1, 7: 0.057, 8: 0.031}
@@ -82,7 +85,7 @@ def _strengths(times: NDArray[np.float64]) -> Floats:
 def _tables() -> tuple[Floats, Floats]:
     """Return tables, indexed by current, of the spike count and of its relayed strength."""
     currents = np.arange(0, STABLE_CLAMP[1] + _CURRENT_STEP, _CURRENT_STEP)
-    counts = integer_counts(Neuron().codes(), CURRENT.encode(currents, "a current"))
+    counts = integer_counts(NEURON.codes(), CURRENT.encode(currents, "a current"))
     relayed = RELAY.origin + RELAY.slope * np.minimum(counts, RELAY.cap)
     return counts.astype(np.float32), _strengths(relayed)
 
@@ -114,7 +117,7 @@ class TrainedLayer:
         """Return the coefficients as a `Layer` with no tail and no delays."""
         codes, tails = self.codes.astype(np.int64), np.zeros(len(self.codes))
         weights = Compressed.from_codes(synapses, codes, tails, self.scale, rows)
-        return Layer(weights, bias=self.bias.astype(float), relay=RELAY)
+        return Layer(weights, bias=self.bias.astype(float), neuron=NEURON, relay=RELAY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +190,10 @@ class Trainer:
         A row is drawn for a batch in proportion to its weight.
         """
         weights = np.ones(len(inputs), np.int64) if weights is None else weights
-        pool, decay = oversampled(weights), _DECAY * decay_factor(labels, weights)
+        effective_rows = float(weights.sum()) ** 2 / float((weights**2).sum())
+        restraint = min(_MANY_ROWS / effective_rows, 1)
+        decay, dropout = _DECAY * restraint * decay_factor(labels, weights), _DROPOUT * restraint
+        pool = oversampled(weights)
         random, transform = RandomState(seed), basis_matrix(self.hidden, self.hidden)
         first = _Learner(inputs, self.hidden, self.quantiser, _HIDDEN_START, decay, random)
         typical = first.trained().currents(inputs[random.randint(len(inputs), size=16 * BATCH)])
@@ -200,8 +206,8 @@ class Trainer:
                 rows = pool[random.randint(len(pool), size=BATCH)]
                 batch, output = inputs[rows], second.trained()
                 currents = first.trained().currents(batch)
-                kept = random.random_sample(currents.shape) >= _DROPOUT
-                spectra = (_relayed(currents) * kept / (1 - _DROPOUT)) @ transform.T
+                kept = random.random_sample(currents.shape) >= dropout
+                spectra = (_relayed(currents) * kept / (1 - dropout)) @ transform.T
                 errors = _errors(output.currents(spectra), labels[rows])
                 live = kept & (currents > _LIVE_CURRENTS[0]) & (currents < _LIVE_CURRENTS[1])
                 rate = cosine_rate(_RATE, step, self.steps)

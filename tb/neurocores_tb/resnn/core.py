@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 """The toplevel `nc_resnn`: its tests, its matrix and its waves."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from neurocores.resnn import ResnnBuild
+from neurocores.resnn.narrow_neuron import LEVEL
 from neurocores.rtl import RTL_DIR
 from neurocores_tb.env import Configuration, Wave, WaveGroup
-from neurocores_tb.resnn import core_bits, core_tests, idct, izhikevich, unpair
+from neurocores_tb.resnn import core_bits, core_tests, forward_tests, idct, izhikevich, unpair
 from neurocores_tb.resnn.core_bench import ResnnBench
 from neurocores_tb.resnn.core_plan import PLAN
 from neurocores_tb.resnn.core_reference import ReplayLayers, Thesis841
@@ -60,7 +62,10 @@ _LARGE = ResnnBuild(
     scale_frac=24,
 )
 
-_CURRENTS = "u_engine.u_currents"
+_NARROW_NEURON = WaveGroup(
+    "neuron", tuple(Wave(f"probe_{each}", "signed", LEVEL.frac, analog=True) for each in "xy")
+).under("u_engine.g_forward.u_forward.u_units.g_unit[0].u_neuron")
+_CURRENTS = "u_engine.g_inverse.u_currents"
 _CONTROL = WaveGroup(
     "control",
     (
@@ -73,9 +78,11 @@ _CONTROL = WaveGroup(
 
 
 def _waves(build: ResnnBuild) -> list[WaveGroup]:
+    if build.forward:
+        return [_CONTROL.under("u_engine"), _NARROW_NEURON]
     return [
         _CONTROL.under("u_engine"),
-        izhikevich.WAVES.under("u_engine.u_neurons.g_unit[0].u_izhikevich"),
+        izhikevich.WAVES.under("u_engine.g_inverse.u_neurons.g_unit[0].u_izhikevich"),
         *(each.under(f"{_CURRENTS}.u_idct") for each in idct.waves(build)),
         unpair.WAVES.under(f"{_CURRENTS}.u_fetch.u_unpair"),
     ]
@@ -104,6 +111,9 @@ NC_RESNN = CoreToplevel(
         Configuration(_TRAINED),
         Configuration(_SERIAL, large=True, test="Registers|Shapes|Sizes|Widest|Clamps|Sweep|NoM"),
         Configuration(_LARGE, large=True),
+        Configuration(replace(_SMALLEST, forward=1)),
+        Configuration(replace(_TRAINED, forward=1, lanes=3)),
+        Configuration(replace(_LARGE, forward=1, lanes=10, neuron_units=1), large=True),
     ),
     bench=ResnnBench,
     tests=(
@@ -129,6 +139,13 @@ NC_RESNN = CoreToplevel(
         Thesis841,
         core_bits.Stalled,
         core_bits.LongRun,
+        forward_tests.Orders,
+        forward_tests.Kernels,
+        forward_tests.KernelTable,
+        forward_tests.Gains,
+        forward_tests.CountEdges,
+        forward_tests.ShortRelays,
+        forward_tests.Cycles,
     ),
     plan=PLAN,
     probes=core_probes,

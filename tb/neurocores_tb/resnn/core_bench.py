@@ -26,13 +26,16 @@ class ResnnBench(CoreBench[ResnnBuild, ResnnModel]):
     def layers(self, outlines: Sequence[Outline]) -> list[Layer]:
         return random_layers(self.rng, self.build, outlines)
 
+    def model_of(self, layers: Sequence[Layer], *, trace: bool) -> ResnnModel:
+        return ResnnModel(Network(layers, self.build, forward=bool(self.build.forward)), trace)
+
     def random_config(self) -> ResnnModel:
         layers = self.layers(random_outlines(self.rng, self.build))
-        return ResnnModel(Network(layers, self.build), trace=self.draw(0, 3) > 0)
+        return self.model_of(layers, trace=self.draw(0, 3) > 0)
 
     def widest_config(self) -> ResnnModel:
         layers = self.layers([widest(self.build)])
-        return ResnnModel(Network(layers, self.build), trace=True)
+        return self.model_of(layers, trace=True)
 
     def sample(self, times: ArrayLike) -> Frame:
         return self.frame(pack(self.config.sample_layout, times=times))

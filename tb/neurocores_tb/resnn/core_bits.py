@@ -185,7 +185,7 @@ class Stalled(BitsTest):
     verilator_only = True
 
     @classmethod
-    def applies(cls, build: ResnnBuild) -> bool:
+    def fits_in(cls, build: ResnnBuild) -> bool:
         return holds(crowd(build))(build) and not build.serial and build.lanes <= 3
 
     async def stimulus(self) -> None:
@@ -224,7 +224,7 @@ class LongRun(BitsTest):
     verilator_only = True
 
     @classmethod
-    def applies(cls, build: ResnnBuild) -> bool:
+    def fits_in(cls, build: ResnnBuild) -> bool:
         return holds(*RELAYING)(build) and not build.serial and build.lanes <= 3
 
     async def stimulus(self) -> None:

@@ -2,7 +2,7 @@
 """The coverage plan of `nc_resnn`."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from neurocores.fixed import Ints
 from neurocores.resnn import Network, ResnnBuild
@@ -11,6 +11,7 @@ from neurocores.resnn.idct import Coefficients
 from neurocores.resnn.image import Stored
 from neurocores.resnn.network import Activity, IntegerLayer
 from neurocores_tb.env import Bin, Observation, Point, labelled
+from neurocores_tb.resnn.forward_plan import FORWARD_PLAN, ForwardRun, observe_forward
 from neurocores_tb.resnn.networks import Outline, chain, room, widest
 from neurocores_tb.resnn.plan import (
     NEURON_TYPE,
@@ -51,7 +52,14 @@ def holds(*outlines: Outline) -> Callable[[ResnnBuild], bool]:
 
 def crowd(build: ResnnBuild) -> Outline:
     """Return a layer with one more neuron than can run at once."""
-    return Outline(neurons=build.slots * build.neuron_units + 1)
+    return Outline(neurons=build.slots * build.units + 1)
+
+
+def _inverse_only(point: Point) -> Point:
+    def narrowed(each: Bin) -> Bin:
+        return replace(each, reachable=lambda build: not build.forward and each.reachable(build))
+
+    return replace(point, bins=tuple(map(narrowed, point.bins)))
 
 
 WIDEST = Outline(synapses=2, neurons=2)
@@ -173,9 +181,11 @@ LAYERS = Point(
 
 RESULT = Point("result", "The form of the result", labelled("counts", "with the trace"))
 
+_INVERSE = {each: _inverse_only(each) for each in (STORAGE, LANES, ARRIVAL, TIME_BASE, CLAMP)}
+
 PLAN = (
-    *(*SHAPES, NEURONS, LAYERS, STORAGE, LANES, ARRIVAL, TIME_BASE),
-    *(CLAMP, NEURON_TYPE, RELAY, WINNER, RESULT),
+    *(*SHAPES, NEURONS, LAYERS, *_INVERSE.values()),
+    *(NEURON_TYPE, RELAY, WINNER, RESULT, *FORWARD_PLAN),
 )
 
 
@@ -189,14 +199,20 @@ def observe(
     yield LAYERS, len(network.layers)
     for layer, activity in zip(network.layers, activities, strict=True):
         run = LayerRun(build, layer, activity)
-        arrivals = SpikeArrivals(activity.times, layer.restored_delays, layer.source.time_base)
-        yield from ((point, run) for point in (NEURONS, LANES, CLAMP))
-        yield ARRIVAL, arrivals
-        if arrivals.ages.any():  # else no weight has reached a current
+        yield NEURONS, run
+        if layer.forward:
+            yield from observe_forward(ForwardRun(build, layer.forward, activity.times))
+            weighed = layer.forward.kernels(activity.times).any()
+        else:
+            arrivals = SpikeArrivals(activity.times, layer.restored_delays, layer.source.time_base)
+            seen = [(LANES, run), (CLAMP, run), (ARRIVAL, arrivals)]
+            if weighed := arrivals.ages.any():
+                seen += [(STORAGE, run), (TIME_BASE, arrivals)]
+            yield from ((_INVERSE[point], observed) for point, observed in seen)
+        if weighed:  # else no weight has reached a current
             weights = layer.source.weights
             shape = Shape(weights.synapses, weights.kept, weights.rows)
             yield from ((point, shape) for point in SHAPES)
-            yield from [(STORAGE, run), (TIME_BASE, arrivals)]
         if activity.counts.max() > 1:
             yield NEURON_TYPE, layer.source.neuron
         if layer is not network.layers[-1]:

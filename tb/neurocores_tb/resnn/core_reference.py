@@ -80,7 +80,7 @@ class Thesis841(ResnnTest):
     """The thesis's 8-4-1 network, its hidden layer from the stored words of Table 5.3."""
 
     @classmethod
-    def applies(cls, build: ResnnBuild) -> bool:
+    def fits_in(cls, build: ResnnBuild) -> bool:
         usual = ResnnBuild()
         fractions = ("mean_frac", "basis_frac", "scale_frac")
         try:

@@ -3,6 +3,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,11 +16,10 @@ from neurocores.resnn import (
     THESIS,
     Compressed,
     Layer,
-    Network,
     Neuron,
     Relay,
     ResnnBuild,
-    ResnnModel,
+    TimeBase,
     spike_times,
 )
 from neurocores.resnn.layer import OPEN_CLAMP
@@ -36,12 +36,26 @@ PEAK_MS = MILLISECONDS.read_time - MILLISECONDS.tau
 
 class ResnnTest(CoreTest):
     bench: ResnnBench
+    forward: ClassVar[bool | None] = False  # the value of FORWARD that it is for; None: either
+
+    @classmethod
+    def applies(cls, build: ResnnBuild) -> bool:
+        return cls.forward in (None, build.forward) and cls.fits_in(build)
+
+    @classmethod
+    def fits_in(cls, build: ResnnBuild) -> bool:
+        return True
+
+    @property
+    def slow_time_base(self) -> TimeBase:
+        """Return a time base in which the kernel of no spike has decayed."""
+        return TimeBase(read_time=300, tau=250) if self.bench.build.forward else THESIS
 
     def fits(self, *outlines: Outline) -> bool:
         return room(self.bench.build, outlines) > 0
 
     async def load(self, layers: Sequence[Layer], *, trace: bool = True) -> None:
-        await self.env.load(ResnnModel(Network(layers, self.bench.build), trace))
+        await self.env.load(self.bench.model_of(layers, trace=trace))
 
     async def run(self, ms: ArrayLike) -> np.void:
         """Run one sample of spike times in ms, and return the fields of its result."""
@@ -65,18 +79,24 @@ class ResnnTest(CoreTest):
 class Shapes(ResnnTest):
     """Each reduction and each corner of N, K and image that the build holds, in both time bases."""
 
+    forward = None
+
     async def stimulus(self) -> None:
         for at, shape in enumerate(CORNER_SHAPES):
             rich = Outline.of(shape, neurons=2, kept_delays=shape.kept)
             lean = Outline.of(shape)
             if self.fits(lean):
                 (layer,) = self.bench.layers([rich if self.fits(rich) else lean])
-                await self.load([replace(layer, time_base=(THESIS, MILLISECONDS)[at % 2])])
+                await self.load(
+                    [replace(layer, time_base=MILLISECONDS if at % 2 else self.slow_time_base)]
+                )
                 await self.run_in_time(spikes=20)
 
 
 class Sizes(ResnnTest):
     """Odd and even neuron counts, more than run at once, every layer, and a full core."""
+
+    forward = None
 
     async def stimulus(self) -> None:
         build = self.bench.build
@@ -98,7 +118,7 @@ class Backlog(ResnnTest):
     """Slow neurons hold the currents back, which stalls every stage in the middle of its work."""
 
     @classmethod
-    def applies(cls, build: ResnnBuild) -> bool:
+    def fits_in(cls, build: ResnnBuild) -> bool:
         return holds(replace(crowd(build), neurons=crowd(build).neurons + 3))(build)
 
     async def stimulus(self) -> None:
@@ -147,7 +167,7 @@ class WidestWords(ResnnTest):
     """The most negative and most positive coefficient and tail mean that the build stores."""
 
     @classmethod
-    def applies(cls, build: ResnnBuild) -> bool:
+    def fits_in(cls, build: ResnnBuild) -> bool:
         return holds_widest(build)
 
     async def stimulus(self) -> None:
@@ -177,17 +197,22 @@ class Clamps(ResnnTest):
 class NeuronTypes(ResnnTest):
     """Each of the seven neuron types runs in the core."""
 
+    forward = None
+
     async def stimulus(self) -> None:
         for neuron in NEURON_TYPES.values():
-            await self.load([self.biased([90], replace(neuron, window_start=3, steps=80))])
+            start = 0 if self.bench.build.forward else 3
+            await self.load([self.biased([90], replace(neuron, window_start=start, steps=80))])
             await self.run([np.nan])
 
 
 class Winners(ResnnTest):
     """The most spikes at the first neuron, at the last, and at two, where the lower index wins."""
 
+    forward = None
+
     @classmethod
-    def applies(cls, build: ResnnBuild) -> bool:
+    def fits_in(cls, build: ResnnBuild) -> bool:
         return holds(Outline(neurons=3))(build)
 
     async def stimulus(self) -> None:
@@ -200,7 +225,7 @@ class Relays(ResnnTest):
     """Counts of zero, over 255 and over the cap, and relayed times beyond both ends."""
 
     @classmethod
-    def applies(cls, build: ResnnBuild) -> bool:
+    def fits_in(cls, build: ResnnBuild) -> bool:
         return holds(*RELAYING)(build)
 
     async def stimulus(self) -> None:
@@ -218,6 +243,7 @@ class Relays(ResnnTest):
 class ResetSweep(ResnnTest):
     """A reset in each cycle of a small sample, and in each stage of a larger, leaves no trace."""
 
+    forward = None
     relay_cycles = 5  # the minimum; no stage is shorter
 
     async def stimulus(self) -> None:
@@ -228,9 +254,11 @@ class ResetSweep(ResnnTest):
 
     async def sweep(self, outlines: Sequence[Outline], stride: int) -> None:
         stride *= self.bench.build.stage_cycles
-        eager = Neuron(threshold=-70, steps=1)  # it spikes at once, and so feeds the next layer
+        eager = Neuron(threshold=-71, window_start=0, steps=1)  # so that it feeds the next layer
         layers = self.bench.layers(outlines)
-        await self.load([replace(layer, neuron=eager, time_base=THESIS) for layer in layers])
+        await self.load(
+            [replace(layer, neuron=eager, time_base=self.slow_time_base) for layer in layers]
+        )
         sample = self.bench.sample(spike_times([PEAK_MS] * layers[0].synapses))
         await sweep_resets(self.env, [sample], first=self.bench.draw(1, stride), stride=stride)
 
@@ -238,9 +266,11 @@ class ResetSweep(ResnnTest):
 class NoModel(ResnnTest):
     """A descriptor that the build cannot run gives the "no model" status, and no hang."""
 
+    forward = None
+
     async def stimulus(self) -> None:
         outlines = chain(1, 1, 1) if self.fits(*chain(1, 1, 1)) else chain(1, 1)
-        brief = Neuron(steps=1)  # the first layer runs before a fault in the next shows
+        brief = Neuron(window_start=0, steps=1)  # the first layer runs before a later fault shows
         await self.load([replace(each, neuron=brief) for each in self.bench.layers(outlines)])
         await self.expect_no_model(self.damages(len(outlines) - 1))
 
@@ -262,10 +292,16 @@ class NoModel(ResnnTest):
             yield image(f"{layer}.shape", **shape | {"last": 0})
         yield image(f"{layer}.run", steps=0)
         yield image(f"{layer}.weight_coding", kept=0)
-        for coding in (f"{layer}.weight_coding", f"{layer}.delay_coding"):
-            yield image(coding, kept=2)
-            yield image(coding, kept=1, coef_bits=build.coef_w + 1)
-            yield image(coding, kept=1, mean_bits=build.mean.width + 1)
+        for coding in ("weight_coding",) if build.forward else ("weight_coding", "delay_coding"):
+            yield image(f"{layer}.{coding}", kept=2)
+            yield image(f"{layer}.{coding}", kept=1, coef_bits=build.coef_w + 1)
+            yield image(f"{layer}.{coding}", kept=1, mean_bits=build.mean.width + 1)
+        if build.forward:
+            yield image(f"{layer}.weight_coding", kept=1, mean_bits=1)
+            yield from (image(f"{layer}.run", steps=(1 << bit) + 1) for bit in range(8, 16))
+            for wrong in (0, 2, 3, 2**15 + 1):
+                yield image(f"{layer}.forward.orders", rows=wrong, columns=1)
+                yield image(f"{layer}.forward.orders", rows=1, columns=wrong)
 
     def image_damages(self, last: int) -> Iterator[Image]:
         build, image = self.bench.build, self.bench.registers.image
@@ -289,6 +325,8 @@ class NoModel(ResnnTest):
 
 class OneRowImage(ResnnTest):
     """A loader that leaves a layer's `image` and `row_dc_basis` at zero gets the 1-D transform."""
+
+    forward = None
 
     async def stimulus(self) -> None:
         inputs = min(self.bench.build.longest_row, 3)

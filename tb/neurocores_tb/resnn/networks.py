@@ -2,14 +2,14 @@
 """Random networks that fit a build of `nc_resnn`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
 
 from neurocores.registers import WORD_BITS
-from neurocores.resnn import MILLISECONDS, THESIS, Compressed, Layer, Relay, ResnnBuild
+from neurocores.resnn import MILLISECONDS, THESIS, Compressed, Layer, Relay, ResnnBuild, TimeBase
 from neurocores.resnn.layer import OPEN_CLAMP, STABLE_CLAMP
 from neurocores_tb.env import size
 from neurocores_tb.resnn.stimulus import Shape, compressed, short_neuron
@@ -77,13 +77,16 @@ def random_layers(rng: Generator, build: ResnnBuild, outlines: Sequence[Outline]
 def _random_layer(rng: Generator, build: ResnnBuild, outline: Outline, max_bits: int) -> Layer:
     def stored(kept: int, low: float, high: float) -> Compressed:
         bits = int(rng.integers(min(3, max_bits), max_bits, endpoint=True))
-        shape, tail = Shape(outline.synapses, kept, outline.rows), rng.random() < 0.7
+        shape, tail = (
+            Shape(outline.synapses, kept, outline.rows),
+            rng.random() < 0.7 and not build.forward,
+        )
         return compressed(rng, shape, outline.neurons, (low, high), build, bits=bits, tail=tail)
 
-    thesis = rng.random() < 0.5
+    thesis = rng.random() < 0.5 and not build.forward
     # Weights that bring the current to where a neuron fires, though the thesis's kernel is small.
     strength = min((2000 if thesis else 400) / np.sqrt(outline.synapses), 1000)
-    return Layer(
+    layer = Layer(
         weights=stored(outline.kept, -strength / 2, strength),
         delays=stored(outline.kept_delays, 0, 20) if outline.kept_delays else rng.uniform(-5, 20),
         bias=rng.uniform(-20, 60, outline.neurons),
@@ -91,4 +94,16 @@ def _random_layer(rng: Generator, build: ResnnBuild, outline: Outline, max_bits:
         clamp=OPEN_CLAMP if rng.random() < 0.3 else STABLE_CLAMP,
         neuron=short_neuron(rng),
         relay=Relay(rng.uniform(60, 96), rng.uniform(-4, 1), int(rng.integers(1, 12))),
+    )
+    if not build.forward:
+        return layer
+    # The gain must reach the scale, and the descriptor holds no window and no wider clamp.
+    weights = replace(layer.weights, scale=max(layer.weights.scale, 2**-11))
+    return replace(
+        layer,
+        weights=weights,
+        delays=rng.uniform(-5, 20),
+        time_base=TimeBase(100, rng.uniform(8, 40)),
+        clamp=(rng.uniform(-100, 20), rng.uniform(100, 399)),
+        neuron=replace(layer.neuron, window_start=0, window_stop=layer.neuron.steps),
     )

@@ -8,6 +8,7 @@ from neurocores.resnn import ResnnBuild
 from neurocores.resnn.build import IdctBuild
 from neurocores.resnn.formats import AGE, CURRENT, KERNEL, STATE, TIME, VALUE
 from neurocores_tb.env import Probe
+from neurocores_tb.resnn.forward_probes import forward_probes
 
 _TAKEN, _SENT = "in_valid & in_ready", "out_valid & out_ready"
 _FACTOR_CYCLES = 5  # as in nc_resnn_pkg
@@ -157,18 +158,27 @@ def _neuron_probes(build: ResnnBuild) -> list[Probe]:
             for unit in range(build.neuron_units)
             for probe in izhikevich_probes(unit_suffix(build, unit))
         ),
-        *_block(
-            "nc_resnn_neurons",
-            "",
-            Probe("count", "count_q", "count_valid_q"),
-            Probe("last count", "done", "count_valid_q", delay=1),
-            Probe("winner", "winner", "done"),
-        ),
+    ]
+
+
+def _datapath_probes(build: ResnnBuild) -> list[Probe]:
+    current = Probe("current", "current", "current_valid", signed=True, frac=CURRENT.frac)
+    count = Probe("count", "count", "count_valid")
+    if build.forward:
+        return [
+            *_under("g_forward.u_forward", forward_probes(build)),
+            *_block("nc_resnn_forward", "", current),
+            *_block("nc_narrow_neuron", "", count),
+        ]
+    return [
+        *_under("g_inverse.u_currents", _current_probes(build)),
+        *_under("g_inverse.u_neurons", _neuron_probes(build)),
+        *_block("nc_resnn_neurons", "", count),
     ]
 
 
 def _layer_probes(build: ResnnBuild) -> list[Probe]:
-    runs = "u_currents.start"
+    runs = "start"
     return [
         *_block("nc_resnn_engine", "", Probe("first neuron", "first_neuron_q", runs)),
         *_block(
@@ -180,8 +190,13 @@ def _layer_probes(build: ResnnBuild) -> list[Probe]:
             Probe("last neuron", "last_neuron_q", runs),
             Probe("table base", "table_base_q", runs),
         ),
-        *_under("u_currents", _current_probes(build)),
-        *_under("u_neurons", _neuron_probes(build)),
+        *_datapath_probes(build),
+        *_block(
+            "nc_resnn_counts",
+            "",
+            Probe("last count", "layer_done", "count_valid", delay=1),
+            Probe("winner", "winner", "layer_done"),
+        ),
         *_block(
             "nc_resnn_relay",
             "",

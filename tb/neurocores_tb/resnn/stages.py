@@ -19,6 +19,7 @@ from neurocores.resnn.neuron import NeuronCodes, integer_states
 from neurocores.resnn.synapse import integer_age, integer_currents, integer_elapsed, integer_kernel
 from neurocores.resnn.transform import zigzag
 from neurocores_tb.env.probes import LabelledValue
+from neurocores_tb.resnn.forward_probes import forward_stages
 from neurocores_tb.resnn.probes import unit_suffix
 
 POINT, MEAN, COEF = range(3)  # the kinds of beat into nc_idct
@@ -152,16 +153,12 @@ def core_stages(model: ResnnModel, build: ResnnBuild, times: Ints) -> StageValue
     for synapse, time in enumerate(times):
         stages.add(f"input {synapse}", {"input time": time})
     _add_layers(stages, runs)
-    if sum(run.beats for run in runs) <= MAX_BEATS:
-        pointer = 0
-        for run in runs:
-            pointer = _add_beats(stages, run, pointer)
-    if sum(run.layer.source.neurons * len(run.spikes) for run in runs) <= MAX_BEATS:
-        for run in runs:
-            _add_spikes(stages, run)
+    (_add_forward if build.forward else _add_inverse)(stages, runs)
     for run in runs:
-        _add_restored(stages, run)
-        _add_neurons(stages, run)
+        for at, label in run.neurons():
+            counts = run.activity.counts
+            stages.add(label, {"count": counts[at], "last count": at == len(counts) - 1})
+        stages.add(f"layer {run.index}", {"winner": int(run.activity.winner)})
     stages["relayed time"], stages["last relayed time"] = [], []
     for run, following in zip(runs, activities[1:], strict=False):
         for at, label in run.neurons():
@@ -175,16 +172,45 @@ def core_stages(model: ResnnModel, build: ResnnBuild, times: Ints) -> StageValue
     return stages
 
 
+def _add_forward(stages: StageValues, runs: Sequence[_Run]) -> None:
+    for run in runs:
+        assert run.layer.forward is not None
+        found = forward_stages(
+            run.layer.forward, run.build, run.activity.times, f"layer {run.index}"
+        )
+        for name, values in found.items():
+            stages[name] += values
+        for at, label in run.neurons():
+            stages.add(label, {"current": run.activity.currents[at]})
+
+
+def _add_inverse(stages: StageValues, runs: Sequence[_Run]) -> None:
+    for run in runs:
+        stages.add(f"layer {run.index}", {"last spike": len(run.spikes) - 1})
+        for synapse in range(run.layer.source.synapses):
+            stages.add(f"layer {run.index}, input {synapse}", {"input point": run.point(synapse)})
+    if sum(run.beats for run in runs) <= MAX_BEATS:
+        pointer = 0
+        for run in runs:
+            pointer = _add_beats(stages, run, pointer)
+    if sum(run.layer.source.neurons * len(run.spikes) for run in runs) <= MAX_BEATS:
+        for run in runs:
+            _add_spikes(stages, run)
+    for run in runs:
+        _add_restored(stages, run)
+        _add_neurons(stages, run)
+
+
 def _add_layers(stages: StageValues, runs: Sequence[_Run]) -> None:
     first = base = 0
     for run in runs:
         label, neurons, tables = f"layer {run.index}", run.layer.source.neurons, run.layer.basis
         stages.add(label, {"rows": len(tables.rows), "columns": len(tables.columns)})
         stages.add(label, {"first neuron": first, "last neuron": first + neurons - 1})
-        stages.add(label, {"table base": base, "last spike": len(run.spikes) - 1})
-        for synapse in range(run.layer.source.synapses):
-            stages.add(f"{label}, input {synapse}", {"input point": run.point(synapse)})
+        stages.add(label, {"table base": base})
         first, base = first + neurons, base + len(tables.columns)
+        if run.build.forward and len(tables.rows) > 1:
+            base += len(tables.rows)
 
 
 def _add_beats(stages: StageValues, run: _Run, start: int) -> int:
@@ -284,5 +310,3 @@ def _add_neurons(stages: StageValues, run: _Run) -> None:
         stages.add(label, {"summed current": summed[at], "biased current": activity.currents[at]})
         stages.add(label, {"clamped current": clamped[at]})
         stages.add(label, {f"last v{of}": v[at], f"last u{of}": u[at], f"spikes{of}": spikes})
-        stages.add(label, {"count": spikes, "last count": at == len(clamped) - 1})
-    stages.add(f"layer {run.index}", {"winner": int(activity.winner)})

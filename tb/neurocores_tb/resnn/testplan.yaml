@@ -24,7 +24,7 @@ nc_resnn:
   - feature: Every bit of every setting counts
     tests: [AnyCodes, Edges, Chaos, ClampEdges, Windows, NearSilence, LongRun]
   - feature: A count becomes the next layer's spike time
-    tests: [Relays]
+    tests: [Relays, ShortRelays]
     bins: [relay]
   - feature: The most spikes win; the lowest index wins a tie
     tests: [Winners]
@@ -33,6 +33,18 @@ nc_resnn:
     tests: [ResetSweep]
   - feature: It meets the thesis's results
     tests: [Thesis841, ReplayLayers]
+  - feature: With `FORWARD`, each spike's kernel comes from a table
+    tests: [Kernels, KernelTable]
+    bins: [kernel]
+  - feature: With `FORWARD`, the inputs are transformed `LANES` orders at a time
+    tests: [Orders, Cycles]
+    bins: [orders]
+  - feature: With `FORWARD`, a total takes its bias and scale, saturates and is clamped
+    tests: [Gains]
+    bins: [level]
+  - feature: With `FORWARD`, every bit of the narrow neuron's settings counts
+    tests: [CountEdges]
+    bins: [narrow neuron]
 
 nc_unpair:
   - feature: Every word splits exactly

@@ -15,6 +15,7 @@ from neurocores.resnn import Layer, Network, ResnnModel, compress_network, resto
 from neurocores.resnn.estimator import ReSNNClassifier, default_steps
 from neurocores.resnn.inputs import LEVELS, STRENGTHS
 from neurocores.resnn.training import (
+    NEURON,
     PRECISION,
     RELAY,
     Quantiser,
@@ -108,7 +109,14 @@ def _compressed(task: Task) -> Iterator[Score]:
     for name, image in (("1-D", None), ("2-D", task.image)):
         for fr in (1, *task.reductions[:3]):
             done = compress_network(
-                weights, None, biases, fr=fr, image=image, bits=_COMPRESSED_BITS, relay=RELAY
+                weights,
+                None,
+                biases,
+                fr=fr,
+                image=image,
+                bits=_COMPRESSED_BITS,
+                neuron=NEURON,
+                relay=RELAY,
             )
             accuracy = task.accuracy(done.network.run(times)[-1].winner)
             yield Score(f"trained, then compressed, {name}", f"fr {fr}", done.stored_bits, accuracy)
@@ -141,7 +149,7 @@ def _other_bits(fit: TrainedNetwork, inputs: int) -> int:
     """Return the bits of the output layer, biases and descriptors; zero weights store nothing."""
     hidden = len(fit.hidden.codes)
     empty: Layer = TrainedLayer(np.zeros((hidden, 1), np.float32), 1, fit.hidden.bias).layer(inputs)
-    model = ResnnModel(Network([empty, fit.output.layer(hidden)], PRECISION))
+    model = ResnnModel(Network([empty, fit.output.layer(hidden)], PRECISION, forward=True))
     return model.stored_bits(model.smallest_build())
 
 

@@ -1,0 +1,176 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The directed tests of `nc_resnn` with `FORWARD`."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neurocores.fixed import Format, Ints
+from neurocores.resnn import MILLISECONDS, Compressed, Layer, Neuron, Relay, ResnnBuild, TimeBase
+from neurocores.resnn.formats import SILENT, TIME
+from neurocores.resnn.forward import MAX_SHIFT, TOTAL
+from neurocores.resnn.narrow_neuron import COUNT, CURRENT_UNIT, LEVEL, NarrowCodes, narrow_counts
+from neurocores_tb.env import any_codes, fail, one_bit_off
+from neurocores_tb.resnn.core_plan import RELAYING, crowd, holds
+from neurocores_tb.resnn.core_tests import PEAK_MS, ResnnTest
+from neurocores_tb.resnn.forward_plan import holds_orders, saturating
+from neurocores_tb.resnn.networks import Outline, chain, room, widest
+
+_UNIT_SCALE = 12.5  # the coefficient scale at which a total's code is its current's
+_OPEN_CLAMP = tuple(CURRENT_UNIT * LEVEL.decode([LEVEL.min, LEVEL.max]))
+_ONE_STEP = Neuron(window_start=0, steps=1)
+_SLACK = 16  # cycles by which the formula may exceed the core, besides 8 for each layer
+
+
+class ForwardTest(ResnnTest):
+    forward = True
+
+    def coded(self, codes: ArrayLike, scale: float = _UNIT_SCALE, synapses: int = 1) -> Layer:
+        """Return a layer with these coefficient codes [neuron, K], and the widest clamp."""
+        table = np.array(codes, np.int64)
+        weights = Compressed.from_codes(synapses, table, np.zeros(len(table)), scale)
+        return Layer(weights, clamp=_OPEN_CLAMP, neuron=_ONE_STEP)
+
+    def driven(self, levels: ArrayLike, neuron: Neuron) -> Layer:
+        """Return a layer whose currents have these `LEVEL` codes."""
+        bias = TOTAL.decode(levels) * _UNIT_SCALE
+        return replace(self.coded(np.zeros((len(bias), 1))), bias=bias, neuron=neuron)
+
+    async def run_codes(self, times: Ints) -> None:
+        """Run a sample of one input for each of these time codes."""
+        await self.env.run([self.bench.sample([each]) for each in times])
+
+
+class Orders(ForwardTest):
+    """Each pass has fewer orders than LANES, as many, and more."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        for orders in sorted({1, build.lanes - 1, build.lanes, build.lanes + 1, 2 * build.lanes}):
+            for rows in sorted({1, orders}):
+                if holds_orders(build, orders, rows):
+                    await self.load(self.bench.layers([Outline(orders, kept=orders, rows=rows)]))
+                    await self.run_in_time(orders)
+
+
+class Kernels(ForwardTest):
+    """Spikes at each end of each part of the kernel's table, and times a bit away from silence."""
+
+    async def stimulus(self) -> None:
+        for base in (TimeBase(200, 2), TimeBase(200, 16), TimeBase(255, 250)):
+            await self.load([replace(self.coded([[1]]), time_base=base, delays=1.0)])
+            ends = TIME.encode((base.read_time - 1 - base.tau * np.r_[0, 1, 9]).clip(1), "a time")
+            await self.run_codes(np.r_[np.add.outer(ends, [-1, 0, 1, 2]).ravel(), 0, SILENT])
+        await self.load([replace(self.coded([[1]]), time_base=TimeBase(270, 14))])
+        await self.run_codes(np.array(one_bit_off(SILENT)))
+
+
+class KernelTable(ForwardTest):
+    """Every entry of the kernel's table."""
+
+    verilator_only = True
+
+    async def stimulus(self) -> None:
+        # A time code is a fine step of this kernel, and eight are a coarse one.
+        await self.load([replace(self.coded([[1]]), time_base=TimeBase(20, 2))])
+        await self.run_codes(TIME.code(20, "a time") - np.r_[:512, 512 : 9 * 512 : 8])
+
+
+class Gains(ForwardTest):
+    """Each shift, with codes and biases of every magnitude, and the largest total."""
+
+    slow = True
+
+    async def stimulus(self) -> None:
+        build, rng = self.bench.build, self.bench.rng
+        outline = Outline(neurons=min(build.neurons, 6))
+        coef = Format(min(room(build, [outline]), build.coef_w))
+        for shift in range(-2, MAX_SHIFT + 1):
+            scale = max(_UNIT_SCALE * rng.uniform(1, 1.25) / 2**shift, 2**-11, 2**-build.scale_frac)
+            layer = self.coded(any_codes(rng, coef, outline.neurons)[:, None], scale)
+            totals = any_codes(rng, Format(min(LEVEL.width + 2 + shift, 32)), outline.neurons)
+            await self.load([replace(layer, bias=TOTAL.decode(totals) * scale)])
+            await self.run([rng.uniform(60, 99)])
+        inputs = 1024 if saturating(build) else build.longest_row
+        coef = Format(min(room(build, [Outline(inputs)]), build.coef_w))
+        for code, bias in [(coef.min, TOTAL.min), (coef.max, TOTAL.max), (-1, 0)]:
+            layer = self.coded([[code]], 1 / 16, inputs)
+            await self.load([replace(layer, bias=float(TOTAL.decode(bias)) / 16)])
+            await self.run([PEAK_MS] * inputs)
+
+
+class CountEdges(ForwardTest):
+    """Currents and clamps lie where one LSB changes the count, for neurons of every magnitude."""
+
+    slow = True
+
+    async def stimulus(self) -> None:
+        rng, levels = self.bench.rng, np.arange(LEVEL.min, LEVEL.max + 1)
+        steps = [1, 2, *rng.integers(8, 60, 10).tolist()]
+        neurons = [self.any_neuron(each) for each in steps]
+        neurons += [
+            Neuron(window_start=0, steps=COUNT.max),
+            Neuron(window_start=0, threshold=-200, steps=COUNT.max),  # y climbs to its limit
+            Neuron(window_start=0, threshold=137, d=-390, steps=20),
+        ]
+        for neuron in neurons:
+            counts = narrow_counts(NarrowCodes.of(neuron), levels)
+            edges = levels[:-1][np.diff(counts) != 0]
+            edge = int(rng.choice(edges if len(edges) else levels[:-1]))
+            others = rng.choice(np.r_[edges, edges + 1, 0], 4)
+            chosen = [edge, edge + 1, LEVEL.min, LEVEL.max, *others]
+            for at in range(0, len(chosen), self.bench.build.neurons):
+                layer = self.driven(chosen[at : at + self.bench.build.neurons], neuron)
+                await self.load([layer])
+                await self.run([np.nan])
+            clamp = tuple(CURRENT_UNIT * LEVEL.decode([edge, edge + 1]))
+            for level in (edge - 1, edge + 2):
+                await self.load([replace(self.driven([level], neuron), clamp=clamp)])
+                await self.run([np.nan])
+
+    def any_neuron(self, steps: int) -> Neuron:
+        rng = self.bench.rng
+        a, b = rng.uniform(-0.24, 0.24), rng.uniform(-2, 2)
+        c, threshold, d = rng.uniform(-250, 0), rng.uniform(-40, 130), rng.uniform(-20, 60)
+        return Neuron(a, b, c, d, threshold, window_start=0, steps=steps)
+
+
+class ShortRelays(ForwardTest):
+    """Counts of zero, of 255 and over the cap, and relayed times beyond both ends."""
+
+    @classmethod
+    def fits_in(cls, build: ResnnBuild) -> bool:
+        return holds(*RELAYING)(build)
+
+    async def stimulus(self) -> None:
+        output = replace(self.coded([[1, 1]], synapses=2), time_base=TimeBase(270, 60))
+        usual, restless = (
+            Neuron(window_start=0, threshold=each, steps=COUNT.max) for each in (35, -200)
+        )
+        for relay in (Relay(90, -3, 2), Relay(10, -128, 9), Relay(200, 127, 9)):
+            await self.load([replace(self.driven([0, 16000], usual), relay=relay), output])
+            await self.run([np.nan])
+        for cap in (254, 255, 256, 2**15):
+            await self.load(
+                [replace(self.driven([0, 0], restless), relay=Relay(0, 1, cap)), output]
+            )
+            await self.run([np.nan])
+
+
+class Cycles(ForwardTest):
+    """A sample takes the cycles of the formula, and neither more nor far fewer."""
+
+    async def stimulus(self) -> None:
+        build = self.bench.build
+        busiest = Outline(neurons=min(build.neurons, 3 * crowd(build).neurons))
+        row = Outline(min(build.longest_row, 40), kept=min(build.longest_row, 40))
+        for outlines in ([busiest], [row], [widest(build)], chain(1, build.lanes + 1, 2)):
+            if not self.fits(*outlines):
+                continue
+            layers = self.bench.layers(outlines)
+            await self.load([replace(each, time_base=MILLISECONDS) for each in layers], trace=False)
+            formula = self.bench.config.worst_case_cycles(build)
+            cycles = await self.expect_rate(self.bench.random_frames(3), formula)
+            if cycles < formula - _SLACK - 8 * len(layers):
+                fail(f"a sample takes {cycles} cycles, but the formula gives {formula}")
