@@ -18,12 +18,16 @@ from neurocores_flow.jobs.store import Entry, Store
 from neurocores_flow.signoff.conditions import project_state
 from neurocores_flow.sim.builds import quiet
 from neurocores_flow.synth.job import SynthesisJob
-from neurocores_flow.synth.parts import ECP5, TARGET_MHZ, Part
+from neurocores_flow.synth.parts import ECP5, Part
 from neurocores_flow.tools import require
+from neurocores_flow.training.choice import CLASSIFIER, estimator_of
 from neurocores_flow.verify.checked import checked_stream
 from neurocores_tb.catalogue import CORES
+from neurocores_tb.datasets import split
 
 _TRAINING_SAMPLES = 200
+
+CLOSES = Target(FMAX, "at least", 115)  # what every design on the ECP5 must reach
 
 
 def open_store(folder: Path, rtl_dir: Path = RTL_DIR) -> Store:
@@ -117,8 +121,9 @@ class Row(Design):
         chosen, batch = network.first(self.samples), network.batch(self.lanes, self.samples)
         verdict = checked_stream(network.estimator, batch, quiet, self.rtl_dir)
         assert verdict.cycles_per_sample is not None
-        limit = max(network.work(network.rows[chosen]) / self.lanes, network.serial_work)
-        speed = Speed(self.samples, verdict.cycles_per_sample, limit)
+        stages = network.stages(network.on(self.lanes))
+        limits = (network.work(network.rows[chosen]) / self.lanes, *(each.limit for each in stages))
+        speed = Speed(self.samples, verdict.cycles_per_sample, max(limits), stages=stages)
         if network.classes is not None:
             right = verdict.predictions == network.classes[chosen]
             speed = replace(speed, accuracy=float(right.mean()))
@@ -141,6 +146,22 @@ class Small(Design):
 
     def job(self) -> SynthesisJob:
         return SynthesisJob.of(CORES[self.core], self.build, self.part, self.rtl_dir)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Default(Design):
+    """The build that a user gets from `train`, with every default, for scikit-learn's wines."""
+
+    targets: tuple[Target, ...] = field(default=(CLOSES,), repr=False)
+
+    @property
+    def label(self) -> str:
+        return "the default for wine"
+
+    def job(self) -> SynthesisJob:
+        wine = split("wine")
+        build = estimator_of(self.core, CLASSIFIER).fit(wine.X_train, wine.y_train).build()
+        return SynthesisJob.of(CORES[self.core], build, self.part, self.rtl_dir)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,13 +203,15 @@ def rows_by_lanes(
     core: str, size: str, network: Callable[[], Workload], targets: Mapping[int, Sequence[Target]]
 ) -> list[Row]:
     """Return a row for each lane count in `targets`. Every row must also close timing."""
-    closes = Target(FMAX, "at least", TARGET_MHZ)
     return [
-        Row(core=core, size=size, network=network, lanes=lanes, targets=(*own, closes))
+        Row(core=core, size=size, network=network, lanes=lanes, targets=(*own, CLOSES))
         for lanes, own in targets.items()
     ]
 
 
 def benchmarks() -> dict[str, Benchmark]:
-    """Return the benchmark of each core that has one."""
-    return {core: module.BENCHMARK for core, module in core_modules("benchmark").items()}
+    """Return the benchmark of each core that has one, with its default build among the others."""
+    return {
+        core: replace(module.BENCHMARK, others=[Default(core=core), *module.BENCHMARK.others])
+        for core, module in core_modules("benchmark").items()
+    }

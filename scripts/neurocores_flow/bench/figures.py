@@ -34,6 +34,15 @@ class Area:
 
 
 @dataclass(frozen=True)
+class Stage:
+    """A part of a sample's time, by the cycle formula to which the testbench holds the core."""
+
+    name: str
+    cycles: int
+    limit: int  # the cycles for which the unit that does this work must be busy
+
+
+@dataclass(frozen=True)
 class Speed:
     samples: int
     cycles: float  # per sample
@@ -41,6 +50,7 @@ class Speed:
     learning_cycles: float | None = None
     accuracy: float | None = None
     agreement: float = 1.0  # the share of its predictions that are the integer model's
+    stages: tuple[Stage, ...] = ()
 
 
 @dataclass(frozen=True)

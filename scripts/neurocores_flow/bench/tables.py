@@ -31,6 +31,7 @@ def core_tables(cores: Sequence[Benchmark], results: Results) -> Iterator[Table]
     yield _designs("cores", f"The cores on an {ECP5.title}", rows, columns, results)
     yield _targets(cores, results)
     yield _others(cores, results)
+    yield _stages(cores, results)
     yield _storage(cores, results)
     yield _floats(cores, results)
     yield _designs(
@@ -115,6 +116,19 @@ def _others(cores: Sequence[Benchmark], results: Results) -> Table:
         rows.append((design.name, *_cells(design, columns, results), fits, parameters))
     header = ("design", *(column.title for column in columns), "fits", "other than the defaults")
     return Table("others", "Other builds", header, rows)
+
+
+def _stages(cores: Sequence[Benchmark], results: Results) -> Table:
+    speeds = ((core.rows[-1].name, results.designs[core.rows[-1].name].speed) for core in cores)
+    rows: list[Cells] = []
+    for name, speed in speeds:
+        if speed and speed.stages:
+            rows += [
+                (name, at.name, shown(at.cycles), shown(at.limit or None)) for at in speed.stages
+            ]
+            rows.append((name, "in all, measured", shown(speed.cycles), shown(speed.limit)))
+    header = ("design", "stage", "cycles", "limit")
+    return Table("stages", "Where the cycles go", header, rows or [(BLANK,) * len(header)])
 
 
 def _storage(cores: Sequence[Benchmark], results: Results) -> Table:

@@ -13,6 +13,7 @@ from neurocores.adam import Floats
 from neurocores.build import CoreBuild
 from neurocores.estimator import CoreEstimator
 from neurocores.fixed import Ints, Reals
+from neurocores_flow.bench.figures import Stage
 from neurocores_tb.shell.batch import Batch
 
 SEED = 0
@@ -32,7 +33,7 @@ class Workload:
     rows: Reals
     classes: Ints | None = None  # the true class of each row
     work: Callable[[Reals], float]  # mean operations per row that the lanes share
-    serial_work: int = 0  # operations per row that run beside the lanes, one per cycle
+    stages: Callable[[Any], tuple[Stage, ...]] = lambda build: ()  # where a build's cycles go
     in_floats: Predict
     weights: int = 0  # for a compressed network, the number of weights before compression
     coefficient_bits: int = 0

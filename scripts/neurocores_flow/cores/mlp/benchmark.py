@@ -7,7 +7,7 @@ from functools import cache
 from neurocores.mlp.build import MlpBuild
 from neurocores.mlp.estimator import MLPClassifier
 from neurocores.mlp.model import MlpModel
-from neurocores_flow.bench.designs import Benchmark, Row, Small, rows_by_lanes
+from neurocores_flow.bench.designs import CLOSES, Benchmark, Row, Small, rows_by_lanes
 from neurocores_flow.bench.targets import CYCLES, DSPS, LEARNING, LUTS, Target
 from neurocores_flow.bench.workload import Predict, Workload, float32
 from neurocores_flow.cores.mlp.unrolled import WEIGHT_BITS, Unrolled
@@ -52,7 +52,7 @@ _CYCLES = Target(CYCLES, "at most", 180), Target(LEARNING, "at most", 600)
 _AREA = Target(DSPS, "at most", 20), Target(LUTS, "at most", 5000)
 _ROWS = rows_by_lanes("mlp", "64-32-10", mlp_digits, {1: [], 4: [], 16: [*_CYCLES, *_AREA]})
 _BUILD = MlpBuild(inputs=4, hidden=8, outputs=3, layers=2, lanes=1)
-_IRIS = Row(core="mlp", size="4-8-3", network=mlp_iris, lanes=1, samples=45)
+_IRIS = Row(core="mlp", size="4-8-3", network=mlp_iris, lanes=1, samples=45, targets=(CLOSES,))
 _COMPARISON = [
     _ROWS[0],
     _ROWS[-1],
