@@ -33,7 +33,7 @@ module nc_bnn_array #(
 
     input  wire              scan,       // pulse at TOTAL_STAGE - 1: give each lane's total in turn
     input  wire              stop_scan,
-    output logic [SUM_W-1:0] scanned     // lane 0's comes 2 + or_cycles(LANES) cycles after `scan`
+    output logic [SUM_W-1:0] scanned     // lane 0's comes 1 + select_cycles(LANES) after `scan`
 );
 
   localparam int BLOCK = nc_bnn_pkg::BLOCK;
@@ -61,14 +61,15 @@ module nc_bnn_array #(
   logic [PASS_W-1:0] step_pass, lane_q;
   logic [ADDR_W-1:0] base_q, address_q;
   logic [PAIRS-1:0] wdata_q;
-  logic [1:0] write_q, selected_q;
+  logic [1:0] write_q;
   logic [CLUSTER_RAMS-1:0] in_cluster_q;  // one-hot: the RAM that the bus addresses
   logic [CLUSTERS-1:0] cluster_q;  // likewise
   logic half_q, is_bias, early_update, early_planes, more_planes, update_early, restart_early;
   logic update_q, restart_q;
   logic [LANES-1:0] scan_q;  // one-hot
   logic [2*LANES*PAIRS-1:0] weights;
-  logic [LANES*SUM_W-1:0] totals, chosen_q;
+  logic [2*LANES-1:0] addressed_q;  // one-hot, among all RAMs
+  logic [LANES*SUM_W-1:0] totals;
 
   wire [PASS_W-1:0] neuron = access.column[1+:PASS_W];
 
@@ -115,11 +116,10 @@ module nc_bnn_array #(
     in_cluster_q <= CLUSTER_RAMS'(1) << {lane_q[0+:$clog2(CLUSTER)], half_q};
     cluster_q <= CLUSTERS'(1) << (lane_q >> $clog2(CLUSTER));
     wdata_q <= access.wdata;
-    selected_q <= {selected_q[0], access.weights};
     write_q <= rst ? '0 : {write_q[0], access.weights && access.write};
 
     {update_q, restart_q} <= {update_early, restart_early};
-    scan_q <= stop_scan ? '0 : LANES'({scan_q, scan});
+    scan_q <= LANES'({scan_q, scan}) & {LANES{!stop_scan}};
   end
 
   for (genvar c = 0; c < CLUSTERS; c++) begin : g_cluster
@@ -137,15 +137,14 @@ module nc_bnn_array #(
     end
 
     for (genvar i = c * CLUSTER; i < (c + 1) * CLUSTER && i < LANES; i++) begin : g_lane
-      logic [1:0] lane_write_q, hide_q;
+      logic [1:0] lane_write_q;
 
-      wire [1:0] addressed = cluster_q[c] ? in_cluster_q[2*(i%CLUSTER)+:2] : '0;
+      wire [1:0] addressed = in_cluster_q[2*(i%CLUSTER)+:2] & {2{cluster_q[c]}};
 
       always_ff @(posedge clk) begin
-        lane_write_q <= write_q[1] ? addressed : '0;
-        hide_q <= selected_q[1] ? ~addressed : '0;
+        lane_write_q <= addressed & {2{write_q[1]}};
+        addressed_q[2*i+:2] <= addressed;
         fired[i] <= !totals[(i+1)*SUM_W-1];
-        chosen_q[i*SUM_W+:SUM_W] <= scan_q[i] ? totals[i*SUM_W+:SUM_W] : '0;
       end
 
       nc_bnn_lane #(
@@ -158,7 +157,6 @@ module nc_bnn_array #(
           .address    (near_address_q),
           .write      (lane_write_q),
           .wdata      (near_wdata_q),
-          .hide       (hide_q),
           .weights    (weights[2*i*PAIRS+:2*PAIRS]),
           .low        (near_low_q),
           .differ     (near_differ_q),
@@ -172,21 +170,23 @@ module nc_bnn_array #(
     end
   end
 
-  nc_bnn_or_tree #(
+  nc_bnn_select #(
       .COUNT(2 * LANES),
       .WIDTH(PAIRS)
   ) u_read_back (
       .clk,
       .words (weights),
+      .chosen(addressed_q),
       .result(rdata)
   );
 
-  nc_bnn_or_tree #(
+  nc_bnn_select #(
       .COUNT(LANES),
       .WIDTH(SUM_W)
   ) u_scan (
       .clk,
-      .words (chosen_q),
+      .words (totals),
+      .chosen(scan_q),
       .result(scanned)
   );
 

@@ -162,7 +162,7 @@ module nc_bnn_engine #(
   );
 
   nc_delay #(
-      .CYCLES(1 + nc_bnn_pkg::or_cycles(LANES))
+      .CYCLES(nc_bnn_pkg::select_cycles(LANES))
   ) u_scan (
       .clk,
       .clear (rst),

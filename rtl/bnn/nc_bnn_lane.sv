@@ -21,7 +21,6 @@ module nc_bnn_lane #(
     input wire [nc_pkg::index_w(DEPTH)-1:0] address,
     input wire [                       1:0] write,
     input wire [                 PAIRS-1:0] wdata,
-    input wire [                       1:0] hide,     // zeroes a half while the bus reads another
 
     // At WEIGHT_STAGE.
     output logic [2*PAIRS-1:0] weights,
@@ -61,9 +60,10 @@ module nc_bnn_lane #(
     );
 
     // A block RAM's output comes late, and the lane may lie far from it: each has its register.
+    // Neither has a reset or an enable, so that the placer is free to put it in any tile.
     always_ff @(posedge clk) begin
       word_q <= word;
-      weights[half*PAIRS+:PAIRS] <= hide[half] ? '0 : word_q;
+      weights[half*PAIRS+:PAIRS] <= word_q;
     end
   end
 
@@ -89,7 +89,7 @@ module nc_bnn_lane #(
   always_ff @(posedge clk) begin
     if (is_bias) bias_q <= weights[0+:SUM_W];
     odd_q <= shared[0];
-    planes_q <= more_planes ? part[PART_W-2:0] : '0;
+    planes_q <= part[PART_W-2:0] & {(PART_W - 1) {more_planes}};  // no reset: see nc_bnn_select
     part_q <= part;
     if (update) total <= restart ? bias_q : total + SUM_W'({part_q, 1'b0});
   end

@@ -25,7 +25,7 @@ module nc_bnn_layers #(
     /* verilator lint_off UNUSEDSIGNAL */  // the rest is for the weights
     input  wire nc_bnn_pkg::access_t access,
     /* verilator lint_on UNUSEDSIGNAL */
-    output logic [WORD_W-1:0]        word,    // the word read, after 1 cycle
+    output logic [WORD_W-1:0]        word,    // the word read, after 2 cycles
 
     input  wire  held,      // a sample waits
     input  wire  bad,       // it has an error
@@ -46,9 +46,11 @@ module nc_bnn_layers #(
   localparam int TABLE_W = $clog2(ENTRY_WORDS * LAYERS);
 
   logic busy_q, first_q, last_q, takes_bytes_q, convolve_q, pad_q, pool_q, runs_q;
+  // Between fetches these address word 0 of the next layer, which hides a cycle of the latency.
   logic [INDEX_W-1:0] index_q;
   logic [1:0] column_q;
-  logic [6:0] fetch_q;  // bit i: word i is being read, and word i - 1 has come
+  logic [WORD_W-1:0] table_word;
+  logic [6:0] fetch_q;  // bit i: word i + 1 is being read, and word i - 1 has come
   logic [SIDE_W-1:0] height_q, width_q;
   logic [PASS_W-1:0] spare_q;
   logic [SIZE_W-1:0] neurons_q, last_neuron_q;
@@ -59,6 +61,7 @@ module nc_bnn_layers #(
   wire [TABLE_W-1:0] bus_address = access.column[TABLE_W-1:0];
   wire [ADDRESS_W-1:0] low = word[0+:ADDRESS_W], high = word[SIZE_W+:ADDRESS_W];
 
+  wire fetch = (begun && !bad) || (done && !last_q);
   wire [SIDE_W-1:0] min_side = (pad_q ? SIDE_W'(1) : SIDE_W'(3)) + SIDE_W'(pool_q);
 
   nc_ram #(
@@ -73,7 +76,7 @@ module nc_bnn_layers #(
       .write_data   (access.wdata),
       .read         (1'b1),
       .read_address (access.layers ? bus_address : TABLE_W'({index_q, column_q})),
-      .read_data    (word)
+      .read_data    (table_word)
   );
 
   always_ff @(posedge clk) begin
@@ -82,11 +85,14 @@ module nc_bnn_layers #(
     if (reported) busy_q <= 1'b0;
     used <= (begun && bad) || ((done || refused) && first_q);
 
-    fetch_q <= {fetch_q[5:0], (begun && !bad) || (done && !last_q)};
+    word <= table_word;  // a block RAM's output comes late
+    fetch_q <= {fetch_q[5:0], fetch};
     {start, refused} <= {fetch_q[6] && runs_q, fetch_q[6] && !runs_q};
-    column_q <= begun || done ? '0 : column_q + 1'b1;
-    if (done) {first_q, index_q, source_q} <= {1'b0, index_q + 1'b1, target_q};
-    if (begun) {first_q, index_q, source_q} <= {1'b1, INDEX_W'(0), ADDRESS_W'(0)};
+    column_q <= {fetch_q[0] || fetch_q[1], fetch || fetch_q[1]};
+    if (start) index_q <= index_q + 1'b1;
+    if (!busy_q) index_q <= '0;
+    if (done) {first_q, source_q} <= {1'b0, target_q};
+    if (begun) {first_q, source_q} <= {1'b1, ADDRESS_W'(0)};
     if (fetch_q[0]) {last_q, takes_bytes_q} <= {index_q == last_layer, first_q && !binary_input};
 
     // The last layer is always dense, with a neuron for each score.

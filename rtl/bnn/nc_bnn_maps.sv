@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 // The feature maps. It ORs the activations of a block's windows into a word, which both joins the
 // passes and pools, and writes the words of a layer in order. Channels beyond the last are zero.
+//
+// A block RAM's output comes too late to pass the multiplexer that joins several into a deep
+// memory. So the maps are up to four banks of a power of two words, each with its own register.
 `default_nettype none
 
 module nc_bnn_maps #(
@@ -30,9 +33,15 @@ module nc_bnn_maps #(
 
   localparam int PASS_W = nc_bnn_pkg::PASS_W;
   localparam int PASSES = nc_pkg::ceil_div(BLOCK, LANES);
+  localparam int MIN_OFFSET_W = 9;  // a block RAM at its widest has 512 words
+  localparam int OFFSET_W = nc_pkg::max(ADDR_W - 2, MIN_OFFSET_W);
+  localparam int BANK_WORDS = 2 ** OFFSET_W;
+  localparam int BANKS = nc_pkg::ceil_div(MAP_WORDS, BANK_WORDS);
 
   logic [ADDR_W-1:0] read_address, write_address;
-  logic [BLOCK-1:0] read_word, read_word_q, arriving, joined_q, last_mask_q, write_word;
+  logic [BLOCK-1:0] arriving, joined_q, last_mask_q, write_word;
+  logic [BANKS*BLOCK-1:0] bank_words, bank_words_q;
+  logic [1:0] read_bank_q, word_bank_q;  // with `bank_words`, and with `bank_words_q`
   logic [PASSES-1:0] pass_q;  // one-hot, with `fired`
   logic [PASS_W-1:0] ended_pass_q;
   logic [2:0] ends_word_q, ends_layer_q, last_block_q;
@@ -60,7 +69,10 @@ module nc_bnn_maps #(
     if (write) write_address <= write_address + 1'b1;
     if (start) write_address <= ADDR_W'(layer.target);
 
-    {word, read_word_q} <= {read_word_q, read_word};  // one register by the RAM, and one by its user
+    {word_bank_q, read_bank_q} <= {read_bank_q, 2'(read_address >> OFFSET_W)};
+    bank_words_q <= bank_words;
+    word <= bank_words_q[0+:BLOCK];
+    for (int i = 1; i < BANKS; i++) if (word_bank_q == 2'(i)) word <= bank_words_q[i*BLOCK+:BLOCK];
 
     if (rst) {ends_word_q, ends_layer_q, write, done} <= '0;
   end
@@ -76,15 +88,23 @@ module nc_bnn_maps #(
       .out   (read_address)
   );
 
-  nc_ram #(
-      .WIDTH(BLOCK),
-      .DEPTH(MAP_WORDS)
-  ) u_ram (
-      .clk, .write, .write_address, .read_address,
-      .write_data(write_word),
-      .read      (1'b1),
-      .read_data (read_word)
-  );
+  for (genvar i = 0; i < BANKS; i++) begin : g_bank
+    localparam int DEPTH = i < BANKS - 1 ? BANK_WORDS : MAP_WORDS - i * BANK_WORDS;
+    localparam int DEPTH_W = nc_pkg::index_w(DEPTH);
+
+    nc_ram #(
+        .WIDTH(BLOCK),
+        .DEPTH(DEPTH)
+    ) u_ram (
+        .clk,
+        .write        (write && 2'(write_address >> OFFSET_W) == 2'(i)),
+        .write_address(DEPTH_W'(write_address)),
+        .write_data   (write_word),
+        .read         (1'b1),
+        .read_address (DEPTH_W'(read_address)),
+        .read_data    (bank_words[i*BLOCK+:BLOCK])
+    );
+  end
 
 endmodule
 

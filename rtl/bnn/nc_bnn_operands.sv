@@ -30,10 +30,10 @@ module nc_bnn_operands #(
   localparam int GATHERED_W = (nc_bnn_pkg::GROUP - 1) * WORD_W;
   localparam int BYTES = nc_bnn_pkg::GROUP * nc_bnn_pkg::INPUT_WORD_BYTES;
 
-  logic outside_q, outside, again, refund;
-  logic [1:0] ends_group_q;
-  logic [WORD_W-1:0] word_q;
-  logic [GATHERED_W-1:0] gathered_q;  // the words before `word_q`, the oldest lowest
+  logic outside, again, refund;
+  logic [1:0] outside_q, ends_group_q;
+  logic [WORD_W-1:0] word_q;  // a block RAM's output comes late, so it passes no logic
+  logic [GATHERED_W-1:0] gathered_q;  // the words before `word`, the oldest lowest
   logic [8*BYTES-1:0] planes_q;
   logic [BYTES-1:0] plane;
   logic [BLOCK-1:0] operand_q;
@@ -65,14 +65,16 @@ module nc_bnn_operands #(
       .out   (refund)
   );
 
+  wire [WORD_W-1:0] word = word_q & {WORD_W{!outside_q[1]}};
   wire [WORD_W-1:0] sample_bits = outside ? {WORD_W{again}} : gathered_q[0+:WORD_W];
   wire [PAIRS-1:0] pairs_differ = operand_q[0+:PAIRS] ^ operand_q[PAIRS+:PAIRS];
 
   always_ff @(posedge clk) begin
-    {outside_q, ends_group_q} <= {read.outside, ends_group_q[0], read.ends_group};
-    word_q <= outside_q ? '0 : sample_word;
-    gathered_q <= {word_q, gathered_q[GATHERED_W-1:WORD_W]};
-    planes_q <= ends_group_q[1] ? {word_q, gathered_q} ^ {BYTES{8'h80}}
+    outside_q <= {outside_q[0], read.outside};
+    ends_group_q <= {ends_group_q[0], read.ends_group};
+    word_q <= sample_word;
+    gathered_q <= {word, gathered_q[GATHERED_W-1:WORD_W]};
+    planes_q <= ends_group_q[1] ? {word, gathered_q} ^ {BYTES{8'h80}}
                                 : (planes_q << 1) & {BYTES{8'hFE}};
 
     if (layer.takes_bytes) operand_q <= BLOCK'(plane);

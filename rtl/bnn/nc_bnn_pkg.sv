@@ -104,9 +104,9 @@ package nc_bnn_pkg;
     logic [ADDRESS_W-1:0] row;
   } step_t;
 
-  // The latency of nc_bnn_or_tree.
-  function automatic int or_cycles(input int count);
-    or_cycles = count > 4 ? ($clog2(count) + 1) / 2 : 1;
+  // The latency of nc_bnn_select.
+  function automatic int select_cycles(input int count);
+    select_cycles = 1 + $clog2(count) / 2;
   endfunction
 
 endpackage

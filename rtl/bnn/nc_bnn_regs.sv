@@ -84,7 +84,7 @@ module nc_bnn_regs #(
       bus_error <= !(setting_q || layers_q || weights_q);
       bus_rdata <= bus_write ? '0 : weights_q ? weights_rdata : other_rdata_q;
     end
-    other_rdata_q <= layers_q ? layers_rdata : setting_rdata;  // a block RAM's output comes late
+    other_rdata_q <= layers_q ? layers_rdata : setting_rdata;
     if (rst || ending) {waiting_q, layers_q, weights_q} <= '0;
     if (rst) bus_done <= 1'b0;
   end
