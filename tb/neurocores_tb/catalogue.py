@@ -10,8 +10,8 @@ from neurocores_tb.shell import CoreToplevel
 
 TOPLEVELS: dict[str, Toplevel] = {
     toplevel.name: toplevel
-    for core in neurocores.CORES
-    for toplevel in import_module(f"neurocores_tb.{core}").TOPLEVELS
+    for package in (*neurocores.CORES, "system")
+    for toplevel in import_module(f"neurocores_tb.{package}").TOPLEVELS
 }
 
 CORES: dict[str, CoreToplevel] = {
