@@ -7,8 +7,9 @@
 `default_nettype none
 
 module nc_kernel_table #(
-    localparam int TIME_W     = nc_resnn_pkg::TIME_W,
-    localparam int SPECTRUM_W = nc_resnn_pkg::SPECTRUM_W
+    // Derived; do not set.
+    parameter int TIME_W     = nc_resnn_pkg::TIME_W,
+    parameter int SPECTRUM_W = nc_resnn_pkg::SPECTRUM_W
 ) (
     input wire clk,
 
@@ -40,11 +41,14 @@ module nc_kernel_table #(
   /* verilator lint_off UNUSEDSIGNAL */  // the bits below a fine step
   logic signed [ELAPSED_W-1:0] elapsed_q;
   /* verilator lint_on UNUSEDSIGNAL */
+  logic [TIME_W-1:0] centred_q;
   logic silent;
   logic [ADDR_W-1:0] address_q;
   logic [ENTRY_W-1:0] entry_q;
 
   // With its top bit inverted a time counts from the middle code, and fits 16 signed bits.
+  always_ff @(posedge clk) centred_q <= {!spike_time[TIME_W-1], spike_time[TIME_W-2:0]};
+
   nc_mul #(
       .A_W(16),
       .B_W(TIME_W)
@@ -52,12 +56,12 @@ module nc_kernel_table #(
       .clk,
       .enable (1'b1),
       .a      (step),
-      .b      ({!spike_time[TIME_W-1], spike_time[TIME_W-2:0]}),
+      .b      (centred_q),
       .product(offset)
   );
 
   nc_delay #(
-      .CYCLES(nc_pkg::mul_cycles(0) + 1)
+      .CYCLES(nc_pkg::mul_cycles(0) + 2)
   ) u_silent (
       .clk,
       .clear (1'b0),

@@ -32,7 +32,7 @@ package nc_resnn_pkg;
 
   localparam int SERIAL_CYCLES = 33;  // between advances: no multiplier's b has over 32 bits
   localparam int FACTOR_CYCLES = 5;  // the latency of nc_idct_axis
-  localparam int KERNEL_TABLE_CYCLES = 6;  // of nc_kernel_table
+  localparam int KERNEL_TABLE_CYCLES = 7;  // of nc_kernel_table
   localparam int SPECTRUM_READ_CYCLES = 4;  // of a read from nc_resnn_spectrum
 
   // What a beat into nc_idct carries.

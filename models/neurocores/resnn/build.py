@@ -14,7 +14,7 @@ MAX_NEURONS = 4096
 MAX_LAYERS = 16
 SERIAL_CYCLES = 33
 SLOTS, SERIAL_SLOTS = 8, 6  # the neurons that share one neuron unit, a step of each in turn
-NARROW_SLOTS, LANES_PER_UNIT = 4, 4  # with FORWARD
+NARROW_SLOTS, LANES_PER_UNIT = 5, 4  # with FORWARD
 
 
 @dataclass(frozen=True, kw_only=True)

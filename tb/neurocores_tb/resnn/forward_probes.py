@@ -16,7 +16,7 @@ from neurocores_tb.env import Probe, indexed
 from neurocores_tb.env.probes import LabelledValue
 
 _WORD_STAGE = 3  # as in nc_resnn_products
-_KERNEL_CYCLES = 6  # as in nc_resnn_pkg
+_KERNEL_CYCLES = 7  # as in nc_resnn_pkg
 
 
 def forward_probes(build: ResnnBuild) -> list[Probe]:
@@ -47,7 +47,7 @@ def forward_probes(build: ResnnBuild) -> list[Probe]:
                 f"u_units.g_unit[{unit}].u_neuron.x_q",
                 f"u_units.g_unit[{unit}].u_neuron.out_valid",
                 "narrow_neuron",
-                delay=-3,
+                delay=-4,
                 **level,
             )
             for unit in range(build.units)
