@@ -117,6 +117,13 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         self.lanes = values.pop("LANES")
         self.deployed_build_ = tuple(values.items())
 
+    def use_learnt(self, model: ModelT, results: Records | None = None) -> None:
+        """Replace `model_` by what it has become in a core, and update what describes it.
+
+        `results` are the core's, for the rows that it learnt from, if they were kept.
+        """
+        self.model_ = model
+
     def smallest_logic(self) -> dict[str, Any]:
         """Return the parameters that make the core smallest, and change no result."""
         return {"lanes": 1}
@@ -202,7 +209,8 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
             yield frozen.answer(self.frames(self.scaling_.codes(part)))
 
     def _smallest_build(self) -> CoreBuild:
-        return self.model_.smallest_build()
+        build = self.model_.smallest_build()
+        return build.with_values({"LEARN": 1}) if "LEARN" in build.values() else build
 
     def _update_learning(self, changed: set[str]) -> None:
         """Copy the changed parameters that govern on-chip learning into `model_`."""

@@ -12,7 +12,8 @@ module nc_art1 #(
     parameter int LANES      = 10,  // templates compared at once
     parameter int SLICE_W    = 64,  // bits of each that are compared in a cycle
     parameter     INIT       = "",  // prefix of the init files' names; "": none
-    parameter int COUNTER_W  = 32   // bits of the shell's three counters
+    parameter int COUNTER_W  = 32,  // bits of the shell's three counters
+    parameter int LEARN      = 1    // 0 leaves learning out
 ) (
     input wire clk,
     input wire rst,  // synchronous; it keeps the loaded model
@@ -69,14 +70,15 @@ module nc_art1 #(
       .MAX_LENGTH(CHUNKS),
       .OUT_BYTES(RESULT_W / 8),
       .ID("ART1"),
-      .SIZES(6),
+      .SIZES(7),
       .BUILT({
         BUS_W'(DATA_W),
         BUS_W'(INPUTS),
         BUS_W'(CATEGORIES),
         BUS_W'(COMPLEMENT),
         BUS_W'(LANES),
-        BUS_W'(SLICE_W)
+        BUS_W'(SLICE_W),
+        BUS_W'(LEARN)
       })
   ) u_shell (
       .clk, .rst, .length, .out_valid, .out_ready, .out_data, .bus_start, .bus_write, .bus_address,
@@ -130,6 +132,7 @@ module nc_art1 #(
       .COMPLEMENT(COMPLEMENT),
       .LANES     (LANES),
       .SLICE_W   (SLICE_W),
+      .LEARN     (LEARN),
       .INIT      (INIT)
   ) u_engine (
       .clk, .rst, .settled, .last_bit, .in_valid, .in_ready, .in_data, .in_last, .in_status,

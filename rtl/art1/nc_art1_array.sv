@@ -11,13 +11,14 @@ module nc_art1_array #(
     parameter int DEPTH   = 1,
     parameter     INIT    = "",
 
-    localparam int BUS_W = nc_pkg::BUS_W,
-    localparam int WORDS = SLICE_W / BUS_W,
-    localparam int ADDR_W = nc_pkg::index_w(DEPTH),
-    localparam int LANE_W = nc_pkg::index_w(LANES),
-    localparam int LABEL_W = nc_art1_pkg::LABEL_W,
-    localparam int ONES_W = nc_pkg::count_w(INPUTS),
-    localparam int WEIGHT_W = nc_pkg::count_w(PLANES * INPUTS + nc_art1_pkg::CHOICE_BIAS)
+    // Derived; do not set.
+    parameter int BUS_W = nc_pkg::BUS_W,
+    parameter int WORDS = SLICE_W / BUS_W,
+    parameter int ADDR_W = nc_pkg::index_w(DEPTH),
+    parameter int LANE_W = nc_pkg::index_w(LANES),
+    parameter int LABEL_W = nc_art1_pkg::LABEL_W,
+    parameter int ONES_W = nc_pkg::count_w(INPUTS),
+    parameter int WEIGHT_W = nc_pkg::count_w(PLANES * INPUTS + nc_art1_pkg::CHOICE_BIAS)
 ) (
     input wire clk,
     input wire rst,
@@ -87,11 +88,13 @@ module nc_art1_array #(
 
   always_ff @(posedge clk) in_use <= BOTH_W'({complement_use, plain_use});
 
+  generate
   if (READ_CYCLES > 1) begin : g_registered
     always_ff @(posedge clk) {sample, mask_first, mask_last} <= {pattern, step.first, step.last};
   end else begin : g_direct
     assign {sample, mask_first, mask_last} = {pattern, step.first, step.last};
   end
+  endgenerate
 
   wire [BOTH_W-1:0] pattern_bits = BOTH_W'({~sample, sample}) & in_use;
 
@@ -115,6 +118,7 @@ module nc_art1_array #(
 
   logic [LANES*BUS_W-1:0] words;
 
+  generate
   for (genvar i = 0; i < LANES; i++) begin : g_lane
     logic [BOTH_W-1:0] slice;
     logic [ BUS_W-1:0] word_q;
@@ -141,6 +145,7 @@ module nc_art1_array #(
     always_ff @(posedge clk) if (fetched) word_q <= accessed(slice);
     assign words[i*BUS_W+:BUS_W] = word_q;
   end
+  endgenerate
 
   always_ff @(posedge clk) access_rdata <= words[access_lane*BUS_W+:BUS_W];
 

@@ -12,9 +12,10 @@ module nc_art1_choice #(
     parameter int CATEGORY_W = 4,
     parameter int ADDR_W     = 1,
 
-    localparam int TAG_W   = nc_pkg::STATUS_W + 1,  // the request's status and `train`
-    localparam int LABEL_W = nc_art1_pkg::LABEL_W,
-    localparam int LANE_W  = nc_pkg::index_w(LANES)
+    // Derived; do not set.
+    parameter int TAG_W   = nc_pkg::STATUS_W + 1,  // the request's status and `train`
+    parameter int LABEL_W = nc_art1_pkg::LABEL_W,
+    parameter int LANE_W  = nc_pkg::index_w(LANES)
 ) (
     /* verilator lint_off UNUSEDSIGNAL */  // one category on one lane needs no comparator
     input wire clk,
@@ -48,6 +49,7 @@ module nc_art1_choice #(
   wire [CATEGORY_W-1:0] remaining = committed - group_category;
   wire [LANES-1:0] free = {LANES{1'b1}} << remaining;
 
+  generate
   for (genvar level = 0; level <= LEVELS; level++) begin : g_level
     logic [SIDEBAND_W-1:0] sideband;
 
@@ -113,6 +115,7 @@ module nc_art1_choice #(
       end
     end
   end
+  endgenerate
 
   logic valid, last, best_found;
   logic [ONES_W-1:0] best_overlap;
@@ -139,6 +142,7 @@ module nc_art1_choice #(
   };
   assign {valid, last, tag, place} = g_level[LEVELS].sideband;
 
+  generate
   if (GROUPS > 1) begin : g_over_groups
     nc_art1_running #(
         .ONES_W  (ONES_W),
@@ -162,6 +166,7 @@ module nc_art1_choice #(
   end else begin : g_one_group
     assign {best_valid, best_tag, winner} = {valid && last, tag, candidate};
   end
+  endgenerate
 
   assign {best_found, best_overlap, best_weight, best_label, best_lane, best_group, best_address} =
       winner;

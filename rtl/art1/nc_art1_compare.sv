@@ -12,7 +12,8 @@ module nc_art1_compare #(
     parameter int PAYLOAD_W = 16,
     parameter int LATE      = 1,
 
-    localparam int SCORE_W = 1 + ONES_W + WEIGHT_W
+    // Derived; do not set.
+    parameter int SCORE_W = 1 + ONES_W + WEIGHT_W
 ) (
     input  wire                  clk,
     input  wire  [  SCORE_W-1:0] low,
@@ -55,6 +56,7 @@ module nc_art1_compare #(
     winner <= high_wins ? high_q : low_q;
   end
 
+  generate
   if (LATE != 0) begin : g_late
     logic [PAYLOAD_W-1:0] low_payload_q, high_payload_q;
     logic high_won_q;
@@ -66,6 +68,7 @@ module nc_art1_compare #(
   end else begin : g_with_score
     always_ff @(posedge clk) winner_payload <= high_wins ? high_payload : low_payload;
   end
+  endgenerate
 
 endmodule
 

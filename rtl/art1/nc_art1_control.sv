@@ -10,15 +10,17 @@ module nc_art1_control #(
     parameter int CATEGORIES = 10,
     parameter int LANES      = 10,
     parameter int SLICES     = 1,
+    parameter int LEARN      = 1,
 
-    localparam int GROUPS = nc_pkg::ceil_div(CATEGORIES, LANES),
-    localparam int LABEL_W = nc_art1_pkg::LABEL_W,
-    localparam int STATUS_W = nc_pkg::STATUS_W,
-    localparam int ONES_W = nc_pkg::count_w(INPUTS),
-    localparam int CATEGORY_W = nc_pkg::count_w(CATEGORIES),
-    localparam int LANE_W = nc_pkg::index_w(LANES),
-    localparam int ADDR_W = nc_pkg::index_w(GROUPS * SLICES),
-    localparam int SLICE_INDEX_W = nc_pkg::index_w(SLICES)
+    // Derived; do not set.
+    parameter int GROUPS = nc_pkg::ceil_div(CATEGORIES, LANES),
+    parameter int LABEL_W = nc_art1_pkg::LABEL_W,
+    parameter int STATUS_W = nc_pkg::STATUS_W,
+    parameter int ONES_W = nc_pkg::count_w(INPUTS),
+    parameter int CATEGORY_W = nc_pkg::count_w(CATEGORIES),
+    parameter int LANE_W = nc_pkg::index_w(LANES),
+    parameter int ADDR_W = nc_pkg::index_w(GROUPS * SLICES),
+    parameter int SLICE_INDEX_W = nc_pkg::index_w(SLICES)
 ) (
     input wire clk,
     input wire rst,
@@ -55,7 +57,7 @@ module nc_art1_control #(
   typedef enum logic [1:0] {
     SEARCH,
     AWAIT_BEST,
-    LEARN,
+    UPDATE,
     AWAIT_WRITE
   } state_t;
 
@@ -85,7 +87,7 @@ module nc_art1_control #(
   logic [ONES_W-1:0] raised_q;
 
   wire [ONES_W-1:0] request_ones = ONES_W'(request.ones), best_overlap = ONES_W'(best.overlap);
-  wire decide = best_valid && best.train;
+  wire decide = LEARN != 0 && best_valid && best.train;
   wire wrong_label = best.found && supervised && best.label != request.label;
   wire perfect = best_overlap == request_ones;  // so no template, even a new one, can do better
   wire novel = !best.found && request_ones != '0;
@@ -120,7 +122,7 @@ module nc_art1_control #(
   logic done_q, sent_q;  // request_done and result_sent, a cycle late
 
   wire step_search = searching_q && request_valid;
-  wire step_learn = state_q == LEARN;
+  wire step_learn = LEARN != 0 && state_q == UPDATE;
   wire step_first = SLICES == 1 || step_slice == '0;
   wire step_last = SLICES == 1 || last_slice_q;
   wire step_last_group = GROUPS == 1 || request.bad || last_group_q;
@@ -173,7 +175,7 @@ module nc_art1_control #(
 
     if (will_search) state_q <= SEARCH;
     else if (state_q == SEARCH) state_q <= AWAIT_BEST;
-    else if (refine || found_new) state_q <= LEARN;
+    else if (refine || found_new) state_q <= UPDATE;
     else if (step_learn && step_last) state_q <= AWAIT_WRITE;
 
     searching_q <= will_search && pending_q < PENDING_W'(nc_art1_pkg::RESULTS - PENDING_LAG);

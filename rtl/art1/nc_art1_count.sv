@@ -28,6 +28,7 @@ module nc_art1_count #(
     ones = ONES_W'($countones(part));
   endfunction
 
+  generate
   for (genvar level = 0; level < LEVELS; level++) begin : g_level
     localparam int SUMS = nc_pkg::ceil_div(PARTS, FAN_IN ** level);
     localparam int SUM_W = nc_pkg::count_w(PART_W * FAN_IN ** level);
@@ -57,6 +58,7 @@ module nc_art1_count #(
       always_ff @(posedge clk) sums_q <= sums_d;
     end
   end
+  endgenerate
 
   wire [TERMS*TERM_W-1:0] terms = g_level[LEVELS-1].sums_q;
   logic terms_valid, terms_first;

@@ -12,16 +12,18 @@ module nc_art1_engine #(
     parameter int COMPLEMENT = 1,
     parameter int LANES      = 10,
     parameter int SLICE_W    = 64,
+    parameter int LEARN      = 1,
     parameter     INIT       = "",
 
-    localparam int BUS_W = nc_pkg::BUS_W,
-    localparam int STATUS_W = nc_pkg::STATUS_W,
-    localparam int PLANES = 1 + COMPLEMENT,
-    localparam int SLICES = nc_pkg::ceil_div(nc_art1_pkg::LABEL_W + INPUTS, SLICE_W),
-    localparam int GROUPS = nc_pkg::ceil_div(CATEGORIES, LANES),
-    localparam int ADDR_W = nc_pkg::index_w(GROUPS * SLICES),
-    localparam int LANE_W = nc_pkg::index_w(LANES),
-    localparam int BIT_W = nc_pkg::index_w(nc_art1_pkg::LABEL_W + INPUTS)
+    // Derived; do not set.
+    parameter int BUS_W = nc_pkg::BUS_W,
+    parameter int STATUS_W = nc_pkg::STATUS_W,
+    parameter int PLANES = 1 + COMPLEMENT,
+    parameter int SLICES = nc_pkg::ceil_div(nc_art1_pkg::LABEL_W + INPUTS, SLICE_W),
+    parameter int GROUPS = nc_pkg::ceil_div(CATEGORIES, LANES),
+    parameter int ADDR_W = nc_pkg::index_w(GROUPS * SLICES),
+    parameter int LANE_W = nc_pkg::index_w(LANES),
+    parameter int BIT_W = nc_pkg::index_w(nc_art1_pkg::LABEL_W + INPUTS)
 ) (
     input wire clk,
     input wire rst,
@@ -61,6 +63,7 @@ module nc_art1_engine #(
   localparam int MEASURE_CYCLES =
       nc_art1_pkg::read_cycles(GROUPS * SLICES) + nc_art1_pkg::count_cycles(PLANES * SLICE_W);
 
+  generate
   if (INPUTS < 1 || INPUTS > nc_art1_pkg::MAX_INPUTS) begin : g_bad_inputs
     $fatal(1, "INPUTS must be 1 to 2032");
   end
@@ -70,6 +73,9 @@ module nc_art1_engine #(
   if (COMPLEMENT < 0 || COMPLEMENT > 1) begin : g_bad_complement
     $fatal(1, "COMPLEMENT must be 0 to 1");
   end
+  if (LEARN < 0 || LEARN > 1) begin : g_bad_learn
+    $fatal(1, "LEARN must be 0 to 1");
+  end
   if (LANES < 1 || LANES > nc_art1_pkg::MAX_LANES) begin : g_bad_lanes
     $fatal(1, "LANES must be 1 to 64");
   end
@@ -77,6 +83,7 @@ module nc_art1_engine #(
   begin : g_bad_slice_w
     $fatal(1, "SLICE_W must be 32 to 512 in steps of 32");
   end
+  endgenerate
 
   logic runnable, learning, supervised, complement, full, commit;
   logic [nc_art1_pkg::VIGILANCE_FRAC:0] vigilance;
@@ -90,6 +97,7 @@ module nc_art1_engine #(
       .CATEGORIES(CATEGORIES),
       .COMPLEMENT(COMPLEMENT),
       .SLICE_W   (SLICE_W),
+      .LEARN     (LEARN),
       .INIT      (INIT)
   ) u_settings (
       .clk, .rst, .setting_write, .setting_index, .access_wdata, .setting_rdata, .commit, .settled,
@@ -121,7 +129,8 @@ module nc_art1_engine #(
       .INPUTS    (INPUTS),
       .CATEGORIES(CATEGORIES),
       .LANES     (LANES),
-      .SLICES    (SLICES)
+      .SLICES    (SLICES),
+      .LEARN     (LEARN)
   ) u_control (
       .clk, .rst, .supervised, .last_slice, .committed, .full, .commit, .request_valid,
       .request_done, .request, .step, .best_valid, .best, .update_lane, .update_new, .update_done,

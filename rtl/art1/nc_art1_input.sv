@@ -8,11 +8,12 @@ module nc_art1_input #(
     parameter int INPUTS  = 45,
     parameter int SLICE_W = 64,
 
-    localparam int LABEL_W = nc_art1_pkg::LABEL_W,
-    localparam int STATUS_W = nc_pkg::STATUS_W,
-    localparam int ONES_W = nc_pkg::count_w(INPUTS),
-    localparam int SLICES = nc_pkg::ceil_div(nc_art1_pkg::LABEL_W + INPUTS, SLICE_W),
-    localparam int SLICE_INDEX_W = nc_pkg::index_w(SLICES)
+    // Derived; do not set.
+    parameter int LABEL_W = nc_art1_pkg::LABEL_W,
+    parameter int STATUS_W = nc_pkg::STATUS_W,
+    parameter int ONES_W = nc_pkg::count_w(INPUTS),
+    parameter int SLICES = nc_pkg::ceil_div(nc_art1_pkg::LABEL_W + INPUTS, SLICE_W),
+    parameter int SLICE_INDEX_W = nc_pkg::index_w(SLICES)
 ) (
     input wire clk,
     input wire rst,

@@ -11,12 +11,13 @@ module nc_art1_lane #(
     parameter int LANE    = 0,
     parameter     INIT    = "",
 
-    localparam int BOTH_W = PLANES * SLICE_W,  // a slice of each plane; the complement is higher
-    localparam int WORDS = SLICE_W / nc_pkg::BUS_W,
-    localparam int ADDR_W = nc_pkg::index_w(DEPTH),
-    localparam int LABEL_W = nc_art1_pkg::LABEL_W,
-    localparam int ONES_W = nc_pkg::count_w(INPUTS),
-    localparam int WEIGHT_W = nc_pkg::count_w(PLANES * INPUTS + nc_art1_pkg::CHOICE_BIAS)
+    // Derived; do not set.
+    parameter int BOTH_W = PLANES * SLICE_W,  // a slice of each plane; the complement is higher
+    parameter int WORDS = SLICE_W / nc_pkg::BUS_W,
+    parameter int ADDR_W = nc_pkg::index_w(DEPTH),
+    parameter int LABEL_W = nc_art1_pkg::LABEL_W,
+    parameter int ONES_W = nc_pkg::count_w(INPUTS),
+    parameter int WEIGHT_W = nc_pkg::count_w(PLANES * INPUTS + nc_art1_pkg::CHOICE_BIAS)
 ) (
     input wire clk,
 
@@ -54,6 +55,7 @@ module nc_art1_lane #(
       .set_bits(set_bits[0+:SLICE_W])
   );
 
+  generate
   if (PLANES > 1) begin : g_complement
     nc_art1_plane #(
         .SLICE_W(SLICE_W),
@@ -69,6 +71,7 @@ module nc_art1_lane #(
         .set_bits(set_bits[SLICE_W+:SLICE_W])
     );
   end
+  endgenerate
 
   wire [BOTH_W-1:0] shared = slice & pattern_bits;
 

@@ -10,8 +10,9 @@ module nc_art1_plane #(
     parameter     INIT    = "",
     parameter     NAME    = "",  // word W starts from the file {INIT, NAME, "_LL_WW.hex"}
 
-    localparam int WORDS  = SLICE_W / nc_pkg::BUS_W,
-    localparam int ADDR_W = nc_pkg::index_w(DEPTH)
+    // Derived; do not set.
+    parameter int WORDS  = SLICE_W / nc_pkg::BUS_W,
+    parameter int ADDR_W = nc_pkg::index_w(DEPTH)
 ) (
     input  wire                clk,
     input  wire  [ ADDR_W-1:0] read_address,
@@ -32,6 +33,7 @@ module nc_art1_plane #(
 
   wire [SLICE_W-1:0] changed = (slice & keep) | set_bits;
 
+  generate
   for (genvar i = 0; i < WORDS; i++) begin : g_word
     nc_ram #(
         .WIDTH(BUS_W),
@@ -48,12 +50,15 @@ module nc_art1_plane #(
         .read_data    (stored[i*BUS_W+:BUS_W])
     );
   end
+  endgenerate
 
+  generate
   if (nc_art1_pkg::read_cycles(DEPTH) > 1) begin : g_registered
     always_ff @(posedge clk) slice <= stored;
   end else begin : g_direct
     assign slice = stored;
   end
+  endgenerate
 
 endmodule
 

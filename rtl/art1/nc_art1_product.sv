@@ -9,7 +9,8 @@ module nc_art1_product #(
     parameter int ONES_W   = 6,
     parameter int WEIGHT_W = 7,
 
-    localparam int PRODUCT_W = ONES_W + WEIGHT_W
+    // Derived; do not set.
+    parameter int PRODUCT_W = ONES_W + WEIGHT_W
 ) (
     input  wire                  clk,
     input  wire  [   ONES_W-1:0] overlap,
@@ -19,6 +20,7 @@ module nc_art1_product #(
 
   localparam int MAX_ROWS = 6;  // that three levels of full adders reduce to two
 
+  generate
   if (ONES_W <= MAX_ROWS) begin : g_logic
     function automatic logic [PRODUCT_W-1:0] sum_of_rows(input logic [ONES_W-1:0] a,
                                                          input logic [WEIGHT_W-1:0] b);
@@ -34,6 +36,7 @@ module nc_art1_product #(
   end else begin : g_dsp
     always_ff @(posedge clk) product <= overlap * weight;
   end
+  endgenerate
 
 endmodule
 

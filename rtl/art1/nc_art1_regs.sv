@@ -10,12 +10,13 @@ module nc_art1_regs #(
     parameter int LANES      = 10,
     parameter int SLICE_W    = 64,
 
-    localparam int BUS_W  = nc_pkg::BUS_W,
-    localparam int WORDS  = SLICE_W / BUS_W,
-    localparam int PLANES = 1 + COMPLEMENT,
-    localparam int SLICES = nc_pkg::ceil_div(nc_art1_pkg::LABEL_W + INPUTS, SLICE_W),
-    localparam int GROUPS = nc_pkg::ceil_div(CATEGORIES, LANES),
-    localparam int ADDR_W = nc_pkg::index_w(GROUPS * SLICES)
+    // Derived; do not set.
+    parameter int BUS_W  = nc_pkg::BUS_W,
+    parameter int WORDS  = SLICE_W / BUS_W,
+    parameter int PLANES = 1 + COMPLEMENT,
+    parameter int SLICES = nc_pkg::ceil_div(nc_art1_pkg::LABEL_W + INPUTS, SLICE_W),
+    parameter int GROUPS = nc_pkg::ceil_div(CATEGORIES, LANES),
+    parameter int ADDR_W = nc_pkg::index_w(GROUPS * SLICES)
 ) (
     input wire clk,
     input wire rst,

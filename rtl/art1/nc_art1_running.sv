@@ -27,6 +27,7 @@ module nc_art1_running #(
   logic [1:0] greater;  // candidate_q beats its rival. 0: the old best; 1: the candidate before it
   logic mid_pass_q, first_q, eligible_q, replaced_q;
 
+  generate
   for (genvar i = 0; i < 2; i++) begin : g_rival
     logic [ONES_W+WEIGHT_W-1:0] for_rival_q, for_candidate_q;
 
@@ -55,6 +56,7 @@ module nc_art1_running #(
 
     assign greater[i] = for_candidate_q > for_rival_q;
   end
+  endgenerate
 
   wire replace = first_q || (eligible_q && (!best[ELIGIBLE] || greater[replaced_q]));
 

@@ -7,14 +7,16 @@ module nc_art1_settings #(
     parameter int CATEGORIES = 10,
     parameter int COMPLEMENT = 1,
     parameter int SLICE_W    = 64,
+    parameter int LEARN      = 1,
     parameter     INIT       = "",
 
-    localparam int BUS_W = nc_pkg::BUS_W,
-    localparam int ONES_W = nc_pkg::count_w(INPUTS),
-    localparam int ROW_W = nc_art1_pkg::LABEL_W + INPUTS,
-    localparam int BIT_W = nc_pkg::index_w(ROW_W),
-    localparam int CATEGORY_W = nc_pkg::count_w(CATEGORIES),
-    localparam int SLICE_INDEX_W = nc_pkg::index_w(nc_pkg::ceil_div(ROW_W, SLICE_W))
+    // Derived; do not set.
+    parameter int BUS_W = nc_pkg::BUS_W,
+    parameter int ONES_W = nc_pkg::count_w(INPUTS),
+    parameter int ROW_W = nc_art1_pkg::LABEL_W + INPUTS,
+    parameter int BIT_W = nc_pkg::index_w(ROW_W),
+    parameter int CATEGORY_W = nc_pkg::count_w(CATEGORIES),
+    parameter int SLICE_INDEX_W = nc_pkg::index_w(nc_pkg::ceil_div(ROW_W, SLICE_W))
 ) (
     input wire clk,
     input wire rst,
@@ -78,7 +80,10 @@ module nc_art1_settings #(
   wire [FIELD_W-1:0] set_categories = settings[AT_CATEGORIES*BUS_W+:FIELD_W];
   wire [FIELD_W-1:0] set_committed = settings[AT_COMMITTED*BUS_W+:FIELD_W];
 
-  assign {complement, supervised, learning} = settings[AT_MODE*BUS_W+:MODE_W];
+  wire set_learning = settings[AT_MODE*BUS_W];
+
+  assign {complement, supervised} = settings[AT_MODE*BUS_W+1+:MODE_W-1];
+  assign learning = LEARN != 0 && set_learning;
   assign vigilance = settings[AT_VIGILANCE*BUS_W+:FRAC+1];
   assign inputs = ONES_W'(set_inputs);
   assign committed = CATEGORY_W'(set_committed);
@@ -100,7 +105,8 @@ module nc_art1_settings #(
     runnable <= set_inputs != '0 && set_inputs <= FIELD_W'(INPUTS)
         && set_categories != '0 && set_categories <= FIELD_W'(CATEGORIES)
         && set_committed <= set_categories
-        && vigilance <= {1'b1, FRAC'(0)} && (COMPLEMENT != 0 || !complement);
+        && vigilance <= {1'b1, FRAC'(0)} && (COMPLEMENT != 0 || !complement)
+        && (LEARN != 0 || !set_learning);
     full <= set_committed == set_categories;
     one_more_q <= committed + 1'b1;
     last_bit <= runnable ? BIT_W'(inputs) + BIT_W'(nc_art1_pkg::LABEL_W - 1) : '0;

@@ -11,7 +11,8 @@ module nc_art1_slicer #(
     parameter int ROW_W   = 61,  // max bits of a sample
     parameter int SLICE_W = 64,
 
-    localparam int LENGTH_W = nc_pkg::count_w(nc_pkg::ceil_div(ROW_W, CHUNK_W))
+    // Derived; do not set.
+    parameter int LENGTH_W = nc_pkg::count_w(nc_pkg::ceil_div(ROW_W, CHUNK_W))
 ) (
     input wire clk,
     input wire rst,
@@ -62,6 +63,7 @@ module nc_art1_slicer #(
       .out_data ({held_status, held_last, held_data})
   );
 
+  generate
   if (CHUNK_W < SLICE_W) begin : g_packed
     nc_gearbox #(
         .IN_BYTES (CHUNK_W / 8),
@@ -83,6 +85,7 @@ module nc_art1_slicer #(
     assign {in_status, in_last, in_data} = {held_status, held_last, held_data};
     assign {in_valid, held_ready} = {held_valid, in_ready};
   end
+  endgenerate
 
 endmodule
 

@@ -11,9 +11,10 @@ module nc_bnn_array #(
     parameter int SUM_W = 16,
     parameter     INIT  = "",
 
-    localparam int PAIRS   = nc_bnn_pkg::PAIRS,
-    localparam int PASS_W  = nc_bnn_pkg::PASS_W,
-    localparam int COUNT_W = nc_bnn_pkg::COUNT_W
+    // Derived; do not set.
+    parameter int PAIRS   = nc_bnn_pkg::PAIRS,
+    parameter int PASS_W  = nc_bnn_pkg::PASS_W,
+    parameter int COUNT_W = nc_bnn_pkg::COUNT_W
 ) (
     input wire clk,
     input wire rst,
@@ -51,11 +52,13 @@ module nc_bnn_array #(
   logic [BLOCK*ADDR_W-1:0] pass_bases, neuron_bases;
   logic [BLOCK*PASS_W-1:0] neuron_lanes;
 
+  generate
   for (genvar i = 0; i < BLOCK; i++) begin : g_neuron
     assign pass_bases[i*ADDR_W+:ADDR_W]   = ADDR_W'(i % PASSES * ROWS);
     assign neuron_bases[i*ADDR_W+:ADDR_W] = ADDR_W'(i / nc_pkg::max(LANES, 1) * ROWS);
     assign neuron_lanes[i*PASS_W+:PASS_W] = PASS_W'(i % nc_pkg::max(LANES, 1));
   end
+  endgenerate
 
   logic [ROW_W-1:0] step_row, row_q;
   logic [PASS_W-1:0] step_pass, lane_q;
@@ -122,6 +125,7 @@ module nc_bnn_array #(
     scan_q <= LANES'({scan_q, scan}) & {LANES{!stop_scan}};
   end
 
+  generate
   for (genvar c = 0; c < CLUSTERS; c++) begin : g_cluster
     logic [ADDR_W-1:0] near_address_q;
     logic [PAIRS-1:0] near_wdata_q, near_low_q, near_differ_q;
@@ -169,6 +173,7 @@ module nc_bnn_array #(
       );
     end
   end
+  endgenerate
 
   nc_bnn_select #(
       .COUNT(2 * LANES),

@@ -14,9 +14,10 @@ module nc_bnn_engine #(
     parameter int SUM_W       = 16,
     parameter     INIT        = "",
 
-    localparam int WORD_W   = nc_bnn_pkg::WORD_W,
-    localparam int ERRORS_W = nc_bnn_pkg::ERRORS_W,
-    localparam int LENGTH_W = nc_pkg::count_w(nc_bnn_pkg::INPUT_WORD_BYTES * INPUT_WORDS)
+    // Derived; do not set.
+    parameter int WORD_W   = nc_bnn_pkg::WORD_W,
+    parameter int ERRORS_W = nc_bnn_pkg::ERRORS_W,
+    parameter int LENGTH_W = nc_pkg::count_w(nc_bnn_pkg::INPUT_WORD_BYTES * INPUT_WORDS)
 ) (
     input wire clk,
     input wire rst,
@@ -43,6 +44,7 @@ module nc_bnn_engine #(
     output logic              out_last
 );
 
+  generate
   if (LAYERS < 1 || LAYERS > nc_bnn_pkg::MAX_LAYERS) begin : g_bad_layers
     $fatal(1, "LAYERS must be 1 to 64");
   end
@@ -64,6 +66,7 @@ module nc_bnn_engine #(
   if (SUM_W < 16 || SUM_W > WORD_W) begin : g_bad_sum_w
     $fatal(1, "SUM_W must be 16 to 32");
   end
+  endgenerate
 
   localparam int SAMPLE_ADDR_W = nc_pkg::index_w(INPUT_WORDS);
   localparam int MAP_ADDR_W = nc_pkg::index_w(MAP_WORDS);

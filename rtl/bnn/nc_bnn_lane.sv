@@ -12,8 +12,9 @@ module nc_bnn_lane #(
     parameter int SUM_W = 16,
     parameter     INIT  = "",
 
-    localparam int PAIRS   = nc_bnn_pkg::PAIRS,
-    localparam int COUNT_W = nc_bnn_pkg::COUNT_W
+    // Derived; do not set.
+    parameter int PAIRS   = nc_bnn_pkg::PAIRS,
+    parameter int COUNT_W = nc_bnn_pkg::COUNT_W
 ) (
     input wire clk,
 
@@ -38,6 +39,7 @@ module nc_bnn_lane #(
 
   localparam int PART_W = COUNT_W + 8;
 
+  generate
   for (genvar half = 0; half < 2; half++) begin : g_half
     localparam int RAM = 2 * LANE + half;
     localparam logic [23:0] DIGITS = 24'('h303030 + RAM / 100 * 65536 + RAM / 10 % 10 * 256 + RAM % 10);
@@ -66,6 +68,7 @@ module nc_bnn_lane #(
       weights[half*PAIRS+:PAIRS] <= word_q;
     end
   end
+  endgenerate
 
   logic [COUNT_W-2:0] half_count;
   logic odd_q;

@@ -11,9 +11,10 @@ module nc_bnn_layers #(
     parameter int ROWS        = 32,
     parameter     INIT        = "",
 
-    localparam int INDEX_W = nc_pkg::index_w(LAYERS),
-    localparam int WORD_W  = nc_bnn_pkg::WORD_W,
-    localparam int SIZE_W  = nc_bnn_pkg::SIZE_W
+    // Derived; do not set.
+    parameter int INDEX_W = nc_pkg::index_w(LAYERS),
+    parameter int WORD_W  = nc_bnn_pkg::WORD_W,
+    parameter int SIZE_W  = nc_bnn_pkg::SIZE_W
 ) (
     input wire clk,
     input wire rst,

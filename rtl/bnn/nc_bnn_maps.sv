@@ -10,8 +10,9 @@ module nc_bnn_maps #(
     parameter int MAP_WORDS = 64,
     parameter int LANES     = 4,
 
-    localparam int BLOCK  = nc_bnn_pkg::BLOCK,
-    localparam int ADDR_W = nc_pkg::index_w(MAP_WORDS)
+    // Derived; do not set.
+    parameter int BLOCK  = nc_bnn_pkg::BLOCK,
+    parameter int ADDR_W = nc_pkg::index_w(MAP_WORDS)
 ) (
     input wire clk,
     input wire rst,
@@ -49,11 +50,13 @@ module nc_bnn_maps #(
 
   wire [PASS_W-1:0] last_channel = PASS_W'(layer.last_neuron);
 
+  generate
   for (genvar i = 0; i < BLOCK; i++) begin : g_channel
     localparam int PASS = i / nc_pkg::max(LANES, 1);
 
     assign arriving[i] = pass_q[PASS] && fired[i-PASS*LANES];
   end
+  endgenerate
 
   always_ff @(posedge clk) begin
     {ended_q, ended_pass_q} <= {ended, place.pass};
@@ -88,6 +91,7 @@ module nc_bnn_maps #(
       .out   (read_address)
   );
 
+  generate
   for (genvar i = 0; i < BANKS; i++) begin : g_bank
     localparam int DEPTH = i < BANKS - 1 ? BANK_WORDS : MAP_WORDS - i * BANK_WORDS;
     localparam int DEPTH_W = nc_pkg::index_w(DEPTH);
@@ -105,6 +109,7 @@ module nc_bnn_maps #(
         .read_data    (bank_words[i*BLOCK+:BLOCK])
     );
   end
+  endgenerate
 
 endmodule
 

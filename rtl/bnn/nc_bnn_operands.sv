@@ -7,9 +7,10 @@
 `default_nettype none
 
 module nc_bnn_operands #(
-    localparam int BLOCK  = nc_bnn_pkg::BLOCK,
-    localparam int PAIRS  = nc_bnn_pkg::PAIRS,
-    localparam int WORD_W = nc_bnn_pkg::INPUT_WORD_W
+    // Derived; do not set.
+    parameter int BLOCK  = nc_bnn_pkg::BLOCK,
+    parameter int PAIRS  = nc_bnn_pkg::PAIRS,
+    parameter int WORD_W = nc_bnn_pkg::INPUT_WORD_W
 ) (
     input wire clk,
 
@@ -39,9 +40,11 @@ module nc_bnn_operands #(
   logic [BLOCK-1:0] operand_q;
   logic [PASS_W-1:0] spare_q;
 
+  generate
   for (genvar i = 0; i < BYTES; i++) begin : g_byte
     assign plane[i] = planes_q[8*i+7];
   end
+  endgenerate
 
   nc_delay #(
       .WIDTH (2),

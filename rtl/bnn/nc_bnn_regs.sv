@@ -12,12 +12,13 @@ module nc_bnn_regs #(
     parameter int SUM_W       = 16,
     parameter     INIT        = "",
 
-    localparam int BUS_W      = nc_pkg::BUS_W,
-    localparam int ADDR_W     = nc_pkg::WORD_ADDR_W,
-    localparam int MAX_LENGTH = nc_bnn_pkg::INPUT_WORD_BYTES * INPUT_WORDS,
-    localparam int LENGTH_W   = nc_pkg::count_w(MAX_LENGTH),
-    localparam int LAYER_W    = nc_pkg::index_w(LAYERS),
-    localparam int OUTPUT_W   = nc_pkg::index_w(OUTPUTS)
+    // Derived; do not set.
+    parameter int BUS_W      = nc_pkg::BUS_W,
+    parameter int ADDR_W     = nc_pkg::WORD_ADDR_W,
+    parameter int MAX_LENGTH = nc_bnn_pkg::INPUT_WORD_BYTES * INPUT_WORDS,
+    parameter int LENGTH_W   = nc_pkg::count_w(MAX_LENGTH),
+    parameter int LAYER_W    = nc_pkg::index_w(LAYERS),
+    parameter int OUTPUT_W   = nc_pkg::index_w(OUTPUTS)
 ) (
     input wire clk,
     input wire rst,

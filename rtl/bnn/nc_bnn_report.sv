@@ -8,9 +8,10 @@ module nc_bnn_report #(
     parameter int LANES   = 4,
     parameter int SUM_W   = 16,
 
-    localparam int INDEX_W  = nc_pkg::index_w(OUTPUTS),
-    localparam int WORD_W   = nc_bnn_pkg::WORD_W,
-    localparam int ERRORS_W = nc_bnn_pkg::ERRORS_W
+    // Derived; do not set.
+    parameter int INDEX_W  = nc_pkg::index_w(OUTPUTS),
+    parameter int WORD_W   = nc_bnn_pkg::WORD_W,
+    parameter int ERRORS_W = nc_bnn_pkg::ERRORS_W
 ) (
     input wire clk,
     input wire rst,

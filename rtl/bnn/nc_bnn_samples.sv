@@ -6,10 +6,11 @@
 module nc_bnn_samples #(
     parameter int INPUT_WORDS = 64,
 
-    localparam int ADDR_W   = nc_pkg::index_w(INPUT_WORDS),
-    localparam int WORD_W   = nc_bnn_pkg::INPUT_WORD_W,
-    localparam int BYTES    = nc_bnn_pkg::INPUT_WORD_BYTES,
-    localparam int LENGTH_W = nc_pkg::count_w(BYTES * INPUT_WORDS)
+    // Derived; do not set.
+    parameter int ADDR_W   = nc_pkg::index_w(INPUT_WORDS),
+    parameter int WORD_W   = nc_bnn_pkg::INPUT_WORD_W,
+    parameter int BYTES    = nc_bnn_pkg::INPUT_WORD_BYTES,
+    parameter int LENGTH_W = nc_pkg::count_w(BYTES * INPUT_WORDS)
 ) (
     input wire clk,
     input wire rst,

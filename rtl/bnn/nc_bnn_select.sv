@@ -20,10 +20,13 @@ module nc_bnn_select #(
 
   logic [COUNT*WIDTH-1:0] masked;
 
+  generate
   for (genvar i = 0; i < COUNT; i++) begin : g_word
     assign masked[i*WIDTH+:WIDTH] = words[i*WIDTH+:WIDTH] & {WIDTH{chosen[i]}};
   end
+  endgenerate
 
+  generate
   for (genvar level = 0; level < LEVELS; level++) begin : g_level
     localparam int FAN_IN = level == 0 ? 2 : 4;
     localparam int INS = nc_pkg::ceil_div(COUNT, 2 * 4 ** level / FAN_IN);
@@ -49,6 +52,7 @@ module nc_bnn_select #(
       end
     end
   end
+  endgenerate
 
   assign result = g_level[LEVELS-1].out_q;
 

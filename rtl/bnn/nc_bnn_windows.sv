@@ -29,9 +29,11 @@ module nc_bnn_windows #(
 
   // The pass of each neuron of a block.
   logic [BLOCK*PASS_W-1:0] passes;
+  generate
   for (genvar i = 0; i < BLOCK; i++) begin : g_neuron
     assign passes[i*PASS_W+:PASS_W] = PASS_W'(i / nc_pkg::max(LANES, 1));
   end
+  endgenerate
 
   // Constants of the layer
 

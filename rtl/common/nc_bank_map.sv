@@ -14,8 +14,9 @@ module nc_bank_map #(
     parameter int BASE      = 0,
     parameter int ADDRESS_W = 4,
 
-    localparam int INDEX_W = nc_pkg::index_w(COUNT),
-    localparam int BANK_W  = nc_pkg::index_w(BANKS)
+    // Derived; do not set.
+    parameter int INDEX_W = nc_pkg::index_w(COUNT),
+    parameter int BANK_W  = nc_pkg::index_w(BANKS)
 ) (
     input  wire                  clk,
     input  wire  [  INDEX_W-1:0] index,
@@ -23,9 +24,11 @@ module nc_bank_map #(
     output logic [ADDRESS_W-1:0] address
 );
 
+  generate
   if (COUNT < 1 || BANKS < 1 || ADDRESS_W < 1) begin : g_bad_size
     $fatal(1, "nc_bank_map: COUNT, BANKS and ADDRESS_W must be at least 1");
   end
+  endgenerate
 
   (* ram_style = "registers", romstyle = "logic", syn_romstyle = "logic" *)
   logic [BANK_W+ADDRESS_W-1:0] locations[2**INDEX_W];

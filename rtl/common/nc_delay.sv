@@ -13,9 +13,11 @@ module nc_delay #(
     output logic [WIDTH-1:0] out
 );
 
+  generate
   if (WIDTH < 1 || CYCLES < 1) begin : g_bad_size
     $fatal(1, "nc_delay: WIDTH and CYCLES must be at least 1");
   end
+  endgenerate
 
   localparam int LINE_W = CYCLES * WIDTH;
 

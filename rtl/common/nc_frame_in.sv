@@ -13,7 +13,8 @@ module nc_frame_in #(
     parameter int MAX_LENGTH = 16,
     parameter int LENGTHS    = 1,
 
-    localparam int LENGTH_W = nc_pkg::count_w(MAX_LENGTH)
+    // Derived; do not set.
+    parameter int LENGTH_W = nc_pkg::count_w(MAX_LENGTH)
 ) (
     input  wire                         clk,
     input  wire                         rst,
@@ -29,13 +30,17 @@ module nc_frame_in #(
     output logic [nc_pkg::STATUS_W-1:0] out_status  // valid with out_last
 );
 
+  generate
   if (MAX_LENGTH < 1) begin : g_bad_max_length
     $fatal(1, "nc_frame_in: MAX_LENGTH must be at least 1");
   end
+  endgenerate
 
+  generate
   if (LENGTHS < 1 || LENGTHS > 2) begin : g_bad_lengths
     $fatal(1, "nc_frame_in: LENGTHS must be 1 or 2");
   end
+  endgenerate
 
   localparam int BYTES_W = nc_pkg::count_w(MAX_LENGTH * WORD_BYTES + BEAT_BYTES);
 
@@ -76,6 +81,7 @@ module nc_frame_in #(
   wire word_ready = out_ready || !out_valid;
   wire final_word;
 
+  generate
   if (LENGTHS == 1) begin : g_one_length
     assign complete   = bytes_q >= BYTES_W'(length) * BYTES_W'(WORD_BYTES);
     assign final_word = number_q == length;
@@ -94,6 +100,7 @@ module nc_frame_in #(
       if (rst) first_q <= 1'b1;
     end
   end
+  endgenerate
 
   nc_gearbox #(
       .IN_BYTES (BEAT_BYTES),

@@ -19,9 +19,11 @@ module nc_gearbox #(
     output logic                   out_last
 );
 
+  generate
   if (IN_BYTES < 1 || OUT_BYTES < 1) begin : g_bad_size
     $fatal(1, "nc_gearbox: IN_BYTES and OUT_BYTES must be at least 1");
   end
+  endgenerate
 
   // Data moves in chunks, the largest size that divides both beats. Equal beats need no shifter.
   localparam int CHUNK_BYTES = nc_pkg::gcd(IN_BYTES, OUT_BYTES);

@@ -17,10 +17,13 @@ module nc_mul #(
     output logic signed [A_W+B_W-1:0] product
 );
 
+  generate
   if (A_W < 1 || B_W < 1) begin : g_bad_size
     $fatal(1, "nc_mul: A_W and B_W must be at least 1");
   end
+  endgenerate
 
+  generate
   if (SERIAL != 0) begin : g_serial
     nc_serial_mul #(
         .A_W(A_W),
@@ -61,6 +64,7 @@ module nc_mul #(
       end
     end
   end
+  endgenerate
 
 endmodule
 

@@ -13,12 +13,14 @@ module nc_narrow #(
     output logic        [OUT_W-1:0] out
 );
 
+  generate
   if (IN_W < 1 || OUT_W < 1) begin : g_bad_size
     $fatal(1, "nc_narrow: IN_W and OUT_W must be at least 1");
   end
   if (SHIFT < 0) begin : g_bad_shift
     $fatal(1, "nc_narrow: SHIFT must be at least 0");
   end
+  endgenerate
 
   localparam int SIZE_W = OUT_W - int'(OUT_SIGNED);
   localparam int WHOLE_W = nc_pkg::max(IN_W - SHIFT, SIZE_W + 1);

@@ -16,9 +16,11 @@ module nc_queue #(
     output logic [WIDTH-1:0] out_data
 );
 
+  generate
   if (DEPTH < 2 || (DEPTH & (DEPTH - 1)) != 0) begin : g_bad_depth
     $fatal(1, "nc_queue: DEPTH must be a power of two, at least 2");
   end
+  endgenerate
 
   localparam int ADDR_W = nc_pkg::index_w(DEPTH);
 

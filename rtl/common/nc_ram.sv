@@ -11,7 +11,8 @@ module nc_ram #(
     parameter     INIT  = "",  // the RAM starts from the file {INIT, NAME, ".hex"}; "": from zero
     parameter     NAME  = "",
 
-    localparam int ADDR_W = nc_pkg::index_w(DEPTH)
+    // Derived; do not set.
+    parameter int ADDR_W = nc_pkg::index_w(DEPTH)
 ) (
     input  wire               clk,
     input  wire               write,
@@ -22,20 +23,24 @@ module nc_ram #(
     output logic [ WIDTH-1:0] read_data
 );
 
+  generate
   if (WIDTH < 1 || DEPTH < 1) begin : g_bad_size
     $fatal(1, "nc_ram: WIDTH and DEPTH must be at least 1");
   end
+  endgenerate
 
   // The same hint, that collisions do not matter, for Yosys, Quartus, Synplify and Vivado.
   (* no_rw_check, ramstyle = "no_rw_check", syn_ramstyle = "no_rw_check",
      rw_addr_collision = "no" *)
   logic [WIDTH-1:0] words[DEPTH];
 
+  generate
   if (INIT != "") begin : g_from_file
     initial $readmemh({INIT, NAME, ".hex"}, words, 0, DEPTH - 1);
   end else begin : g_from_zero
     initial for (int i = 0; i < DEPTH; i++) words[i] = '0;
   end
+  endgenerate
 
   always @(posedge clk) begin
     if (write) words[write_address] <= write_data;

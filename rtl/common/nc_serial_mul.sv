@@ -14,9 +14,11 @@ module nc_serial_mul #(
     output logic signed [A_W+B_W-1:0] product
 );
 
+  generate
   if (B_W < 2) begin : g_bad_b_w
     $fatal(1, "nc_serial_mul: B_W must be at least 2");
   end
+  endgenerate
 
   localparam int LEFT_W = nc_pkg::count_w(B_W);
 

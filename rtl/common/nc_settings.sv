@@ -16,24 +16,30 @@ module nc_settings #(
     output logic [   WORDS*nc_pkg::BUS_W-1:0] settings
 );
 
+  generate
   if (WORDS < 1) begin : g_bad_words
     $fatal(1, "nc_settings: WORDS must be at least 1");
   end
+  endgenerate
 
   localparam int BUS_W = nc_pkg::BUS_W;
 
   (* ram_style = "registers", ramstyle = "logic", syn_ramstyle = "registers" *)
   logic [BUS_W-1:0] words[WORDS];
 
+  generate
   if (INIT != "") begin : g_from_file
     initial $readmemh({INIT, "settings.hex"}, words, 0, WORDS - 1);
   end else begin : g_from_zero
     initial for (int i = 0; i < WORDS; i++) words[i] = '0;
   end
+  endgenerate
 
+  generate
   for (genvar i = 0; i < WORDS; i++) begin : g_word
     assign settings[i*BUS_W+:BUS_W] = words[i] & MASKS[i*BUS_W+:BUS_W];
   end
+  endgenerate
 
   always @(posedge clk) begin
     if (write) words[address] <= wdata;

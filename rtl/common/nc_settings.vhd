@@ -10,8 +10,8 @@ library ieee;
 entity nc_settings is
   generic (
     WORDS : positive;
-    MASKS : std_logic_vector(WORDS * BUS_W - 1 downto 0); -- word 0 is the lowest
-    INIT  : string                                        -- see init_words
+    MASKS : std_logic_vector; -- of WORDS words, and word 0 is the lowest
+    INIT  : string            -- see init_words
   );
   port (
     clk      : in    std_logic;
@@ -25,7 +25,8 @@ end entity nc_settings;
 
 architecture rtl of nc_settings is
 
-  constant CONTENTS : integer_vector(0 to WORDS - 1) := init_words(INIT, "settings", WORDS, BUS_W);
+  constant MASK_BITS : std_logic_vector(settings'range) := MASKS;
+  constant CONTENTS  : integer_vector(0 to WORDS - 1)   := init_words(INIT, "settings", WORDS, BUS_W);
 
 begin
 
@@ -42,7 +43,7 @@ begin
       end if;
     end process p_write;
 
-    settings((i + 1) * BUS_W - 1 downto i * BUS_W) <= word_q and MASKS((i + 1) * BUS_W - 1 downto i * BUS_W);
+    settings((i + 1) * BUS_W - 1 downto i * BUS_W) <= word_q and MASK_BITS((i + 1) * BUS_W - 1 downto i * BUS_W);
   end generate g_word;
 
   p_read : process (clk) is

@@ -76,12 +76,14 @@ module nc_shell #(
 
   localparam int IN_FLIGHT_W = 8;
 
+  generate
   if (DATA_W < 8 || DATA_W > nc_pkg::MAX_DATA_W || DATA_W % 8 != 0) begin : g_bad_data_w
     $fatal(1, "DATA_W must be 8 to 2048 in steps of 8");
   end
   if (COUNTER_W < 4 || COUNTER_W > nc_pkg::BUS_W) begin : g_bad_count_w
     $fatal(1, "COUNTER_W must be 4 to 32");
   end
+  endgenerate
 
   // Streams
 

@@ -9,7 +9,8 @@ module nc_shell_regs #(
     parameter int SIZES = 1,                               // at most 16
     parameter logic [SIZES*nc_pkg::BUS_W-1:0] BUILT = '0,  // the first is the highest word
 
-    localparam int ADDR_W = nc_pkg::SHELL_ADDR_W
+    // Derived; do not set.
+    parameter int ADDR_W = nc_pkg::SHELL_ADDR_W
 ) (
     input wire clk,
     input wire rst,
@@ -31,9 +32,11 @@ module nc_shell_regs #(
     input  wire  [nc_pkg::STATUS_ERRORS-1:0] result_errors  // from its status byte
 );
 
+  generate
   if (SIZES < 1 || SIZES > 16) begin : g_bad_sizes
     $fatal(1, "nc_shell_regs: SIZES must be 1 to 16");
   end
+  endgenerate
 
   localparam int BUS_W = nc_pkg::BUS_W;
   localparam int FLAGS = nc_pkg::STATUS_ERRORS + 1;

@@ -17,9 +17,11 @@ module nc_skid #(
     output logic [WIDTH-1:0] out_data
 );
 
+  generate
   if (WIDTH < 1) begin : g_bad_width
     $fatal(1, "nc_skid: WIDTH must be at least 1");
   end
+  endgenerate
 
   logic [WIDTH-1:0] spare_q;  // holds a beat while in_ready is low
 

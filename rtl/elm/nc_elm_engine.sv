@@ -39,6 +39,7 @@ module nc_elm_engine #(
     output logic                            out_last
 );
 
+  generate
   if (INPUTS < 1 || INPUTS > nc_elm_pkg::MAX_INPUTS) begin : g_bad_inputs
     $fatal(1, "INPUTS must be 1 to 1024");
   end
@@ -66,6 +67,7 @@ module nc_elm_engine #(
   if (WEIGHT_W < 2 || WEIGHT_W > 16) begin : g_bad_weight_w
     $fatal(1, "WEIGHT_W must be 2 to 16");
   end
+  endgenerate
 
   localparam int ACTIVATION_W = RELU != 0 ? HIDDEN_W : 1;
   localparam int PRODUCT_W = RELU != 0 ? HIDDEN_W + WEIGHT_W : WEIGHT_W;

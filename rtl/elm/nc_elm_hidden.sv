@@ -40,6 +40,7 @@ module nc_elm_hidden #(
 
   logic [TAPS*SIGNED_W-1:0] read_q, plus_q, minus_q;
 
+  generate
   for (genvar tap = 0; tap < TAPS; tap++) begin : g_tap
     wire signed [INPUT_W-1:0] feature = live_taps[tap] ? features[tap*INPUT_W+:INPUT_W] : '0;
 
@@ -48,6 +49,7 @@ module nc_elm_hidden #(
       minus_q[tap*SIGNED_W+:SIGNED_W] <= -read_q[tap*SIGNED_W+:SIGNED_W];
     end
   end
+  endgenerate
 
   always_ff @(posedge clk) plus_q <= read_q;
 
@@ -129,6 +131,7 @@ module nc_elm_hidden #(
       .tile      (biases)
   );
 
+  generate
   for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
     nc_elm_neuron #(
         .TAPS        (TAPS),
@@ -150,6 +153,7 @@ module nc_elm_hidden #(
         .activation(activations[lane*ACTIVATION_W+:ACTIVATION_W])
     );
   end
+  endgenerate
 
 endmodule
 

@@ -11,8 +11,9 @@ module nc_elm_neuron #(
     parameter int SUM_W        = 23,
     parameter int ACTIVATION_W = 12,
 
-    localparam int SIGNED_W = INPUT_W + 1,  // negating the minimum input needs one more bit
-    localparam int CODE_W   = nc_elm_pkg::POWER_W + 1
+    // Derived; do not set.
+    parameter int SIGNED_W = INPUT_W + 1,  // negating the minimum input needs one more bit
+    parameter int CODE_W   = nc_elm_pkg::POWER_W + 1
 ) (
     input wire clk,
 
@@ -43,6 +44,7 @@ module nc_elm_neuron #(
   logic signed [SUM_W-1:0] sum_q;
   logic [ACTIVATION_W-1:0] activated;
 
+  generate
   for (genvar tap = 0; tap < TAPS; tap++) begin : g_tap
     wire negative = codes[tap*CODE_W+POWER_W];
     wire [POWER_W-1:0] power = codes[tap*CODE_W+:POWER_W];
@@ -51,6 +53,7 @@ module nc_elm_neuron #(
 
     always_ff @(posedge clk) terms_q[tap*TERM_W+:TERM_W] <= TERM_W'(x) << power;
   end
+  endgenerate
 
   nc_elm_tree #(
       .COUNT(TAPS),
@@ -61,6 +64,7 @@ module nc_elm_neuron #(
       .sum  (part)
   );
 
+  generate
   if (RELU != 0) begin : g_relu
     logic signed [SUM_W:0] scaled_q;  // one fraction bit
 
@@ -78,6 +82,7 @@ module nc_elm_neuron #(
   end else begin : g_step
     always_ff @(posedge clk) activated <= !sum_q[SUM_W-1] && sum_q != '0;
   end
+  endgenerate
 
   always_ff @(posedge clk) begin
     if (add) sum_q <= (first ? SUM_W'(bias) : sum_q) + SUM_W'(part);

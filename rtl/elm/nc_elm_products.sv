@@ -13,8 +13,9 @@ module nc_elm_products #(
     parameter int PRODUCT_W    = 28,
     parameter     INIT         = "",
 
-    localparam int OUTPUTS_W = nc_pkg::count_w(OUTPUTS),
-    localparam int LEVELS    = nc_pkg::index_w(LANES)
+    // Derived; do not set.
+    parameter int OUTPUTS_W = nc_pkg::count_w(OUTPUTS),
+    parameter int LEVELS    = nc_pkg::index_w(LANES)
 ) (
     input wire clk,
     input wire rst,
@@ -69,6 +70,7 @@ module nc_elm_products #(
       .tile      (weights)
   );
 
+  generate
   for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
     wire signed [WEIGHT_W-1:0] weight = weights[lane*WEIGHT_W+:WEIGHT_W];
     wire [ACTIVATION_W-1:0] activation = activations[lane*ACTIVATION_W+:ACTIVATION_W];
@@ -84,6 +86,7 @@ module nc_elm_products #(
 
     always_ff @(posedge clk) products_q[lane*PRODUCT_W+:PRODUCT_W] <= product;
   end
+  endgenerate
 
   nc_elm_tree #(
       .COUNT(LANES),

@@ -9,11 +9,12 @@ module nc_elm_regs #(
     parameter int OUTPUTS = 5,
     parameter     INIT    = "",
 
-    localparam int BUS_W     = nc_pkg::BUS_W,
-    localparam int ADDR_W    = nc_pkg::WORD_ADDR_W,
-    localparam int INPUTS_W  = nc_pkg::count_w(INPUTS),
-    localparam int NEURONS_W = nc_pkg::count_w(NEURONS),
-    localparam int OUTPUTS_W = nc_pkg::count_w(OUTPUTS)
+    // Derived; do not set.
+    parameter int BUS_W     = nc_pkg::BUS_W,
+    parameter int ADDR_W    = nc_pkg::WORD_ADDR_W,
+    parameter int INPUTS_W  = nc_pkg::count_w(INPUTS),
+    parameter int NEURONS_W = nc_pkg::count_w(NEURONS),
+    parameter int OUTPUTS_W = nc_pkg::count_w(OUTPUTS)
 ) (
     input wire clk,
     input wire rst,

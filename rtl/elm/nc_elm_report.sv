@@ -7,7 +7,8 @@ module nc_elm_report #(
     parameter int OUTPUTS = 5,
     parameter int TOTAL_W = 33,
 
-    localparam int OUTPUT_W = nc_elm_pkg::OUTPUT_W
+    // Derived; do not set.
+    parameter int OUTPUT_W = nc_elm_pkg::OUTPUT_W
 ) (
     input wire clk,
     input wire rst,

@@ -8,7 +8,8 @@ module nc_elm_samples #(
     parameter int TAPS    = 2,
     parameter int INPUT_W = 12,
 
-    localparam int ADDR_W = nc_pkg::index_w(nc_pkg::ceil_div(INPUTS, TAPS))
+    // Derived; do not set.
+    parameter int ADDR_W = nc_pkg::index_w(nc_pkg::ceil_div(INPUTS, TAPS))
 ) (
     input wire clk,
     input wire rst,
@@ -49,6 +50,7 @@ module nc_elm_samples #(
       .out(feature)
   );
 
+  generate
   for (genvar tap = 0; tap < TAPS; tap++) begin : g_tap
     nc_ram #(
         .WIDTH(INPUT_W),
@@ -63,6 +65,7 @@ module nc_elm_samples #(
         .read_data    (features[tap*INPUT_W+:INPUT_W])
     );
   end
+  endgenerate
 
   always_ff @(posedge clk) begin
     if (take) begin

@@ -13,10 +13,11 @@ module nc_elm_scan #(
     parameter int LANES   = 3,
     parameter int TAPS    = 2,
 
-    localparam int INPUTS_W  = nc_pkg::count_w(INPUTS),
-    localparam int NEURONS_W = nc_pkg::count_w(NEURONS),
-    localparam int OUTPUTS_W = nc_pkg::count_w(OUTPUTS),
-    localparam int ADDR_W   = nc_pkg::index_w(nc_pkg::ceil_div(INPUTS, TAPS))
+    // Derived; do not set.
+    parameter int INPUTS_W  = nc_pkg::count_w(INPUTS),
+    parameter int NEURONS_W = nc_pkg::count_w(NEURONS),
+    parameter int OUTPUTS_W = nc_pkg::count_w(OUTPUTS),
+    parameter int ADDR_W   = nc_pkg::index_w(nc_pkg::ceil_div(INPUTS, TAPS))
 ) (
     input wire clk,
     input wire rst,

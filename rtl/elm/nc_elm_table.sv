@@ -16,7 +16,8 @@ module nc_elm_table #(
     parameter     INIT    = "",  // see nc_ram
     parameter     NAME    = "",
 
-    localparam int TILE_W = LANES * TAPS * WIDTH
+    // Derived; do not set.
+    parameter int TILE_W = LANES * TAPS * WIDTH
 ) (
     input wire clk,
     input wire rst,

@@ -6,13 +6,15 @@ module nc_elm_tree #(
     parameter int COUNT = 2,
     parameter int WIDTH = 8,
 
-    localparam int LEVELS = nc_pkg::index_w(COUNT)
+    // Derived; do not set.
+    parameter int LEVELS = nc_pkg::index_w(COUNT)
 ) (
     input  wire                           clk,
     input  wire         [COUNT*WIDTH-1:0] terms,
     output logic signed [WIDTH+LEVELS-1:0] sum
 );
 
+  generate
   for (genvar level = 0; level < LEVELS; level++) begin : g_level
     localparam int IN_W = WIDTH + level;
     localparam int OUT_W = IN_W + 1;
@@ -36,6 +38,7 @@ module nc_elm_tree #(
       end
     end
   end
+  endgenerate
 
   assign sum = g_level[LEVELS-1].sums_q;
 

@@ -20,7 +20,8 @@ entity nc_mlp is
     VALUE_FRAC : integer := 7;  -- fraction bits of a feature or a neuron's value
     INIT       : string  := ""; -- prefix of the init files' names; "": none
     COUNTER_W  : integer := 32; -- bits of the shell's three counters
-    TARGETS    : integer := 0   -- 1: a training sample may have targets
+    TARGETS    : integer := 0;  -- 1: a training sample may have targets
+    LEARN      : integer := 1   -- 0 leaves learning out
   );
   port (
     clk : in    std_logic;
@@ -67,9 +68,10 @@ architecture rtl of nc_mlp is
                               check_range("LANES", LANES, 1, 64) and
                               check_range("WEIGHT_W", WEIGHT_W, 12, 20) and
                               check_range("VALUE_FRAC", VALUE_FRAC, 4, 8) and
-                              check_range("TARGETS", TARGETS, 0, 1);
+                              check_range("TARGETS", TARGETS, 0, 1) and
+                              check_range("LEARN", LEARN, 0, 1);
 
-  constant SIZES : sizes_t := (INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES, TARGETS);
+  constant SIZES : sizes_t := (INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES, TARGETS, LEARN);
 
   constant MAX_LENGTH : positive := 1 + TARGETS * OUTPUTS + INPUTS;
 
@@ -134,8 +136,8 @@ begin
       LENGTHS    => 1 + TARGETS,
       OUT_BYTES  => FIELD_W / 8,
       ID         => x"4D4C5020",
-      SIZES      => 9,
-      BUILT      => (DATA_W, INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES, WEIGHT_W, VALUE_FRAC, TARGETS)
+      SIZES      => 10,
+      BUILT      => (DATA_W, INPUTS, HIDDEN, OUTPUTS, LAYERS, LANES, WEIGHT_W, VALUE_FRAC, TARGETS, LEARN)
     )
     port map (
       clk            => clk,

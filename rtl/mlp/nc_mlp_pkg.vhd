@@ -105,6 +105,7 @@ package nc_mlp_pkg is
     layers  : positive;
     lanes   : positive;
     targets : natural; -- 1: it can store a sample's targets
+    learn   : natural; -- 0: learning is left out
   end record sizes_t;
 
   function rows (sizes : sizes_t; layer : natural) return positive;

@@ -97,13 +97,13 @@ begin
 
       fits                 := inputs /= 0 and at_most(inputs, SIZES.inputs) and
                               layers /= 0 and at_most(layers, SIZES.layers) and
-                              (targets = '0' or SIZES.targets = 1);
+                              (targets = '0' or SIZES.targets = 1) and (bits(BUS_W) = '0' or SIZES.learn = 1);
       settings.fits        <= to_logic(fits and layer_fits_q = "1111");
       settings.inputs      <= resize(inputs(INPUTS_W - 1 downto 0), column_t'length) when fits else (others => '0');
       settings.last_layer  <= resize(layers(index_w(SIZES.layers) - 1 downto 0) - 1, layer_t'length);
       settings.last_output <= settings.last_neurons(to_integer(settings.last_layer));
       settings.targets     <= targets and to_logic(SIZES.targets = 1);
-      settings.learning    <= bits(BUS_W);
+      settings.learning    <= bits(BUS_W) and to_logic(SIZES.learn = 1);
       settings.rate        <= unsigned(bits(BUS_W + 11 downto BUS_W + 8));
     end if;
   end process p_settings;

@@ -58,6 +58,8 @@ architecture rtl of nc_mlp_sequencer is
 
   subtype count_t is unsigned(count_w(maximum(SIZES.inputs, NEURONS)) - 1 downto 0);
 
+  constant LEARNS : boolean := SIZES.learn = 1; -- synthesis cannot tell that a state is never reached
+
   type state_t is (idle, forward, await, settle, load_delta, backward, load_stride, update);
 
   signal state_q     : state_t;
@@ -104,10 +106,10 @@ begin
   op <=
   (
     forward     => closing or (to_logic(state_q = forward) and stepping),
-    backward    => to_logic(state_q = backward and column_q /= 0),
-    update      => to_logic(state_q = update),
-    load_delta  => to_logic(state_q = load_delta) and loading,
-    load_stride => to_logic(state_q = load_stride) and loading,
+    backward    => to_logic(LEARNS and state_q = backward and column_q /= 0),
+    update      => to_logic(LEARNS and state_q = update),
+    load_delta  => to_logic(LEARNS and state_q = load_delta) and loading,
+    load_stride => to_logic(LEARNS and state_q = load_stride) and loading,
     blank       => to_logic(column_q > last_neuron_q),
     first       => to_logic(column_q = 0),
     last        => at_end_q,

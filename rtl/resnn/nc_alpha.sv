@@ -52,10 +52,12 @@ module nc_alpha #(
   wire [KERNEL_W-1:0] knots[SEGMENTS];
   wire [  FALL_W-1:0] falls[SEGMENTS];
 
+  generate
   for (genvar i = 0; i < SEGMENTS; i++) begin : g_segment
     assign knots[i] = KNOTS[i*KERNEL_W+:KERNEL_W];
     assign falls[i] = FALL_W'(KNOTS[i*KERNEL_W+:KERNEL_W] - KNOTS[(i+1)*KERNEL_W+:KERNEL_W]);
   end
+  endgenerate
 
   wire [SEGMENT_W-1:0] segment = age[OFFSET_W+:SEGMENT_W];
 

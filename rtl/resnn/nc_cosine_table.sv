@@ -12,9 +12,10 @@ module nc_cosine_table #(
     parameter     INIT        = "",  // see nc_ram
     parameter     NAME        = "",
 
-    localparam int N_W      = nc_pkg::count_w(LENGTH),
-    localparam int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
-    localparam int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC
+    // Derived; do not set.
+    parameter int N_W      = nc_pkg::count_w(LENGTH),
+    parameter int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
+    parameter int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC
 ) (
     input wire clk,
     input wire advance,

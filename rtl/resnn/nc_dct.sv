@@ -15,11 +15,12 @@ module nc_dct #(
     parameter int BASIS_FRAC  = 12,
     parameter     INIT        = "",  // see nc_ram
 
-    localparam int N_W      = nc_pkg::count_w(LENGTH),
-    localparam int LANES_W  = nc_pkg::count_w(LANES),
-    localparam int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
-    localparam int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
-    localparam int VALUE_W  = nc_resnn_pkg::SPECTRUM_W
+    // Derived; do not set.
+    parameter int N_W      = nc_pkg::count_w(LENGTH),
+    parameter int LANES_W  = nc_pkg::count_w(LANES),
+    parameter int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
+    parameter int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
+    parameter int VALUE_W  = nc_resnn_pkg::SPECTRUM_W
 ) (
     input wire clk,
     input wire clear,  // drop the lines inside; it takes 5 cycles
@@ -118,6 +119,7 @@ module nc_dct #(
 
   logic [LANES*(RESULT_W+1)-1:0] results;  // each with its valid bit on top
 
+  generate
   for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
     /* verilator lint_off UNUSEDSIGNAL */  // the last lane hands nothing on, and lane 0 is read back
     logic [PHASE_W-1:0] step_q;
@@ -164,6 +166,7 @@ module nc_dct #(
         .result        (results[lane*(RESULT_W+1)+:RESULT_W])
     );
   end
+  endgenerate
 
   assign cosine_rdata = g_lane[0].entry;
 

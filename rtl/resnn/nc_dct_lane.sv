@@ -11,11 +11,12 @@ module nc_dct_lane #(
     parameter int BASIS_FRAC  = 12,
     parameter     INIT        = "",  // see nc_ram
 
-    localparam int N_W      = nc_pkg::count_w(LENGTH),
-    localparam int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
-    localparam int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
-    localparam int VALUE_W  = nc_resnn_pkg::SPECTRUM_W,
-    localparam int RESULT_W = nc_resnn_pkg::dct_result_w(LENGTH)
+    // Derived; do not set.
+    parameter int N_W      = nc_pkg::count_w(LENGTH),
+    parameter int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
+    parameter int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
+    parameter int VALUE_W  = nc_resnn_pkg::SPECTRUM_W,
+    parameter int RESULT_W = nc_resnn_pkg::dct_result_w(LENGTH)
 ) (
     input wire clk,
     input wire clear,  // drop the sum

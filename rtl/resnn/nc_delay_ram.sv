@@ -13,10 +13,13 @@ module nc_delay_ram #(
     output logic [WIDTH-1:0] out
 );
 
+  generate
   if (CYCLES < 2) begin : g_bad_cycles
     $fatal(1, "nc_delay_ram: CYCLES must be at least 2");
   end
+  endgenerate
 
+  generate
   if (IN_RAM == 0) begin : g_registers
     nc_delay #(
         .WIDTH (WIDTH),
@@ -47,6 +50,7 @@ module nc_delay_ram #(
         .read_data    (out)
     );
   end
+  endgenerate
 
 endmodule
 

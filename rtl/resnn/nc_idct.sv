@@ -26,16 +26,17 @@ module nc_idct #(
     parameter int SERIAL      = 0,         // 1: serial multipliers, and so a beat in SERIAL_CYCLES
     parameter     INIT        = "",        // see nc_ram
 
-    localparam int N_W      = nc_pkg::count_w(SYNAPSES),
-    localparam int POINT_W  = nc_pkg::index_w(SYNAPSES),
-    localparam int ROWS_W   = nc_pkg::count_w(ROWS),
-    localparam int ROW_W    = nc_pkg::index_w(ROWS),
-    localparam int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
-    localparam int ACCESS_W = nc_pkg::max(TABLE_W, ROW_W),
-    localparam int MEAN_W   = COEF_W + MEAN_FRAC,
-    localparam int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
-    localparam int BASIS_W  = nc_resnn_pkg::BASIS_INT + BASIS_FRAC,
-    localparam int SCALE_W  = nc_resnn_pkg::SCALE_INT + SCALE_FRAC
+    // Derived; do not set.
+    parameter int N_W      = nc_pkg::count_w(SYNAPSES),
+    parameter int POINT_W  = nc_pkg::index_w(SYNAPSES),
+    parameter int ROWS_W   = nc_pkg::count_w(ROWS),
+    parameter int ROW_W    = nc_pkg::index_w(ROWS),
+    parameter int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
+    parameter int ACCESS_W = nc_pkg::max(TABLE_W, ROW_W),
+    parameter int MEAN_W   = COEF_W + MEAN_FRAC,
+    parameter int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
+    parameter int BASIS_W  = nc_resnn_pkg::BASIS_INT + BASIS_FRAC,
+    parameter int SCALE_W  = nc_resnn_pkg::SCALE_INT + SCALE_FRAC
 ) (
     input wire clk,
     input wire rst,
@@ -72,6 +73,7 @@ module nc_idct #(
     output logic                                    out_last
 );
 
+  generate
   if (SYNAPSES < 1 || SYNAPSES > nc_resnn_pkg::MAX_SYNAPSES) begin : g_bad_synapses
     $fatal(1, "SYNAPSES must be 1 to 1024");
   end
@@ -93,6 +95,7 @@ module nc_idct #(
   if (SCALE_FRAC < 8 || SCALE_FRAC > 24) begin : g_bad_scale_frac
     $fatal(1, "SCALE_FRAC must be 8 to 24");
   end
+  endgenerate
 
   localparam int MUL_CYCLES = nc_pkg::mul_cycles(SERIAL);
   localparam int VALUE_W = nc_resnn_pkg::VALUE_W;
@@ -208,6 +211,7 @@ module nc_idct #(
 
   // Lanes. When a pass ends their sums move to a chain, which empties through lane 0.
 
+  generate
   for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
     logic signed [TERM_W-1:0] term_q;
     logic signed [TERM_W+BASIS_W-1:0] product;
@@ -257,6 +261,7 @@ module nc_idct #(
     /* verilator coverage_on */
 `endif  // synthesis translate_on
   end
+  endgenerate
 
   // Scale
 

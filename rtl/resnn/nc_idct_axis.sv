@@ -12,11 +12,12 @@ module nc_idct_axis #(
     parameter     COSINE_NAME = "",
     parameter     SUM_NAME    = "",
 
-    localparam int N_W      = nc_pkg::count_w(LENGTH),
-    localparam int POINT_W  = nc_pkg::index_w(LENGTH),
-    localparam int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
-    localparam int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
-    localparam int BASIS_W  = nc_resnn_pkg::BASIS_INT + BASIS_FRAC
+    // Derived; do not set.
+    parameter int N_W      = nc_pkg::count_w(LENGTH),
+    parameter int POINT_W  = nc_pkg::index_w(LENGTH),
+    parameter int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
+    parameter int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
+    parameter int BASIS_W  = nc_resnn_pkg::BASIS_INT + BASIS_FRAC
 ) (
     input wire clk,
     input wire advance,
@@ -111,6 +112,7 @@ module nc_idct_axis #(
 
   always_ff @(posedge clk) if (advance) entry_sum_q <= basis_sum_rdata;
 
+  generate
   for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
     /* verilator lint_off UNUSEDSIGNAL */  // the copies are equal, and lane 0's is read back
     logic [COSINE_W-1:0] cosine;
@@ -138,6 +140,7 @@ module nc_idct_axis #(
         .factor        (factors[lane*BASIS_W+:BASIS_W])
     );
   end
+  endgenerate
 
   assign cosine_rdata = g_lane[0].cosine;
 

@@ -15,12 +15,13 @@ module nc_idct_basis #(
     parameter int SERIAL      = 0,   // see nc_mul
     parameter     INIT        = "",  // see nc_ram
 
-    localparam int ROW_W    = nc_pkg::index_w(ROWS),
-    localparam int COLUMN_W = nc_pkg::index_w(COLUMNS),
-    localparam int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
-    localparam int ACCESS_W = nc_pkg::max(TABLE_W, ROW_W),
-    localparam int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
-    localparam int BASIS_W  = nc_resnn_pkg::BASIS_INT + BASIS_FRAC
+    // Derived; do not set.
+    parameter int ROW_W    = nc_pkg::index_w(ROWS),
+    parameter int COLUMN_W = nc_pkg::index_w(COLUMNS),
+    parameter int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
+    parameter int ACCESS_W = nc_pkg::max(TABLE_W, ROW_W),
+    parameter int COSINE_W = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
+    parameter int BASIS_W  = nc_resnn_pkg::BASIS_INT + BASIS_FRAC
 ) (
     input wire clk,
     input wire advance,
@@ -88,6 +89,7 @@ module nc_idct_basis #(
       .factors        (column_factors)
   );
 
+  generate
   if (ROWS == 1) begin : g_one_row
     always_ff @(posedge clk) if (advance) column_up <= in_ac;
 
@@ -183,6 +185,7 @@ module nc_idct_basis #(
       always_ff @(posedge clk) if (advance) bases[lane*BASIS_W+:BASIS_W] <= basis;
     end
   end
+  endgenerate
 
 endmodule
 

@@ -17,8 +17,9 @@ module nc_izhikevich #(
     parameter int TAG_W  = 8,  // bits that tell the neurons inside apart
     parameter int SERIAL = 0,  // 1: serial multipliers, and so a beat in SERIAL_CYCLES
 
-    localparam int STATE_W = nc_resnn_pkg::STATE_W,
-    localparam int STEP_W  = nc_resnn_pkg::STEP_W
+    // Derived; do not set.
+    parameter int STATE_W = nc_resnn_pkg::STATE_W,
+    parameter int STEP_W  = nc_resnn_pkg::STEP_W
 ) (
     input wire clk,
     input wire rst,
@@ -49,9 +50,11 @@ module nc_izhikevich #(
     output logic signed [STATE_W-1:0] out_u       // Q12.20
 );
 
+  generate
   if (TAG_W < 3 || TAG_W > 16) begin : g_bad_tag_w
     $fatal(1, "TAG_W must be 3 to 16");
   end
+  endgenerate
 
   localparam int MUL_CYCLES = nc_pkg::mul_cycles(SERIAL);
   localparam int STATE_FRAC = nc_resnn_pkg::STATE_FRAC;

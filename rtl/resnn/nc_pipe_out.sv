@@ -17,6 +17,7 @@ module nc_pipe_out #(
     output logic [WIDTH-1:0] out_data
 );
 
+  generate
   if (SERIAL == 0) begin : g_every_cycle
     nc_skid #(
         .WIDTH(WIDTH)
@@ -42,6 +43,7 @@ module nc_pipe_out #(
       if (rst) {advance, out_valid} <= '0;
     end
   end
+  endgenerate
 
 endmodule
 

@@ -8,7 +8,8 @@ module nc_resnn_counts #(
     parameter int CURRENT_W = 32,
     parameter int COUNT_W   = 16,
 
-    localparam int NEURON_W = nc_pkg::index_w(NEURONS)
+    // Derived; do not set.
+    parameter int NEURON_W = nc_pkg::index_w(NEURONS)
 ) (
     input wire clk,
     input wire rst,

@@ -19,9 +19,10 @@ module nc_resnn_currents #(
     parameter int SERIAL      = 0,
     parameter     INIT        = "",   // see nc_ram
 
-    localparam int BUS_W   = nc_pkg::BUS_W,
-    localparam int TABLE_W = nc_pkg::index_w(TABLE_DEPTH),
-    localparam int TIME_W  = nc_resnn_pkg::TIME_W
+    // Derived; do not set.
+    parameter int BUS_W   = nc_pkg::BUS_W,
+    parameter int TABLE_W = nc_pkg::index_w(TABLE_DEPTH),
+    parameter int TIME_W  = nc_resnn_pkg::TIME_W
 ) (
     input wire clk,
     input wire rst,

@@ -44,6 +44,7 @@ module nc_resnn_engine #(
     output logic                            out_last
 );
 
+  generate
   if (SYNAPSES < 1 || SYNAPSES > nc_resnn_pkg::MAX_SYNAPSES) begin : g_bad_synapses
     $fatal(1, "SYNAPSES must be 1 to 1024");
   end
@@ -71,6 +72,7 @@ module nc_resnn_engine #(
   if (FORWARD == 1 && SERIAL == 1) begin : g_bad_serial_forward
     $fatal(1, "SERIAL must be 0 with FORWARD");
   end
+  endgenerate
 
   localparam int BUS_W = nc_pkg::BUS_W;
   localparam int ROW_LENGTH = nc_resnn_pkg::row_length(SYNAPSES, COLUMNS, NEURONS);
@@ -201,6 +203,7 @@ module nc_resnn_engine #(
   assign rdata[nc_resnn_pkg::MEM_BASIS_SUM*BUS_W+:BUS_W]  = basis_sum;
   assign rdata[nc_resnn_pkg::MEM_ROW_SUM*BUS_W+:BUS_W]    = basis_sum;
 
+  generate
   if (FORWARD != 0) begin : g_forward
     assign basis_sum = '0;
 
@@ -277,6 +280,7 @@ module nc_resnn_engine #(
         .in_current  (summed)
     );
   end
+  endgenerate
 
   nc_resnn_counts #(
       .NEURONS  (NEURONS),

@@ -17,9 +17,10 @@ module nc_resnn_fetch #(
     parameter int MEAN_W   = 24,
     parameter     INIT     = "",   // see nc_ram
 
-    localparam int SPIKE_W = nc_pkg::index_w(SYNAPSES),
-    localparam int INDEX_W = nc_pkg::index_w(WORDS),
-    localparam int KIND_W  = nc_resnn_pkg::KIND_W
+    // Derived; do not set.
+    parameter int SPIKE_W = nc_pkg::index_w(SYNAPSES),
+    parameter int INDEX_W = nc_pkg::index_w(WORDS),
+    parameter int KIND_W  = nc_resnn_pkg::KIND_W
 ) (
     input wire clk,
     input wire rst,

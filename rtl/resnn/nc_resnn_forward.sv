@@ -18,10 +18,11 @@ module nc_resnn_forward #(
     parameter int BASIS_FRAC  = 12,
     parameter     INIT        = "",   // see nc_ram
 
-    localparam int BUS_W    = nc_pkg::BUS_W,
-    localparam int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
-    localparam int NEURON_W = nc_pkg::index_w(NEURONS),
-    localparam int TRACE_W  = nc_resnn_pkg::NARROW_CURRENT_W
+    // Derived; do not set.
+    parameter int BUS_W    = nc_pkg::BUS_W,
+    parameter int TABLE_W  = nc_pkg::index_w(TABLE_DEPTH),
+    parameter int NEURON_W = nc_pkg::index_w(NEURONS),
+    parameter int TRACE_W  = nc_resnn_pkg::NARROW_CURRENT_W
 ) (
     input wire clk,
     input wire rst,

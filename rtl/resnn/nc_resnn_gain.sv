@@ -10,9 +10,10 @@ module nc_resnn_gain #(
     parameter int TOTAL_W = 29,
     parameter     INIT    = "",  // see nc_ram
 
-    localparam int NEURON_W = nc_pkg::index_w(NEURONS),
-    localparam int BIAS_W   = nc_pkg::BUS_W,
-    localparam int LEVEL_W  = nc_resnn_pkg::LEVEL_W
+    // Derived; do not set.
+    parameter int NEURON_W = nc_pkg::index_w(NEURONS),
+    parameter int BIAS_W   = nc_pkg::BUS_W,
+    parameter int LEVEL_W  = nc_resnn_pkg::LEVEL_W
 ) (
     input wire clk,
     input wire rst,

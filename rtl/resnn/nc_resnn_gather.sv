@@ -7,9 +7,10 @@ module nc_resnn_gather #(
     parameter int SYNAPSES = 20,
     parameter int LANES    = 3,
 
-    localparam int SPIKE_W = nc_pkg::index_w(SYNAPSES),
-    localparam int TIME_W  = nc_resnn_pkg::TIME_W,
-    localparam int VALUE_W = nc_resnn_pkg::VALUE_W
+    // Derived; do not set.
+    parameter int SPIKE_W = nc_pkg::index_w(SYNAPSES),
+    parameter int TIME_W  = nc_resnn_pkg::TIME_W,
+    parameter int VALUE_W = nc_resnn_pkg::VALUE_W
 ) (
     input wire clk,
     input wire rst,

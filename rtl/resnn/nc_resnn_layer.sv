@@ -14,9 +14,10 @@ module nc_resnn_layer #(
     parameter int FORWARD  = 0,
     parameter     INIT     = "",  // see nc_ram
 
-    localparam int ADDR_W    = nc_pkg::index_w(LAYERS * nc_resnn_pkg::LAYER_STRIDE),
-    localparam int ROWS_W    = nc_pkg::count_w(ROWS),
-    localparam int COLUMNS_W = nc_pkg::count_w(nc_resnn_pkg::row_length(SYNAPSES, COLUMNS, NEURONS))
+    // Derived; do not set.
+    parameter int ADDR_W    = nc_pkg::index_w(LAYERS * nc_resnn_pkg::LAYER_STRIDE),
+    parameter int ROWS_W    = nc_pkg::count_w(ROWS),
+    parameter int COLUMNS_W = nc_pkg::count_w(nc_resnn_pkg::row_length(SYNAPSES, COLUMNS, NEURONS))
 ) (
     input wire clk,
 

@@ -9,9 +9,10 @@ module nc_resnn_neurons #(
     parameter int SERIAL       = 0,
     parameter     INIT         = "",  // see nc_ram
 
-    localparam int NEURON_W  = nc_pkg::index_w(NEURONS),
-    localparam int CURRENT_W = nc_resnn_pkg::CURRENT_W,
-    localparam int STEP_W    = nc_resnn_pkg::STEP_W
+    // Derived; do not set.
+    parameter int NEURON_W  = nc_pkg::index_w(NEURONS),
+    parameter int CURRENT_W = nc_resnn_pkg::CURRENT_W,
+    parameter int STEP_W    = nc_resnn_pkg::STEP_W
 ) (
     input wire clk,
     input wire rst,
@@ -105,6 +106,7 @@ module nc_resnn_neurons #(
   logic [NEURON_UNITS-1:0] unit_valid, unit_done;
   logic [NEURON_UNITS*STEP_W-1:0] unit_count;
 
+  generate
   for (genvar unit = 0; unit < NEURON_UNITS; unit++) begin : g_unit
     /* verilator lint_off PINCONNECTEMPTY */
     nc_izhikevich #(
@@ -136,6 +138,7 @@ module nc_resnn_neurons #(
     );
     /* verilator lint_on PINCONNECTEMPTY */
   end
+  endgenerate
 
   // Collect
 

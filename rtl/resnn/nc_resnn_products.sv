@@ -14,10 +14,11 @@ module nc_resnn_products #(
     parameter int COEF_W     = 8,
     parameter     INIT       = "",   // see nc_ram
 
-    localparam int ADDR_W     = nc_pkg::index_w(SYNAPSES),
-    localparam int INDEX_W    = nc_pkg::index_w(WORDS),
-    localparam int SPECTRUM_W = nc_resnn_pkg::SPECTRUM_W,
-    localparam int TOTAL_W    = nc_resnn_pkg::total_w(SYNAPSES, COEF_W)
+    // Derived; do not set.
+    parameter int ADDR_W     = nc_pkg::index_w(SYNAPSES),
+    parameter int INDEX_W    = nc_pkg::index_w(WORDS),
+    parameter int SPECTRUM_W = nc_resnn_pkg::SPECTRUM_W,
+    parameter int TOTAL_W    = nc_resnn_pkg::total_w(SYNAPSES, COEF_W)
 ) (
     input wire clk,
     input wire rst,
@@ -157,6 +158,7 @@ module nc_resnn_products #(
 
   wire ends = valid_at[PRODUCT] && last_at[PRODUCT];
 
+  generate
   for (genvar neuron = 0; neuron < 2; neuron++) begin : g_neuron
     logic signed [SPECTRUM_W+COEF_W-1:0] product;
     logic [TOTAL_W-1:0] sum_q;
@@ -173,6 +175,7 @@ module nc_resnn_products #(
 
     always_ff @(posedge clk) sum_q <= valid_at[PRODUCT] ? sum_q + TOTAL_W'(product) : '0;
   end
+  endgenerate
 
   logic first_done_q, paired_q, second_done_q;
   logic [TOTAL_W-1:0] second_q;

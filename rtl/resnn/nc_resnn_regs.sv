@@ -11,9 +11,10 @@ module nc_resnn_regs #(
     parameter int FORWARD     = 0,
     parameter int TABLE_DEPTH = 32,
 
-    localparam int BUS_W    = nc_pkg::BUS_W,
-    localparam int ADDR_W   = nc_pkg::WORD_ADDR_W,
-    localparam int MEMORIES = nc_resnn_pkg::MEMORIES
+    // Derived; do not set.
+    parameter int BUS_W    = nc_pkg::BUS_W,
+    parameter int ADDR_W   = nc_pkg::WORD_ADDR_W,
+    parameter int MEMORIES = nc_resnn_pkg::MEMORIES
 ) (
     input wire clk,
     input wire rst,

@@ -8,9 +8,10 @@ module nc_resnn_relay #(
     parameter int COUNT_W = 16,
     parameter int SERIAL  = 0,   // 1: a serial multiplier, and so an advance in COUNT_W + 2 cycles
 
-    localparam int NEURON_W = nc_pkg::index_w(NEURONS),
-    localparam int TIME_W   = nc_resnn_pkg::TIME_W,
-    localparam int STEP_W   = nc_resnn_pkg::STEP_W
+    // Derived; do not set.
+    parameter int NEURON_W = nc_pkg::index_w(NEURONS),
+    parameter int TIME_W   = nc_resnn_pkg::TIME_W,
+    parameter int STEP_W   = nc_resnn_pkg::STEP_W
 ) (
     input wire clk,
     input wire rst,

@@ -6,8 +6,9 @@
 module nc_resnn_report #(
     parameter int NEURONS = 12,
 
-    localparam int NEURON_W = nc_pkg::index_w(NEURONS),
-    localparam int WORD_W   = nc_resnn_pkg::STEP_W
+    // Derived; do not set.
+    parameter int NEURON_W = nc_pkg::index_w(NEURONS),
+    parameter int WORD_W   = nc_resnn_pkg::STEP_W
 ) (
     input wire clk,
     input wire rst,

@@ -16,11 +16,12 @@ module nc_resnn_spectrum #(
     parameter int BASIS_FRAC  = 12,
     parameter     INIT        = "",  // see nc_ram
 
-    localparam int ADDR_W     = nc_pkg::index_w(SYNAPSES),
-    localparam int TABLE_W    = nc_pkg::index_w(TABLE_DEPTH),
-    localparam int COSINE_W   = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
-    localparam int TIME_W     = nc_resnn_pkg::TIME_W,
-    localparam int SPECTRUM_W = nc_resnn_pkg::SPECTRUM_W
+    // Derived; do not set.
+    parameter int ADDR_W     = nc_pkg::index_w(SYNAPSES),
+    parameter int TABLE_W    = nc_pkg::index_w(TABLE_DEPTH),
+    parameter int COSINE_W   = nc_resnn_pkg::COSINE_INT + BASIS_FRAC,
+    parameter int TIME_W     = nc_resnn_pkg::TIME_W,
+    parameter int SPECTRUM_W = nc_resnn_pkg::SPECTRUM_W
 ) (
     input wire clk,
     input wire rst,
@@ -60,7 +61,8 @@ module nc_resnn_spectrum #(
   // The pass. Its settings follow `second_q` by a cycle, and its walk by two.
 
   logic second_q, settling_q, start_q, finished_q, pass_ends;
-  logic [N_W-1:0] length_q, lines_q, orders_q, last_point_q, last_line_q, last_order_q;
+  logic [N_W-1:0] length_q, orders_q, last_point_q, last_line_q, last_order_q;
+  logic [ADDR_W-1:0] lines_q;
   logic [TABLE_W-1:0] table_base_q;
   logic [COSINE_W-1:0] dc_basis_q;
 
@@ -70,7 +72,7 @@ module nc_resnn_spectrum #(
   wire [N_W-1:0] orders = second_q ? N_W'(layer.row_orders) : N_W'(layer.column_orders);
 
   always_ff @(posedge clk) begin
-    {length_q, lines_q, orders_q} <= {length, lines, orders};
+    {length_q, lines_q, orders_q} <= {length, ADDR_W'(lines), orders};
     {last_point_q, last_line_q, last_order_q} <= {length - 1'b1, lines - 1'b1, orders - 1'b1};
     table_base_q <= second_q ? TABLE_W'(columns) : table_base;  // an image is the first layer's
     dc_basis_q <= second_q ? COSINE_W'(layer.row_dc_basis) : COSINE_W'(layer.dc_basis);
@@ -190,7 +192,7 @@ module nc_resnn_spectrum #(
   always_ff @(posedge clk) begin
     if (result_valid) begin
       written_order_q <= orders_end ? '0 : written_order_q + 1'b1;
-      write_q <= orders_end ? ADDR_W'(written_line_q) + 1'b1 : write_q + ADDR_W'(lines_q);
+      write_q <= orders_end ? ADDR_W'(written_line_q) + 1'b1 : write_q + lines_q;
       if (orders_end) written_line_q <= written_line_q + 1'b1;
     end
     if (start_q) {written_order_q, written_line_q, write_q} <= '0;

@@ -9,8 +9,9 @@ module nc_resnn_spikes #(
     parameter int COLUMN_W = 5,
     parameter int POINT_W  = 5,
 
-    localparam int SPIKE_W = nc_pkg::index_w(SYNAPSES),
-    localparam int TIME_W  = nc_resnn_pkg::TIME_W
+    // Derived; do not set.
+    parameter int SPIKE_W = nc_pkg::index_w(SYNAPSES),
+    parameter int TIME_W  = nc_resnn_pkg::TIME_W
 ) (
     input wire clk,
     input wire rst,

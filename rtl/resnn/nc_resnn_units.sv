@@ -8,8 +8,9 @@ module nc_resnn_units #(
     parameter int NEURONS = 12,
     parameter int UNITS   = 1,
 
-    localparam int LEVEL_W = nc_resnn_pkg::LEVEL_W,
-    localparam int COUNT_W = nc_resnn_pkg::NARROW_COUNT_W
+    // Derived; do not set.
+    parameter int LEVEL_W = nc_resnn_pkg::LEVEL_W,
+    parameter int COUNT_W = nc_resnn_pkg::NARROW_COUNT_W
 ) (
     input wire clk,
     input wire rst,
@@ -60,6 +61,7 @@ module nc_resnn_units #(
       .out_data (offer)
   );
 
+  generate
   for (genvar unit = 0; unit < UNITS; unit++) begin : g_unit
     nc_narrow_neuron u_neuron (
         .clk, .rst,
@@ -77,6 +79,7 @@ module nc_resnn_units #(
         .out_count (unit_count[unit*COUNT_W+:COUNT_W])
     );
   end
+  endgenerate
 
   always_comb begin
     count = '0;

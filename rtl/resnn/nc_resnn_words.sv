@@ -10,9 +10,10 @@ module nc_resnn_words #(
     parameter int WORD_W = 48,   // the widest paired word
     parameter     INIT   = "",   // see nc_ram
 
-    localparam int ENTRY_W = nc_pkg::BUS_W,
-    localparam int INDEX_W = nc_pkg::index_w(WORDS),
-    localparam int POINTER_W = INDEX_W + $clog2(ENTRY_W)
+    // Derived; do not set.
+    parameter int ENTRY_W = nc_pkg::BUS_W,
+    parameter int INDEX_W = nc_pkg::index_w(WORDS),
+    parameter int POINTER_W = INDEX_W + $clog2(ENTRY_W)
 ) (
     input wire clk,
     input wire enable,
@@ -41,6 +42,7 @@ module nc_resnn_words #(
 
   logic [BANKS*ENTRY_W-1:0] entries;
 
+  generate
   for (genvar bank = 0; bank < BANKS; bank++) begin : g_bank
     nc_ram #(
         .WIDTH(ENTRY_W),
@@ -57,6 +59,7 @@ module nc_resnn_words #(
         .read_data    (entries[bank*ENTRY_W+:ENTRY_W])
     );
   end
+  endgenerate
 
   logic [BANK_W-1:0] entries_bank_q;
   logic [SHIFT_W-1:0] entries_shift_q, span_shift_q;

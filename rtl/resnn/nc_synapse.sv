@@ -27,9 +27,11 @@ module nc_synapse #(
     output logic signed [nc_resnn_pkg::CURRENT_W-1:0] out_current  // Q18.14
 );
 
+  generate
   if (SYNAPSES < 1 || SYNAPSES > nc_resnn_pkg::MAX_SYNAPSES) begin : g_bad_synapses
     $fatal(1, "SYNAPSES must be 1 to 1024");
   end
+  endgenerate
 
   localparam int MUL_CYCLES = nc_pkg::mul_cycles(SERIAL);
   localparam int VALUE_W = nc_resnn_pkg::VALUE_W;

@@ -26,13 +26,16 @@ module nc_unpair #(
     output logic        [TAG_W-1:0] out_tag
 );
 
+  generate
   if (WIDTH < 1 || WIDTH > 32) begin : g_bad_width
     $fatal(1, "WIDTH must be 1 to 32");
   end
+  endgenerate
 
   wire advance = in_ready;
 
   // The square root, a bit a stage from the top. The rest loses a bit at each.
+  generate
   for (genvar stage = 0; stage < WIDTH; stage++) begin : g_root
     localparam int PLACE = WIDTH - 1 - stage;
     localparam int REST_W = 2 * WIDTH - stage;
@@ -61,6 +64,7 @@ module nc_unpair #(
       end
     end
   end
+  endgenerate
 
   wire [WIDTH-1:0] root = g_root[WIDTH-1].root_q;
   wire [  WIDTH:0] rest = g_root[WIDTH-1].rest_q;

@@ -13,8 +13,9 @@ module nc_zigzag #(
     parameter int ROWS    = 3,
     parameter int COLUMNS = 4,
 
-    localparam int ROW_W    = nc_pkg::index_w(ROWS),
-    localparam int COLUMN_W = nc_pkg::index_w(COLUMNS)
+    // Derived; do not set.
+    parameter int ROW_W    = nc_pkg::index_w(ROWS),
+    parameter int COLUMN_W = nc_pkg::index_w(COLUMNS)
 ) (
     input wire clk,
     input wire enable,

@@ -7,6 +7,7 @@ import pytest
 
 from neurocores.rtl import RTL_DIR
 from neurocores_flow.hdl.lint import lint, lint_vhdl
+from neurocores_flow.hdl.portability import slang_errors, unportable
 from neurocores_flow.hdl.vhdl import RUN_OPTIONS, STANDARD
 from neurocores_flow.tools import require
 from neurocores_tb.catalogue import TOPLEVELS
@@ -61,3 +62,23 @@ def test_the_linter_can_object(copy):
 def test_the_vhdl_linter_can_object(copy):
     copy.edit("nc_skid.vhd", "end entity nc_skid;", "END ENTITY;")
     assert "nc_skid.vhd" in lint_vhdl([copy.rtl_dir / "common/nc_skid.vhd"])
+
+
+def test_slang_can_object(copy):
+    copy.append("nc_skid.sv", "wire early = late;\nwire late = 1'b0;")
+    toplevel = TOPLEVELS["nc_unpair"]
+    assert slang_errors(toplevel, toplevel.build) == ""
+    assert "used before its declaration" in slang_errors(copy.of(toplevel), toplevel.build)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        ("nc_ram.sv", "parameter int ADDR_W", "localparam int ADDR_W", "a `localparam` in"),
+        ("nc_skid.sv", "  logic [", "  if (1) begin : g_empty end\n  logic [", "a generate block"),
+        ("nc_settings.vhd", "vector; --", "vector(WORDS downto 0); --", "the generic WORDS"),
+    ],
+)
+def test_what_quartus_refuses_is_found(copy, file, old, new, said):
+    copy.edit(file, old, new)
+    assert any(each.startswith(f"{file}: {said}") for each in unportable(copy.rtl_dir))

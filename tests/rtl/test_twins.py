@@ -14,7 +14,8 @@ TWINS = sorted(
 
 
 def systemverilog_interface(path):
-    text = re.sub(r"//.*", "", path.read_text())
+    text = re.sub(r"(?s)// Derived.*?\n(?=\))", "", path.read_text())
+    text = re.sub(r"//.*", "", text)
     header = re.search(r"^module .*?^\);", text, re.DOTALL | re.MULTILINE)[0]
     parameters = re.findall(r"\bparameter\b.*?(\w+) *=", header)
     ports = re.findall(r"\b(in|out)put\b.*?(\w+),? *$", header, re.MULTILINE)

@@ -31,6 +31,7 @@ class Art1Build(CoreBuild):
     complement: int = parameter(1, 0, 1, "1: templates have a second half, for complement coding")
     lanes: int = parameter(10, 1, MAX_LANES, "templates compared at once")
     slice_w: int = parameter(64, 32, 512, "bits of a template compared per cycle", step=32)
+    learn: int = parameter(1, 0, 1, "0 leaves learning out")
 
     @property
     def sample_bytes(self) -> int:

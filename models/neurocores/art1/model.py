@@ -2,6 +2,7 @@
 """The integer model of `nc_art1`: its state, its frames, and its answer to samples."""
 
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -69,7 +70,7 @@ class Art1Model(CoreModel):
     labels: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # empty: all NO_LABEL
 
     rdl = "art1/nc_art1.rdl"
-    sizes = ("INPUTS", "CATEGORIES", "COMPLEMENT")
+    sizes = ("INPUTS", "CATEGORIES", "COMPLEMENT", "LEARN")
     predicts_while_learning = False
 
     def __post_init__(self) -> None:
@@ -121,7 +122,10 @@ class Art1Model(CoreModel):
 
     def smallest_build(self) -> Art1Build:
         return Art1Build(
-            inputs=self.inputs, categories=self.categories, complement=int(self.complement)
+            inputs=self.inputs,
+            categories=self.categories,
+            complement=int(self.complement),
+            learn=int(self.learning),
         )
 
     def image(self, build: Art1Build) -> Image:
@@ -138,6 +142,38 @@ class Art1Model(CoreModel):
             learning=self.learning,
             supervised=self.supervised,
             complement=self.complement,
+        )
+
+    def learnt_addresses(self, build: Art1Build) -> list[int]:
+        rows = np.zeros((self.categories, self.bits), bool)
+        return list(replace(self, templates=rows, labels=self.labels[:0]).image(build))
+
+    def with_image(self, image: Image, build: Art1Build) -> Self:
+        def setting(register: str, name: str = "count") -> int:
+            return self.registers().values(f"settings.{register}", image)[name]
+
+        committed, categories = setting("committed"), setting("categories")
+        if not self.committed <= committed <= categories:
+            raise InputError(
+                f"{committed} of {categories} categories are in use, and the model starts with "
+                f"{self.committed}"
+            )
+        planes = self.planes(build)[: 1 + self.complement]
+        labels, halves = zip(
+            *(plane.stored_rows(image, committed, self.inputs) for plane in planes), strict=True
+        )
+        templates, old = np.hstack(halves), slice(self.committed)
+        # Learning only clears a template's bits, and never changes its label.
+        foreign = (templates[old] & ~self.templates).any(axis=1) | (labels[0][old] != self.labels)
+        if foreign.any():
+            raise InputError(f"category {foreign.argmax()} is not one that learning could leave")
+        return replace(
+            self,
+            categories=categories,
+            vigilance=setting("vigilance", "share"),
+            learning=bool(setting("mode", "learning")),
+            templates=templates,
+            labels=labels[0],
         )
 
     @property

@@ -11,7 +11,6 @@ from sklearn.utils import check_random_state
 
 from neurocores import progress
 from neurocores.balance import oversampled
-from neurocores.build import CoreBuild
 from neurocores.classifier import LearningClassifier
 from neurocores.core import Records
 from neurocores.errors import InputError
@@ -130,9 +129,6 @@ class LVQClassifier(LearningClassifier[LvqModel]):
             mirrored = corner + abs(corner - abs(outermost))
             model.prototypes[parked] = np.where(outermost < 0, -mirrored, mirrored)
             model.step = self.width - _RESERVE_SHIFT
-
-    def _smallest_build(self) -> CoreBuild:
-        return super()._smallest_build().with_values({"LEARN": 1})
 
     def _update_learning(self, changed: set[str]) -> None:
         if "rule" in changed:

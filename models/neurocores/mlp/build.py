@@ -37,6 +37,7 @@ class MlpBuild(CoreBuild):
     weight_w: int = parameter(16, 12, 20, "bits of a weight, which spans -8 to 8")
     value_frac: int = parameter(7, 4, 8, "fraction bits of a feature or value, which spans ±16")
     targets: int = parameter(0, 0, 1, "1: it can learn from targets, as a regressor does")
+    learn: int = parameter(1, 0, 1, "0 leaves learning out")
 
     @property
     def sample_bytes(self) -> int:

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 """The integer model of `nc_mlp`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -73,7 +74,7 @@ class MlpModel(CoreModel):
     targets: bool = False  # a training sample has a target for each output, and not a class
 
     rdl = "mlp/nc_mlp.rdl"
-    sizes = ("INPUTS", "HIDDEN", "OUTPUTS", "LAYERS", "TARGETS")
+    sizes = ("INPUTS", "HIDDEN", "OUTPUTS", "LAYERS", "TARGETS", "LEARN")
     formats = ("WEIGHT_W", "VALUE_FRAC")
 
     def __post_init__(self) -> None:
@@ -132,6 +133,7 @@ class MlpModel(CoreModel):
             weight_w=self.weight_w,
             value_frac=self.value_frac,
             targets=int(self.targets),
+            learn=int(self.learning),
         )
 
     def image(self, build: MlpBuild) -> Image:
@@ -146,6 +148,13 @@ class MlpModel(CoreModel):
             image |= registers.image(f"layer[{index}]", neurons=len(layer), activation=code)
             image |= memories[index].image(layer)
         return image
+
+    def with_image(self, image: Image, build: MlpBuild) -> Self:
+        settings, (_, *memories) = self.registers().values("learning", image), self.memories(build)
+        layers = (memories[at].codes(image, *layer.shape) for at, layer in enumerate(self.layers))
+        return replace(
+            self, layers=tuple(layers), learning=bool(settings["enable"]), rate=settings["rate"]
+        )
 
     @property
     def sample_layout(self) -> np.dtype[np.void]:

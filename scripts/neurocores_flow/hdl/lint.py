@@ -9,6 +9,7 @@ from pathlib import Path
 
 from neurocores.build import Build
 from neurocores.rtl import RTL_DIR
+from neurocores_flow.hdl.portability import slang_errors, unportable
 from neurocores_flow.tools import require
 from neurocores_tb.catalogue import TOPLEVELS
 from neurocores_tb.env import Toplevel
@@ -40,7 +41,8 @@ def lint_all() -> Iterator[tuple[str, str]]:
         if toplevel.language == "SystemVerilog":
             for build in (toplevel.build, *(each.build for each in toplevel.matrix)):
                 name = f"{toplevel.name} {build.changes(toplevel.build)}"
-                yield name.strip(), lint(toplevel, build)
+                yield name.strip(), lint(toplevel, build) + slang_errors(toplevel, build)
+    yield "portability", "\n".join(unportable(RTL_DIR))
     yield "VHDL style", lint_vhdl(sorted(RTL_DIR.glob("*/*.vhd")))
 
 

@@ -10,7 +10,7 @@ from neurocores_tb.art1.bench import Art1Bench
 from neurocores_tb.art1.plan import PLAN
 from neurocores_tb.art1.probes import probes
 from neurocores_tb.env import Configuration, Wave, WaveGroup
-from neurocores_tb.shell import CoreToplevel
+from neurocores_tb.shell import CoreToplevel, LearningLeftOut
 from neurocores_tb.shell.bus import BUS_STAGE
 
 _CONTROL = WaveGroup(
@@ -42,6 +42,7 @@ NC_ART1 = CoreToplevel(
         ),
         Configuration(Art1Build(data_w=24, inputs=70, categories=11, lanes=3, slice_w=32)),
         Configuration(Art1Build(inputs=784, categories=1024, lanes=5, slice_w=96), large=True),
+        Configuration(Art1Build(lanes=2, learn=0), large=True),
     ),
     bench=Art1Bench,
     tests=(
@@ -61,6 +62,7 @@ NC_ART1 = CoreToplevel(
         tests.ResetInUpdate,
         tests.ResetInTracking,
         tests.NoModel,
+        LearningLeftOut,
         tests.Largest,
         paper_tests.Glyphs,
         paper_tests.PaperSpeed,

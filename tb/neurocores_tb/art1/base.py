@@ -10,14 +10,14 @@ from neurocores.art1 import Art1Model, vigilance_code
 from neurocores.frames import NO_LABEL
 from neurocores_tb.art1.bench import Art1Bench
 from neurocores_tb.env import expect
-from neurocores_tb.shell import CoreTest
+from neurocores_tb.shell import LearningTest
 
 
 def bits(*rows: str) -> list[list[int]]:
     return [[int(bit) for bit in row] for row in rows]
 
 
-class Art1Test(CoreTest):
+class Art1Test(LearningTest):
     bench: Art1Bench
 
     async def load(self, templates: ArrayLike, vigilance: float, **fields: Any) -> None:

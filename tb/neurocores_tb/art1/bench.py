@@ -41,7 +41,7 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
             vigilance=self.draw(0, FULL_VIGILANCE),
             complement=complement,
             supervised=bool(self.draw(0, 1)),
-            learning=bool(self.draw(0, 1)),
+            learning=bool(self.draw(0, 1) and self.build.learn),
             templates=templates,
             labels=self.rng.choice(_LABELS, committed),
         )
@@ -54,7 +54,7 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
 
     def widest_config(self) -> Art1Model:
         model = self.random_model(self.build.inputs, self.build.categories, committed=1)
-        model.learning = True
+        model.learning = bool(self.build.learn)
         return model
 
     @classmethod

@@ -25,7 +25,7 @@ class Glyphs(Art1Test):
     """Both fonts: ten digits apart at 0.875 preloaded and at 0.9375 learnt; merged at 0.625."""
 
     @classmethod
-    def applies(cls, build: Art1Build) -> bool:
+    def fits_in(cls, build: Art1Build) -> bool:
         return holds(_PIXELS, _DIGITS)(build)
 
     async def stimulus(self) -> None:
@@ -46,7 +46,7 @@ class PaperSpeed(Art1Test):
     """At 45 by 10, fully parallel: a pattern a cycle when frozen, and at most 16 when learning."""
 
     @classmethod
-    def applies(cls, build: Art1Build) -> bool:
+    def fits_in(cls, build: Art1Build) -> bool:
         return replace(build, complement=1) == Art1Build()
 
     def frames(self, count: int, labels: ArrayLike = 0) -> list[Frame]:
@@ -72,7 +72,7 @@ class RealRows(Art1Test):
     """After a stream of digits or iris rows, the memory equals that of `partial_fit`."""
 
     @classmethod
-    def applies(cls, build: Art1Build) -> bool:
+    def fits_in(cls, build: Art1Build) -> bool:
         return holds(4)(build)
 
     async def stimulus(self) -> None:

@@ -240,4 +240,5 @@ LEARNT = Point(
 )
 
 POINTS = (PATTERN, WINNER, VIGILANCE, OUTCOME, ARTMAP, SIZES)  # each observes a `Seen`
-PLAN = (*POINTS, LEARNT)
+# Without learning, only the common tests and `LearningLeftOut` run.
+PLAN = tuple(each.only_if(lambda build: build.learn) for each in (*POINTS, LEARNT))

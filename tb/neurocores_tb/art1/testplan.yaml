@@ -33,3 +33,5 @@ nc_art1:
     tests: [ResetInUpdate, ResetInTracking]
   - feature: It separates the paper's digits, at the paper's speed
     tests: [Glyphs, PaperSpeed]
+  - feature: Learning can be left out
+    tests: [LearningLeftOut]

@@ -66,7 +66,7 @@ class Weights(Art1Test):
     """Two templates overlap the pattern equally, so any other bit can decide which is smaller."""
 
     @classmethod
-    def applies(cls, build: Art1Build) -> bool:
+    def fits_in(cls, build: Art1Build) -> bool:
         return holds(3, 2)(build)
 
     async def stimulus(self) -> None:
@@ -87,7 +87,7 @@ class Groups(Art1Test):
     sizes = (1, 3, 2, 3)  # of lane 0's templates, which share no input; 1/2 ties with 2/4
 
     @classmethod
-    def applies(cls, build: Art1Build) -> bool:
+    def fits_in(cls, build: Art1Build) -> bool:
         return build.groups > 1 and build.inputs >= sum(cls.sizes)
 
     async def stimulus(self) -> None:
@@ -265,7 +265,7 @@ class ResetInTracking(Art1Test):
     """A reset during match tracking leaves no state of that search behind."""
 
     @classmethod
-    def applies(cls, build: Art1Build) -> bool:
+    def fits_in(cls, build: Art1Build) -> bool:
         return holds(4, 2)(build)
 
     async def stimulus(self) -> None:
@@ -298,7 +298,7 @@ class Largest(Art1Test):
     """With every category at the full width, the first, a middle and the last one are recalled."""
 
     @classmethod
-    def applies(cls, build: Art1Build) -> bool:
+    def fits_in(cls, build: Art1Build) -> bool:
         return build.inputs >= 32  # so that random patterns differ
 
     async def stimulus(self) -> None:

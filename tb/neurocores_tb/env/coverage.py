@@ -2,7 +2,7 @@
 """Functional coverage: a plan is data, and cocotb-coverage counts its bins."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -34,6 +34,14 @@ class Point:
         """Return the names of all bins, or of those that a build can reach."""
         bins = [each for each in self.bins if build is None or each.reachable(build)]
         return [f"{self.name}: {each.label}" for each in bins]
+
+    def only_if(self, condition: Callable[[Any], Any]) -> "Point":
+        """Return the point for a plan, with no bin reachable in a build that fails a condition."""
+
+        def narrowed(each: Bin) -> Bin:
+            return replace(each, reachable=lambda build: condition(build) and each.reachable(build))
+
+        return replace(self, bins=tuple(map(narrowed, self.bins)))
 
 
 Observation = tuple[Point, Any]

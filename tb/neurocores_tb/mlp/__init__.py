@@ -10,7 +10,7 @@ from neurocores_tb.mlp import learning_tests, target_tests, tests
 from neurocores_tb.mlp.bench import MlpBench
 from neurocores_tb.mlp.plan import PLAN
 from neurocores_tb.mlp.probes import REGS_FILE, probes, waves
-from neurocores_tb.shell import CoreToplevel
+from neurocores_tb.shell import CoreToplevel, LearningLeftOut
 from neurocores_tb.shell.bus import BUS_STAGE
 
 NC_MLP = CoreToplevel(
@@ -52,6 +52,7 @@ NC_MLP = CoreToplevel(
             large=True,
         ),
         Configuration(MlpBuild(inputs=64, hidden=32, outputs=10, layers=2, lanes=16), large=True),
+        Configuration(MlpBuild(inputs=3, lanes=2, targets=1, learn=0), large=True),
         # The weights fill two pages of a lane's RAM, and a little of a third.
         Configuration(
             MlpBuild(inputs=127, hidden=32, outputs=2, layers=2, lanes=1),
@@ -71,6 +72,7 @@ NC_MLP = CoreToplevel(
         tests.Labels,
         tests.ResetSweep,
         tests.NoModel,
+        LearningLeftOut,
         tests.Overlap,
         tests.Speed,
         learning_tests.EveryUpdate,

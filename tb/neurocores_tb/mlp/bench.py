@@ -37,7 +37,7 @@ class MlpBench(CoreBench[MlpBuild, MlpModel]):
         return self.made(
             [self._layer(*pair, wild=not self.draw(0, 4)) for pair in pairwise(sizes)],
             self.rng.choice(ACTIVATIONS, len(sizes) - 1).tolist(),
-            learning=learning,
+            learning=learning and bool(self.build.learn),
             rate=self.draw(0, 8),
         )
 

@@ -61,7 +61,7 @@ class Xor(ProblemTest):
     """A 2-4-2 network learns XOR."""
 
     @classmethod
-    def applies(cls, build: MlpBuild) -> bool:
+    def fits_in(cls, build: MlpBuild) -> bool:
         return holds(build, 2, 4, 2) and _default_widths(build)
 
     async def stimulus(self) -> None:
@@ -72,7 +72,7 @@ class Letters(ProblemTest):
     """Three layers learn the paper's A, I and E on 24 pixels."""
 
     @classmethod
-    def applies(cls, build: MlpBuild) -> bool:
+    def fits_in(cls, build: MlpBuild) -> bool:
         return holds(build, 24, 6, 5, 3) and _default_widths(build)
 
     async def stimulus(self) -> None:
@@ -85,7 +85,7 @@ class DigitsEpoch(MlpTest):
     slow = True
 
     @classmethod
-    def applies(cls, build: MlpBuild) -> bool:
+    def fits_in(cls, build: MlpBuild) -> bool:
         return holds(build, 64, 32, 10)
 
     async def stimulus(self) -> None:

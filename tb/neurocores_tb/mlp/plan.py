@@ -212,4 +212,6 @@ TARGETS = Point(
     ),
 )
 
-PLAN = (SIZE, CORNER, SUM, WINNER, UPDATE, TARGETS)
+# Without learning, only the common tests and `LearningLeftOut` run.
+_POINTS = (SIZE, CORNER, SUM, WINNER, UPDATE, TARGETS)
+PLAN = tuple(each.only_if(lambda build: build.learn) for each in _POINTS)

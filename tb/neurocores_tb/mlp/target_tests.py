@@ -18,7 +18,7 @@ _INPUT_LATENCY = 8  # cycles by which a sample has reached the engine
 
 class TargetTest(MlpTest):
     @classmethod
-    def applies(cls, build: MlpBuild) -> bool:
+    def fits_in(cls, build: MlpBuild) -> bool:
         return build.targets == 1
 
     async def load_regressor(self, inputs: int, outputs: int, *, learning: bool = True) -> None:
@@ -96,8 +96,8 @@ class Drift(TargetTest):
     """The core follows a function that has changed, and ends with the weights of `partial_fit`."""
 
     @classmethod
-    def applies(cls, build: MlpBuild) -> bool:
-        return super().applies(build) and holds(build, 2, 4, 2)
+    def fits_in(cls, build: MlpBuild) -> bool:
+        return super().fits_in(build) and holds(build, 2, 4, 2)
 
     async def stimulus(self) -> None:
         from neurocores.mlp.estimator import MLPRegressor

@@ -39,3 +39,5 @@ nc_mlp:
     tests: [ResetSweep]
   - feature: It meets its cycle targets
     tests: [Overlap, Speed]
+  - feature: Learning can be left out
+    tests: [LearningLeftOut]

@@ -18,7 +18,7 @@ from neurocores.mlp.timing import sample_cycles
 from neurocores_tb.env import close_pairs, expect, one_bit_off, sweep_resets, wrong_sizes
 from neurocores_tb.mlp.bench import MlpBench
 from neurocores_tb.mlp.plan import CORNERS
-from neurocores_tb.shell import CoreTest
+from neurocores_tb.shell import LearningTest
 
 
 def holds(build: MlpBuild, *sizes: int) -> bool:
@@ -28,7 +28,7 @@ def holds(build: MlpBuild, *sizes: int) -> bool:
     return all(need <= have for need, have in zip(needed, capacity, strict=True))
 
 
-class MlpTest(CoreTest):
+class MlpTest(LearningTest):
     bench: MlpBench
 
     @property
@@ -66,7 +66,7 @@ class Groups(MlpTest):
     """An update with each small number of hidden neurons, after an odd and an even fan-in."""
 
     @classmethod
-    def applies(cls, build: MlpBuild) -> bool:
+    def fits_in(cls, build: MlpBuild) -> bool:
         return holds(build, 2, 2, 1)
 
     async def stimulus(self) -> None:
@@ -176,7 +176,7 @@ class Winners(MlpTest):
     """The first or the last output wins by any one bit, and the lowest index wins a tie."""
 
     @classmethod
-    def applies(cls, build: MlpBuild) -> bool:
+    def fits_in(cls, build: MlpBuild) -> bool:
         return build.outputs > 1
 
     async def stimulus(self) -> None:
@@ -235,7 +235,7 @@ class Overlap(MlpTest):
     """A layer starts on the first values of the one before, and adds only what the model says."""
 
     @classmethod
-    def applies(cls, build: MlpBuild) -> bool:
+    def fits_in(cls, build: MlpBuild) -> bool:
         return build.layers > 2
 
     async def stimulus(self) -> None:
@@ -252,7 +252,7 @@ class Speed(MlpTest):
     """64-32-10 on 16 lanes takes at most 180 cycles to classify a sample, and 600 to learn one."""
 
     @classmethod
-    def applies(cls, build: MlpBuild) -> bool:
+    def fits_in(cls, build: MlpBuild) -> bool:
         return holds(build, 64, 32, 10) and build.lanes == 16 and build.data_w >= 16
 
     async def stimulus(self) -> None:

@@ -2,7 +2,7 @@
 """The coverage plan of `nc_resnn`."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from neurocores.fixed import Ints
 from neurocores.resnn import Network, ResnnBuild
@@ -53,13 +53,6 @@ def holds(*outlines: Outline) -> Callable[[ResnnBuild], bool]:
 def crowd(build: ResnnBuild) -> Outline:
     """Return a layer with one more neuron than can run at once."""
     return Outline(neurons=build.slots * build.units + 1)
-
-
-def _inverse_only(point: Point) -> Point:
-    def narrowed(each: Bin) -> Bin:
-        return replace(each, reachable=lambda build: not build.forward and each.reachable(build))
-
-    return replace(point, bins=tuple(map(narrowed, point.bins)))
 
 
 WIDEST = Outline(synapses=2, neurons=2)
@@ -181,10 +174,11 @@ LAYERS = Point(
 
 RESULT = Point("result", "The form of the result", labelled("counts", "with the trace"))
 
-_INVERSE = {each: _inverse_only(each) for each in (STORAGE, LANES, ARRIVAL, TIME_BASE, CLAMP)}
+_OF_THE_INVERSE = (STORAGE, LANES, ARRIVAL, TIME_BASE, CLAMP)
 
 PLAN = (
-    *(*SHAPES, NEURONS, LAYERS, *_INVERSE.values()),
+    *(*SHAPES, NEURONS, LAYERS),
+    *(each.only_if(lambda build: not build.forward) for each in _OF_THE_INVERSE),
     *(NEURON_TYPE, RELAY, WINNER, RESULT, *FORWARD_PLAN),
 )
 
@@ -205,10 +199,9 @@ def observe(
             weighed = layer.forward.kernels(activity.times).any()
         else:
             arrivals = SpikeArrivals(activity.times, layer.restored_delays, layer.source.time_base)
-            seen = [(LANES, run), (CLAMP, run), (ARRIVAL, arrivals)]
+            yield from [(LANES, run), (CLAMP, run), (ARRIVAL, arrivals)]
             if weighed := arrivals.ages.any():
-                seen += [(STORAGE, run), (TIME_BASE, arrivals)]
-            yield from ((_INVERSE[point], observed) for point, observed in seen)
+                yield from [(STORAGE, run), (TIME_BASE, arrivals)]
         if weighed:  # else no weight has reached a current
             weights = layer.source.weights
             shape = Shape(weights.synapses, weights.kept, weights.rows)

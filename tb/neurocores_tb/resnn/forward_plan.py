@@ -1,9 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """The cover points of `nc_resnn` that only a build with `FORWARD` can reach."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -36,15 +35,6 @@ class ForwardRun:
         return self.layer.order_counts[1]
 
 
-def _point(name: str, meaning: str, *bins: tuple[Any, ...]) -> Point:
-    """Return a point from each bin's label, its test, and what else it needs of a build."""
-
-    def forward_bin(label: str, hit: Callable[[Any], Any], needs: Any = bool) -> Bin:
-        return Bin(label, hit, lambda build: bool(build.forward and needs(build)))
-
-    return Point(name, meaning, tuple(forward_bin(*each) for each in bins))
-
-
 def holds_orders(build: ResnnBuild, orders: int, rows: int = 1) -> bool:
     return orders > 0 and room(build, [Outline(orders, kept=orders, rows=rows)]) > 0
 
@@ -54,63 +44,79 @@ def saturating(build: ResnnBuild) -> bool:
     return room(build, [Outline(1024)]) > 0
 
 
-KERNEL = _point(
+KERNEL = Point(
     "kernel",
     "Where a spike falls in the kernel's table",
-    ("silent", lambda run: SILENT in run.times),
-    ("late", lambda run: run.elapsed(-np.inf, 0)),
-    ("rising", lambda run: run.elapsed(0, 1)),
-    ("falling", lambda run: run.elapsed(1, 9)),
-    ("beyond the table", lambda run: run.elapsed(9, np.inf)),
+    (
+        Bin("silent", lambda run: SILENT in run.times),
+        Bin("late", lambda run: run.elapsed(-np.inf, 0)),
+        Bin("rising", lambda run: run.elapsed(0, 1)),
+        Bin("falling", lambda run: run.elapsed(1, 9)),
+        Bin("beyond the table", lambda run: run.elapsed(9, np.inf)),
+    ),
 )
 
-ORDERS = _point(
+ORDERS = Point(
     "orders",
     "The orders of a pass, against LANES",
-    ("fewer", lambda run: run.orders < run.build.lanes, lambda build: build.lanes > 1),
     (
-        "a multiple",
-        lambda run: run.orders % run.build.lanes == 0,
-        lambda build: holds_orders(build, build.lanes),
-    ),
-    (
-        "more, with a remainder",
-        lambda run: run.orders > run.build.lanes and run.orders % run.build.lanes,
-        lambda build: build.lanes > 1 and holds_orders(build, build.lanes + 1),
-    ),
-    (
-        "more, in the second pass",
-        lambda run: run.layer.order_counts[0] > run.build.lanes,
-        lambda build: holds_orders(build, build.lanes + 1, rows=build.lanes + 1),
+        Bin("fewer", lambda run: run.orders < run.build.lanes, lambda build: build.lanes > 1),
+        Bin(
+            "a multiple",
+            lambda run: run.orders % run.build.lanes == 0,
+            lambda build: holds_orders(build, build.lanes),
+        ),
+        Bin(
+            "more, with a remainder",
+            lambda run: run.orders > run.build.lanes and run.orders % run.build.lanes,
+            lambda build: build.lanes > 1 and holds_orders(build, build.lanes + 1),
+        ),
+        Bin(
+            "more, in the second pass",
+            lambda run: run.layer.order_counts[0] > run.build.lanes,
+            lambda build: holds_orders(build, build.lanes + 1, rows=build.lanes + 1),
+        ),
     ),
 )
 
-LEVELS = _point(
+LEVELS = Point(
     "level",
     "A checked current, as the narrow neuron takes it",
-    ("under the low clamp", lambda run: run.currents.min() < run.layer.clamp[0]),
-    ("over the high clamp", lambda run: run.currents.max() > run.layer.clamp[1]),
-    ("saturated high", lambda run: run.currents.max() == LEVEL.max),
-    ("saturated low", lambda run: run.currents.min() == LEVEL.min),
-    ("no shift", lambda run: run.layer.shift == 0),
-    ("the longest shift", lambda run: run.layer.shift == MAX_SHIFT, lambda b: b.scale_frac > 10),
     (
-        "of a saturated spectrum",
-        lambda run: run.layer.spectrum(run.times).max() == SPECTRUM.max,
-        saturating,
+        Bin("under the low clamp", lambda run: run.currents.min() < run.layer.clamp[0]),
+        Bin("over the high clamp", lambda run: run.currents.max() > run.layer.clamp[1]),
+        Bin("saturated high", lambda run: run.currents.max() == LEVEL.max),
+        Bin("saturated low", lambda run: run.currents.min() == LEVEL.min),
+        Bin("no shift", lambda run: run.layer.shift == 0),
+        Bin(
+            "the longest shift",
+            lambda run: run.layer.shift == MAX_SHIFT,
+            lambda b: b.scale_frac > 10,
+        ),
+        Bin(
+            "of a saturated spectrum",
+            lambda run: run.layer.spectrum(run.times).max() == SPECTRUM.max,
+            saturating,
+        ),
     ),
 )
 
-NARROW_NEURON = _point(
+NARROW_NEURON = Point(
     "narrow neuron",
     "What happened to a layer's neurons",
-    ("one step", lambda states: len(states) == 1),
-    ("255 steps", lambda states: len(states) == COUNT.max),
-    ("x saturates", lambda states: np.isin(states[:, 0], [LEVEL.min, LEVEL.max]).any()),
-    ("y saturates", lambda states: np.isin(states[:, 1], [RECOVERY.min, RECOVERY.max]).any()),
+    (
+        Bin("one step", lambda states: len(states) == 1),
+        Bin("255 steps", lambda states: len(states) == COUNT.max),
+        Bin("x saturates", lambda states: np.isin(states[:, 0], [LEVEL.min, LEVEL.max]).any()),
+        Bin(
+            "y saturates", lambda states: np.isin(states[:, 1], [RECOVERY.min, RECOVERY.max]).any()
+        ),
+    ),
 )
 
-FORWARD_PLAN = (KERNEL, ORDERS, LEVELS, NARROW_NEURON)
+FORWARD_PLAN = tuple(
+    each.only_if(lambda build: build.forward) for each in (KERNEL, ORDERS, LEVELS, NARROW_NEURON)
+)
 
 
 def observe_forward(run: ForwardRun) -> Iterator[Observation]:

@@ -3,6 +3,7 @@
 
 from neurocores_tb.shell.base_test import CoreTest
 from neurocores_tb.shell.bench import Answer, CoreBench
+from neurocores_tb.shell.learning import LearningLeftOut, LearningTest
 from neurocores_tb.shell.toplevel import CoreToplevel
 
-__all__ = ["Answer", "CoreBench", "CoreTest", "CoreToplevel"]
+__all__ = ["Answer", "CoreBench", "CoreTest", "CoreToplevel", "LearningLeftOut", "LearningTest"]
