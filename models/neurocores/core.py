@@ -2,7 +2,7 @@
 """The interface that every core's integer model offers to testbenches, estimators and the flow."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,18 @@ class CoreModel(Storable, ABC):
     @abstractmethod
     def image(self, build: Any) -> Image:
         """Return the bus writes that load the model into a build, which must pass `check_fit`."""
+
+    def learnt_addresses(self, build: Any) -> list[int]:
+        """Return every address that the image may have, whatever the model goes on to learn."""
+        return list(self.image(build))
+
+    def with_image(self, image: Image, build: Any) -> Self:
+        """Return what this model has become in a core that learns: the inverse of `image`.
+
+        Only what learning changes, and the settings that govern it, are taken from the image. A
+        missing word raises KeyError, and a change that learning cannot make raises InputError.
+        """
+        raise NotImplementedError
 
     @property
     @abstractmethod

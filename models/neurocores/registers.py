@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddrmapNode, MemNode, Node, RegNode
 
+from neurocores.fixed import Ints
 from neurocores.rtl import RTL_DIR
 
 WORD_BITS = 32
@@ -45,6 +46,10 @@ class Register:
         """Return the word with these field values. Negative ones are in two's complement."""
         fields = {field.name: field for field in self.fields}
         return sum((int(value) << fields[k].low) & fields[k].mask for k, value in values.items())
+
+    def values(self, word: int) -> dict[str, int]:
+        """Return the unsigned value of each field in a word."""
+        return {field.name: (word & field.mask) >> field.low for field in self.fields}
 
 
 @dataclass(frozen=True)
@@ -99,6 +104,12 @@ class Memory:
         words = table & ((1 << self.width) - 1)
         return dict(zip(self._addresses(*table.shape), words.ravel().tolist(), strict=True))
 
+    def codes(self, image: Image, rows: int, columns: int = 1) -> Ints:
+        """Return the codes [row, column] that `image` stores. They are signed if it has `frac`."""
+        words = np.array([image[at] for at in self._addresses(rows, columns)], dtype=np.int64)
+        sign = 0 if self.frac is None else 1 << (self.width - 1)
+        return (((words & ((1 << self.width) - 1)) ^ sign) - sign).reshape(rows, columns)
+
     def _addresses(self, rows: int, columns: int) -> list[int]:
         offsets = np.arange(rows)[:, None] * self.stride + np.arange(columns)
         addresses: list[int] = (self.address + WORD_BYTES * offsets).ravel().tolist()
@@ -126,6 +137,10 @@ class RegisterMap:
 
     def image(self, path: str, **values: int) -> Image:
         return {self[path].address: self[path].word(**values)}
+
+    def values(self, path: str, image: Image) -> dict[str, int]:
+        """Return the value of each field of a register in an image."""
+        return self[path].values(image[self[path].address])
 
 
 def compile_rdl(rdl: str, name: str | None = None) -> AddrmapNode:

@@ -65,6 +65,14 @@ class _ArtEstimator(CoreEstimator[Art1Model]):
         levels = min(self.levels or self._default_levels(), built["INPUTS"] // features + 1)
         return {"categories": built["CATEGORIES"], "levels": max(levels, 2)}
 
+    def use_learnt(self, model: Art1Model, results: Records | None = None) -> None:
+        if results is None:  # the core keeps no count of the rows that it turned down
+            self.out_of_categories_ |= model.committed == model.categories
+        else:
+            self.out_of_categories_ |= bool((results["outcome"] == Outcome.FULL).any())
+        self.n_iter_, self.n_categories_ = 1, model.committed
+        super().use_learnt(model, results)
+
     def _update_learning(self, changed: set[str]) -> None:
         if "vigilance" in changed and self.vigilance is not None:
             self._check_range("vigilance", 0, 1, whole=False)
@@ -241,6 +249,10 @@ class ART1(ClusterMixin, _ArtEstimator):
             f"expect up to {1 / (held + 1):.2g}"
         )
         return [*super().fit_warnings(), few]
+
+    def use_learnt(self, model: Art1Model, results: Records | None = None) -> None:
+        super().use_learnt(model, results)
+        self.labels_ = np.zeros(0, np.int64) if results is None else self.decode(results)
 
     def decode(self, results: Records) -> NDArray[Any]:
         categories = results["category"].astype(np.int64)

@@ -28,6 +28,12 @@ class Plane(Memory):
         words[:, 0] |= labels
         return self.image(words)
 
+    def stored_rows(self, image: Image, count: int, inputs: int) -> tuple[Ints, Bits]:
+        """Return the labels and templates in the first rows of an image: the inverse of `rows`."""
+        words = self.codes(image, count, row_pieces(inputs, WORD_BITS))
+        bits = np.unpackbits(words.astype("<u4").view(np.uint8), axis=1, bitorder="little") > 0
+        return words[:, 0] % (1 << LABEL_BITS), bits[:, LABEL_BITS : LABEL_BITS + inputs]
+
     def init_files(self, image: Image) -> Iterator[tuple[str, str]]:
         groups, slices = pieces(self.depth, self.lanes), pieces(self.columns, self.slice_words)
         words = [image.get(address, 0) for address in self.addresses]

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """The integer model of `nc_lvq`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import scipy
@@ -97,6 +98,16 @@ class LvqModel(CoreModel):
             | registers.image("learning", enable=self.learning, margin=self.margin, step=self.step)
             | labels.image(self.labels)
             | prototypes.image(self.prototypes)
+        )
+
+    def with_image(self, image: Image, build: LvqBuild) -> Self:
+        settings, prototypes = self.registers().values("learning", image), self.memories(build)[-1]
+        return replace(
+            self,
+            prototypes=prototypes.codes(image, *self.prototypes.shape),
+            learning=bool(settings["enable"]),
+            margin=bool(settings["margin"]),
+            step=settings["step"],
         )
 
     @property
