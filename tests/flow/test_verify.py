@@ -11,6 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 import neurocores as nc
+from model_files import contents, saved
 from neurocores.errors import InputError
 from neurocores_flow.cli import app
 from neurocores_flow.data import rows_for
@@ -90,13 +91,19 @@ def test_cycles_and_bits_are_those_of_the_design(verify):
     ],
 )
 def test_learning_on_the_chip(verify, name, simulator):
-    done = verify(name, "--learn", "--json", "--sim", simulator)
+    done = verify(name, "--learn", "--json", "--sim", simulator, "-o", "learnt.npz")
     report = json.loads(done.stdout)
     assert (done.exit_code, report["mismatches"], report["memory_mismatches"]) == (0, 0, 0)
     assert (report["score"] is None) == name.startswith("ART")  # its results repeat the label
     assert (report["learnt"] + report["refused"], report["unknown_labels"]) == (45, {})
     assert (report["refused"] > 0) == (name == "ARTMAPClassifier")  # 4 levels make rows collide
     assert (report["changed_words"] > 0) != (report["made_up_rows"] > 0)
+    assert report["saved"] == "learnt.npz"
+    assert_saved_as_by_partial_fit(fitted(name), IRIS.X_test, IRIS.y_test)
+
+
+def assert_saved_as_by_partial_fit(model, X, y):
+    assert contents("learnt.npz") == saved(deepcopy(model).partial_fit(X, y), Path())
 
 
 def relabel(table, labels):
@@ -105,13 +112,14 @@ def relabel(table, labels):
 
 def test_unknown_labels_are_named_and_counted(verify, table):
     relabel(table, [7, 7, 9, *IRIS.y_test[3:]])
-    for words, learnt in [((), None), (("--learn",), 42)]:
+    for words, learnt in [((), None), (("--learn", "-o", "learnt.npz"), 42)]:
         done = verify("LVQClassifier", "--json", *words)
         report = json.loads(done.stdout)
         assert (done.exit_code, report["learnt"]) == (0, learnt)
         assert report["unknown_labels"] == {"7": 2, "9": 1}
         assert "unknown labels in 3 rows: '7', '9'; the model's classes are '0'," in done.stderr
     assert "unknown label    3" in done.stderr
+    assert_saved_as_by_partial_fit(fitted("LVQClassifier"), IRIS.X_test[3:], IRIS.y_test[3:])
 
 
 def test_rows_that_find_the_core_full_are_counted(verify):
@@ -122,11 +130,13 @@ def test_rows_that_find_the_core_full_are_counted(verify):
     held = {tuple(row) for row in model.scaling_.codes(IRIS.X_train[:9])}
     held.add(next(each for each in patterns if each not in held))
     full = sum(each not in held for each in patterns)
-    done = verify(model.set_params(categories=model.n_categories_ + 1), "--learn", "--json")
+    model.set_params(categories=model.n_categories_ + 1)
+    done = verify(model, "--learn", "--json", "-o", "learnt.npz")
     report = json.loads(done.stdout)
     assert (done.exit_code, report["learnt"] + report["refused"]) == (0, 45)
     assert report["refused"] >= full > 0
     assert f"no category left: {full}" in done.stderr
+    assert_saved_as_by_partial_fit(model, IRIS.X_test, IRIS.y_test)
 
 
 @pytest.mark.parametrize(
@@ -167,6 +177,28 @@ def test_wrong_learning_shows_even_if_the_table_changes_no_word(copy, table):
     verdict = job.run()
     assert (verdict.learning.changed_words, verdict.passed) == (0, False)
     assert verdict.fault.startswith("on made-up rows: ")
+
+
+def test_made_up_rows_teach_the_saved_model_nothing(verify, table):
+    rows = pd.read_csv(table)
+    rows[rows["kind"] == 0].to_csv(table, index=False)
+    report = json.loads(verify("LVQClassifier", "--learn", "--json", "-o", "learnt.npz").stdout)
+    assert (report["changed_words"], report["made_up_rows"]) == (0, 64)
+    assert contents("learnt.npz") == contents("my model.npz")
+
+
+def test_a_run_that_fails_saves_nothing(verify, monkeypatch):
+    stream = harness.stream
+
+    def with_a_wrong_word(*arguments):
+        streamed = stream(*arguments)
+        streamed.memory[max(streamed.memory)] ^= 1
+        return streamed
+
+    monkeypatch.setattr(harness, "stream", with_a_wrong_word)
+    done = verify("LVQClassifier", "--learn", "-o", "learnt.npz")
+    assert (done.exit_code, Path("learnt.npz").exists()) == (1, False)
+    assert "learnt.npz was not written" in done.stdout
 
 
 def test_a_run_that_left_something_uncompared_fails(table):
@@ -300,9 +332,17 @@ def test_the_waves_of_a_wrong_row_name_the_first_wrong_stage(verify, copy, monke
         ("LVQClassifier", ["--waves", "46"], "a row from 1 to 45"),
         ("LVQClassifier", ["--plot", "picture.doc"], "end its name in .png"),
         ("LVQClassifier", ["--plot", "picture.pgf"], "end its name in .png"),
+        ("LVQClassifier", ["-o", "a.npz"], "give --learn"),
+        ("LVQClassifier", ["--learn", "--waves", "1", "-o", "a.npz"], "no --waves"),
+        ("LVQClassifier", ["--learn", "-o", "./my model.npz"], "overwrite the model"),
+        ("LVQClassifier", ["--learn", "-o", "iris.csv"], "is no neurocores model"),
+        ("LVQClassifier", ["--learn", "-o", "new.csv"], "named like a table"),
+        ("LVQClassifier", ["--learn", "-o", "no/a.npz"], "No such file"),
+        ("LVQClassifier", ["--learn", "-o", "a.png", "--plot", "a.png"], "both name"),
     ],
 )
-def test_wrong_use(verify, name, words, message):
+def test_wrong_use(verify, name, words, message, monkeypatch):
+    monkeypatch.delattr(Verification, "run")  # it is refused before the run
     error = verify(name, *words).exception
     assert isinstance(error, InputError)
     assert message in str(error)
@@ -311,7 +351,7 @@ def test_wrong_use(verify, name, words, message):
 @pytest.mark.parametrize("words", [[], ["--sim", "ghdl"]])
 def test_a_regressor_learns_from_the_targets_of_the_table(verify, table, words):
     relabel(table, [1e6, *IRIS.y_test[1:] + 1.0])
-    done = verify("MLPRegressor", "--learn", "--json", *words)
+    done = verify("MLPRegressor", "--learn", "--json", "-o", "learnt.npz", *words)
     report, model = json.loads(done.stdout), deepcopy(fitted("MLPRegressor"))
     assert (done.exit_code, report["learnt"], report["saturated_targets"]) == (0, 45, 1)
     job = Verification(model, rows_for(model, table), learn=True)
@@ -320,6 +360,7 @@ def test_a_regressor_learns_from_the_targets_of_the_table(verify, table, words):
     with pytest.warns(UserWarning, match="1 of 45 targets are beyond"):
         model.partial_fit(job.rows.features, job.rows.target)
     assert all(map(np.array_equal, batch.model.layers, model.model_.layers))
+    assert contents("learnt.npz") == saved(model, Path())
     assert (report["changed_words"], report["memory_mismatches"]) == (25, 0)
 
 
@@ -330,3 +371,4 @@ def test_a_regressor_needs_its_target_to_learn_unless_it_has_several(verify, tab
     done = verify(model, "--learn", "--json", "--sim", "ghdl")
     assert (done.exit_code, json.loads(done.stdout)["changed_words"]) == (0, 16)
     assert "made-up" in done.stderr
+    assert "leave out -o" in str(verify(model, "--learn", "-o", "learnt.npz").exception)

@@ -372,6 +372,13 @@ class ARTMAPClassifier(CoreClassifier[Art1Model], _ArtEstimator):
         self.whole_range = whole_range
         self.random_state = random_state
 
+    def use_learnt(self, model: Art1Model, results: Records | None = None) -> None:
+        if (label := model.labels.max(initial=0)) >= len(self.classes_):
+            raise InputError(
+                f"a category has the label {label}, and there are {len(self.classes_)} classes"
+            )
+        super().use_learnt(model, results)
+
     def class_scores(self, results: Records) -> Reals:
         return self._winner_scores(results, (1 + results["overlap"]) / (1 + self.model_.inputs))
 

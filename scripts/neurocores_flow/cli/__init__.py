@@ -31,6 +31,7 @@ COMMANDS = {
     "export": "cli.export.export",
     "with": "cli.with_tool.with_tool",
     "verify": "cli.verify.verify",
+    "restore": "cli.restore.restore",
     **core_commands(),
     "reproduce": "cli.reproduce.reproduce",
     "synth": "cli.synth.synth",

@@ -13,6 +13,7 @@ from rich.text import Text
 import neurocores
 from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out, report_notes, report_outside
+from neurocores_flow.cli.learnt_file import check_learnt_path
 from neurocores_flow.cli.table_options import Decimal, Header, verify_command
 from neurocores_flow.cli.waiting import install, spinner
 from neurocores_flow.reports.plot_file import check_plot_path
@@ -36,6 +37,12 @@ def verify(
     learn: Annotated[
         bool, typer.Option("--learn", help="Learn from each row, and check the memory after.")
     ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="LEARNT.npz", help="With --learn, save what the RTL learnt."
+        ),
+    ] = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the results, as .png, .svg or .pdf.")
     ] = None,
@@ -47,9 +54,16 @@ def verify(
     decimal: Decimal = None,
 ) -> None:
     """Stream every row through the model's RTL, and compare it with the integer model."""
+    from neurocores.readback import with_learnt
     from neurocores_flow.data import rows_for
     from neurocores_flow.verify.run import Verification
 
+    if output:
+        if not learn or waves is not None:
+            raise InputError("-o saves what the whole table teaches; give --learn, and no --waves")
+        if plot and os.path.realpath(plot) == os.path.realpath(output):
+            raise InputError(f"-o and --plot both name {output}")
+        check_learnt_path(output, model)
     if plot:
         require_library("matplotlib")
         from neurocores_flow.verify import plot as plotting
@@ -60,6 +74,11 @@ def verify(
     job = Verification(estimator, rows, sim.lower(), learn)
     if waves is not None and (plot or not 1 <= waves <= len(rows.lines)):
         raise InputError(f"--waves takes a row from 1 to {len(rows.lines)}, and no --plot")
+    if output and job.makes_up_targets:
+        raise InputError(
+            "a table has one target and the model has several, so it would learn made-up ones; "
+            "leave out -o"
+        )
     report_notes(rows.notes)
     report_notes(tuple(_unknown_labels(job)))
     if job.makes_up_targets:
@@ -79,10 +98,16 @@ def verify(
         )
     if verdict.learning and verdict.passed:
         verdict.learning.require_learnt()  # --waves traces its rows even if they teach nothing
+    saved = output if verdict.passed else None
+    if saved:
+        neurocores.save(with_learnt(estimator, verdict.memory, verdict.results), saved)
     if as_json:
-        print(json.dumps(_facts(job, verdict), indent=2))
+        print(json.dumps(_facts(job, verdict) | {"saved": saved and str(saved)}, indent=2))
     for line in _summary(job, verdict):
         (err if as_json else out).print(line)
+    if output:
+        said = f"What it learnt is saved as {output}." if saved else f"{output} was not written."
+        (err if as_json else out).print(said)
     for check in traced.checks if traced else ():
         for stage in check.stages:
             (err if as_json else out).print(stage)

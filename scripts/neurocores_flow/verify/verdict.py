@@ -11,8 +11,10 @@ from sklearn.base import is_regressor
 from sklearn.metrics import r2_score
 
 from neurocores.classifier import CoreClassifier
+from neurocores.core import Records
 from neurocores.estimator import CoreEstimator
 from neurocores.frames import named_values, unpack
+from neurocores.registers import Image
 from neurocores_flow.verify.learning import Learning
 from neurocores_tb.shell.batch import Batch, Streamed
 
@@ -33,6 +35,8 @@ class Verdict:
     targets: NDArray[Any] | None  # of the same rows
     score: float | None
     cycles_per_sample: float | None
+    results: Records  # the RTL's; the integer model's stands in for a missing one
+    memory: Image  # the words read from the RTL
     learning: Learning | None = None
     made_up: Learning | None = None  # of a second run, if the first changed no word
 
@@ -90,6 +94,8 @@ def judge(
         None if targets is None else targets[answered],
         score,
         _cycles(streamed),
+        actual,
+        streamed.memory,
     )
 
 
