@@ -22,8 +22,9 @@ from neurocores.build import CoreBuild
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
+from neurocores.frames import Packing
 from neurocores.holdout import hold_out
-from neurocores.scaling import Scaling
+from neurocores.scaling import Scaling, decimal_places
 from neurocores.table.encoding import Encoding
 from neurocores.table.frame import training_frame
 from neurocores.tails import heavy_tailed, without_tails
@@ -49,11 +50,14 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         The map from each feature's range to the core's input codes.
     saturated_ : ndarray of bool
         For each feature, whether its outliers were left out of its range.
+    decimals_ : ndarray of int
+        After `fit`, the decimal places of each feature's values; -1 where they have more than 9.
     """
 
     lanes: int
     whole_range: bool | None
     saturated_: NDArray[np.bool_]
+    decimals_: Ints
     deployed_build_: tuple[tuple[str, int], ...]  # HDL parameters, from `use_build`
     encoding_: Encoding
     scaling_: Scaling
@@ -87,6 +91,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         with threadpool_limits(1):  # threads would change the order of sums, and so the model
             features, target = self._training_data(X, y)
             self._choose_range_and_fit(features, target)
+        self.decimals_ = decimal_places(features)
         if encoding:
             self.use_encoding(encoding)
         return self
@@ -140,6 +145,12 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
         check_is_fitted(self)
         return self.frames(self.scaling_.codes(self._features(X)))
 
+    def packing(self) -> Packing:
+        """Return how `frames` stores the features' codes in a sample."""
+        fields = (self.model_.sample_layout.metadata or {})["fields"]
+        packing: Packing = next(each.packing for each in fields if each.packing)
+        return packing
+
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return the integer model's predictions for the rows of X, which equal the core's."""
         return np.concatenate([self.decode(results) for results in self._results(X)])
@@ -159,6 +170,8 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
             raise InputError("its scaling is not finite")
         if (self.scaling_.low > self.scaling_.high).any():
             raise InputError("its scaling has a range that ends before it starts")
+        if hasattr(self, "decimals_") and np.shape(self.decimals_) != (features,):
+            raise InputError("its features and their decimal places differ in number")
         if getattr(self, "target_at_", 0) not in range(columns + 1):
             raise InputError("its target stands outside its columns")
         if self.model_.learning:

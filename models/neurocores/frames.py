@@ -19,6 +19,22 @@ class Status(IntFlag):
     NO_MODEL = 4
 
 
+@dataclass(frozen=True, kw_only=True)
+class Packing:
+    """How the features' codes fill a field, as data for a scaler.
+
+    Each code becomes one element of the field, `origin + slope * code`, or else a thermometer: a
+    bit for each code above the lowest, of which a code of k sets the first k.
+    """
+
+    thermometer: bool = False
+    group: int = 0  # so many thermometers start a new byte; 0: they have no gaps
+    planes: int = 1  # the table has so many planes in turn, and the field interleaves them
+    origin: int = 0
+    slope: int = 1
+    first: int | None = None  # a lower code sets every bit of its element
+
+
 @dataclass(frozen=True)
 class Field:
     """One field of a frame, with all that an exported C header and README say of it.
@@ -35,6 +51,7 @@ class Field:
     c_packing: str = ""
     encoding: str = ""
     default: int = 0  # the value of a scalar in a sample that is only to be predicted
+    packing: Packing | None = None  # of the field that holds the features
 
     @property
     def element(self) -> np.dtype[Any]:
@@ -56,8 +73,8 @@ WINNER = Field("label", "<u2", "the index of the winning class or output")
 
 def features_field(count: int) -> Field:
     """Return the field of a sample that holds each feature as a signed 16-bit code."""
-    packing = "{{ name }}_put(field + 2 * feature, 2, (uint32_t)code);"
-    return Field("features", "<i2", "the code of each feature", (count,), packing)
+    store = "{{ name }}_put(field + 2 * feature, 2, (uint32_t)code);"
+    return Field("features", "<i2", "the code of each feature", (count,), store, packing=Packing())
 
 
 def target_fields(count: int) -> tuple[Field, Field]:

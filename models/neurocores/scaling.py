@@ -9,6 +9,23 @@ import numpy as np
 from neurocores.fixed import Ints, Reals
 from neurocores.storable import Storable
 
+_MAX_DECIMALS = 9
+_ROWS_FOR_DECIMALS = 2048
+
+
+def decimal_places(features: Reals) -> Ints:
+    """Return the fewest decimal places that write each feature's values, or -1 for too many.
+
+    A feature's median may be a half, as it stands for the missing values.
+    """
+    rows = features[:: -(-len(features) // _ROWS_FOR_DECIMALS)]
+    places = np.full(features.shape[1], -1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        is_fill = (rows == np.median(rows, axis=0)) & (2 * rows % 1 == 0)
+        for count in range(_MAX_DECIMALS, -1, -1):
+            places[((rows.round(count) == rows) | is_fill).all(axis=0)] = count
+    return places
+
 
 @dataclass(frozen=True, eq=False)
 class Scaling(Storable):

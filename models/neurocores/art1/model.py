@@ -30,6 +30,7 @@ from neurocores.frames import (
     STATUS,
     WINNER,
     Field,
+    Packing,
     frame_layout,
 )
 from neurocores.registers import WORD_BITS, Image, Memory
@@ -52,6 +53,7 @@ _PATTERN = Field(
     "    field[bit / 8] |= (uint8_t)(1u << (bit % 8));",
     encoding="Its thermometer has {{ estimator.scaling_.most }} bits, "
     "and a code of k sets the first k.",
+    packing=Packing(thermometer=True),
 )
 _WORDS_AT_ONCE = 1 << 18  # of patterns against templates, which bounds the memory of `answer`
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The integer model of `nc_bnn`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 
 import numpy as np
@@ -13,7 +13,7 @@ from neurocores.bnn.placement import ROW_WORDS, Placement, WeightMemory, place
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
 from neurocores.fixed import Format, Ints
-from neurocores.frames import HEADER, WINNER, Field, Status, frame_layout
+from neurocores.frames import HEADER, WINNER, Field, Packing, Status, frame_layout
 from neurocores.registers import Image, Memory
 
 MAX_COUNT = 0xFFFF  # of a layer's neurons, and of a pixel's channels
@@ -134,18 +134,22 @@ class BnnModel(CoreModel):
     @property
     def sample_layout(self) -> np.dtype[np.void]:
         at, pixels = "feature", prod(self.shape[:2])
+        planes = self.shape[2] if self.channels_first else 1
         if self.channels_first:
             at = f"(feature % {pixels} * {self.shape[2]} + feature / {pixels})"
         if not self.binary_input:
-            packing = f"field[{at}] = (uint8_t)code;"
+            store = f"field[{at}] = (uint8_t)code;"
             meaning = "the code of each feature, by row, then column, then channel"
-            return frame_layout(Field("features", "i1", meaning, (self.inputs,), packing))
+            field = Field("features", "i1", meaning, (self.inputs,), store)
+            return frame_layout(replace(field, packing=Packing(planes=planes)))
         height, width, channels = self.stored_shape
         size = -(-channels // 8)
         byte = f"{at} / {channels} * {size} + {at} % {channels} / 8"
-        packing = f"if (code > 0) field[{byte}] |= (uint8_t)(1u << {at} % {channels} % 8);"
+        store = f"if (code > 0) field[{byte}] |= (uint8_t)(1u << {at} % {channels} % 8);"
         meaning = f"1 for +1 and 0 for -1, lowest bit first; every {channels} start a new byte"
-        return frame_layout(Field("bits", "u1", meaning, (height * width * size,), packing))
+        field = Field("bits", "u1", meaning, (height * width * size,), store)
+        packing = Packing(thermometer=True, group=channels, planes=planes)
+        return frame_layout(replace(field, packing=packing))
 
     @property
     def result_layout(self) -> np.dtype[np.void]:

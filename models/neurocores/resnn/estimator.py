@@ -16,6 +16,7 @@ from neurocores.classifier import CoreClassifier
 from neurocores.core import Records
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
+from neurocores.frames import Packing
 from neurocores.resnn.build import ResnnBuild
 from neurocores.resnn.compression import kept_of
 from neurocores.resnn.formats import MAX_SYNAPSES, SILENT, TIME
@@ -177,6 +178,10 @@ class ReSNNClassifier(CoreClassifier[ResnnModel]):
         samples = np.zeros(len(codes), self.model_.sample_layout)
         samples["times"] = self.spike_code_.times(codes)
         return samples
+
+    def packing(self) -> Packing:
+        spike = self.spike_code_
+        return replace(super().packing(), origin=spike.origin, slope=spike.slope, first=spike.first)
 
     def check_state(self) -> None:
         super().check_state()

@@ -10,6 +10,7 @@ from neurocores.frames import (
     HEADER,
     WINNER,
     Field,
+    Packing,
     Status,
     frame_layout,
     pack,
@@ -33,6 +34,7 @@ _TIMES = Field(
     "{{ name }}_put(field + 2 * feature, 2, (uint32_t)spike);",
     encoding=_SPIKE + "A code under {{ spike.first | int }} is silent. Any other spikes at"
     " {{ spike.origin | int }} + ({{ spike.slope | int }}) \N{MULTIPLICATION SIGN} code.",
+    packing=Packing(),  # the estimator adds its spike code
 )
 
 
