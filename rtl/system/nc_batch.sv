@@ -9,9 +9,9 @@
 module nc_batch #(
     parameter int DATA_W = 32,
     parameter int SAMPLE_BEATS = 4,
-    parameter int TRAINING_BEATS = SAMPLE_BEATS,  // of a sample whose first bit is 0
-    parameter int RESULT_BEATS = 1,               // a longer result passes whole
-    parameter int IN_FLIGHT = 256                 // samples; a power of two. A core holds 130.
+    parameter int TRAINING_BEATS = 4,  // of a sample whose first bit is 0
+    parameter int RESULT_BEATS = 1,    // a longer result passes whole
+    parameter int QUEUE_W = 8          // 2^QUEUE_W samples may be inside; a core stops near 128
 ) (
     input wire clk,
     input wire rst,
@@ -37,20 +37,29 @@ module nc_batch #(
     output logic              core_m_axis_tready
 );
 
+  localparam int MAX_BEATS = 1 << 24;
+
   generate
     if (DATA_W < 8 || DATA_W > nc_pkg::MAX_DATA_W || DATA_W % 8 != 0) begin : g_bad_data_w
       $fatal(1, "DATA_W must be 8 to 2048 in steps of 8");
     end
-    if (SAMPLE_BEATS < 1 || TRAINING_BEATS < 1 || RESULT_BEATS < 1) begin : g_bad_beats
-      $fatal(1, "SAMPLE_BEATS, TRAINING_BEATS and RESULT_BEATS must be at least 1");
+    if (SAMPLE_BEATS < 1 || SAMPLE_BEATS > MAX_BEATS) begin : g_bad_sample_beats
+      $fatal(1, "SAMPLE_BEATS must be 1 to 16777216");
     end
-    if (IN_FLIGHT < 2 || (IN_FLIGHT & (IN_FLIGHT - 1)) != 0) begin : g_bad_in_flight
-      $fatal(1, "IN_FLIGHT must be a power of two, at least 2");
+    if (TRAINING_BEATS < 1 || TRAINING_BEATS > MAX_BEATS) begin : g_bad_training_beats
+      $fatal(1, "TRAINING_BEATS must be 1 to 16777216");
+    end
+    if (RESULT_BEATS < 1 || RESULT_BEATS > MAX_BEATS) begin : g_bad_result_beats
+      $fatal(1, "RESULT_BEATS must be 1 to 16777216");
+    end
+    if (QUEUE_W < 1 || QUEUE_W > 12) begin : g_bad_queue_w
+      $fatal(1, "QUEUE_W must be 1 to 12");
     end
   endgenerate
 
   localparam int SAMPLE_W = nc_pkg::count_w(nc_pkg::max(SAMPLE_BEATS, TRAINING_BEATS));
   localparam int RESULT_W = nc_pkg::count_w(RESULT_BEATS);
+  localparam int IN_FLIGHT = nc_pkg::max(1 << QUEUE_W, 2);
   localparam int IN_FLIGHT_W = nc_pkg::count_w(IN_FLIGHT);
 
   // Samples

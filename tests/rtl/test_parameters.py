@@ -31,7 +31,7 @@ def elaborate(toplevel, name, value, folder):
 
 @toplevels
 def test_defaults(toplevel):
-    (source,) = RTL_DIR.glob(f"*/{toplevel.name}.[sv][vh]*")
+    source = toplevel.rtl_dir / toplevel.top_file
     declared = dict(
         reversed(re.findall(r"(\w+) *(?:: integer *:)?= (\d+)[,;\s]", source.read_text()))
     )

@@ -2,5 +2,7 @@
 """The testbenches of the blocks that join a core to a sensor, a CPU or a board."""
 
 from neurocores_tb.env import Toplevel
+from neurocores_tb.system.batch import NC_BATCH
+from neurocores_tb.system.port import NC_PORT
 
-TOPLEVELS: tuple[Toplevel, ...] = ()
+TOPLEVELS: tuple[Toplevel, ...] = (NC_PORT, NC_BATCH)
