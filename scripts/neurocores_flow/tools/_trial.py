@@ -82,6 +82,16 @@ GTKWAVE = Trial(
     (("vcd2fst", "top.vcd", "top.fst"), ("fst2vcd", "top.fst")),
     "b00101010",
 )
+# A division of 64 bits takes the 32-bit libgcc, which not every build has.
+RISCV_GCC = Trial(
+    "top.c",
+    "long long _start(long long a, long long b) { return a / b; }\n",
+    (
+        ("riscv64-unknown-elf-gcc", "-march=rv32im", "-mabi=ilp32", "-nostdlib", "top.c", "-lgcc"),
+        ("riscv64-unknown-elf-nm", "a.out"),
+    ),
+    "T __divdi3",
+)
 SBY = Trial(
     "top.sby",
     "[options]\nmode prove\naigsmt none\n[engines]\nabc pdr\n"
