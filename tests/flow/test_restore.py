@@ -237,6 +237,7 @@ def test_a_dump_is_found_in_each_form(form, tmp_path):
         (raw(DUMP)[:-1], "cut short or damaged: it has 18 of its 19 words"),
         (lines("{:08x}", items=DUMP[:8] + DUMP[9:]), "it has 18 of its 19 words"),
         (lines("{:08x} ", 4, "{:08x}: ", items=DUMP[:-2]), "it has 17 of its 19 words"),
+        (lines("{:08x}", items=DUMP[:9]) + "*\n" + lines("{:08x}", items=DUMP[17:]), "od -v"),
         (lines("{:08x}", items=DUMP[:8] + DUMP[7:]), "its checksum is wrong"),
         (raw(DUMP).replace(b"\n", b"\r\n"), "its checksum is wrong"),
         (lines("{:08x}", items=DUMP + DUMP[:9]), "the last of the 2 dumps in .* is cut short"),

@@ -21,6 +21,7 @@ _WORD_DIGITS = 2 * WORD_BYTES
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[a-z]")
 _BRACKETS = re.compile(r"\[[^\[\],]*\]|<[^<>]*>")  # a time, an index or a symbol; not a list
 _TOKEN = re.compile(r"(?:0x)?([\w.-]+)")
+_REPEATS = re.compile(rb"\n\*\r?\n")
 _HEX = re.compile("[0-9a-f]+")
 
 Line = list[str]  # its tokens
@@ -48,7 +49,8 @@ def read_dump(path: Path) -> tuple[Dump, int]:
         except InputError as fault:
             faults.append(fault)
     which = "the dump" if count == 1 else f"the last of the {count} dumps"
-    raise InputError(f"{which} in {path} {faults[0]}")
+    advice = "; a line * hides repeats, so give hexdump or od -v" if _REPEATS.search(data) else ""
+    raise InputError(f"{which} in {path} {faults[0]}{advice}")
 
 
 def _raw(data: bytes) -> tuple[list[bytes], int] | None:
