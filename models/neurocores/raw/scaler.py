@@ -28,7 +28,7 @@ FAR_OUTSIDE = 0x80  # in a result's status: a value was far outside the trained 
 _SETTINGS_WORDS = 5
 _MIN_WORDS = 256  # a block RAM holds no fewer
 _MAX_SHIFT = 3  # of a spike's slope
-_OVERHEAD = 16  # cycles of a frame beyond those of its table, its header and its bytes
+_OVERHEAD = 10  # cycles of a frame beyond those of its header and its entries
 
 
 class Requirement(NamedTuple):
@@ -236,10 +236,11 @@ class RawScaler:
 
     def cycles(self, data_w: int) -> int:
         """Return an upper bound for the cycles of a sample, if nothing stalls."""
-        size = -(-self.top // 8) + 1 if self.packing.thermometer else self.field.element.itemsize
-        per_word = -(-RAW.width // data_w)
-        entries = sum(max(len(each.words), size, per_word) for each in self.entries)
-        return _OVERHEAD + (1 + self.targets) * max(per_word, 2) + entries
+        packing = 1 + self.field.element.itemsize
+        if self.packing.thermometer:
+            packing = 2 + -(-self.top // 8) + bool(self.packing.group)
+        entries = sum(max(len(each.words), packing) for each in self.entries)
+        return _OVERHEAD + (1 + self.targets) * max(-(-RAW.width // data_w), 3) + entries
 
     # Loading
 
