@@ -8,6 +8,15 @@ from typing import Annotated
 import typer
 
 from neurocores_flow.cli.console import err, out, report_notes
+from neurocores_flow.cli.design_options import (
+    Dma,
+    Frozen,
+    Mmio,
+    Params,
+    Raw,
+    RawSteps,
+    design_options,
+)
 from neurocores_flow.cli.table_options import Decimal, Header
 from neurocores_flow.sim.request import SIMULATORS
 
@@ -28,6 +37,12 @@ def export(
         int | None,
         typer.Option(min=1, max=_MAX_VECTORS, help="How many. By default, a few seconds' worth."),
     ] = None,
+    params: Params = "",
+    frozen: Frozen = False,
+    raw: Raw = False,
+    raw_steps: RawSteps = None,
+    mmio: Mmio = False,
+    dma: Dma = False,
     header: Header = None,
     decimal: Decimal = None,
 ) -> None:
@@ -37,7 +52,8 @@ def export(
     from neurocores_flow.data import rows_for
 
     name = exporting.default_name(model.stem) if name is None else exporting.checked_name(name)
-    design = exporting.Export(name, load(model))
+    options = design_options(params, raw_steps, frozen=frozen, raw=raw, mmio=mmio, dma=dma)
+    design = exporting.Export(name, load(model), options)
     rows = None
     if data is not None:
         table = rows_for(design.estimator, data, with_target=False, header=header, decimal=decimal)
@@ -48,7 +64,7 @@ def export(
         err.print(f"kept {path}: it is no longer part of the export, but has been changed")
 
     toplevel, make = design.toplevel, f"make -C {shlex.quote(str(output))} sim"
-    simulator = SIMULATORS[toplevel.language][0]
+    simulator = SIMULATORS["VHDL" if design.is_vhdl else "SystemVerilog"][0]
     out.print(f"Wrote {name} ({toplevel.name}, {len(chosen)} test vectors) to {output}.")
     out.print(f"{output / 'README.md'} shows how to instantiate it. To run its testbench:")
     out.print(f"  {make}")

@@ -30,11 +30,13 @@ def contents(design: Export, vectors: Vectors) -> dict[str, bytes]:
         )
 
     files = dict(sources)
-    if design.is_vhdl:  # first, so that GHDL runs while this process is still small
-        files[f"verilog/{name}.v"] = hdl.converted(design, sources)
+    # First, so that the converter runs while this process is still small.
+    files[f"verilog/{name}.v"] = hdl.single_file(design, sources)
+    if design.is_vhdl:
         files[f"tb/{name}_tb.vhd"] = rendered("tb.vhd")
     files |= {
         **{each.path: each.text for each in design.init_files},
+        f"vivado/{name}_bd.v": rendered("block_design.v"),
         f"tb/{name}_tb.sv": rendered("tb.sv"),
         f"tb/{name}_samples.hex": hex_beats(vectors.samples, data_w),
         f"tb/{name}_results.hex": hex_beats(vectors.results, data_w),

@@ -2,7 +2,8 @@
 """The facts of one export, as the templates read them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,11 +13,15 @@ from numpy.typing import NDArray
 from neurocores.build import CoreBuild
 from neurocores.classifier import CoreClassifier
 from neurocores.core import CoreModel
+from neurocores.dump import DumpLayout
+from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator
 from neurocores.fixed import Format
-from neurocores.registers import WORD_MASK
+from neurocores.raw import RawScaler
+from neurocores.registers import WORD_MASK, RegisterMap, register_map
 from neurocores.regressor import LearningRegressor
 from neurocores.table.encoding import Encoding
+from neurocores_flow.export.options import PORT_BASE, SCALER_BASE, Block, Options
 from neurocores_flow.hdl.ports import CorePort, ports
 from neurocores_tb.catalogue import toplevel_of
 from neurocores_tb.env import Toplevel
@@ -50,6 +55,14 @@ class Requirement:
 
 
 @dataclass(frozen=True)
+class Switch:
+    """One bit of a register."""
+
+    address: int
+    mask: int
+
+
+@dataclass(frozen=True)
 class InitFile:
     path: str  # in the folder
     text: str
@@ -70,6 +83,25 @@ class InitFile:
 class Export:
     name: str
     estimator: CoreEstimator[Any]
+    options: Options = field(default_factory=Options)
+
+    port_base, scaler_base = PORT_BASE, SCALER_BASE
+
+    @property
+    def frozen(self) -> bool:
+        return self.options.frozen
+
+    @property
+    def raw(self) -> bool:
+        return self.options.raw
+
+    @property
+    def mmio(self) -> bool:
+        return self.options.mmio
+
+    @property
+    def dma(self) -> bool:
+        return self.options.dma
 
     @property
     def model(self) -> CoreModel:
@@ -82,11 +114,74 @@ class Export:
 
     @property
     def is_vhdl(self) -> bool:
-        return self.toplevel.language == "VHDL"
+        """Whether the wrapper is VHDL. With a block in front of the core it never is."""
+        return self.toplevel.language == "VHDL" and not self.options.has_blocks
 
     @cached_property
     def build(self) -> CoreBuild:
-        return self.estimator.build()
+        build = self.estimator.build().with_values(self.options.parameters)
+        if self.options.frozen and "LEARN" in build.values():
+            build = build.with_values({"LEARN": 0})
+        self.model.check_fit(build)
+        return build
+
+    @property
+    def learns(self) -> bool:
+        return bool(self.build.values().get("LEARN"))
+
+    @property
+    def learning_switch(self) -> Switch:
+        """The bit of the image that the model's `learning` sets."""
+        model = copy(self.model)
+        model.learning = True
+        off, on = self.model.image(self.build), model.image(self.build)
+        (address,) = (each for each in on if on[each] != off[each])
+        return Switch(address, on[address] ^ off[address])
+
+    @cached_property
+    def scaler(self) -> RawScaler | None:
+        """The scaling in integers. A model that has none is an error only if it was asked for."""
+        try:
+            return RawScaler.of(self.estimator, self.options.steps)
+        except InputError:
+            if self.options.raw or self.options.mmio or self.options.steps:
+                raise
+            return None
+
+    @property
+    def rtl_scaler(self) -> RawScaler | None:
+        return self.scaler if self.options.raw else None
+
+    @property
+    def sample_layout(self) -> np.dtype[np.void]:
+        """The layout of a sample at the export's ports."""
+        return (self.rtl_scaler or self.model).sample_layout
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """The blocks in front of the core, from the outside in."""
+        training, result = (self.rtl_scaler or self.model).training_layout, self.model.result_layout
+        width, blocks = {"DATA_W": self.build.data_w}, []
+        if self.options.mmio:
+            sizes = {"SAMPLE_BYTES": training.itemsize, "RESULT_BYTES": result.itemsize}
+            blocks.append(Block("port", width | sizes, window=0, has_streams=False))
+        if self.options.dma:
+            layouts = {"SAMPLE": self.sample_layout, "TRAINING": training, "RESULT": result}
+            beats = {f"{name}_BEATS": self.beats(each) for name, each in layouts.items()}
+            blocks.append(Block("batch", width | beats))
+        if scaler := self.rtl_scaler:
+            blocks.append(Block("scaler", scaler.build(self.build).values(), 1, has_init=True))
+        return blocks
+
+    @property
+    def windows(self) -> list[int]:
+        """The windows of nc_bus_split that have a block."""
+        windows = (each.window for each in self.blocks if not self.options.frozen)
+        return [each for each in windows if each is not None]
+
+    @property
+    def port_registers(self) -> RegisterMap:
+        return register_map("system/nc_port.rdl")
 
     @cached_property
     def image(self) -> NDArray[np.uint32]:
@@ -97,7 +192,11 @@ class Export:
         """
         sizes = (each for each in self.build.parameters() if each.name in self.model.sizes)
         largest = self.build.with_values({each.name: each.legal[-1] for each in sizes})
-        return np.fromiter(self.model.image(largest).items(), np.dtype((np.uint32, 2)))
+        image = self.model.image(largest)
+        if scaler := self.rtl_scaler:
+            words = scaler.image(scaler.build(self.build))
+            image |= {SCALER_BASE + address: word for address, word in words.items()}
+        return np.fromiter(image.items(), np.dtype((np.uint32, 2)))
 
     @property
     def image_lines(self) -> Iterator[str]:
@@ -120,7 +219,13 @@ class Export:
             address = registers[f"built.{name.lower()}"].address
             high = WORD_MASK if name in self.model.sizes else needed[name]
             requirements.append(Requirement(name, address, needed[name], high))
+        for each in self.rtl_scaler.requirements if self.rtl_scaler else ():
+            requirements.append(Requirement(*each._replace(address=SCALER_BASE + each.address)))
         return requirements
+
+    @cached_property
+    def dump(self) -> DumpLayout:
+        return DumpLayout.of(self.estimator)
 
     @property
     def init_prefix(self) -> str:
@@ -129,6 +234,16 @@ class Export:
 
     @cached_property
     def init_files(self) -> list[InitFile]:
+        """The files that the wrapper reads. A converted core has its own built in."""
+        converted = self.toplevel.language == "VHDL" and not self.is_vhdl
+        files = [] if converted else self.core_init_files
+        if scaler := self.rtl_scaler:
+            tables = scaler.init_files(scaler.build(self.build))
+            return files + [InitFile(self.init_prefix + k, text) for k, text in tables]
+        return files
+
+    @cached_property
+    def core_init_files(self) -> list[InitFile]:
         image = self.model.image(self.build)
         return [
             InitFile(self.init_prefix + name, text)
@@ -137,8 +252,21 @@ class Export:
         ]
 
     @property
-    def ports(self) -> list[CorePort]:
+    def all_ports(self) -> list[CorePort]:
         return ports(self.build.data_w)
+
+    @property
+    def core_ports(self) -> list[CorePort]:
+        """The ports of the core's own wrapper."""
+        return [each for each in self.all_ports if not (each.on_bus and self.options.frozen)]
+
+    @property
+    def ports(self) -> list[CorePort]:
+        return [each for each in self.core_ports if not (each.on_stream and self.options.mmio)]
+
+    @property
+    def interfaces(self) -> list[str]:
+        return list(dict.fromkeys(each.name.rpartition("_")[0] for each in self.ports[2:]))
 
     def beats(self, layout: np.dtype[np.void]) -> int:
         return -(-8 * layout.itemsize // self.build.data_w)

@@ -19,6 +19,10 @@ class CorePort:
     def on_bus(self) -> bool:
         return self.name.startswith("s_axil_")
 
+    @property
+    def on_stream(self) -> bool:
+        return "_axis_" in self.name
+
 
 def ports(data_w: int) -> list[CorePort]:
     def channel(prefix: str, *, inwards: bool, **payload: int) -> list[CorePort]:

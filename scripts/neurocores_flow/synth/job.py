@@ -10,7 +10,7 @@ from typing import Self
 from neurocores.build import CoreBuild
 from neurocores.errors import CheckError
 from neurocores.rtl import RTL_DIR
-from neurocores_flow.hdl.ports import ports
+from neurocores_flow.hdl.ports import CorePort, ports
 from neurocores_flow.hdl.vhdl import Conversion
 from neurocores_flow.jobs.cache import run_once
 from neurocores_flow.jobs.process import log_tail, run_logged
@@ -24,6 +24,7 @@ from neurocores_tb.env import Toplevel
 # What a job leaves in its folder.
 YOSYS_LOG, MEMORIES, CELLS, NETLIST = "yosys.log", "memories.json", "cells.json", "netlist.json"
 PACK_LOG, ROUTE_LOG, TIMING = "pack.log", "route.log", "timing.json"
+BITSTREAM_LOG = "bitstream.log"
 
 SEED = 1
 _TIMEOUT = 1200  # seconds in which a tool's log does not grow
@@ -40,27 +41,34 @@ class SynthesisJob:
     sources: Sequence[Path]
     parameters: Mapping[str, int] = field(default_factory=dict)
     part: Part = ECP5
-    wrapped: bool = False  # in `pins.wrapper`, which needs the ports of a core
+    ports: Sequence[CorePort] = ()  # if they outnumber the part's pins, `pins.wrapper` is added
     build_dir: Path = field(default_factory=lambda: cache_folder() / "build")
+    # More files, by their paths in the job's folder. The Verilog among them is read, in order.
+    texts: Mapping[str, str] = field(default_factory=dict)
+    mhz: float = TARGET_MHZ
+    route_options: tuple[str, ...] = ()
 
     @classmethod
     def of(
         cls, toplevel: Toplevel, build: CoreBuild, part: Part = ECP5, rtl_dir: Path = RTL_DIR
     ) -> Self:
         sources = replace(toplevel, rtl_dir=rtl_dir).source_files
-        needed = sum(port.width for port in ports(build.data_w))
-        wrapped = part.pins is not None and needed > part.pins
-        return cls(toplevel.name, sources, build.values(), part, wrapped)
+        return cls(toplevel.name, sources, build.values(), part, ports(build.data_w))
+
+    @property
+    def wrapped(self) -> bool:
+        available = self.part.pins
+        return available is not None and sum(port.width for port in self.ports) > available
 
     @property
     def is_vhdl(self) -> bool:
-        return self.sources[0].suffix == ".vhd"
+        return any(path.suffix == ".vhd" for path in self.sources)
 
     @cached_property
     def folder(self) -> Path:
         router = self.part.router and (self.part.router, require(self.part.router[0]).version, SEED)
         tools = [require("yosys").identity, self.is_vhdl and require("ghdl").identity, router]
-        facts = [tools, dict(self.parameters), self._files()]
+        facts = [tools, dict(self.parameters), self._files(), self.mhz, self.route_options]
         return build_folder(self.build_dir, f"{self.top}-{self.part.name}", facts, self.sources)
 
     def synthesise(self, notify: Notify) -> None:
@@ -71,22 +79,29 @@ class SynthesisJob:
         self._once("packing", [*self._router(), "--pack-only"], PACK_LOG, notify)
 
     def route(self, notify: Notify) -> None:
-        command = [*self._router(), "--timing-allow-fail"]
+        command = [*self._router(), "--timing-allow-fail", *self.route_options]
         command += ["--report", TIMING, "--detailed-timing-report"]
         self._once("placing and routing", command, ROUTE_LOG, notify)
 
+    def run_packer(self, command: Sequence[str], notify: Notify) -> None:
+        """Run a program that comes with nextpnr, such as icepack, on the routed design."""
+        program, *arguments = command
+        command = [f"yowasp-{program}", *arguments]
+        self._once("writing the bitstream", command, BITSTREAM_LOG, notify)
+
     def _router(self) -> list[str]:
         program, *options = self.part.router
-        options += ["--json", NETLIST, "--freq", str(TARGET_MHZ), "--seed", str(SEED)]
+        options += ["--json", NETLIST, "--freq", str(self.mhz), "--seed", str(SEED)]
         return [f"yowasp-{program}", *options]
 
     def _files(self) -> dict[str, str]:
         """Return Yosys's script and any wrapper. The script reads copies of the sources."""
         names = [f"{self.top}.v"] if self.is_vhdl else [path.name for path in self.sources]
+        names += [name for name in self.texts if name.endswith((".sv", ".v"))]
         parameters = {} if self.is_vhdl else self.parameters
         files, top = {}, self.top
         if self.wrapped:
-            files[pins.FILE] = pins.wrapper(top, parameters, self.parameters["DATA_W"])
+            files[pins.FILE] = pins.wrapper(top, parameters, self.ports)
             top, parameters = pins.TOP, {}
         outputs = [f"tee -q -o {CELLS} stat -json"]
         if self.part.router:
@@ -101,7 +116,7 @@ class SynthesisJob:
             "design -load elaborated",
             *synthesis_script(self.part, outputs),
         ]
-        return files | {"synth.ys": "\n".join(script) + "\n"}
+        return {**self.texts, **files, "synth.ys": "\n".join(script) + "\n"}
 
     def _prepare(self, folder: Path) -> None:
         write_files(self._files(), folder)
@@ -118,7 +133,8 @@ class SynthesisJob:
             if name == YOSYS_LOG:
                 self._prepare(folder)
             log.write_text("")
-            environment = require(command[0].removeprefix("yowasp-")).environment()
+            tool = "yosys" if name == YOSYS_LOG else self.part.router[0]
+            environment = require(tool).environment()
             status = run_logged(
                 command,
                 folder=folder,
