@@ -35,6 +35,8 @@ COMMANDS = {
     **core_commands(),
     "reproduce": "cli.reproduce.reproduce",
     "synth": "cli.synth.synth",
+    "board": "cli.board.board",
+    "run": "cli.run.run",
     "bench": "cli.bench.bench",
     "signoff": "cli.signoff.signoff",
     "mutant": "cli.mutant.mutant",

@@ -4,12 +4,17 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from neurocores_flow.cli.console import report_notes, report_outside
 from neurocores_flow.cli.table_options import Decimal, Header
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from neurocores.estimator import CoreEstimator
 
 
 def predict(
@@ -21,14 +26,19 @@ def predict(
     """Print the integer model's answer to each row of a table, as CSV."""
     from neurocores.modelfile import load
     from neurocores_flow.data import rows_for
-    from neurocores_flow.data.predictions import as_csv
 
     estimator = load(model)
     rows = rows_for(estimator, table, with_target=False, header=header, decimal=decimal)
     report_notes(rows.notes)
     report_outside(estimator, rows)
+    print_predictions(estimator, estimator.predict(rows.features))
+
+
+def print_predictions(estimator: "CoreEstimator[Any]", predictions: "NDArray[Any]") -> None:
+    from neurocores_flow.data.predictions import as_csv
+
     try:
-        sys.stdout.buffer.write(as_csv(estimator, estimator.predict(rows.features)).encode())
+        sys.stdout.buffer.write(as_csv(estimator, predictions).encode())
         sys.stdout.buffer.flush()
     except BrokenPipeError:  # the reader has all it wants; Python would flush once more at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -67,6 +67,7 @@ def refuse_spaces(paths: Iterable[Path]) -> None:
 def write_files(files: Mapping[str, str], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
 
 
