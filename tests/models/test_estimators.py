@@ -104,7 +104,9 @@ def test_scaling_spreads_each_range_and_saturates_outside_it():
     assert scaling.codes(rows).tolist() == [[-50, 0, 0], [-100, 0, -100], [100, 0, 100]]
 
 
-@pytest.mark.parametrize("module", ["modelfile", *(f"{e}.estimator" for e in neurocores.CORES)])
+@pytest.mark.parametrize(
+    "module", ["modelfile", "readback", *(f"{e}.estimator" for e in neurocores.CORES)]
+)
 def test_the_examples_in_docstrings_run(module, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     failed, attempted = doctest.testmod(import_module(f"neurocores.{module}"), verbose=False)
