@@ -91,6 +91,8 @@ module nc_scaler #(
   logic [IN_FLIGHT_W-1:0] in_flight_q;
   nc_scaler_pkg::packing_t packing;
 
+  wire busy = in_flight_q != '0;
+
   nc_scaler_regs #(
       .DATA_W      (DATA_W),
       .CORE_BYTES  (CORE_BYTES),
@@ -103,9 +105,8 @@ module nc_scaler #(
   ) u_regs (
       .clk, .rst,
       .bus_start, .bus_write, .bus_address, .bus_wdata, .bus_done, .bus_error, .bus_rdata,
-      .hold, .claimed, .table_write,
+      .busy, .hold, .claimed, .table_write,
       .fits, .lengths, .targets, .labelled, .top, .fills, .last_word, .packing,
-      .busy      (in_flight_q != '0),
       .table_word(word)
   );
 
