@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The forward DCT of a line of N values, a value a cycle, for up to LANES consecutive orders.
-// It cannot stall. The lowest order's result leaves 12 cycles after the last value, and the
+// It cannot stall. The lowest order's result leaves 13 cycles after the last value, and the
 // others follow it a cycle apart.
 //
 // The lanes are a systolic chain: each hands its value to the next a cycle later. Order k at point
@@ -53,7 +53,7 @@ module nc_dct #(
 
   // Stages of lane 0, in cycles after the input.
   localparam int PHASE = 2, ENTRY = PHASE + 3, FACTOR = ENTRY + 1;
-  localparam int PRODUCT = FACTOR + nc_pkg::mul_cycles(0);
+  localparam int PRODUCT = FACTOR + 1 + nc_pkg::mul_cycles(0);
 
   // A number below 2N as a phase.
   function automatic logic [PHASE_W-1:0] phase_of(input logic [N_W:0] number,

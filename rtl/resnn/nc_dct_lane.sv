@@ -2,7 +2,9 @@
 // One lane of nc_dct: it sums value times cosine over the points of a line, for one order.
 // A port's prefix is the stage in which it is needed:
 //
-//   phase -> (nc_cosine_table) -> entry -> factor -> (multiply) -> product -> result
+//   phase -> (nc_cosine_table) -> entry -> factor -> operand -> (multiply) -> product -> result
+//
+// The operand stage is there for the wires to the multiplier, which may lie far from the table.
 `default_nettype none
 
 module nc_dct_lane #(
@@ -46,7 +48,8 @@ module nc_dct_lane #(
   localparam int SUM_W = RESULT_W + BASIS_FRAC;
   localparam logic [SUM_W-1:0] HALF = SUM_W'(1) << (BASIS_FRAC - 1);  // which rounds the sum
 
-  logic signed [COSINE_W:0] cosine, factor_q;
+  logic signed [COSINE_W:0] cosine, factor_q, operand_factor_q;
+  logic signed [VALUE_W-1:0] operand_value_q;
   logic signed [VALUE_W+COSINE_W:0] product;
   logic [SUM_W-1:0] sum_q;
 
@@ -70,8 +73,8 @@ module nc_dct_lane #(
   ) u_product (
       .clk, .product,
       .enable(1'b1),
-      .a     (factor_value),
-      .b     (factor_q)
+      .a     (operand_value_q),
+      .b     (operand_factor_q)
   );
 
   wire [SUM_W-1:0] sum = sum_q + SUM_W'(product);
@@ -79,6 +82,7 @@ module nc_dct_lane #(
 
   always_ff @(posedge clk) begin
     factor_q <= entry_dc ? {1'b0, dc_basis} : cosine;
+    {operand_value_q, operand_factor_q} <= {factor_value, factor_q};
 
     if (clear || ends) sum_q <= HALF;
     else if (product_valid) sum_q <= sum;
