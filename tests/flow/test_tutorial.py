@@ -27,3 +27,9 @@ def test_the_tutorial(installed, tmp_path):
     assert len((tmp_path / "predictions.csv").read_text().splitlines()) == 1 + 48
     assert (tmp_path / "confusion.png").read_bytes().startswith(b"\x89PNG")
     assert (tmp_path / "top.vvp").exists()
+    assert b"\x7e\xaa\x99\x7e" in (tmp_path / "wine_board/wine.bin").read_bytes()[:64]  # iCE40's
+    assert (tmp_path / "answers.csv").read_text() == (tmp_path / "predictions.csv").read_text()
+    scores = re.findall(r"the RTL's score +accuracy ([\d.]+)%", printed)
+    assert scores == re.findall(r"\| ([\d.]+)% \|$", page, re.MULTILINE)
+    before, drifted, learnt = map(float, scores)
+    assert min(before, learnt) > drifted + 20
