@@ -66,6 +66,7 @@ nav:
       - Verifying a model: verify.md
       - Size and speed of a model: synth.md
       - Exporting: export.md
+      - Raw values: raw.md
       - Learning on the chip: learning.md
       - With a CPU or a DMA: cpu.md
   - Cores:

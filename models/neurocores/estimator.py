@@ -22,7 +22,7 @@ from neurocores.build import CoreBuild
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
-from neurocores.frames import Packing
+from neurocores.frames import Packing, fields_of
 from neurocores.holdout import hold_out
 from neurocores.scaling import Scaling, decimal_places
 from neurocores.table.encoding import Encoding
@@ -147,9 +147,7 @@ class CoreEstimator(BaseEstimator, ABC, Generic[ModelT]):
 
     def packing(self) -> Packing:
         """Return how `frames` stores the features' codes in a sample."""
-        fields = (self.model_.sample_layout.metadata or {})["fields"]
-        packing: Packing = next(each.packing for each in fields if each.packing)
-        return packing
+        return next(each.packing for each in fields_of(self.model_.sample_layout) if each.packing)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return the integer model's predictions for the rows of X, which equal the core's."""

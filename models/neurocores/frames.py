@@ -91,6 +91,13 @@ def frame_layout(*fields: Field) -> np.dtype[np.void]:
     return np.dtype(members, metadata={"fields": fields})
 
 
+def fields_of(layout: np.dtype[np.void]) -> tuple[Field, ...]:
+    """Return the fields that a layout was made from."""
+    assert layout.metadata is not None
+    fields: tuple[Field, ...] = layout.metadata["fields"]
+    return fields
+
+
 def pack(layout: np.dtype[np.void], **values: Any) -> bytes:
     """Return the bytes of one frame. Fields that are not named are zero."""
     record = np.zeros((), layout)

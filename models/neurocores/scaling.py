@@ -14,16 +14,12 @@ _ROWS_FOR_DECIMALS = 2048
 
 
 def decimal_places(features: Reals) -> Ints:
-    """Return the fewest decimal places that write each feature's values, or -1 for too many.
-
-    A feature's median may be a half, as it stands for the missing values.
-    """
+    """Return the fewest decimal places that write each feature's values, or -1 for too many."""
     rows = features[:: -(-len(features) // _ROWS_FOR_DECIMALS)]
     places = np.full(features.shape[1], -1)
     with np.errstate(over="ignore", invalid="ignore"):
-        is_fill = (rows == np.median(rows, axis=0)) & (2 * rows % 1 == 0)
         for count in range(_MAX_DECIMALS, -1, -1):
-            places[((rows.round(count) == rows) | is_fill).all(axis=0)] = count
+            places[(rows.round(count) == rows).all(axis=0)] = count
     return places
 
 

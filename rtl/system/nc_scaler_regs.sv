@@ -83,13 +83,14 @@ module nc_scaler_regs #(
 
   wire setting = in_window(bus_address, SETTINGS, 3, SETTINGS_WORDS);
   wire entry = in_window(bus_address, ENTRIES, $clog2(nc_scaler_pkg::MAX_WORDS), WORDS);
+  wire [31:0] fixed_index = 32'(bus_address[4:0]);
   wire writing = waiting_q[2] && bus_write && !refused_q;
   wire stored = (setting_q || entry_q) && !refused_q;
 
   assign table_write = writing && entry_q;
 
   always_comb begin
-    case (32'(bus_address[4:0]))
+    case (fixed_index)
       CONTROL:   fixed_rdata = BUS_W'(hold);
       STATUS:    fixed_rdata = BUS_W'(busy);
       BUILT:     fixed_rdata = DATA_W;

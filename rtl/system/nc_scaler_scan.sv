@@ -76,23 +76,20 @@ module nc_scaler_scan #(
     state_q[CONTROL], state_q[BASE], state_q[WIDTH], state_q[LIMB], state_q[EXCEPTION], entry_ends
   };
 
-  always_comb begin
-    next = '0;
-    next[IDLE] = (state_q[IDLE] && !(in_valid && may_start)) || ending;
-    next[FETCH] = state_q[IDLE] && in_valid && may_start;
-    next[PRIME] = state_q[FETCH];
-    next[LABEL] = state_q[PRIME];
-    next[TARGET] = !bad
-        && ((state_q[LABEL] && has_targets) || (state_q[TARGET] && left_q != COUNT_W'(1)));
-    next[CONTROL] = (entry_ends && (again_q || !last_q)) || (!bad
-        && ((state_q[LABEL] && !has_targets) || (state_q[TARGET] && left_q == COUNT_W'(1))));
-    next[BASE] = state_q[CONTROL] && !bad;
-    next[WIDTH] = state_q[BASE];
-    next[LIMB] = state_q[WIDTH] || (state_q[LIMB] && !last_limb);
-    next[COUNT] = last_limb && excepts_q;
-    next[EXCEPTION] = state_q[COUNT] || (state_q[EXCEPTION] && !entry_ends);
-    next[DRAIN] = bad || (entry_ends && last_q && !again_q) || (state_q[DRAIN] && line_busy);
-  end
+  assign next[IDLE] = (state_q[IDLE] && !(in_valid && may_start)) || ending;
+  assign next[FETCH] = state_q[IDLE] && in_valid && may_start;
+  assign next[PRIME] = state_q[FETCH];
+  assign next[LABEL] = state_q[PRIME];
+  assign next[TARGET] = !bad
+      && ((state_q[LABEL] && has_targets) || (state_q[TARGET] && left_q != COUNT_W'(1)));
+  assign next[CONTROL] = (entry_ends && (again_q || !last_q)) || (!bad
+      && ((state_q[LABEL] && !has_targets) || (state_q[TARGET] && left_q == COUNT_W'(1))));
+  assign next[BASE] = state_q[CONTROL] && !bad;
+  assign next[WIDTH] = state_q[BASE];
+  assign next[LIMB] = state_q[WIDTH] || (state_q[LIMB] && !last_limb);
+  assign next[COUNT] = last_limb && excepts_q;
+  assign next[EXCEPTION] = state_q[COUNT] || (state_q[EXCEPTION] && !entry_ends);
+  assign next[DRAIN] = bad || (entry_ends && last_q && !again_q) || (state_q[DRAIN] && line_busy);
 
   nc_ram #(
       .WIDTH(nc_pkg::BUS_W),

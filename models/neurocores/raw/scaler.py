@@ -14,7 +14,7 @@ from neurocores.build import CoreBuild
 from neurocores.core import CoreModel, Records
 from neurocores.errors import InputError
 from neurocores.fixed import Ints, Reals
-from neurocores.frames import NO_LABEL, Field, Packing, frame_layout
+from neurocores.frames import NO_LABEL, Field, Packing, fields_of, frame_layout
 from neurocores.raw.build import MAX_WORDS, ScalerBuild
 from neurocores.raw.columns import RawColumn, Step, raw_columns
 from neurocores.raw.entry import LIMB_MASK, LIMB_W, MISSING, RAW, Entry
@@ -116,21 +116,20 @@ class RawScaler:
     @property
     def field(self) -> Field:
         """Return the field of the core's sample that holds the features."""
-        fields: tuple[Field, ...] = (self.core_sample.metadata or {})["fields"]
-        return next(each for each in fields if each.packing)
+        return next(each for each in fields_of(self.core_sample) if each.packing)
 
     @cached_property
     def sample_layout(self) -> np.dtype[np.void]:
         meaning = "0xFFFF; the core does not learn"
         if self.labelled:
-            meaning = (self.core_sample.metadata or {})["fields"][0].meaning
+            meaning = fields_of(self.core_sample)[0].meaning
         return frame_layout(Field("label", "<u4", meaning, default=NO_LABEL), self._values_field)
 
     @cached_property
     def training_layout(self) -> np.dtype[np.void]:
         if not self.targets:
             return self.sample_layout
-        label, targets, _ = (self.core_training.metadata or {})["fields"]
+        label, targets, _ = fields_of(self.core_training)
         return frame_layout(
             Field("label", "<u4", label.meaning),
             Field("targets", "<i4", targets.meaning, targets.shape),
@@ -207,7 +206,7 @@ class RawScaler:
         if has_targets:
             converted["targets"] = samples["targets"].astype(np.int16)
         converted[self.field.name] = self._packed(levels).astype(self.field.element)
-        return converted, flags.any(axis=1)
+        return converted, np.asarray(flags.any(axis=1))
 
     def answer(self, model: CoreModel, samples: Records) -> Records:
         """Return the results that the scaler and the core give together."""
@@ -266,14 +265,16 @@ class RawScaler:
         )
 
     def build(self, core_build: CoreBuild) -> ScalerBuild:
-        """Return the scaler for this core. Its table has room for the longer one of a new fit."""
+        """Return the scaler for this core. It has room for the table and ranges of a new fit."""
         roomy = 1 << (len(self.table) * 3 // 2 - 1).bit_length()
+        widest = max(each.width for each in self.entries) * 3 // 2
         targets = self.core_training.itemsize - self.core_sample.itemsize
         return self.smallest_build().with_values(
             {
                 "DATA_W": core_build.data_w,
                 "CORE_BYTES": core_build.sample_bytes + targets,
                 "WORDS": min(max(roomy, _MIN_WORDS), MAX_WORDS),
+                "SPAN_W": LIMB_W if widest <= LIMB_MASK else RAW.width,
             }
         )
 
