@@ -56,6 +56,8 @@ module nc_port #(
   localparam logic [ADDR_W-1:0] REG_DATA = 1;
   localparam logic [ADDR_W-1:0] REG_HEAD = 2;
   localparam logic [ADDR_W-1:0] REG_STATUS = 3;
+  localparam logic [ADDR_W-1:0] REG_SAMPLE_BYTES = 4;
+  localparam logic [ADDR_W-1:0] REG_RESULT_BYTES = 5;
   localparam logic [BUS_W-1:0] HEAD_NO_SAMPLE = 'h20;
   localparam logic [BUS_W-1:0] HEAD_WAITING = 'h40;
 
@@ -173,7 +175,7 @@ module nc_port #(
   wire to_start = bus_write && bus_address == REG_START;
   wire to_data = bus_write && bus_address == REG_DATA && wanted_q != '0;
   wire of_head = !bus_write && bus_address == REG_HEAD;
-  wire of_status = !bus_write && bus_address == REG_STATUS;
+  wire of_register = !bus_write && bus_address >= REG_HEAD && bus_address <= REG_RESULT_BYTES;
   wire of_result = !bus_write && bus_address >> WINDOW_W == ADDR_W'(1) && ready_q
                  && 32'(index) < RESULT_WORDS;
   wire fits = bus_wdata <= BUS_W'(SAMPLE_BYTES);
@@ -182,12 +184,17 @@ module nc_port #(
 
   always_ff @(posedge clk) begin
     bus_done <= bus_start;
-    bus_error <= !((to_start && fits) || to_data || of_head || of_status || of_result);
+    bus_error <= !((to_start && fits) || to_data || of_register || of_result);
     restart_q <= bus_start && to_start;
     push_q <= bus_start && to_data;
     from_result_q <= ready_q && (of_head || (of_result && 32'(index) < 32'(stored_q)));
-    register_q <= of_head ? (waiting_q ? HEAD_WAITING : HEAD_NO_SAMPLE)
-                : of_status ? BUS_W'({begun_q || waiting_q, wanted_q != '0, ready_q}) : '0;
+    case (bus_address)
+      REG_HEAD:         register_q <= waiting_q ? HEAD_WAITING : HEAD_NO_SAMPLE;
+      REG_STATUS:       register_q <= BUS_W'({begun_q || waiting_q, wanted_q != '0, ready_q});
+      REG_SAMPLE_BYTES: register_q <= BUS_W'(SAMPLE_BYTES);
+      REG_RESULT_BYTES: register_q <= BUS_W'(RESULT_BYTES);
+      default:          register_q <= '0;
+    endcase
 
     if (push_q) begin
       wanted_q  <= wanted_q - 1'b1;

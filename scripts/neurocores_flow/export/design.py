@@ -221,6 +221,11 @@ class Export:
             requirements.append(Requirement(name, address, needed[name], high))
         for each in self.rtl_scaler.requirements if self.rtl_scaler else ():
             requirements.append(Requirement(*each._replace(address=SCALER_BASE + each.address)))
+        for block in self.blocks[:1] if self.mmio else ():
+            for name in ("SAMPLE_BYTES", "RESULT_BYTES"):
+                address = PORT_BASE + self.port_registers[name.lower()].address
+                low = block.parameters[name]
+                requirements.append(Requirement(f"port {name}", address, low, WORD_MASK))
         return requirements
 
     @cached_property

@@ -12,6 +12,7 @@ from neurocores_tb.system.port_bench import (
     DROPPED,
     HEAD,
     RESULT,
+    SIZES,
     START,
     STATUS,
     PortBench,
@@ -36,6 +37,7 @@ class Lengths(PortTest):
         bench, longest = self.bench, self.bench.build.sample_bytes
         lengths = sorted({*range(1, min(longest, 9) + 1), *range(max(longest - 8, 1), longest + 1)})
         await self.env.run([(*bench.writes(each), *bench.reads()) for each in lengths])
+        await self.env.run([tuple(map(read, SIZES))])
 
 
 class Abandoned(PortTest):
@@ -50,7 +52,7 @@ class Abandoned(PortTest):
         for latency in (CORE_LATENCY, CORE_LATENCY + 1):  # as an access takes two cycles
             bench.core_latency = latency
             for pause in range(10):
-                idle = [read(STATUS + 1)] * pause
+                idle = [read(START)] * pause
                 await self.env.run([(*bench.writes(1), *idle, *bench.writes(), *bench.reads())])
 
 

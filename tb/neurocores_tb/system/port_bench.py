@@ -16,6 +16,7 @@ _MAP = register_map("system/nc_port.rdl")
 START, DATA, HEAD, STATUS = (
     _MAP[name].address // WORD_BYTES for name in ("start", "data", "head", "status")
 )
+SIZES = {_MAP[name].address // WORD_BYTES: name for name in ("sample_bytes", "result_bytes")}
 RESULT = _MAP.windows["result"].address // WORD_BYTES
 BUSY = _MAP["status"].word(busy=1)
 NO_SAMPLE, WAITING = 0x20, 0x40  # in `head`
@@ -190,6 +191,8 @@ class PortBench(FrontBench[PortBuild]):
         if until_clear and state.waiting:
             size, beats = self.build.data_w // 8, self.core_result(self._frame(state.written))
             state.result = b"".join(data.to_bytes(size, "little") for (data,) in beats)
+        if address in SIZES:
+            return self.build.values()[SIZES[address].upper()]
         if address == STATUS:
             busy = state.waiting or (state.open and len(state.written) > 0)
             return _MAP["status"].word(ready=state.result is not None, open=state.open, busy=busy)
