@@ -13,9 +13,10 @@ from neurocores_tb.env import Toplevel
 from neurocores_tb.env.folders import TESTBENCH, load_toplevels
 
 _SEPARATOR = "::"  # between a folder and one of its several toplevels
+_PACKAGES = (*neurocores.CORES, "system")
 
 
-def builtin_toplevels(cores: Iterable[str] = neurocores.CORES) -> Iterator[Toplevel]:
+def builtin_toplevels(cores: Iterable[str] = _PACKAGES) -> Iterator[Toplevel]:
     """Yield this package's toplevels, importing each core's testbench only when it is reached."""
     for core in cores:
         yield from import_module(f"neurocores_tb.{core}").TOPLEVELS
@@ -24,7 +25,7 @@ def builtin_toplevels(cores: Iterable[str] = neurocores.CORES) -> Iterator[Tople
 def _find_builtin(name: str) -> Toplevel | None:
     if not name.startswith("nc_"):
         return None
-    cores = sorted(neurocores.CORES, key=lambda core: name != f"nc_{core}")
+    cores = sorted(_PACKAGES, key=lambda core: name != f"nc_{core}")
     return next((each for each in builtin_toplevels(cores) if each.name == name), None)
 
 
