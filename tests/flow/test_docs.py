@@ -50,7 +50,7 @@ def test_the_readme_repeats_its_figures_exactly():
     scores = PAGES["estimators.md"].read_text() + PAGES["resnn-training.md"].read_text()
     for core, *_, digits in rows_of("README.md", "| [`nc_"):
         assert f"| {digits} |" in scores, core
-    ((*_, mnist),) = rows_of("reproduce.md", "| trained as coefficients, 2-D | fr 16 | 21.4 |")
+    ((*_, mnist),) = rows_of("reproduce.md", "| trained as coefficients, 2-D | fr 16 | 21.0 |")
     assert f"scores {mnist} on 1,000 MNIST images" in PAGES["README.md"].read_text()
 
 

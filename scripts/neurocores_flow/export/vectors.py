@@ -17,7 +17,6 @@ from neurocores_tb.shell import CoreBench
 _CANDIDATES = 1024  # made-up rows to choose from
 _MIN_VECTORS, _MAX_VECTORS = 2, 32  # vectors, unless the user asks for a number
 _CYCLES = 40_000  # of all of them together: seconds on the slowest simulator
-_SCALER_CYCLES = 40  # for a feature, with its thermometer; a loose bound
 _MARGIN = 200  # cycles, for the testbench's stalls
 
 
@@ -39,7 +38,7 @@ class Vectors:
         if scaler := design.rtl_scaler:
             samples = scaler.samples(scaler.raw_values(candidates))
             results = scaler.answer(design.model, samples)
-            cycles += _SCALER_CYCLES * len(scaling.low)
+            cycles += scaler.cycles(design.build.data_w)
         count = count or min(max(_CYCLES // cycles, _MIN_VECTORS), _MAX_VECTORS)
 
         seen: Counter[str] = Counter()
