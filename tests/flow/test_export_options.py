@@ -69,6 +69,9 @@ def test_the_sources_and_the_verilog_2005_under_the_block_design_s_top_pass(
 ):
     simulator = "ghdl" if exported(kind, tmp_path, **options).is_vhdl else "icarus"
     assert "PASS: 5 results" in shell(f"make sim SIM={simulator}", tmp_path, simulator)
+    example = re.search(r"```c\n(.*?)```", (tmp_path / "README.md").read_text(), re.DOTALL)[1]
+    (tmp_path / "example.c").write_text(example)
+    assert shell("cc -std=c99 -Wall -Wextra -fsyntax-only example.c", tmp_path) == ""
 
     for each in tmp_path.glob("init/*"):
         each.unlink()

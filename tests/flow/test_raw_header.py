@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The C header's integer scaling gives the estimator's samples, and the scaler's frames."""
 
+import re
 import subprocess
 
 import numpy as np
@@ -13,15 +14,16 @@ from raw_models import KINDS, fitted, steps_of, sweep, table_of
 
 PROGRAM = """
 #include <stdio.h>
+#include "core_model.h"
 #include "dut_model.h"
 
 int main(void)
 {
     int32_t raw[DUT_RAW_VALUES];
-    uint8_t sample[DUT_SAMPLE_BYTES], frame[FRAME_BYTES];
+    uint8_t sample[CORE_SAMPLE_BYTES], frame[FRAME_BYTES];
     const int16_t targets[] = {-300, 5};
     while (fread(raw, sizeof raw, 1, stdin)) {
-        putchar(dut_raw_sample(sample, raw));
+        putchar(core_raw_sample(sample, raw));
         FILL;
         fwrite(sample, sizeof sample, 1, stdout);
         fwrite(frame, sizeof frame, 1, stdout);
@@ -48,8 +50,12 @@ def test_the_c_equals_the_estimator(kind, tmp_path):
         labels = [-300, 5]
     elif scaler.labelled:
         fill, labels = "dut_raw_frame(frame, raw, 2)", 2
-    (tmp_path / "dut_model.h").write_text(render("model.h", design=design, name="dut"))
-    (tmp_path / "dut_regs.h").write_text(register_header(design.model.rdl, "dut_regs"))
+    bare = Export("core", fitted(kind), Options(steps=steps_of(kind)))
+    for name, each in (("dut", design), ("core", bare)):
+        (tmp_path / f"{name}_model.h").write_text(render("model.h", design=each, name=name))
+        (tmp_path / f"{name}_regs.h").write_text(register_header(each.model.rdl, f"{name}_regs"))
+    # No call makes a frame that the scaler would misread.
+    assert not re.search(r"dut_\w*sample\(", (tmp_path / "dut_model.h").read_text())
     (tmp_path / "main.c").write_text(
         PROGRAM.replace("[FRAME_BYTES", f"[{size}").replace("FILL", fill)
     )
