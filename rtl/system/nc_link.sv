@@ -57,7 +57,7 @@ module nc_link #(
 
   logic rx_valid, tx_valid, tx_ready;
   logic [7:0] rx_data, tx_data;
-  logic arrived, stored, working, done, sending;
+  logic arrived, stored, working, done, sending, opened_q;
   logic [7:0] number, number_q;  // of the packet that arrives, and of the last that took effect
   logic in_valid, in_ready, in_empty, put, nearly_full;
   logic [7:0] in_data, put_data;
@@ -69,10 +69,12 @@ module nc_link #(
   wire accepted = arrived && stored && !opens;
   wire start = opens || (accepted && number != number_q);
 
+  assign core_rst = rst || opened_q;
+
   always_ff @(posedge clk) begin
     if (start) number_q <= number;
-    core_rst <= rst || opens;
-    if (rst) number_q <= '0;
+    opened_q <= opens;
+    if (rst) {number_q, opened_q} <= '0;
   end
 
   nc_uart_rx #(

@@ -22,17 +22,17 @@ module nc_uart_rx #(
     end
   endgenerate
 
-  logic metastable_q, line_q;
+  logic metastable_q, line_q, before_q;
   logic [3:0] bits_q;  // still to sample
   logic [TIMER_W-1:0] timer_q;
 
   always_ff @(posedge clk) begin
-    {line_q, metastable_q} <= {metastable_q, rx};
+    {before_q, line_q, metastable_q} <= {line_q, metastable_q, rx};
     out_valid <= 1'b0;
 
     if (bits_q == '0) begin
       timer_q <= TIMER_W'((DIVISOR - 1) / 2 - 1);
-      if (!line_q) bits_q <= START_BIT;
+      if (before_q && !line_q) bits_q <= START_BIT;  // a line that stays low starts no more bytes
     end else if (timer_q != '0) begin
       timer_q <= timer_q - 1'b1;
     end else begin
@@ -43,7 +43,7 @@ module nc_uart_rx #(
     end
 
     if (rst) begin
-      {line_q, metastable_q} <= '1;
+      {before_q, line_q, metastable_q} <= '1;
       bits_q <= '0;
       out_valid <= 1'b0;
     end

@@ -24,3 +24,35 @@ nc_batch:
     tests: [DeepCore]
   - feature: A transfer may have any number of samples
     tests: [LongTransfer]
+
+nc_link_harness:
+  - feature: Requests read and write the bus, send samples and fetch results
+    tests: [FullRate]
+    bins: [command, "packet: escaped bytes"]
+  - feature: A damaged request has no effect
+    tests: [Damage, Noise]
+    bins: ["packet: too short; a wrong CRC; a bad escape", line]
+  - feature: A repeated request takes effect once, and none does before an opening
+    tests: [Repeats]
+    bins: ["request: opening; not open; repeated"]
+  - feature: A busy link hears only an opening
+    tests: [Busy]
+    bins: ["request: while busy; opening a stuck link"]
+  - feature: A command that fails ends its request, with a status
+    tests: [Failures]
+    bins: ["failure: unknown; cut short; refused read; refused write; short result; long result"]
+  - feature: Each buffer holds 512 bytes
+    tests: [Longest]
+    bins: ["packet: the longest; too long", "request: the longest reply", "failure: no room"]
+
+nc_scaler:
+  - feature: Raw values become the model's codes, in every packing, and far ones are flagged
+    tests: [Tables]
+    bins: [value, packed]
+  - feature: A bad frame ends as the core's bad result, with the true error
+    tests: [BadFrames, NoTable]
+    bins: [refused]
+  - feature: The registers are as the map says
+    tests: [Registers]
+  - feature: An access never disturbs a sample
+    tests: [Busy, Races]
