@@ -7,8 +7,11 @@ from neurocores.errors import CheckError, InputError
 from neurocores_flow.board.board_file import BOARDS, find_board
 from neurocores_flow.board.design import TOP, BoardDesign
 from neurocores_flow.sim.builds import Notify, quiet
-from neurocores_flow.synth.job import PACK_LOG, SynthesisError, SynthesisJob
+from neurocores_flow.synth.job import PACK_LOG, ROUTE_LOG, SynthesisError, SynthesisJob
 from neurocores_flow.synth.result import SynthesisResult, measure
+from neurocores_flow.synth.timing import Timing, read_timing
+
+_NEARLY_FULL = 0.75  # of the LUTs; a failure to place fewer has another cause
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,7 @@ class Bitstream:
     data: bytes
     suffix: str
     result: SynthesisResult
+    timing: Timing
 
 
 def make_bitstream(design: BoardDesign, notify: Notify = quiet) -> Bitstream:
@@ -35,11 +39,11 @@ def make_bitstream(design: BoardDesign, notify: Notify = quiet) -> Bitstream:
         route_options=(option, routed),
     )
     try:
-        result = measure(job, notify)
+        result = measure(job, notify, route=False)
     except SynthesisError:
         _blame_board_file(job)
         raise
-    if result.timing is None:
+    if not result.fits:
         over = [
             f"{used:,} {title} of {limit:,}"
             for title, used, limit in result.shares()
@@ -49,14 +53,32 @@ def make_bitstream(design: BoardDesign, notify: Notify = quiet) -> Bitstream:
             f"{design.core.toplevel.name} and its link do not fit the {board.part.title}: they "
             f"need {' and '.join(over)}. Try {_remedies(design, result)}."
         )
-    if (timing := result.timing).fmax_mhz < board.clock_mhz:
+    timing = _routed(job, design, result, notify)
+    if timing.fmax_mhz < board.clock_mhz:
         raise CheckError(
             f"the design reaches {timing.fmax_mhz:.1f} MHz, and the board's clock is "
             f"{board.clock_mhz:g} MHz; the slowest path runs from {timing.start} to {timing.end}. "
             f"Try {_remedies(design, result)}."
         )
     job.run_packer([*packer, routed, f"bitstream{suffix}"], notify)
-    return Bitstream((job.folder / f"bitstream{suffix}").read_bytes(), suffix, result)
+    return Bitstream((job.folder / f"bitstream{suffix}").read_bytes(), suffix, result, timing)
+
+
+def _routed(
+    job: SynthesisJob, design: BoardDesign, result: SynthesisResult, notify: Notify
+) -> Timing:
+    try:
+        job.route(notify)
+    except SynthesisError:
+        share = result.used.lut / result.part.capacity.lut
+        if share < _NEARLY_FULL:
+            raise
+        raise CheckError(
+            f"{design.core.toplevel.name} and its link take {share:.0%} of the LUTs of the "
+            f"{result.part.title}, and nextpnr cannot place and route them; see "
+            f"{job.folder / ROUTE_LOG}. Try {_remedies(design, result)}."
+        ) from None
+    return read_timing(job.folder)
 
 
 def _blame_board_file(job: SynthesisJob) -> None:

@@ -145,8 +145,8 @@ class Link:
             for received in self._send(packet, seconds * 2**attempt):
                 heard = True
                 reply = decode(received)
-                if reply is None or len(reply) < 2 or reply[0] != number or received == packet[1:]:
-                    continue  # damaged, the answer to an earlier request, or an echo
+                if reply is None or len(reply) < 2 or reply[0] != number:
+                    continue  # damaged, an echo of the opening, or the reply to an earlier request
                 if status := reply[-1]:
                     raise LinkError(_FAULTS.get(status, f"the board answered with status {status}"))
                 if len(reply) != reply_bytes + 2:

@@ -1,16 +1,20 @@
 # SPDX-License-Identifier: Apache-2.0
 """`neurocores board`."""
 
+import re
 import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.cli.design_options import Params
 from neurocores_flow.cli.waiting import install, spinner
 from neurocores_flow.sim.request import parse_parameters
+
+_PIN_FILE = rb'"pins\.(pcf|lpf)"'  # in the manifest of a board's folder
 
 
 def board(
@@ -28,6 +32,7 @@ def board(
     from neurocores_flow.board.design import BoardDesign
     from neurocores_flow.export import default_name, write_folder
 
+    _check_folder(output)
     chosen = find_board(name)
     design = BoardDesign(load(model), chosen, parse_parameters(params))
     build, toplevel = design.build, design.core.toplevel
@@ -40,20 +45,28 @@ def board(
     for path in write_folder(output, files):
         err.print(f"kept {path}: it is no longer part of the design, but has been changed")
 
-    result = bitstream.result
-    assert result.timing
+    result, fmax = bitstream.result, bitstream.timing.fmax_mhz
     out.print(f"{toplevel.name} and its link on {result.part.title}", style="bold")
     out.print(build.text(), style="dim")
     for title, used, capacity in result.shares():
         if capacity:
             out.print(f"  {title:<12}{used:>7,} of {capacity:>7,} {used / capacity:5.0%}")
-    out.print(
-        f"  Fmax        {result.timing.fmax_mhz:.1f} MHz, for a clock of {chosen.clock_mhz:g}"
-    )
+    out.print(f"  Fmax        {fmax:.1f} MHz, for a clock of {chosen.clock_mhz:g}")
     out.print(f"Wrote {output / file}. To flash it, and to run a table through it:")
     out.print(f"  {shlex.join([*chosen.flash, _word(output / file)])}")
     run = ["neurocores", "run", _word(model), "DATA.csv", f"--board={name}", "--port", "DEVICE"]
     out.print(f"  {shlex.join(run)}")
+
+
+def _check_folder(output: Path) -> None:
+    """Refuse now what would fail after minutes, and an export, whose files would be removed."""
+    from neurocores_flow.export.folder import MANIFEST
+
+    if output.exists() and not output.is_dir():
+        raise InputError(f"{output} is not a folder")
+    manifest = output / MANIFEST
+    if manifest.is_file() and not re.search(_PIN_FILE, manifest.read_bytes()):
+        raise InputError(f"{output} holds an export; choose another folder")
 
 
 def _word(path: Path) -> str:

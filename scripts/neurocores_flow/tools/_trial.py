@@ -101,6 +101,13 @@ SBY = Trial(
     (("yowasp-sby", "top.sby", "--yosys", "yosys", "--abc", "yosys-abc"),),
     "DONE (PASS",
 )
+# A blank iCE40 HX1K, with the I/O tiles that hold the bits of its PLL.
+ICESTORM = Trial(
+    "top.asc",
+    ".device 1k\n" + "".join(f".io_tile 0 {y}\n" + f"{0:018}\n" * 16 for y in range(1, 17)),
+    (("icebox_vlog", "top.asc"),),
+    "module chip",
+)
 
 
 def _route_a_wire(*command: str) -> Trial:
