@@ -42,12 +42,16 @@ module nc_kernel_table #(
   logic signed [ELAPSED_W-1:0] elapsed_q;
   /* verilator lint_on UNUSEDSIGNAL */
   logic [TIME_W-1:0] centred_q;
+  logic signed [15:0] step_q;  // a copy that can be placed beside the multiplier
   logic silent;
   logic [ADDR_W-1:0] address_q;
   logic [ENTRY_W-1:0] entry_q;
 
-  // With its top bit inverted a time counts from the middle code, and fits 16 signed bits.
-  always_ff @(posedge clk) centred_q <= {!spike_time[TIME_W-1], spike_time[TIME_W-2:0]};
+  always_ff @(posedge clk) begin
+    // With its top bit inverted a time counts from the middle code, and fits 16 signed bits.
+    centred_q <= {!spike_time[TIME_W-1], spike_time[TIME_W-2:0]};
+    step_q <= step;
+  end
 
   nc_mul #(
       .A_W(16),
@@ -55,7 +59,7 @@ module nc_kernel_table #(
   ) u_offset (
       .clk,
       .enable (1'b1),
-      .a      (step),
+      .a      (step_q),
       .b      (centred_q),
       .product(offset)
   );

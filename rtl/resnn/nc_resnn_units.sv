@@ -29,12 +29,13 @@ module nc_resnn_units #(
 
   wire signed [LEVEL_W-1:0] min_level = layer.level_min, max_level = layer.level_max;
 
-  logic valid_q, over_q, under_q, queued_valid, queued_ready, offer_valid;
-  logic [LEVEL_W-1:0] current_q, queued, offer;
+  logic valid_q, over_q, under_q, queued_valid, fetched_valid_q, fetched_ready, offer_valid;
+  logic [LEVEL_W-1:0] current_q, queued, fetched_q, offer;
   logic [UNITS-1:0] turn_q, unit_ready, unit_valid;  // a bit for each unit
   logic [UNITS*COUNT_W-1:0] unit_count;
   logic [COUNT_W-1:0] count;
 
+  wire queued_ready = fetched_ready || !fetched_valid_q;
   wire offer_ready = (turn_q & unit_ready) != '0;
 
   nc_queue #(
@@ -49,13 +50,19 @@ module nc_resnn_units #(
       .out_data (queued)
   );
 
+  // A block RAM's word comes late in the cycle, so it gets a register with no logic before it.
+  always_ff @(posedge clk) begin
+    if (queued_ready) {fetched_valid_q, fetched_q} <= {queued_valid, queued};
+    if (rst) fetched_valid_q <= 1'b0;
+  end
+
   nc_skid #(
       .WIDTH(LEVEL_W)
   ) u_offer (
       .clk, .rst,
-      .in_valid (queued_valid),
-      .in_ready (queued_ready),
-      .in_data  (queued),
+      .in_valid (fetched_valid_q),
+      .in_ready (fetched_ready),
+      .in_data  (fetched_q),
       .out_valid(offer_valid),
       .out_ready(offer_ready),
       .out_data (offer)

@@ -17,7 +17,7 @@ _CYCLES_PER_RESULT_WORD = 3
 # The latencies of the forward datapath.
 _LOAD = 38  # a descriptor, until the first pass reads
 _PASS = 26  # from a pass's last read to its lowest order's result, and on to what follows
-_PRODUCTS = 22  # from a pair's last word to the neuron units, less the unpairing
+_PRODUCTS = 23  # from a pair's last word to the neuron units, less the unpairing
 _COUNT = 4  # from the last neuron's last step to the next state
 _RELAY, _SERIAL_RELAY = 4, 3  # advances, beyond one for each neuron
 _CYCLES_PER_SERIAL_RELAY = 10
