@@ -107,7 +107,7 @@ module nc_dct #(
 
   nc_delay #(
       .WIDTH (LANES_W + 1),
-      .CYCLES(PRODUCT - 1)
+      .CYCLES(PRODUCT - 2)
   ) u_tag (
       .clk, .clear,
       .enable(1'b1),
@@ -160,8 +160,8 @@ module nc_dct #(
         .phase_offset  (phase_q[N_W-1:0]),
         .entry_dc      (entry_dc && lane == 0),
         .factor_value  (value_q),
-        .product_valid (orders_q != '0),
-        .product_last  (last_q),
+        .early_valid   (orders_q != '0),
+        .early_last    (last_q),
         .result_valid  (results[lane*(RESULT_W+1)+RESULT_W]),
         .result        (results[lane*(RESULT_W+1)+:RESULT_W])
     );

@@ -38,8 +38,8 @@ module nc_dct_lane #(
     input wire        [    N_W-1:0] phase_offset,
     input wire                      entry_dc,       // the order is 0
     input wire signed [VALUE_W-1:0] factor_value,
-    input wire                      product_valid,
-    input wire                      product_last,
+    input wire                      early_valid,    // these two a cycle before the product
+    input wire                      early_last,
 
     output logic                result_valid,
     output logic [RESULT_W-1:0] result         // rounded; zero unless valid
@@ -52,6 +52,7 @@ module nc_dct_lane #(
   logic signed [VALUE_W-1:0] operand_value_q;
   logic signed [VALUE_W+COSINE_W:0] product;
   logic [SUM_W-1:0] sum_q;
+  logic valid_q, ends_q;
 
   nc_cosine_table #(
       .LENGTH     (LENGTH),
@@ -78,16 +79,16 @@ module nc_dct_lane #(
   );
 
   wire [SUM_W-1:0] sum = sum_q + SUM_W'(product);
-  wire ends = product_valid && product_last;
 
   always_ff @(posedge clk) begin
     factor_q <= entry_dc ? {1'b0, dc_basis} : cosine;
     {operand_value_q, operand_factor_q} <= {factor_value, factor_q};
 
-    if (clear || ends) sum_q <= HALF;
-    else if (product_valid) sum_q <= sum;
-    result_valid <= ends;
-    result       <= ends ? sum[BASIS_FRAC+:RESULT_W] : '0;
+    {valid_q, ends_q} <= clear ? '0 : {early_valid, early_valid && early_last};
+    if (clear || ends_q) sum_q <= HALF;
+    else if (valid_q) sum_q <= sum;
+    result_valid <= ends_q;
+    result       <= ends_q ? sum[BASIS_FRAC+:RESULT_W] : '0;
   end
 
 endmodule

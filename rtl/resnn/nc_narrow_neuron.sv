@@ -88,12 +88,6 @@ module nc_narrow_neuron #(
       .out(saturated_y)
   );
 
-  // Each unit has its own copies, which can lie beside its multipliers. `keep` stops their merging.
-  logic signed [LEVEL_W-1:0] x_slope_q, y_slope_q;
-
-  (* keep *)
-  always_ff @(posedge clk) {x_slope_q, y_slope_q} <= {x_slope, y_slope};
-
   always_ff @(posedge clk) begin
     valid_at   <= {valid_at[CHANGE:0], again || in_valid};
     current_at <= {current_at[CHANGE:0], again ? current_at[NEXT] : in_current};
@@ -109,8 +103,8 @@ module nc_narrow_neuron #(
     left_at[OPERAND] <= left_at[0] - 1'b1;
 
     square_q <= operand_x_q * operand_x_q;
-    of_x_q <= x_slope_q * operand_x_q;
-    of_y_q <= y_slope_q * operand_level;
+    of_x_q <= x_slope * operand_x_q;
+    of_y_q <= y_slope * operand_level;
     {product_y_q, product_drive_q, product_spike_q} <= {operand_y_q, drive_q, operand_spike_q};
     count_at[OPERAND+1] <= count_at[OPERAND] + COUNT_W'(operand_spike_q);
     product_ends_q <= valid_at[OPERAND] && operand_last_q;

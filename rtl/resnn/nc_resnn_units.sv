@@ -70,10 +70,18 @@ module nc_resnn_units #(
 
   generate
   for (genvar unit = 0; unit < UNITS; unit++) begin : g_unit
+    logic [LEVEL_W-1:0] x_slope, y_slope;
+
+    if (UNITS == 1) begin : g_shared
+      assign {x_slope, y_slope} = {layer.x_slope, layer.y_slope};
+    end else begin : g_copy
+      // Copies that can lie beside this unit's multipliers. `keep` stops their merging.
+      (* keep *)
+      always_ff @(posedge clk) {x_slope, y_slope} <= {layer.x_slope, layer.y_slope};
+    end
+
     nc_narrow_neuron u_neuron (
-        .clk, .rst,
-        .x_slope   (layer.x_slope),
-        .y_slope   (layer.y_slope),
+        .clk, .rst, .x_slope, .y_slope,
         .drift     (layer.drift),
         .jump      (layer.jump),
         .reset     (layer.x_reset),

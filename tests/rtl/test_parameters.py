@@ -5,7 +5,6 @@ import subprocess
 
 import pytest
 
-from neurocores.rtl import RTL_DIR
 from neurocores_flow.hdl.lint import lint, lint_vhdl
 from neurocores_flow.hdl.portability import slang_errors, unportable
 from neurocores_flow.hdl.vhdl import RUN_OPTIONS, STANDARD

@@ -42,7 +42,7 @@ _KERNELS = np.r_[SPECTRUM.encode(reference_kernel(_KNOTS, tau=1), "a kernel"), 0
 
 
 def table_kernel(elapsed: Ints) -> Ints:
-    """Return the kernel at the knot that is nearest to each `ELAPSED` code. It is 0 off the table."""
+    """Return the kernel at the nearest knot to each `ELAPSED` code. It is 0 off the table."""
     fine = np.maximum(elapsed, 0) >> (ELAPSED.frac - _FINE_FRAC)
     coarse = (fine - _HALF_TABLE) >> (_FINE_FRAC - _COARSE_FRAC)
     entries = np.where(fine < _HALF_TABLE, fine, _HALF_TABLE + np.minimum(coarse, _HALF_TABLE))
@@ -109,7 +109,7 @@ class ForwardLayer:
         return self.elapsed_origin + self.elapsed_step * (times - MIDDLE_TIME)
 
     def kernels(self, times: Ints) -> Ints:
-        return table_kernel(self.elapsed(times)) * (times != SILENT)
+        return np.where(times == SILENT, 0, table_kernel(self.elapsed(times)))
 
     def passes(self, kernels: Ints) -> list[Ints]:
         """Transform kernels [..., N] along each row, and then an image along each column.

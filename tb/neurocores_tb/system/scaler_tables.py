@@ -34,7 +34,8 @@ def raw_value(rng: np.random.Generator, column: RawColumn) -> int:
     elif entry.line.exceptions and rng.random() < 0.5:
         value = entry.base + int(rng.choice(entry.line.exceptions))
     elif rng.random() < 0.2:
-        value = int(rng.choice([MISSING, MISSING + 1, RAW.max, rng.integers(RAW.min, RAW.max)]))
+        anywhere = int(rng.integers(RAW.min, RAW.max))
+        value = int(rng.choice([MISSING, MISSING + 1, RAW.max, anywhere]))
     return min(max(value, RAW.min), RAW.max)
 
 
@@ -85,9 +86,8 @@ def _column(rng: np.random.Generator, top: int, build: ScalerBuild) -> RawColumn
         entries = [Entry(kind, at, 0, Line(0, level()), level()) for at, kind in enumerate(kinds)]
         return RawColumn("category", tuple(entries))
     if choice < 0.25:
-        return RawColumn(
-            "constant", (Range(*[float(rng.integers(-9, 9))] * 2, top).entry(level()),)
-        )
+        constant = float(rng.integers(-9, 9))
+        return RawColumn("constant", (Range(constant, constant, top).entry(level()),))
     # A range of many levels is slow to fit, unless it is narrow.
     bits = int(rng.integers(2, (build.span_w if top < 2000 else 16) + 1))
     width = int(rng.integers(2, max((1 << bits) * 2 // 3, 3)))

@@ -125,13 +125,17 @@ _WHOLE = Row(
     samples=0,
     routed=False,
 )
-# It holds the default network for wine, 13-64-3.
-_SMALL = ResnnBuild(synapses=64, columns=13, neurons=67, words=168, lanes=1, forward=1)
+_SMALL = [
+    # The default network for wine, 13-64-3.
+    (UP5K, ResnnBuild(synapses=64, columns=13, neurons=67, words=168, lanes=1, forward=1)),
+    # A compressed 4-8-3 network, on a part with no DSP.
+    (HX8K, ResnnBuild(synapses=8, columns=4, neurons=11, words=16, lanes=1, serial=1)),
+]
 BENCHMARK = Benchmark(
     [*(replace(row, samples=40) for row in _NARROW), _WIDE],
     [
-        Small(core="resnn", build=_SMALL.with_values(PRECISION.values()), part=each)
-        for each in (UP5K, HX8K)
+        Small(core="resnn", build=build.with_values(PRECISION.values()), part=part)
+        for part, build in _SMALL
     ],
     storage=[_WIDE, _WHOLE],
 )
