@@ -1,5 +1,6 @@
 """`neurocores board`, down to the bits of a bitstream."""
 
+import json
 import subprocess
 from contextlib import nullcontext
 from copy import deepcopy
@@ -115,6 +116,19 @@ def test_so_is_one_that_nearly_fills_the_part_and_cannot_be_placed(monkeypatch):
     monkeypatch.setattr(bitstream, "_NEARLY_FULL", 0.25)
     with pytest.raises(CheckError, match=r"take \d+% of the LUTs.* Try .*--board ulx3s"):
         invoke(*words)
+
+
+@pytest.mark.parametrize(("dsps", "said"), [(8, "netlist is wrong"), (9, "need 9 DSPs of 8")])
+def test_too_many_dsps_are_named_even_if_synthesis_then_fails(tmp_path, monkeypatch, dsps, said):
+    def fail(job, notify):
+        cells = {"design": {"num_cells_by_type": {"SB_MAC16": dsps}}}
+        (job.folder / "cells.json").write_text(json.dumps(cells))
+        raise SynthesisError("the netlist is wrong")
+
+    monkeypatch.setattr(SynthesisJob, "folder", tmp_path)
+    monkeypatch.setattr(SynthesisJob, "synthesise", fail)
+    with pytest.raises(CheckError, match=said):
+        invoke("board", "iris.npz", "--board", "icebreaker", "-o", "out")
 
 
 def test_a_pin_that_the_package_lacks_is_wrong_input():

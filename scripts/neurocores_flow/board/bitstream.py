@@ -1,16 +1,19 @@
 # SPDX-License-Identifier: Apache-2.0
 """Makes a board's bitstream, or says why the design cannot run on that board."""
 
+import json
 from dataclasses import dataclass, replace
 
 from neurocores.errors import CheckError, InputError
 from neurocores_flow.board.board_file import BOARDS, find_board
 from neurocores_flow.board.design import TOP, BoardDesign
 from neurocores_flow.sim.builds import Notify, quiet
-from neurocores_flow.synth.job import PACK_LOG, ROUTE_LOG, SynthesisError, SynthesisJob
+from neurocores_flow.synth.job import CELLS, PACK_LOG, ROUTE_LOG, SynthesisError, SynthesisJob
+from neurocores_flow.synth.parts import Resources
 from neurocores_flow.synth.result import SynthesisResult, measure
 from neurocores_flow.synth.timing import Timing, read_timing
 
+_DSP_CELLS = ("SB_MAC16", "MULT18X18D")
 _NEARLY_FULL = 0.75  # of the LUTs; a failure to place fewer has another cause
 
 
@@ -42,7 +45,9 @@ def make_bitstream(design: BoardDesign, notify: Notify = quiet) -> Bitstream:
         result = measure(job, notify, route=False)
     except SynthesisError:
         _blame_board_file(job)
-        raise
+        result = _counted_by_yosys(job)
+        if result.fits:
+            raise
     if not result.fits:
         over = [
             f"{used:,} {title} of {limit:,}"
@@ -79,6 +84,14 @@ def _routed(
             f"{job.folder / ROUTE_LOG}. Try {_remedies(design, result)}."
         ) from None
     return read_timing(job.folder)
+
+
+def _counted_by_yosys(job: SynthesisJob) -> SynthesisResult:
+    """Count the DSP blocks of a job that failed, in case there were too many in any event."""
+    path = job.folder / CELLS
+    cells = json.loads(path.read_bytes())["design"]["num_cells_by_type"] if path.exists() else {}
+    used = Resources(lut=0, ff=0, dsp=sum(cells.get(each, 0) for each in _DSP_CELLS), block_ram=0)
+    return SynthesisResult(job.part, used, 0, [], None, job.folder)
 
 
 def _blame_board_file(job: SynthesisJob) -> None:
