@@ -67,6 +67,7 @@ nav:
       - Size and speed of a model: synth.md
       - Exporting: export.md
       - Raw values: raw.md
+      - On a board: board.md
       - Learning on the chip: learning.md
       - With a CPU or a DMA: cpu.md
   - Cores:
