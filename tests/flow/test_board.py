@@ -164,6 +164,13 @@ def test_neither_an_export_nor_a_file_is_replaced():
             invoke("board", "iris.npz", "--board", "icebreaker", "-o", output)
 
 
+def test_an_export_does_not_remove_a_bitstream():
+    write_folder(Path("flash"), {"iris.bin": b"bits"}, "board")
+    with pytest.raises(InputError, match="holds a bitstream"):
+        invoke("export", "iris.npz", "-o", "flash")
+    assert Path("flash/iris.bin").read_bytes() == b"bits"
+
+
 def test_an_unknown_board_is_refused_with_the_choices():
     with pytest.raises(InputError, match="choose from icebreaker, ulx3s, or give a"):
         find_board("arty")

@@ -1,20 +1,16 @@
 # SPDX-License-Identifier: Apache-2.0
 """`neurocores board`."""
 
-import re
 import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from neurocores.errors import InputError
 from neurocores_flow.cli.console import err, out
 from neurocores_flow.cli.design_options import Params
 from neurocores_flow.cli.waiting import install, spinner
 from neurocores_flow.sim.request import parse_parameters
-
-_PIN_FILE = rb'"pins\.(pcf|lpf)"'  # in the manifest of a board's folder
 
 
 def board(
@@ -30,9 +26,10 @@ def board(
     from neurocores_flow.board.bitstream import make_bitstream
     from neurocores_flow.board.board_file import find_board
     from neurocores_flow.board.design import BoardDesign
-    from neurocores_flow.export import default_name, write_folder
+    from neurocores_flow.export import default_name
+    from neurocores_flow.export.folder import read_manifest, write_folder
 
-    _check_folder(output)
+    read_manifest(output, "board")  # refuse now what would fail after minutes
     chosen = find_board(name)
     design = BoardDesign(load(model), chosen, parse_parameters(params))
     build, toplevel = design.build, design.core.toplevel
@@ -42,7 +39,7 @@ def board(
     texts = design.sources | design.init_files | {chosen.pin_file: chosen.constraints()}
     file = default_name(model.stem) + bitstream.suffix
     files = {path: text.encode() for path, text in texts.items()} | {file: bitstream.data}
-    for path in write_folder(output, files):
+    for path in write_folder(output, files, "board"):
         err.print(f"kept {path}: it is no longer part of the design, but has been changed")
 
     result, fmax = bitstream.result, bitstream.timing.fmax_mhz
@@ -56,17 +53,6 @@ def board(
     out.print(f"  {shlex.join([*chosen.flash, _word(output / file)])}")
     run = ["neurocores", "run", _word(model), "DATA.csv", f"--board={name}", "--port", "DEVICE"]
     out.print(f"  {shlex.join(run)}")
-
-
-def _check_folder(output: Path) -> None:
-    """Refuse now what would fail after minutes, and an export, whose files would be removed."""
-    from neurocores_flow.export.folder import MANIFEST
-
-    if output.exists() and not output.is_dir():
-        raise InputError(f"{output} is not a folder")
-    manifest = output / MANIFEST
-    if manifest.is_file() and not re.search(_PIN_FILE, manifest.read_bytes()):
-        raise InputError(f"{output} holds an export; choose another folder")
 
 
 def _word(path: Path) -> str:

@@ -10,22 +10,24 @@ import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
+from typing import Literal
 
 from neurocores.errors import InputError
 
 MANIFEST = "neurocores-manifest.json"
 
-_FORMAT = "neurocores export 1"
+Kind = Literal["export", "board"]
+"""The command that wrote a folder. Neither removes the other's files."""
+
+_FORMATS: dict[Kind, str] = {"export": "neurocores export 1", "board": "neurocores board 1"}
 
 Hashes = dict[str, list[str]]
 """Hashes by path. During an export a file has two, so that an interrupted one can be repeated."""
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+def write_folder(folder: Path, files: Mapping[str, bytes], kind: Kind = "export") -> list[Path]:
     """Write the files. Return the earlier export's stale files, kept since they were edited."""
-    if not folder.is_dir() and (folder.exists() or folder.is_symlink()):
-        raise InputError(f"{folder} is not a folder")
-    old = _read_manifest(folder)
+    old = read_manifest(folder, kind)
     new = {name: [_hash(data)] for name, data in files.items()}
     for name in files:
         if obstacle := _obstacle(folder, name, old.get(name), new[name]):
@@ -34,7 +36,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
     kept = [name for name in stale if _obstacle(folder, name, old[name], [])]
 
     both = {name: sorted({*old.get(name, []), *new.get(name, [])}) for name in old | new}
-    _write(folder / MANIFEST, _manifest(both))
+    _write(folder / MANIFEST, _manifest(both, kind))
     # First, since a file system that ignores case may know a new file by a stale name.
     for name in set(stale) - set(kept):
         (folder / name).unlink(missing_ok=True)
@@ -43,7 +45,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
                 (folder / parent).rmdir()
     for name, data in files.items():
         _write(folder / name, data)
-    _write(folder / MANIFEST, _manifest(new))
+    _write(folder / MANIFEST, _manifest(new, kind))
     return [folder / name for name in kept]
 
 
@@ -65,16 +67,24 @@ def _obstacle(folder: Path, name: str, written: list[str] | None, coming: list[s
     return None
 
 
-def _read_manifest(folder: Path) -> Hashes:
+def read_manifest(folder: Path, kind: Kind) -> Hashes:
+    """Return what was written to the folder before. Refuse one that this command may not use."""
+    if not folder.is_dir() and (folder.exists() or folder.is_symlink()):
+        raise InputError(f"{folder} is not a folder")
     path = folder / MANIFEST
     if not (path.exists() or path.is_symlink()):
         return {}
+    manifest = None
     if path.is_file() and not path.is_symlink():
         with suppress(ValueError, RecursionError):
-            match json.loads(path.read_bytes()):
-                case {"format": found, "sha256": dict(hashes)} if found == _FORMAT:
-                    if all(_is_entry(*entry) for entry in hashes.items()):
-                        return hashes
+            manifest = json.loads(path.read_bytes())
+    match manifest:
+        case {"format": found, "sha256": dict(hashes)} if found == _FORMATS[kind]:
+            if all(_is_entry(*entry) for entry in hashes.items()):
+                return hashes
+        case {"format": found} if found != _FORMATS[kind] and found in _FORMATS.values():
+            held = "a bitstream" if kind == "export" else "an export"
+            raise InputError(f"{folder} holds {held}; choose another folder")
     raise InputError(f"{path} is damaged, or is not ours; export to another folder")
 
 
@@ -83,10 +93,9 @@ def _is_entry(name: str, hashes: object) -> bool:
     return inside and isinstance(hashes, list) and all(isinstance(each, str) for each in hashes)
 
 
-def _manifest(hashes: Hashes) -> bytes:
-    return (
-        f"{json.dumps({'format': _FORMAT, 'sha256': hashes}, indent=1, sort_keys=True)}\n".encode()
-    )
+def _manifest(hashes: Hashes, kind: Kind) -> bytes:
+    text = json.dumps({"format": _FORMATS[kind], "sha256": hashes}, indent=1, sort_keys=True)
+    return f"{text}\n".encode()
 
 
 def _hash(data: bytes) -> str:
