@@ -264,6 +264,16 @@ def test_da4ml_is_counted_only_if_it_computes_the_network(store, monkeypatch):
         iris.run(Store(store.folder / "anew"))
 
 
+def test_da4ml_takes_the_whole_range_of_the_features(store):
+    iris = CORES["mlp"].comparison[-1]
+    network = iris.network()
+    scaling = network.estimator.scaling_
+    rows = np.random.default_rng(0).uniform(scaling.low, scaling.high, network.rows.shape)
+    wide = replace(iris, network=lambda: replace(network, rows=rows))
+    wide.run(store)
+    assert wide.figures(store).speed.agreement > 0.97
+
+
 def test_without_da4ml_the_mlp_is_refused_before_any_work(store, monkeypatch):
     monkeypatch.setattr(unrolled, "find_spec", lambda name: None)
     with pytest.raises(InputError, match="pip install da4ml"):

@@ -85,9 +85,11 @@ def _traced(network: Callable[[], Workload]) -> Any:
     from da4ml.trace import FixedVariableArray, HWConfig, comb_trace
 
     model: MlpModel = network().estimator.model_
-    ones, frac = np.ones(model.inputs), model.value.frac
+    scaling, frac = network().estimator.scaling_, model.value.frac
+    step = np.full(model.inputs, 2.0**-frac)
+    low, high = scaling.least * step, scaling.most * step
     adders = HWConfig(adder_size=1, carry_size=-1, latency_cutoff=-1)  # a delay of one for each
-    values = features = FixedVariableArray.from_lhs(-ones, ones, ones / 2**frac, hwconf=adders)
+    values = features = FixedVariableArray.from_lhs(low, high, step, hwconf=adders)
     for index, codes in enumerate(model.layers):
         if index:
             values = values.quantize(k=1, i=0, f=frac, overflow_mode="SAT")
