@@ -119,6 +119,7 @@ NC_RESNN = CoreToplevel(
     tests=(
         core_tests.Shapes,
         core_tests.Sizes,
+        core_tests.Units,
         core_tests.Backlog,
         core_tests.Lanes,
         core_tests.Arrivals,

@@ -23,7 +23,7 @@ from neurocores.resnn import (
     spike_times,
 )
 from neurocores.resnn.layer import OPEN_CLAMP
-from neurocores_tb.env import sweep_resets
+from neurocores_tb.env import fail, sweep_resets
 from neurocores_tb.resnn.core_bench import ResnnBench
 from neurocores_tb.resnn.core_plan import RELAYING, WIDEST, crowd, holds, holds_widest
 from neurocores_tb.resnn.networks import Outline, chain, room, widest
@@ -112,6 +112,22 @@ class Sizes(ResnnTest):
             if self.fits(*outlines):
                 await self.load(self.bench.layers(outlines))
                 await self.run_in_time(spikes=4)
+
+
+class Units(ResnnTest):
+    """A layer that fills every neuron unit takes the time of one run of a neuron."""
+
+    @classmethod
+    def fits_in(cls, build: ResnnBuild) -> bool:
+        return build.units > 1 and holds(crowd(build))(build)
+
+    async def stimulus(self) -> None:
+        build, neuron = self.bench.build, replace(BRIEF, steps=200)
+        await self.load([self.biased([10] * build.slots * build.units, neuron)], trace=False)
+        frames = [self.bench.sample(spike_times([PEAK_MS]))] * 2
+        cycles = await self.expect_rate(frames, self.bench.config.worst_case_cycles(build))
+        if cycles < (run := build.slots * neuron.steps):
+            fail(f"a sample takes {cycles} cycles, but its neurons' steps take {run}")
 
 
 class Backlog(ResnnTest):
