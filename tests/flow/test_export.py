@@ -153,7 +153,7 @@ targets:
 
 
 @pytest.mark.parametrize(
-    ("flags", "own"), [([], "rtl/a|init/a"), (["--flag=nc_verilog"], "verilog")]
+    ("flags", "own"), [([], "rtl/|init/"), (["--flag=nc_verilog"], "verilog/")]
 )
 def test_a_fusesoc_design_can_depend_on_exports(flags, own, tmp_path):
     exported("LVQClassifier", tmp_path, "a")
@@ -164,7 +164,7 @@ def test_a_fusesoc_design_can_depend_on_exports(flags, own, tmp_path):
     assert done.returncode == 0, done.stdout
     listed = yaml.safe_load((tmp_path / "work/top_0.eda.yml").read_text())["files"]
     offered = [*files("LVQClassifier", "a"), *files("ELMRegressor", "c")]
-    wanted = {path for path in offered if re.match(f"{own}|rtl/c|init/c", path)}
+    wanted = {path for path in offered if re.match(own, path)}
     assert {"/".join(Path(each["name"]).parts[-2:]) for each in listed} == wanted
 
 
@@ -260,12 +260,13 @@ def test_make_takes_a_simulator_that_works_or_says_what_it_needs(tmp_path):
     assert "iverilog -g2012" in plan("iverilog", "Icarus Verilog version 13.0 (stable)")
 
 
-def test_exports_live_in_one_design(tmp_path):
+@pytest.mark.parametrize("sources", [r"verilog/", r"verilog/[ab]|rtl/.*\.sv"])
+def test_exports_live_in_one_design(sources, tmp_path):
     kinds = {"a": "LVQClassifier", "b": "MLPClassifier", "c": "ELMRegressor", "d": "ELMClassifier"}
     verilog, tops = [], []
     for name, kind in kinds.items():
         folder = exported(kind, tmp_path, name)
-        own = [path for path in files(kind, name) if re.match(r"verilog/|rtl/.*\.sv", path)]
+        own = [path for path in files(kind, name) if re.match(sources, path)]
         verilog += [folder / path for path in own]
         tops += ["-s", name]
         with (tmp_path / "all.c").open("a") as source:
@@ -475,7 +476,8 @@ def test_only_a_regressor_asks_a_core_for_targets():
 
 def test_the_users_text_stays_text_in_the_readme_and_out_of_everything_else():
     written = {path: data.decode() for path, data in files("LVQClassifier").items()}
-    rows = [line for line in written["README.md"].splitlines() if re.match(r"\| \d \| [^`]", line)]
+    lines = written["README.md"].partition("## From C")[0].splitlines()
+    rows = [line for line in lines if re.match(r"\| \d \| [^`]", line)]
     assert [re.split(r"(?<!\\)\|", line)[2].strip() for line in rows] == [
         r'say "\*/" \\',
         r"größe \| \<b\>\$(rm)",

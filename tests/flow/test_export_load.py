@@ -111,6 +111,8 @@ def test_a_build_is_refused_with_nothing_written_just_if_the_model_does_not_fit(
     for parameter in smallest.parameters():
         legal, name = parameter.legal, parameter.name
         own = smallest.values()[name]
+        if name == "SERIAL" and smallest.forward:
+            continue  # no core is built with both
         for value in {legal[0], own - legal.step, own, own + legal.step, legal[-1]} & set(legal):
             build = smallest.with_values({name: value})
             unmet, written = header.load(header.registers(build))

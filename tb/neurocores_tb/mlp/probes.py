@@ -22,7 +22,7 @@ def probes(build: MlpBuild) -> list[Probe]:
     settings = ["inputs", "last_layer", "learning", "rate", "targets"]
     sent = "out_valid & out_ready"
     return [
-        *input_probes("mlp/nc_mlp.vhd", REGS_FILE, settings),
+        *input_probes("mlp/nc_mlp.vhd", REGS_FILE, settings, "length_q"),
         *_targets(build),
         *_forward(build),
         *_learning(build),

@@ -14,14 +14,16 @@ Step = tuple[str, Mapping[str, int | None]]
 _WORD_TAKEN = "in_valid & in_ready"
 
 
-def input_probes(top_file: str, regs_file: str, settings: list[str]) -> list[Probe]:
+def input_probes(
+    top_file: str, regs_file: str, settings: list[str], length: str = "length"
+) -> list[Probe]:
     """Return the probes of the shell's words, and of these fields of the record `settings`."""
     record = "u_regs.settings"
     return [
         Probe("input words", "in_data", _WORD_TAKEN, "common/nc_frame_in.vhd", signed=True),
         Probe("model fits", f"{record}.fits", f"{_WORD_TAKEN} & in_last", regs_file),
         *(Probe(each, f"{record}.{each}", _WORD_TAKEN, regs_file) for each in settings),
-        Probe("sample length", "length", _WORD_TAKEN, top_file),
+        Probe("sample length", length, _WORD_TAKEN, top_file),
     ]
 
 
