@@ -31,11 +31,14 @@ def plot(cores: Sequence[Benchmark], results: Results) -> Plot:
 
 def _draw(core: Benchmark, results: Results, cycles: Axes, rate: Axes, luts: Axes) -> None:
     lanes = [row.lanes for row in core.rows]
+    ends = [lanes[0], lanes[-1]] if len(lanes) > 1 else [lanes[0] / 2, lanes[0] * 2]
 
     def line(axes: Axes, quantity: Quantity, style: str, label: str) -> None:
         values = np.array([quantity.read(results.designs[row.name]) for row in core.rows], float)
         if not np.isnan(values).all():
-            axes.plot(lanes, values, style, label=label)
+            is_level = len(lanes) == 1 and quantity is LIMIT  # a line through one point is unseen
+            x, y = (ends, values.repeat(2)) if is_level else (lanes, values)
+            axes.plot(x, y, style, label=label)
 
     line(cycles, LEARNING, "C4s-", "the core, learning")
     line(cycles, CYCLES, "C0o-", "the core")
@@ -43,7 +46,6 @@ def _draw(core: Benchmark, results: Results, cycles: Axes, rate: Axes, luts: Axe
     line(rate, RATE, "C0o-", "the core")
     line(luts, LUTS, "C0o-", "the core")
     if floats := results.floats[core.name]:
-        ends = [lanes[0], lanes[-1]]
         rate.plot(ends, [floats.alone] * 2, "C1--", label="CPU, one at a time")
         rate.plot(ends, [floats.batched] * 2, "C3-.", label="CPU, batched")
 
