@@ -53,6 +53,16 @@ class Register:
 
 
 @dataclass(frozen=True)
+class Requirement:
+    """The range in which a register must read for a design to hold a model."""
+
+    name: str
+    address: int
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
 class Window:
     """The address range reserved for a memory. A build maps only the words that it has."""
 

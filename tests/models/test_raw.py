@@ -148,7 +148,8 @@ def test_the_requirements_refuse_each_build_that_cannot_hold_the_table(kind):
     def unmet(build):
         words = {registers[f"built.{k.lower()}"].address: v for k, v in build.values().items()}
         words[0] = int.from_bytes(b"SCAL")
-        return [name for name, at, low, high in scaler.requirements if not low <= words[at] <= high]
+        needs = scaler.requirements
+        return [each.name for each in needs if not each.low <= words[each.address] <= each.high]
 
     assert not unmet(smallest)
     assert scaler.image(smallest) == scaler.image(replace(smallest, words=4096, core_bytes=99))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,7 +18,7 @@ from neurocores.frames import NO_LABEL, Field, Packing, fields_of, frame_layout
 from neurocores.raw.build import MAX_WORDS, ScalerBuild
 from neurocores.raw.columns import RawColumn, Step, raw_columns
 from neurocores.raw.entry import LIMB_MASK, LIMB_W, MISSING, RAW, Entry
-from neurocores.registers import WORD_MASK, Image, Memory, RegisterMap, register_map
+from neurocores.registers import WORD_MASK, Image, Memory, RegisterMap, Requirement, register_map
 
 if TYPE_CHECKING:  # it loads scikit-learn, which a simulation need not wait for
     from neurocores.estimator import CoreEstimator
@@ -29,15 +29,6 @@ _SETTINGS_WORDS = 5
 _MIN_WORDS = 256  # a block RAM holds no fewer
 _MAX_SHIFT = 3  # of a spike's slope
 _OVERHEAD = 10  # cycles of a frame beyond those of its header and its entries
-
-
-class Requirement(NamedTuple):
-    """The range in which a register must read for the scaler to hold the table."""
-
-    name: str
-    address: int  # from the scaler's base
-    low: int
-    high: int
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -288,7 +279,7 @@ class RawScaler:
 
     @property
     def requirements(self) -> list[Requirement]:
-        """Return what `check_fit` asks of a build, after the identity of the scaler."""
+        """Return its identity and what `check_fit` asks, with addresses from the scaler's base."""
         registers, needed = self.registers(), self.smallest_build().values()
         identity = registers["id"].fields[0].reset
         assert identity is not None

@@ -3,7 +3,7 @@
 
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,7 @@ from neurocores.errors import InputError
 from neurocores.estimator import CoreEstimator
 from neurocores.fixed import Format
 from neurocores.raw import RawScaler
-from neurocores.registers import WORD_MASK, RegisterMap, register_map
+from neurocores.registers import WORD_MASK, RegisterMap, Requirement, register_map
 from neurocores.regressor import LearningRegressor
 from neurocores.table.encoding import Encoding
 from neurocores_flow.export.options import PORT_BASE, SCALER_BASE, Block, Options
@@ -42,16 +42,6 @@ class Output:
 
     scale: float
     offset: float
-
-
-@dataclass(frozen=True)
-class Requirement:
-    """The range in which a register must read for the core to run the model."""
-
-    name: str
-    address: int
-    low: int
-    high: int
 
 
 @dataclass(frozen=True)
@@ -220,7 +210,7 @@ class Export:
             high = WORD_MASK if name in self.model.sizes else needed[name]
             requirements.append(Requirement(name, address, needed[name], high))
         for each in self.rtl_scaler.requirements if self.rtl_scaler else ():
-            requirements.append(Requirement(*each._replace(address=SCALER_BASE + each.address)))
+            requirements.append(replace(each, address=SCALER_BASE + each.address))
         for block in self.blocks[:1] if self.mmio else ():
             for name in ("SAMPLE_BYTES", "RESULT_BYTES"):
                 address = PORT_BASE + self.port_registers[name.lower()].address

@@ -12,6 +12,7 @@ from neurocores_flow.export.design import Export
 from neurocores_flow.export.text import render
 from neurocores_flow.hdl.vhdl import Conversion, ConversionError
 from neurocores_flow.jobs.process import log_tail, run_logged
+from neurocores_flow.sim.builds import write_files
 from neurocores_flow.tools import require
 from neurocores_tb.env.sources import source_files
 
@@ -53,7 +54,7 @@ def single_file(design: Export, files: dict[str, str]) -> str:
         "write_verilog single.v",
     ]
     with tempfile.TemporaryDirectory() as scratch:
-        _write(scratch, files | {each.path: each.text for each in design.init_files})
+        write_files(files | {each.path: each.text for each in design.init_files}, Path(scratch))
         log = Path(scratch, "yosys.log")
         status = run_logged(
             ["yosys", "-q", "-p", "; ".join(script)],
@@ -86,18 +87,12 @@ def _renamed(name: str, paths: Iterable[Path]) -> dict[str, str]:
     }
 
 
-def _write(folder: str, files: dict[str, str]) -> None:
-    for path, text in files.items():
-        Path(folder, path).parent.mkdir(exist_ok=True)
-        Path(folder, path).write_text(text, encoding="utf-8")
-
-
 def _from_vhdl(design: Export, top: str, vhdl: dict[str, str]) -> str:
     """Convert the VHDL sources to one Verilog text, with the model built in."""
     package = f"rtl/{top}_nc_pkg.vhd"
     with tempfile.TemporaryDirectory() as scratch:
         # GHDL quotes the paths that it is given, so it gets those within the folder.
-        _write(scratch, vhdl | {package: _with_init_files(vhdl[package], design)})
+        write_files(vhdl | {package: _with_init_files(vhdl[package], design)}, Path(scratch))
         conversion = Conversion(top, [Path(path) for path in vhdl], {}, Path(scratch))
         try:
             return conversion.run().read_text(encoding="utf-8")
