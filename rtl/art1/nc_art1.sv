@@ -53,6 +53,7 @@ module nc_art1 #(
   localparam int DEPTH = nc_pkg::ceil_div(CATEGORIES, LANES) * nc_pkg::ceil_div(ROW_W, SLICE_W);
   localparam int CHUNK_BYTES = nc_pkg::gcd(DATA_W / 8, SLICE_W / 8);  // see nc_art1_slicer
   localparam int CHUNKS = nc_pkg::ceil_div(ROW_W, 8 * CHUNK_BYTES);
+  localparam int SLICER_SAMPLES = 3;  // two in its skid buffer, and one in its gearbox
 
   logic bus_start, bus_write, bus_done, bus_error;
   logic [nc_pkg::WORD_ADDR_W-1:0] bus_address;
@@ -69,6 +70,7 @@ module nc_art1 #(
       .WORD_BYTES(CHUNK_BYTES),
       .MAX_LENGTH(CHUNKS),
       .OUT_BYTES(RESULT_W / 8),
+      .ENGINE_SAMPLES(SLICER_SAMPLES + nc_art1_pkg::PATTERNS + nc_art1_pkg::RESULTS),
       .ID("ART1"),
       .SIZES(7),
       .BUILT({

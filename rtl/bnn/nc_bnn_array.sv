@@ -19,12 +19,12 @@ module nc_bnn_array #(
     input wire clk,
     input wire rst,
 
-    /* verilator lint_off UNUSEDSIGNAL */  // a small build has fewer rows
+    /* verilator lint_off UNUSEDSIGNAL */  // a small build has fewer rows, and a wide one fewer passes
     input  wire nc_bnn_pkg::access_t access,
     output logic [PAIRS-1:0]         rdata,
     input  wire nc_bnn_pkg::step_t   step,
-    /* verilator lint_on UNUSEDSIGNAL */
     input  wire [PASS_W-1:0]         pass,
+    /* verilator lint_on UNUSEDSIGNAL */
 
     input wire [  PAIRS-1:0] low,     // as nc_bnn_operands gives them
     input wire [  PAIRS-1:0] differ,
@@ -41,6 +41,7 @@ module nc_bnn_array #(
   localparam int WEIGHT_STAGE = nc_bnn_pkg::WEIGHT_STAGE;
   localparam int COUNT_CYCLES = nc_bnn_pkg::COUNT_CYCLES;
   localparam int PASSES = nc_pkg::ceil_div(BLOCK, LANES);
+  localparam int PASS_INDEX_W = nc_pkg::index_w(PASSES);
   localparam int DEPTH = PASSES * ROWS;
   localparam int ADDR_W = nc_pkg::index_w(DEPTH);
   localparam int ROW_W = nc_pkg::index_w(ROWS);
@@ -49,19 +50,23 @@ module nc_bnn_array #(
   localparam int CLUSTER_RAMS = 2 * (LANES < CLUSTER ? nc_pkg::max(LANES, 1) : CLUSTER);
 
   // Tables, so that a LANES or ROWS that is no power of two needs no divider or multiplier.
-  logic [BLOCK*ADDR_W-1:0] pass_bases, neuron_bases;
+  logic [2**PASS_INDEX_W*ADDR_W-1:0] pass_bases;
+  logic [BLOCK*ADDR_W-1:0] neuron_bases;
   logic [BLOCK*PASS_W-1:0] neuron_lanes;
 
   generate
+  for (genvar i = 0; i < 2 ** PASS_INDEX_W; i++) begin : g_pass
+    assign pass_bases[i*ADDR_W+:ADDR_W] = ADDR_W'(i % PASSES * ROWS);
+  end
   for (genvar i = 0; i < BLOCK; i++) begin : g_neuron
-    assign pass_bases[i*ADDR_W+:ADDR_W]   = ADDR_W'(i % PASSES * ROWS);
     assign neuron_bases[i*ADDR_W+:ADDR_W] = ADDR_W'(i / nc_pkg::max(LANES, 1) * ROWS);
     assign neuron_lanes[i*PASS_W+:PASS_W] = PASS_W'(i % nc_pkg::max(LANES, 1));
   end
   endgenerate
 
   logic [ROW_W-1:0] step_row, row_q;
-  logic [PASS_W-1:0] step_pass, lane_q;
+  logic [PASS_INDEX_W-1:0] step_pass;
+  logic [PASS_W-1:0] lane_q;
   logic [ADDR_W-1:0] base_q, address_q;
   logic [PAIRS-1:0] wdata_q;
   logic [1:0] write_q;
@@ -77,13 +82,13 @@ module nc_bnn_array #(
   wire [PASS_W-1:0] neuron = access.column[1+:PASS_W];
 
   nc_delay #(
-      .WIDTH (ROW_W + PASS_W),
+      .WIDTH (ROW_W + PASS_INDEX_W),
       .CYCLES(WEIGHT_STAGE - 6)
   ) u_row (
       .clk,
       .clear (1'b0),
       .enable(1'b1),
-      .in    ({ROW_W'(step.row), pass}),
+      .in    ({ROW_W'(step.row), PASS_INDEX_W'(pass)}),
       .out   ({step_row, step_pass})
   );
 

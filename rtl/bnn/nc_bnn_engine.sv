@@ -70,6 +70,8 @@ module nc_bnn_engine #(
 
   localparam int SAMPLE_ADDR_W = nc_pkg::index_w(INPUT_WORDS);
   localparam int MAP_ADDR_W = nc_pkg::index_w(MAP_WORDS);
+  localparam int ADDR_W = nc_pkg::max(SAMPLE_ADDR_W, MAP_ADDR_W);
+  localparam int ROW_W = nc_pkg::index_w(ROWS);
   localparam int SIZE_W = nc_bnn_pkg::SIZE_W;
 
   nc_bnn_pkg::layer_t layer;
@@ -103,6 +105,7 @@ module nc_bnn_engine #(
       .INPUT_WORDS(INPUT_WORDS),
       .MAP_WORDS  (MAP_WORDS),
       .ROWS       (ROWS),
+      .ADDR_W     (ADDR_W),
       .INIT       (INIT)
   ) u_layers (
       .clk, .rst, .last_layer, .binary_input, .access, .held, .begun, .used, .layer, .start, .done,
@@ -114,7 +117,9 @@ module nc_bnn_engine #(
   );
 
   nc_bnn_windows #(
-      .LANES(LANES)
+      .LANES (LANES),
+      .ADDR_W(ADDR_W),
+      .ROW_W (ROW_W)
   ) u_windows (
       .clk, .rst, .layer, .start, .window, .take,
       .valid(window_valid),
@@ -122,7 +127,9 @@ module nc_bnn_engine #(
   );
 
   nc_bnn_steps #(
-      .LANES(LANES)
+      .LANES (LANES),
+      .ADDR_W(ADDR_W),
+      .ROW_W (ROW_W)
   ) u_steps (
       .clk, .rst, .layer, .start, .window, .window_place, .take, .read, .step,
       .valid(window_valid),

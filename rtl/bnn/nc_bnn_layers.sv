@@ -9,6 +9,7 @@ module nc_bnn_layers #(
     parameter int INPUT_WORDS = 64,
     parameter int MAP_WORDS   = 64,
     parameter int ROWS        = 32,
+    parameter int ADDR_W      = 6,   // of a word in the sample buffer or the feature maps
     parameter     INIT        = "",
 
     // Derived; do not set.
@@ -41,6 +42,7 @@ module nc_bnn_layers #(
 );
 
   localparam int ADDRESS_W = nc_bnn_pkg::ADDRESS_W;
+  localparam int MAP_ADDR_W = nc_pkg::index_w(MAP_WORDS);
   localparam int SIDE_W = nc_bnn_pkg::SIDE_W;
   localparam int PASS_W = nc_bnn_pkg::PASS_W;
   localparam int ENTRY_WORDS = 4;
@@ -55,7 +57,9 @@ module nc_bnn_layers #(
   logic [SIDE_W-1:0] height_q, width_q;
   logic [PASS_W-1:0] spare_q;
   logic [SIZE_W-1:0] neurons_q, last_neuron_q;
-  logic [ADDRESS_W-1:0] pixel_words_q, line_words_q, block_rows_q, first_row_q, source_q, target_q;
+  logic [ADDRESS_W-1:0] pixel_words_q, block_rows_q, first_row_q;  // whole, as they are checked
+  logic [ADDR_W-1:0] line_words_q;
+  logic [MAP_ADDR_W-1:0] source_q, target_q;
   logic [ADDRESS_W-1:0] last_word_q, last_weight_row_q;  // a size of zero wraps to the largest
   logic large_enough_q;
 
@@ -93,7 +97,7 @@ module nc_bnn_layers #(
     if (start) index_q <= index_q + 1'b1;
     if (!busy_q) index_q <= '0;
     if (done) {first_q, source_q} <= {1'b0, target_q};
-    if (begun) {first_q, source_q} <= {1'b1, ADDRESS_W'(0)};
+    if (begun) {first_q, source_q} <= {1'b1, MAP_ADDR_W'(0)};
     if (fetch_q[0]) {last_q, takes_bytes_q} <= {index_q == last_layer, first_q && !binary_input};
 
     // The last layer is always dense, with a neuron for each score.
@@ -102,10 +106,10 @@ module nc_bnn_layers #(
       {pool_q, pad_q, convolve_q} <= word[SIZE_W] && !last_q ? word[SIZE_W+:3] : '0;
       spare_q <= word[24+:PASS_W];
     end
-    if (fetch_q[2]) {line_words_q, pixel_words_q} <= {high, low};
+    if (fetch_q[2]) {line_words_q, pixel_words_q} <= {ADDR_W'(high), low};
     if (fetch_q[3]) {block_rows_q, neurons_q} <= {high, word[0+:SIZE_W]};
     if (fetch_q[4]) begin
-      {target_q, first_row_q} <= {high, low};
+      {target_q, first_row_q} <= {MAP_ADDR_W'(high), low};
       last_neuron_q <= last_q ? last_output : neurons_q - 1'b1;
     end
 
@@ -120,7 +124,8 @@ module nc_bnn_layers #(
 
   assign layer = {
     first_q, last_q, takes_bytes_q, convolve_q, pad_q, pool_q, height_q, width_q, spare_q,
-    pixel_words_q, line_words_q, last_neuron_q, block_rows_q, first_row_q, source_q, target_q
+    pixel_words_q, ADDRESS_W'(line_words_q), last_neuron_q, block_rows_q, first_row_q,
+    ADDRESS_W'(source_q), ADDRESS_W'(target_q)
   };
 
 `ifndef SYNTHESIS  // synthesis translate_off

@@ -17,8 +17,10 @@ package nc_bnn_pkg;
   localparam int INPUT_WORD_W = 8 * INPUT_WORD_BYTES;
   localparam int GROUP = 9;  // words of bytes that share a row of weights
 
+  // The records have these widths. A block keeps only the bits that its build uses.
   localparam int ADDRESS_W = $clog2(MAX_WORDS);
   localparam int PASS_W = $clog2(BLOCK);
+
   localparam int SIDE_W = 8;
   localparam int SIZE_W = 16;
   localparam int WORD_W = 32;  // on the bus; a score too

@@ -34,15 +34,16 @@ module nc_bnn_report #(
 );
 
   localparam int PASS_W = nc_bnn_pkg::PASS_W;
+  localparam int LANE_W = nc_pkg::index_w(LANES);
   localparam int SIZE_W = nc_bnn_pkg::SIZE_W;
 
   logic scanning_q, valid_q, first_q, last_q, decided_q, drained_q, in_body_q;
-  logic [PASS_W-1:0] lane_q;
+  logic [LANE_W-1:0] lane_q;
   logic [INDEX_W-1:0] next_q, index_q, label_q, sent_q;
   logic [ERRORS_W-1:0] errors_q;
   logic signed [SUM_W-1:0] score_q, best_q, stored;
 
-  wire ends_pass = lane_q == PASS_W'(LANES - 1) || PASS_W'(next_q) == '1;
+  wire ends_pass = lane_q == LANE_W'(LANES - 1) || PASS_W'(next_q) == '1;
   wire sending = out_valid && out_ready;
 
   always_ff @(posedge clk) begin

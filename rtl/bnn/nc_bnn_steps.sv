@@ -7,7 +7,9 @@
 `default_nettype none
 
 module nc_bnn_steps #(
-    parameter int LANES = 4
+    parameter int LANES  = 4,
+    parameter int ADDR_W = 6,  // of a word in the sample buffer or the feature maps
+    parameter int ROW_W  = 5
 ) (
     input wire clk,
     input wire rst,
@@ -18,7 +20,9 @@ module nc_bnn_steps #(
     input wire                     start,
 
     input  wire                      valid,
+    /* verilator lint_off UNUSEDSIGNAL */  // a small build has shorter addresses
     input  wire nc_bnn_pkg::window_t window,
+    /* verilator lint_on UNUSEDSIGNAL */
     input  wire nc_bnn_pkg::place_t  window_place,
     output logic                     take,
 
@@ -39,10 +43,13 @@ module nc_bnn_steps #(
   logic advance_q;  // this step is the last that its word takes
   logic [2:0] x_q, y_q;  // one-hot, in the kernel
   logic [GROUP-1:0] phase_q;  // one-hot, in a group of bytes
-  logic [ADDRESS_W-1:0] words_q;  // left in the pixel, with this one
-  logic [ADDRESS_W-1:0] address_q, next_line_q, row_q;
+  logic [ADDR_W-1:0] words_q;  // left in the pixel, with this one; 2^ADDR_W wraps to zero
+  logic [ADDR_W-1:0] address_q, next_line_q;
+  logic [ROW_W-1:0] row_q;
   logic [PAUSE_W-1:0] pause_q;
 
+  wire [ADDR_W-1:0] pixel_words = ADDR_W'(layer.pixel_words);
+  wire [ADDR_W-1:0] line_words = ADDR_W'(layer.line_words);
   wire bytes = layer.takes_bytes;
   wire ends_group = phase_q[GROUP-1];
   wire next_tap = advance_q && ends_pixel_q;
@@ -57,7 +64,7 @@ module nc_bnn_steps #(
   assign take = valid && (running_q ? ending && !pauses_q : rested_q);
 
   always_ff @(posedge clk) begin
-    one_word_q <= layer.pixel_words == ADDRESS_W'(1);
+    one_word_q <= pixel_words == ADDR_W'(1);
     pauses_q   <= layer.last || !(layer.convolve || bytes);
 
     // The scores of a pass leave the lanes one by one, before the next pass may replace them.
@@ -71,11 +78,11 @@ module nc_bnn_steps #(
     advance_q <= bytes || !layer.pad || (!bias_q && !advance_q);
     phase_q <= {phase_q[GROUP-2:0], ends_group};
     if (bytes ? phase_q[0] : bias_q || advance_q) row_q <= row_q + 1'b1;
-    if (bias_q) next_line_q <= address_q + layer.line_words;
+    if (bias_q) next_line_q <= address_q + line_words;
     if (advance_q) begin
       address_q <= address_q + 1'b1;
-      words_q <= ends_pixel_q ? layer.pixel_words : words_q - 1'b1;
-      ends_pixel_q <= ends_pixel_q ? one_word_q : words_q == ADDRESS_W'(2);
+      words_q <= ends_pixel_q ? pixel_words : words_q - 1'b1;
+      ends_pixel_q <= ends_pixel_q ? one_word_q : words_q == ADDR_W'(2);
     end
     if (next_tap) begin
       x_q <= {x_q[1:0], x_q[2]};
@@ -83,20 +90,21 @@ module nc_bnn_steps #(
     end
     if (next_tap && x_q[2]) begin
       y_q <= y_q << 1;
-      {address_q, next_line_q} <= {next_line_q, next_line_q + layer.line_words};
+      {address_q, next_line_q} <= {next_line_q, next_line_q + line_words};
     end
     if (last_word) beyond_q <= 1'b1;
 
     if (free) begin
-      {address_q, row_q, top_q, bottom_q, left_q, right_q} <= window;
+      {address_q, row_q} <= {ADDR_W'(window.address), ROW_W'(window.row)};
+      {top_q, bottom_q, left_q, right_q} <= {window.top, window.bottom, window.left, window.right};
       place_q <= window_place;
       {again_q, beyond_q, advance_q, last_tap_q} <= {2'b00, bytes, !layer.convolve};
-      {words_q, ends_pixel_q} <= {layer.pixel_words, one_word_q};
+      {words_q, ends_pixel_q} <= {pixel_words, one_word_q};
       {x_q, y_q, phase_q} <= {3'd1, 3'd1, GROUP'(1)};
     end
 
-    read  <= {outside, again_q, ends_pixel_q, ends_group, address_q};
-    step  <= {running_q && bias_q, running_q && update, more_planes, row_q};
+    read  <= {outside, again_q, ends_pixel_q, ends_group, ADDRESS_W'(address_q)};
+    step  <= {running_q && bias_q, running_q && update, more_planes, ADDRESS_W'(row_q)};
     place <= place_q;
     last  <= ending;
 

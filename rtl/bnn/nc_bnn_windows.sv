@@ -4,7 +4,9 @@
 `default_nettype none
 
 module nc_bnn_windows #(
-    parameter int LANES = 4
+    parameter int LANES  = 4,
+    parameter int ADDR_W = 6,  // of a word in the sample buffer or the feature maps
+    parameter int ROW_W  = 5
 ) (
     input wire clk,
     input wire rst,
@@ -22,10 +24,11 @@ module nc_bnn_windows #(
 
   localparam int ADDRESS_W = nc_bnn_pkg::ADDRESS_W;
   localparam int SIDE_W = nc_bnn_pkg::SIDE_W;
-  localparam int PASS_W = nc_bnn_pkg::PASS_W;
   localparam int BLOCK = nc_bnn_pkg::BLOCK;
-  localparam int BLOCKS_W = nc_bnn_pkg::SIZE_W - PASS_W;
+  localparam int NEURON_W = $clog2(BLOCK);  // in its block
+  localparam int BLOCKS_W = nc_bnn_pkg::SIZE_W - NEURON_W;
   localparam int PASSES = nc_pkg::ceil_div(BLOCK, LANES);
+  localparam int PASS_W = nc_pkg::index_w(PASSES);
 
   // The pass of each neuron of a block.
   logic [BLOCK*PASS_W-1:0] passes;
@@ -38,10 +41,13 @@ module nc_bnn_windows #(
   // Constants of the layer
 
   logic [SIDE_W-1:0] edge_x_q, edge_y_q, last_x_q, last_y_q;
-  logic [ADDRESS_W-1:0] margin_q, origin_q, x_stride_q, y_stride_q;
+  logic [ADDR_W-1:0] margin_q, origin_q, x_stride_q, y_stride_q;
   logic [PASS_W-1:0] last_pass_q;
 
-  wire [PASS_W-1:0] last_in_block = PASS_W'(layer.last_neuron);
+  wire [ADDR_W-1:0] pixel_words = ADDR_W'(layer.pixel_words);
+  wire [ADDR_W-1:0] line_words = ADDR_W'(layer.line_words);
+  wire [ROW_W-1:0] first_row = ROW_W'(layer.first_row), block_rows = ROW_W'(layer.block_rows);
+  wire [NEURON_W-1:0] last_in_block = NEURON_W'(layer.last_neuron);
   wire [SIDE_W-1:0] lost = (layer.pad ? SIDE_W'(1) : SIDE_W'(3)) + SIDE_W'(layer.pool);
 
   always_ff @(posedge clk) begin
@@ -49,10 +55,10 @@ module nc_bnn_windows #(
     {edge_x_q, edge_y_q} <= {layer.width - lost, layer.height - lost};
     last_x_q <= layer.convolve ? edge_x_q >> layer.pool : '0;
     last_y_q <= layer.convolve ? edge_y_q >> layer.pool : '0;
-    margin_q <= layer.pad ? layer.line_words + layer.pixel_words : '0;
-    origin_q <= layer.source - margin_q;
-    x_stride_q <= layer.pixel_words << layer.pool;
-    y_stride_q <= layer.line_words << layer.pool;
+    margin_q <= layer.pad ? line_words + pixel_words : '0;
+    origin_q <= ADDR_W'(layer.source) - margin_q;
+    x_stride_q <= pixel_words << layer.pool;
+    y_stride_q <= line_words << layer.pool;
     last_pass_q <= passes[last_in_block*PASS_W+:PASS_W];
   end
 
@@ -62,7 +68,8 @@ module nc_bnn_windows #(
   logic [BLOCKS_W-1:0] block_q;
   logic [PASS_W-1:0] pass_q;
   logic [1:0] corner_q;  // of the pooled positions: lower, right
-  logic [ADDRESS_W-1:0] row_q, pixel_q, line_q, next_line_q, offset_q, address_q;
+  logic [ROW_W-1:0] row_q;
+  logic [ADDR_W-1:0] pixel_q, line_q, next_line_q, offset_q, address_q;
   logic [2:0] starting_q;
   logic taken_q, last_corner_q, last_block_q, at_last_x_q, at_last_y_q;
   logic ends_word_q, ends_pixel_q, ends_line_q, ends_layer_q;
@@ -77,12 +84,12 @@ module nc_bnn_windows #(
     if (taken_q) begin
       corner_q <= last_corner_q ? '0 : corner_q + 1'b1;
       if (last_corner_q) pass_q <= ends_word_q || PASSES == 1 ? '0 : pass_q + 1'b1;
-      if (ends_word_q) {block_q, row_q} <= {block_q + 1'b1, row_q + layer.block_rows};
+      if (ends_word_q) {block_q, row_q} <= {block_q + 1'b1, row_q + block_rows};
       if (ends_pixel_q) {x_q, pixel_q} <= {x_q + 1'b1, pixel_q + x_stride_q};
       if (ends_line_q) {y_q, line_q, pixel_q} <= {y_q + 1'b1, next_line_q, next_line_q};
       if (ends_layer_q) valid <= 1'b0;
     end
-    if (start || (taken_q && ends_pixel_q)) {block_q, row_q} <= {BLOCKS_W'(0), layer.first_row};
+    if (start || (taken_q && ends_pixel_q)) {block_q, row_q} <= {BLOCKS_W'(0), first_row};
     if (start || (taken_q && ends_line_q)) x_q <= '0;
     if (start) begin
       {y_q, pass_q, corner_q} <= '0;
@@ -90,7 +97,7 @@ module nc_bnn_windows #(
     end
 
     last_corner_q <= !layer.pool || corner_q == '1;
-    last_block_q <= block_q == BLOCKS_W'(layer.last_neuron >> PASS_W);
+    last_block_q <= block_q == BLOCKS_W'(layer.last_neuron >> NEURON_W);
     {at_last_x_q, at_last_y_q} <= {x_q == last_x_q, y_q == last_y_q};
     ends_word_q <= ends_word;
     ends_pixel_q <= ends_word && last_block_q;
@@ -98,7 +105,7 @@ module nc_bnn_windows #(
     ends_layer_q <= ends_pixel_q && at_last_x_q && at_last_y_q;
 
     next_line_q <= line_q + y_stride_q;
-    offset_q <= (corner_q[0] ? layer.pixel_words : '0) + (corner_q[1] ? layer.line_words : '0);
+    offset_q <= (corner_q[0] ? pixel_words : '0) + (corner_q[1] ? line_words : '0);
     address_q <= pixel_q + offset_q;
 
     // Pooling drops an odd last line or column, and so never reaches the padding beyond it.
@@ -110,8 +117,8 @@ module nc_bnn_windows #(
     if (rst) {valid, starting_q, taken_q} <= '0;
   end
 
-  assign window = {address_q, row_q, top_q, bottom_q, left_q, right_q};
-  assign place  = {ends_word_q, ends_layer_q, last_block_q, pass_q};
+  assign window = {ADDRESS_W'(address_q), ADDRESS_W'(row_q), top_q, bottom_q, left_q, right_q};
+  assign place  = {ends_word_q, ends_layer_q, last_block_q, NEURON_W'(pass_q)};
 
 `ifndef SYNTHESIS  // synthesis translate_off
   /* verilator coverage_off */

@@ -14,6 +14,7 @@ module nc_shell #(
     parameter int MAX_LENGTH = 16,                        // of a sample, in those words
     parameter int LENGTHS = 1,                            // see nc_frame_in
     parameter int OUT_BYTES = 2,                          // of a word of the engine's results
+    parameter int ENGINE_SAMPLES = 8,                     // the most that the engine holds at once
     parameter int SIZES = 1,
     parameter logic [nc_pkg::BUS_W-1:0] ID = '0,          // four ASCII letters
     parameter logic [SIZES*nc_pkg::BUS_W-1:0] BUILT = '0  // the core's parameters, first highest
@@ -74,7 +75,9 @@ module nc_shell #(
     input  wire  [      nc_pkg::BUS_W-1:0] bus_rdata
 );
 
-  localparam int IN_FLIGHT_W = 8;
+  // A frame in each register of the two slices and of nc_frame_in, and one in each gearbox.
+  localparam int MAX_IN_FLIGHT = ENGINE_SAMPLES + 7;
+  localparam int IN_FLIGHT_W = nc_pkg::count_w(MAX_IN_FLIGHT);
 
   generate
   if (DATA_W < 8 || DATA_W > nc_pkg::MAX_DATA_W || DATA_W % 8 != 0) begin : g_bad_data_w
@@ -202,7 +205,7 @@ module nc_shell #(
   );
 
   always_ff @(posedge clk) begin
-    open_q <= core_ready && !hold && !(active && for_core) && !in_flight_q[IN_FLIGHT_W-1];
+    open_q <= core_ready && !hold && !(active && for_core);
     if (sample_beat) mid_sample_q <= !s_axis_tlast;
     if (result_beat) mid_result_q <= !m_axis_tlast;
     if (entered != left) in_flight_q <= in_flight_q + (entered ? IN_FLIGHT_W'(1) : '1);
@@ -228,6 +231,9 @@ module nc_shell #(
     if (!rst && left)
       assert (busy)
       else $error("a result with no sample inside");
+    if (!rst && entered && !left)
+      assert (in_flight_q != IN_FLIGHT_W'(MAX_IN_FLIGHT))
+      else $error("the engine holds more than ENGINE_SAMPLES");
   end
   /* verilator coverage_on */
 `endif  // synthesis translate_on

@@ -13,15 +13,16 @@ library ieee;
 
 entity nc_shell is
   generic (
-    DATA_W     : positive;
-    COUNTER_W  : positive;
-    WORD_BYTES : positive;      -- of a word that the engine takes
-    MAX_LENGTH : positive;      -- of a sample, in those words
-    LENGTHS    : positive := 1; -- see nc_frame_in
-    OUT_BYTES  : positive;      -- of a word of the engine's results
-    SIZES      : positive;
-    ID         : word_t;        -- four ASCII letters
-    BUILT      : integer_vector -- SIZES of the core's generics
+    DATA_W         : positive;
+    COUNTER_W      : positive;
+    WORD_BYTES     : positive;      -- of a word that the engine takes
+    MAX_LENGTH     : positive;      -- of a sample, in those words
+    LENGTHS        : positive := 1; -- see nc_frame_in
+    OUT_BYTES      : positive;      -- of a word of the engine's results
+    ENGINE_SAMPLES : positive := 8; -- the most that the engine holds at once
+    SIZES          : positive;
+    ID             : word_t;        -- four ASCII letters
+    BUILT          : integer_vector -- SIZES of the core's generics
   );
   port (
     clk : in    std_logic;
@@ -83,6 +84,9 @@ end entity nc_shell;
 
 architecture rtl of nc_shell is
 
+  -- A frame in each register of the two slices and of nc_frame_in, and one in each gearbox.
+  constant MAX_IN_FLIGHT : positive := ENGINE_SAMPLES + 7;
+
   signal sample_valid : std_logic;
   signal sample_ready : std_logic;
   signal sample_data  : std_logic_vector(DATA_W - 1 downto 0);
@@ -95,7 +99,7 @@ architecture rtl of nc_shell is
   signal open_q        : std_logic; -- a new sample may start
   signal mid_sample_q  : std_logic;
   signal mid_result_q  : std_logic;
-  signal in_flight_q   : unsigned(7 downto 0);
+  signal in_flight_q   : unsigned(count_w(MAX_IN_FLIGHT) - 1 downto 0);
   signal busy          : std_logic;
   signal admit         : std_logic;
   signal offered       : std_logic;
@@ -273,7 +277,7 @@ begin
     variable left    : std_logic;
   begin
     if rising_edge(clk) then
-      open_q  <= core_ready and not (hold or (active and for_core) or in_flight_q(in_flight_q'high));
+      open_q  <= core_ready and not (hold or (active and for_core));
       entered := s_axis_tvalid and s_axis_tready and not mid_sample_q;
       left    := m_axis_tvalid and m_axis_tready and m_axis_tlast;
       if (s_axis_tvalid = '1' and s_axis_tready = '1') then
@@ -309,6 +313,9 @@ begin
       if (m_axis_tvalid = '1' and m_axis_tready = '1' and m_axis_tlast = '1' and rst = '0') then
         assert busy = '1'
           report "a result with no sample inside";
+      elsif (s_axis_tvalid = '1' and s_axis_tready = '1' and mid_sample_q = '0' and rst = '0') then
+        assert in_flight_q /= MAX_IN_FLIGHT
+          report "the engine holds more than ENGINE_SAMPLES";
       end if;
     end if;
   end process p_contracts;

@@ -16,6 +16,7 @@
 module nc_izhikevich #(
     parameter int TAG_W  = 8,  // bits that tell the neurons inside apart
     parameter int SERIAL = 0,  // 1: serial multipliers, and so a beat in SERIAL_CYCLES
+    parameter int STALLS = 1,  // 0: `out_ready` is always high, so no stage need hold its value
 
     // Derived; do not set.
     parameter int STATE_W = nc_resnn_pkg::STATE_W,
@@ -268,7 +269,8 @@ module nc_izhikevich #(
 
   nc_pipe_out #(
       .WIDTH (TAG_W + 2 * STEP_W + 2 + 2 * STATE_W),
-      .SERIAL(SERIAL)
+      .SERIAL(SERIAL),
+      .STALLS(STALLS)
   ) u_out (
       .clk, .rst, .advance,
       .in_valid(valid_at[EVENT] && (spike_at[EVENT] || event_done_q)),

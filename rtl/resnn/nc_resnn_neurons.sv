@@ -100,7 +100,7 @@ module nc_resnn_neurons #(
     if (rst) {summed_valid_q, biased_valid_q, clamped_valid_q, feed_turn_q} <= '0;
   end
 
-  // Units. Their spike events are dropped; a finished neuron waits for its unit's turn.
+  // Units. Their spike events are dropped. Every neuron takes as long, so they finish in turn.
 
   logic [UNIT_W-1:0] collect_turn_q;
   logic [NEURON_UNITS-1:0] unit_valid, unit_done;
@@ -111,7 +111,8 @@ module nc_resnn_neurons #(
     /* verilator lint_off PINCONNECTEMPTY */
     nc_izhikevich #(
         .TAG_W (3),
-        .SERIAL(SERIAL)
+        .SERIAL(SERIAL),
+        .STALLS(0)
     ) u_izhikevich (
         .clk, .rst,
         .a           (layer.a),
@@ -127,7 +128,7 @@ module nc_resnn_neurons #(
         .in_current  (clamped),
         .in_tag      (3'b0),
         .out_valid   (unit_valid[unit]),
-        .out_ready   (!unit_done[unit] || collect_turn_q == UNIT_W'(unit)),
+        .out_ready   (1'b1),
         .out_done    (unit_done[unit]),
         .out_count   (unit_count[unit*STEP_W+:STEP_W]),
         .out_tag     (),
@@ -152,6 +153,16 @@ module nc_resnn_neurons #(
     end
     if (start || rst) collect_turn_q <= '0;
   end
+
+`ifndef SYNTHESIS  // synthesis translate_off
+  /* verilator coverage_off */
+  always @(posedge clk) begin
+    if (!rst)
+      assert ((unit_valid & unit_done & ~(NEURON_UNITS'(1) << collect_turn_q)) == '0)
+      else $error("a neuron finished out of turn");
+  end
+  /* verilator coverage_on */
+`endif  // synthesis translate_on
 
 endmodule
 

@@ -95,6 +95,7 @@ class _LayerWalk:
         # A dense layer takes its input as one pixel.
         self.height, self.width = place.shape[:2] if self.layer.convolves else (1, 1)
         self.pixel_words = place.input_words // (self.height * self.width)
+        self.addresses = _addresses(max(build.input_words, build.map_words))
 
     def steps(self) -> Iterator[Step]:
         place, layer = self.place, self.layer
@@ -129,12 +130,12 @@ class _LayerWalk:
             "width": self.width,
             "spare": self._spare,
             "pixel_words": self.pixel_words % MAX_WORDS,
-            "line_words": self.width * self.pixel_words % MAX_WORDS,
+            "line_words": self.width * self.pixel_words % self.addresses,
             "last_neuron": layer.neurons - 1,
             "block_rows": place.block_rows % MAX_WORDS,
             "first_row": place.first_row,
             "source": self.source,
-            "target": place.target % MAX_WORDS,
+            "target": place.target % _addresses(self.build.map_words),
         }
         return {f"layer's {name}": value for name, value in fields.items()}
 
@@ -149,7 +150,7 @@ class _LayerWalk:
         this_pass = neuron % BLOCK // self.build.lanes
         fields = counters | {
             "pass": this_pass,
-            "address": (self.source + self._offset(y - pad, x - pad)) % MAX_WORDS,
+            "address": (self.source + self._offset(y - pad, x - pad)) % self.addresses,
             "row": first_row,
             "top": pad and y == 0,
             "bottom": pad and y == self.height - 1,
@@ -231,6 +232,11 @@ class _LayerWalk:
             "equal pairs": _equal_pairs(operand) + refund,
             "half count": (matches + _equal_pairs(weights) + refund) // 2,
         }
+
+
+def _addresses(words: int) -> int:
+    """Return the number at which an address in so many words wraps."""
+    return max(1 << (words - 1).bit_length(), 2)
 
 
 def _input_words(place: Placement, trace: Trace) -> list[int]:

@@ -84,7 +84,7 @@ def _shell() -> Iterator[Proof]:
     plant = Edit("result_beat && !mid_result_q", "result_beat")
     yield proof(aspect="counters", states=_COUNTED, plant=plant, probes=counters, lemmas=True)
 
-    generics = "word_t;        -- four ASCII letters\n    BUILT      : integer_vector"
+    generics = "word_t;        -- four ASCII letters\n    BUILT          : integer_vector"
     defaults = Edit(generics, 'word_t := x"54455354"; BUILT : integer_vector := (1, 2)')
     proof = partial(Proof, source="common/nc_shell.vhd", parameters=parameters, defaults=defaults)
     yield proof(aspect="samples", states=_FRAMING, plant=Edit("tvalid and admit", "tvalid"))
