@@ -12,7 +12,7 @@ from neurocores_flow.signoff.mutation import proof
 from neurocores_flow.signoff.mutation.aig import TRUE, Aig
 from neurocores_flow.signoff.mutation.campaign import campaigns
 from neurocores_flow.signoff.mutation.circuit import CHECK, read_circuit
-from neurocores_flow.signoff.mutation.miter import Detail
+from neurocores_flow.signoff.mutation.miter import Detail, live_registers
 from neurocores_flow.signoff.mutation.mutants import Fault, draw
 from neurocores_flow.signoff.mutation.replay import Effect, replay
 from neurocores_flow.sim.designs import find_toplevel
@@ -31,12 +31,15 @@ RTL = """module echo (
   wire [3:0] twice = early | i_data;
   assign i_ready = phase == 3'd2;
   assign o_data = o_valid ? words[at] : 4'd0;
+  logic [7:0] turns;
+  wire [7:0] turned = turns + 8'd1;
   wire [6:0] after = at + 7'd1;
   always @(posedge clk) begin
     if (phase != 0 || i_valid && !o_valid) phase <= i_ready ? 2'd0 : phase + 2'd1;
     if (phase == 0) early <= i_data;
     late <= i_data;
-    merged <= phase == 1 ? twice : 4'd9;
+    turns <= turned;
+    merged <= phase == 1 ? twice : turns[3:0];
     if (i_ready) words[at] <= rare ? 4'd14 : merged;
     if (i_ready) o_valid <= 1;
     if (o_valid && o_ready) {o_valid, at} <= {1'b0, after};
@@ -100,6 +103,8 @@ def campaign(tmp_path_factory):
         cells = (each for each in circuit.cells.values() if each.kind == kind)
         (cell,) = (each for each in cells if text in circuit.place(each).text)
         planted.append(Fault(cell, port, 0, mode).mutant(circuit, number))
+    (cell,) = (x for x in circuit.cells.values() if "turns + " in circuit.place(x).text)
+    planted.append(Fault(cell, "Y", 0, "cnot1", other=7).mutant(circuit, len(planted) + 1))
     campaign.mutants = [*planted, *draw(circuit, 1, range(len(planted) + 1, 40))]
     return campaign
 
@@ -110,7 +115,7 @@ def test_each_planted_fault_has_its_known_fate(campaign):
     assert (untested.trial.result, untested.proved) == ("survived", False)
     assert "an output may differ" in untested.note
     assert asserted.trial.result == "killed"
-    assert asserted.trial.message == "the RTL's assertion fails at echo.sv:27"
+    assert asserted.trial.message == "the RTL's assertion fails at echo.sv:30"
 
 
 def test_a_proof_finds_the_registers_that_the_tests_did_not_change(campaign, tmp_path):
@@ -133,6 +138,12 @@ def test_no_mutant_that_shows_at_a_port_is_proved_whatever_it_is_said_to_change(
         attempts = tuple((detail, 1) for detail in Detail)
         found = proof.prove(campaign.scope.toplevel, logic, number, effect, tmp_path, attempts)
         assert not found.found, campaign.mutants[number - 1]
+
+
+def test_only_the_bits_that_feed_an_output_are_live(campaign):
+    logic, reads_the_top_bit = campaign.logic, len(PLANTED) + 1
+    dead = [len(logic.registers) - len(live_registers(logic, x)) for x in (0, reads_the_top_bit)]
+    assert dead == [7 + 4, 7]  # the assertion's counter, and the upper half of `turns`
 
 
 def test_a_prover_that_proves_anything_is_caught(campaign, monkeypatch):

@@ -23,6 +23,7 @@ class Art1Bench(CoreBench[Art1Build, Art1Model]):
     model = Art1Model
     burst = 16
     read_cycles, write_cycles = 7, 3
+    settle_cycles = 5
     partly_loaded = False  # the core lacks some of the model's templates
 
     @property

@@ -61,6 +61,7 @@ NC_BNN = CoreToplevel(
         tests.ResetSweep,
         tests.NoModel,
         tests.BadTable,
+        tests.IgnoredBits,
         tests.OversizedLayer,
     ),
     plan=PLAN,

@@ -22,7 +22,7 @@ nc_bnn:
     tests: [NoModel, BadTable]
     bins: [model]
   - feature: A layer that disagrees with the others still ends, in the formula's cycles
-    tests: [OversizedLayer]
+    tests: [IgnoredBits, OversizedLayer]
   - feature: CNV takes at most 25,000 cycles an image
     tests: [FinnSpeed]
   - feature: A reset in a sample leaves the core usable

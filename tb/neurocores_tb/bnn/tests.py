@@ -393,7 +393,8 @@ class BadTable(BnnTest):
         words = build.input_words if place.first else build.map_words
         # Each is a word of the entry, the lowest bit of a field and its width, and a wrong value.
         faults = [(1, 0, 16, each) for each in wrong_sizes(words, _ADDRESS_BITS)]
-        faults += [(2, 16, 16, rows) for rows in (1, *wrong_sizes(build.rows, _ADDRESS_BITS))]
+        weight_rows = (-1, *wrong_sizes(build.rows - 1, _ADDRESS_BITS))
+        faults += [(2, 16, 16, 1 + rows) for rows in weight_rows]
         faults += [(3, 0, 16, row) for row in wrong_sizes(build.rows - 1, _ADDRESS_BITS) if row]
         if not place.last:
             faults.append((2, 0, 16, 0))
@@ -408,6 +409,20 @@ class BadTable(BnnTest):
             entry[word] = (entry[word] & ~(((1 << width) - 1) << low)) | (value << low)
             if value < MAX_WORDS:  # else the core's addresses are too narrow to tell
                 yield entry
+
+
+class IgnoredBits(BnnTest):
+    """A dense layer ignores its bits for padding and pooling, and the last is always dense."""
+
+    networks = (on_bits((1, 1, 9), Dense(9)), on_bits((1, 1, 9)))
+
+    async def stimulus(self) -> None:
+        await self.env.load(model := self.bench.made(self.fitting(self.bench.build)[0]))
+        for at, place in enumerate(model.placements):
+            head, *others = place.entry()
+            for modes in range(1, 8) if place.last else (2, 4, 6):  # convolve, pad and pool
+                await self.env.bus.write(self.entry_image(at, [head | modes << 16, *others]))
+                await self.expect_latency(self.bench.random_frames(1))
 
 
 class OversizedLayer(BnnTest):

@@ -26,5 +26,7 @@ def now() -> int:
 
 async def wait_cycles(clock: Any, cycles: int) -> None:
     """Wait from one rising edge to a later one, without waking Python in between."""
+    if cycles == 0:
+        return
     await Timer((2 * cycles - 1) * PERIOD_NS // 2, "ns")
     await RisingEdge(clock)

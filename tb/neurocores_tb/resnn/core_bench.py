@@ -25,6 +25,11 @@ class ResnnBench(CoreBench[ResnnBuild, ResnnModel]):
     latency = 0
     read_cycles = write_cycles = 4
 
+    @property
+    def settle_cycles(self) -> int:
+        """The core reads the words of its first descriptor, and checks them."""
+        return (29 if self.build.forward else 21) + 6
+
     def layers(self, outlines: Sequence[Outline]) -> list[Layer]:
         return random_layers(self.rng, self.build, outlines)
 

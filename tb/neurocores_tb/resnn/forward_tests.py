@@ -142,11 +142,17 @@ class Gains(ForwardTest):
         outline = Outline(neurons=min(build.neurons, 6))
         coef = Format(min(room(build, [outline]), build.coef_w))
         for shift in range(-2, MAX_SHIFT + 1):
-            scale = max(_UNIT_SCALE * rng.uniform(1, 1.25) / 2**shift, 2**-11, 2**-build.scale_frac)
+            gain = rng.uniform(1, 1.25)
+            scale = max(_UNIT_SCALE * gain / 2**shift, 2**-11, 2**-build.scale_frac)
             layer = self.coded(any_codes(rng, coef, outline.neurons)[:, None], scale)
             totals = any_codes(rng, Format(min(LEVEL.width + 2 + shift, 32)), outline.neurons)
             await self.load([replace(layer, bias=TOTAL.decode(totals) * scale)])
             await self.run([rng.uniform(60, 99)])
+            # The totals whose levels, or whose currents, are rounded up beyond the largest.
+            levels = [LEVEL.max + 0.5, *((LEVEL.max + 1) // gain + np.arange(-2, 3))]
+            totals = np.floor(np.array(levels[: outline.neurons]) * 2.0**shift).astype(int)
+            await self.load([replace(layer, bias=TOTAL.decode(totals) * scale)])
+            await self.run([np.nan])
         inputs = 1024 if saturating(build) else build.longest_row
         coef = Format(min(room(build, [Outline(inputs)]), build.coef_w))
         for code, bias in [(coef.min, TOTAL.min), (coef.max, TOTAL.max), (-1, 0)]:

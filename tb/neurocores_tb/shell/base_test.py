@@ -18,7 +18,7 @@ from neurocores_tb.shell.env import CoreEnv
 from neurocores_tb.shell.plan import COUNTERS
 
 _MAX_POLLS = 1000
-_REST = 64  # cycles after a result or a bus access, by when every core is idle
+REST = 64  # cycles after a result or a bus access, by when every core is idle
 _WARM_UP = 2  # equal samples, after which the gaps between results are steady
 _MAX_STREAMS = 8  # of one sample, by when learning from it takes the same cycles each time
 
@@ -81,7 +81,7 @@ class CoreTest(BenchTest):
         for _ in range(_MAX_STREAMS):
             await self.env.run([frame] * count)
             ends = [exchange.result.end for exchange, _ in self.env.scoreboard.checked[-count:]]
-            timing, *others = set(self._timings(count))
+            timing, *others = set(self.timings(count))
             if not others:
                 cycles = -(-(ends[-1] - ends[-1 - bunch]) // bunch)
                 self._expect_span("from one result to the next", cycles, timing.cycles, timing)
@@ -91,9 +91,9 @@ class CoreTest(BenchTest):
     async def expect_latency(self, frames: Sequence[Frame]) -> None:
         """Run each frame alone, and hold its latency to the model's formula from both sides."""
         for frame in frames:
-            await self.env.wait(_REST)
+            await self.env.wait(REST)
             await self.env.run([frame])
-            (exchange, _), (timing,) = self.env.scoreboard.checked[-1], self._timings(1)
+            (exchange, _), (timing,) = self.env.scoreboard.checked[-1], self.timings(1)
             cycles = exchange.result.end - exchange.sample.start
             self._expect_span("from a lone sample to its result", cycles, timing.latency, timing)
 
@@ -105,7 +105,27 @@ class CoreTest(BenchTest):
             cycles = exchange.result.end - exchange.sample.start
             expect(f"the cycles until a frame of {len(frame)} beats is refused", cycles, formula)
 
-    def _timings(self, count: int) -> list[Timing]:
+    async def expect_access(self, cycles: int, *, write: bool) -> None:
+        """Check that the last write or read was taken a cycle after its offer, and took so long."""
+        await self.env.wait(1)  # for the monitors
+        channels = ("aw", "b") if write else ("ar", "r")
+        request, response = (self.env.bus.monitors[each].latest for each in channels)
+        assert request is not None
+        assert response is not None
+        what = f"the {'write to' if write else 'read of'} {request.frame[0][0]:#x}"
+        expect_bus(f"the cycles that {what} waits", request.waits, 1)
+        expect_bus(f"the cycles until {what} is answered", response.end - request.end, cycles)
+
+    async def expect_unmapped(self, address: int, word: int) -> None:
+        """Check that a read and a write are refused, in the time of any other access there."""
+        bench, bus = self.bench, self.env.bus
+        expect_bus(f"a read of unmapped {address:#x}", await bus.try_read(address), None)
+        await self.expect_access(bench.access_cycles(address, write=False), write=False)
+        taken = await bus.try_write(address, word)
+        expect_bus(f"a write to unmapped {address:#x} is taken", taken, False)
+        await self.expect_access(bench.access_cycles(address, write=True), write=True)
+
+    def timings(self, count: int) -> list[Timing]:
         predictions = (each for _, each in self.env.scoreboard.checked[-count:])
         return [each.timing for each in predictions if isinstance(each, CorePrediction)]
 

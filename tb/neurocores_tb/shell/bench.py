@@ -14,7 +14,7 @@ from neurocores.frames import Status, from_beats, named_values, to_beats, unpack
 from neurocores.registers import Image, Memory, Register, RegisterMap
 from neurocores.timing import Intake, Timing
 from neurocores_tb.env import Bench, Frame, Observation, Prediction, Stages, Stream
-from neurocores_tb.shell.bus import BUS_STAGE, BusAgent
+from neurocores_tb.shell.bus import BUS_STAGE, CORE_CYCLES, SHELL_BYTES, SHELL_CYCLES, BusAgent
 from neurocores_tb.shell.plan import FRAMING, MODEL, Framing
 
 CoreBuildT = TypeVar("CoreBuildT", bound=CoreBuild)
@@ -50,6 +50,8 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
         The class of the integer model.
     read_cycles, write_cycles : int
         The cycles from the shell's `bus_start` to the core's `bus_done`.
+    settle_cycles : int
+        The cycles from a reset until the core raises the shell's `core_ready`.
     bunch : int
         The number of results after which the gaps between those of a steady stream repeat.
     damage : Image or None
@@ -79,6 +81,10 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
         """Return the integer model's answer to a frame of the right length."""
 
     @property
+    def settle_cycles(self) -> int:
+        return 0
+
+    @property
     def registers(self) -> RegisterMap:
         return self.model.registers()
 
@@ -97,6 +103,12 @@ class CoreBench(Bench[CoreBuildT, ModelT]):
         declared = [each for each in self.registers.registers.values() if each.address in memory]
         masks = {each.address: sum(part.mask for part in each.fields) for each in declared}
         return masks or {address: memory.mask(address) for address in memory.addresses}
+
+    def access_cycles(self, address: int, *, write: bool) -> int:
+        """Return the cycles from the handshake of an address to its response, in an idle core."""
+        if address < SHELL_BYTES:
+            return SHELL_CYCLES
+        return CORE_CYCLES + (self.write_cycles if write else self.read_cycles)
 
     def held(self) -> Image:
         """Return the memory image that the core should hold now."""

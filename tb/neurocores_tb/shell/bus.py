@@ -18,6 +18,12 @@ from neurocores_tb.shell.words import wrong_word
 BUS_STAGE = "bus"
 """The key of a core's `stage_files` that a failed check of the bus names."""
 
+SHELL_BYTES = 0x100  # the addresses that the shell answers itself
+
+# Cycles from the handshake of an address to its response.
+SHELL_CYCLES = 3  # `start`, the shell's registers, and the response
+CORE_CYCLES = 4  # `start`, the claim, `bus_start` or the refusal, and the response
+
 _CHANNELS = {
     "aw": ("addr",),
     "w": ("data",),

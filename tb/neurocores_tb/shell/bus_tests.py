@@ -8,7 +8,7 @@ import cocotb
 from neurocores.registers import WORD_BITS, WORD_BYTES, WORD_MASK, Image, Register
 from neurocores_tb.env import bit_pairs, fail, now, sample
 from neurocores_tb.shell.base_test import CoreTest
-from neurocores_tb.shell.bus import BUS_STAGE, BusAgent, expect_bus
+from neurocores_tb.shell.bus import BUS_STAGE, expect_bus
 from neurocores_tb.shell.plan import BUS
 
 _ADDRESS_BITS = 24
@@ -61,7 +61,7 @@ class Registers(CoreTest):
         aliases = {base ^ (1 << bit) for base in bases for bit in range(2, _ADDRESS_BITS)}
         await self.env.load(self.bench.random_config())
         for address in sorted((edges | aliases) - mapped - {-WORD_BYTES, 1 << _ADDRESS_BITS}):
-            await _expect_unmapped(self.env.bus, address, WORD_MASK)
+            await self.expect_unmapped(address, WORD_MASK)
         await self.check_model()
         await self.env.run(self.bench.random_frames(1))
         sample(BUS, "unmapped")
@@ -158,17 +158,10 @@ class Aliases(CoreTest):
             await bus.write(image)
             await bus.check(image)
         for address in sorted(near - set(masks) - {each.address for each in bench.plain_registers}):
-            await _expect_unmapped(bus, address, bench.draw(0, WORD_MASK))
+            await self.expect_unmapped(address, bench.draw(0, WORD_MASK))
         await bus.check(image | bench.registers.image("shell.control", hold=0))
         await self.env.load(bench.random_config())
         await self.env.run(bench.random_frames(1))
-
-
-async def _expect_unmapped(bus: BusAgent, address: int, word: int) -> None:
-    expect_bus(f"a read of unmapped {address:#x}", await bus.try_read(address), None)
-    expect_bus(
-        f"a write to unmapped {address:#x} is taken", await bus.try_write(address, word), False
-    )
 
 
 class AnyOrder(CoreTest):

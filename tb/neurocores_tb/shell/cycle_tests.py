@@ -1,18 +1,17 @@
 # SPDX-License-Identifier: Apache-2.0
 """The tests that hold every core to its cycles, so that it is neither slower nor faster."""
 
-from collections.abc import Awaitable
 from dataclasses import replace
 
+import cocotb
+
+from neurocores_tb.env import expect, now
 from neurocores_tb.shell.base_test import CoreTest
-from neurocores_tb.shell.bus import expect_bus
+from neurocores_tb.shell.bus import CORE_CYCLES, expect_bus
 
 _RANDOM_MODELS = 4
-
-# Cycles from the handshake of an address to its response.
-_SHELL_CYCLES = 3  # `start`, the shell's registers, and the response
-_CORE_CYCLES = 4  # `start`, the claim, `bus_start` or the refusal, and the response
 _PART_OF_A_WORD_CYCLES = 1
+_OFFER_CYCLES = 1  # that the testbench's source takes
 
 
 class CycleCounts(CoreTest):
@@ -35,31 +34,43 @@ class BusCycles(CoreTest):
     async def stimulus(self) -> None:
         bench, bus = self.bench, self.env.bus
         await self.env.load(bench.random_config())
-        control = bench.registers["shell.control"].address
-        await self.expect_read(control, _SHELL_CYCLES)
-        await self.expect_write(control, 0, _SHELL_CYCLES)
-        await self.timed(bus.try_write(control, 0, size=2), "aw", "b", _PART_OF_A_WORD_CYCLES)
-        held = bench.held()
-        for memory in bench.memories:
-            for address in [each for each in held if each in memory][-1:]:
-                await self.expect_read(address, _CORE_CYCLES + bench.read_cycles)
-                await self.expect_write(address, held[address], _CORE_CYCLES + bench.write_cycles)
+        control, held = bench.registers["shell.control"].address, bench.held()
+        ends = [at for memory in bench.memories for at in [k for k in held if k in memory][-1:]]
+        for address in (control, *ends):
+            await bus.read(address)
+            await self.expect_access(bench.access_cycles(address, write=False), write=False)
+            await bus.write({address: held.get(address, 0)})
+            await self.expect_access(bench.access_cycles(address, write=True), write=True)
+        await bus.try_write(control, 0, size=2)
+        await self.expect_access(_PART_OF_A_WORD_CYCLES, write=True)
         await self.start_blocked_sample()
-        await self.expect_read(max(held), _CORE_CYCLES)
-        await self.expect_write(max(held), 0, _CORE_CYCLES)
+        await bus.try_read(max(held))
+        await self.expect_access(CORE_CYCLES, write=False)
+        await bus.try_write(max(held), 0)
+        await self.expect_access(CORE_CYCLES, write=True)
 
-    async def expect_read(self, address: int, cycles: int) -> None:
-        await self.timed(self.env.bus.try_read(address), "ar", "r", cycles)
 
-    async def expect_write(self, address: int, word: int, cycles: int) -> None:
-        await self.timed(self.env.bus.try_write(address, word), "aw", "b", cycles)
+class AfterReset(CoreTest):
+    """A sample is taken a fixed time after a reset, and a write goes before a read."""
 
-    async def timed(self, access: Awaitable[object], ask: str, answer: str, cycles: int) -> None:
-        await access
-        await self.env.wait(1)  # for the monitors
-        request, response = (self.env.bus.monitors[each].latest for each in (ask, answer))
-        assert request is not None
-        assert response is not None
-        what = f"the access to {request.frame[0][0]:#x} on channel {ask}"
-        expect_bus(f"the cycles that {what} waits", request.waits, 1)
-        expect_bus(f"the cycles until {what} is answered", response.end - request.end, cycles)
+    async def stimulus(self) -> None:
+        env, bench = self.env, self.bench
+        model = bench.random_config()
+        await env.load(replace(model, learning=False) if model.learning else model)
+        for lead in range(bench.settle_cycles + 2):  # a second reset meets each step of settling
+            await env.reset(restore=False)
+            await env.wait(lead)
+            await env.reset(restore=False)
+            released = now()
+            await env.send(bench.random_frames(1))
+            while env.source.monitor.last_beat <= released:
+                await env.wait(1)
+            cycles = env.source.monitor.last_beat - released
+            earliest = 1 + max(bench.settle_cycles, _OFFER_CYCLES)
+            expect("the cycles from a reset to the first beat", cycles, earliest)
+        await env.reset(restore=False)
+        read = cocotb.start_soon(self.read("shell.control"))
+        await self.write("shell.control", hold=1)
+        expect_bus("a read that was offered with a write", await read, 1)
+        await env.reset()
+        await env.run(bench.random_frames(1))

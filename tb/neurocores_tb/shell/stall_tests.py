@@ -6,20 +6,22 @@ after a stall of the right length, and with the right data.
 """
 
 from collections.abc import Coroutine, Sequence
+from dataclasses import replace
 from typing import Any
 
 import cocotb
 
 from neurocores.build import CoreBuild
 from neurocores.registers import WORD_BYTES, WORD_MASK
-from neurocores_tb.env import Frame
+from neurocores_tb.env import Frame, fail
 from neurocores_tb.env.stream_tests import fill
-from neurocores_tb.shell.base_test import CoreTest
+from neurocores_tb.shell.base_test import REST, CoreTest
 from neurocores_tb.shell.bus import expect_bus
 
 _LENGTHS = (1, 2, 3, 8)  # of a stall or a gap, in cycles
 _MAX_SAMPLE_BYTES = 128  # longer samples add time, and no new case
 _MAX_SWEEP = 40  # cycles of a sample, up to which the next is sent in each of them
+_LATE_STEPS = 6  # parts of a longer sample's cycles
 
 
 class _ShortSamplesTest(CoreTest):
@@ -28,6 +30,14 @@ class _ShortSamplesTest(CoreTest):
     @classmethod
     def applies(cls, build: CoreBuild) -> bool:
         return build.sample_bytes <= _MAX_SAMPLE_BYTES
+
+    async def run_with_gaps(self, frames: Sequence[Frame], gaps: Sequence[Sequence[int]]) -> None:
+        """Run frames with these idle cycles before each of their beats."""
+        source = self.env.source.driver.source
+        script = (cycle < gap for each in gaps for gap in each for cycle in range(gap + 1))
+        usual, source.stalls = source.stalls, script.__next__
+        await self.env.run(frames)
+        source.stalls = usual
 
 
 class StallLengths(_ShortSamplesTest):
@@ -71,13 +81,26 @@ class Gaps(_ShortSamplesTest):
             gaps = [[gap * (at % 2), *[0] * (len(each) - 1)] for at, each in enumerate(frames)]
             await self.run_with_gaps(frames, gaps)
 
-    async def run_with_gaps(self, frames: Sequence[Frame], gaps: Sequence[Sequence[int]]) -> None:
-        """Run frames with these idle cycles before each of their beats."""
-        source = self.env.source.driver.source
-        script = (cycle < gap for each in gaps for gap in each for cycle in range(gap + 1))
-        usual, source.stalls = source.stalls, script.__next__
-        await self.env.run(frames)
-        source.stalls = usual
+
+class LateSamples(_ShortSamplesTest):
+    """A sample that comes while the one before runs loses no cycle by that."""
+
+    async def stimulus(self) -> None:
+        bench, checked = self.bench, self.env.scoreboard.checked
+        for model in (bench.widest_config(), bench.random_config()):
+            await self.env.load(replace(model, learning=False) if model.learning else model)
+            (frame,) = bench.random_frames(1)
+            await self.expect_latency([frame])
+            (timing,) = self.timings(1)
+            for step in range(1, _LATE_STEPS):
+                gap, no_gaps = step * timing.cycles // _LATE_STEPS, [0] * len(frame)
+                await self.env.wait(REST)
+                await self.run_with_gaps([frame, frame], [no_gaps, [gap, *no_gaps[1:]]])
+                (first, _), (second, _) = checked[-2:]
+                apart = second.sample.start - first.sample.start
+                most = max(apart, bench.bunch * timing.cycles) + timing.margin
+                if (cycles := second.result.end - first.result.end) > most:
+                    fail(f"samples {apart} cycles apart have results {cycles} apart, not {most}")
 
 
 class HeldResponses(CoreTest):

@@ -14,7 +14,7 @@
   tests: [Registers, DataBits, Aliases]
   bins: ["bus: read-only; unmapped; part of a word"]
 - feature: A sample takes the cycles of the formula, no more and no fewer
-  tests: [CycleCounts]
+  tests: [CycleCounts, LateSamples]
 - feature: A bus access takes a fixed number of cycles
   tests: [BusCycles]
 - feature: Reads and writes take turns
@@ -33,7 +33,7 @@
   tests: [Reload]
   bins: ["bus: reload under hold"]
 - feature: Reset clears the registers and keeps the model
-  tests: [ResetInFrame, ResetInAccess]
+  tests: [ResetInFrame, ResetInAccess, AfterReset]
 - feature: The core runs from init files, with no bus access
   tests: [Preloaded]
   bins: ["bus: init file"]

@@ -33,8 +33,10 @@ CORE_TESTS = (
     bus_tests.Reload,
     cycle_tests.CycleCounts,
     cycle_tests.BusCycles,
+    cycle_tests.AfterReset,
     stall_tests.StallLengths,
     stall_tests.Gaps,
+    stall_tests.LateSamples,
     stall_tests.HeldResponses,
     bus_tests.Aliases,
 )

@@ -46,14 +46,19 @@ class Aig:
     def differ(self, a: int, b: int) -> int:
         return self.choose(a, b ^ 1, b)
 
-    def write(self, path: Path, output: int) -> list[int]:
-        """Write one output, and all that it depends on, as binary AIGER. Return the inputs."""
+    def cone(self, literals: Iterable[int]) -> set[int]:
+        """Return the nodes that these depend on, in any number of cycles, as plain literals."""
         operands = {literal: pair for pair, literal in self.gates.items()}
-        needed, waiting = {FALSE}, [output]
+        needed, waiting = {FALSE}, list(literals)
         while waiting:
             if (literal := waiting.pop() & ~1) not in needed:
                 needed.add(literal)
                 waiting += operands.get(literal, [self.latches.get(literal, FALSE)])
+        return needed
+
+    def write(self, path: Path, output: int) -> list[int]:
+        """Write one output, and all that it depends on, as binary AIGER. Return the inputs."""
+        operands, needed = {gate: pair for pair, gate in self.gates.items()}, self.cone([output])
         latches = [each for each in self.latches if each in needed]
         gates = [each for each in operands if each in needed]
         inputs = sorted(needed.difference([FALSE], latches, gates))

@@ -5,6 +5,7 @@ Only the registers that the mutant was seen to change exist twice. The others ar
 output also rises if the mutant would give one of them another value. So a wrong guess of those
 registers loses the proof, and cannot make a false one. The same goes for what is written to a RAM,
 which can then be left out: a read gives any word, and the same one to both if the address is equal.
+A register that feeds no output and no RAM, in either design, may differ freely.
 """
 
 from collections import defaultdict
@@ -41,9 +42,37 @@ class Detail(Enum):
     EXACT = auto()  # a copy
 
 
+def live_registers(logic: Logic, number: int) -> set[int]:
+    """Return the index of each register that feeds an output or a RAM, with a mutant or without."""
+    aig, ends = Aig(), list[int]()
+    mutated = aig.input()
+    given = {FALSE: FALSE} | {each: aig.input() for bits in logic.inputs.values() for each in bits}
+    given |= {
+        each: aig.both(mutated, number >> i & 1) for i, each in enumerate(logic.inputs[SELECT])
+    }
+    given |= {each: aig.latch() for each in logic.registers}
+
+    def read(port: Access, address: list[int]) -> list[int]:
+        ends.extend(address)
+        return [aig.input() for _ in port.data]
+
+    value = logic.evaluate(given, aig.both, read)
+    aig.latches |= {given[each]: value(then) for each, then in logic.registers.items()}
+    written = ([*port.address, *port.data, *port.enable] for port in logic.writes)
+    ends += (value(each) for bits in (*logic.outputs.values(), *written) for each in bits)
+    cone = aig.cone(ends)
+    return {at for at, each in enumerate(logic.registers) if given[each] in cone}
+
+
 class Miter:
     def __init__(
-        self, toplevel: Toplevel, logic: Logic, number: int, effect: Effect, detail: Detail
+        self,
+        toplevel: Toplevel,
+        logic: Logic,
+        number: int,
+        effect: Effect,
+        detail: Detail,
+        live: set[int],
     ) -> None:
         self.aig = aig = Aig()
         self._columns, rules = set(effect.columns), Rules(toplevel, aig)
@@ -53,7 +82,7 @@ class Miter:
         for name, values in ports.items():
             given |= dict(zip(logic.inputs[name], map(Pair, values, values), strict=True))
         given |= {each: Pair(FALSE, number >> i & 1) for i, each in enumerate(logic.inputs[SELECT])}
-        changed, taints = set(effect.registers), defaultdict[object, int](aig.latch)
+        changed, taints = live.intersection(effect.registers), defaultdict[object, int](aig.latch)
         for at, register in enumerate(logic.registers):
             original = aig.latch()
             if at not in changed:
@@ -66,7 +95,8 @@ class Miter:
 
         value = logic.evaluate(given, self._both, self._read)
         # Each of these rises if the mutant changes a register, or a RAM's column, that is shared.
-        self.registers = [self._step(given[k], value(v)) for k, v in logic.registers.items()]
+        escapes = [self._step(given[k], value(v)) for k, v in logic.registers.items()]
+        self.registers = [each if at in live else FALSE for at, each in enumerate(escapes)]
         self.columns = defaultdict[tuple[int, int], int](lambda: FALSE)
         for port in logic.writes:
             self._write(port, value)

@@ -13,7 +13,7 @@ from neurocores.errors import CheckError
 from neurocores_flow.jobs.process import log_tail, run_logged
 from neurocores_flow.signoff.mutation.aig import FALSE, TRUE
 from neurocores_flow.signoff.mutation.logic import Logic
-from neurocores_flow.signoff.mutation.miter import Detail, Miter
+from neurocores_flow.signoff.mutation.miter import Detail, Miter, live_registers
 from neurocores_flow.signoff.mutation.replay import Effect
 from neurocores_flow.tools import require
 from neurocores_tb.env import Toplevel
@@ -46,11 +46,11 @@ def prove(
 ) -> Proof:
     """Try each level of detail in turn, and copy more registers when a counterexample asks."""
     folder.mkdir(parents=True, exist_ok=True)
-    effects = dict.fromkeys(Detail, effect)
+    effects, live = dict.fromkeys(Detail, effect), live_registers(logic, number)
     for detail, seconds in attempts:
         deadline = _processor_time() + seconds
         while detail in effects and (left := deadline - _processor_time()) > 0:
-            miter = Miter(toplevel, logic, number, effects[detail], detail)
+            miter = Miter(toplevel, logic, number, effects[detail], detail, live)
             cycles = _solve(miter, folder, left)
             if cycles == "proved":
                 return Proof(True)

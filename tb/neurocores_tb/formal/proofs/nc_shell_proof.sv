@@ -20,7 +20,8 @@ module nc_shell_proof #(
 );
 
   localparam int SHELL_WORDS = 64;
-  localparam int MAX_IN_FLIGHT = 129;  // the gate shuts a cycle after the 128th
+  localparam int ENGINE_SAMPLES = 8;  // the shell's default
+  localparam int BEFORE_ENGINE = 4, AFTER_ENGINE = 3;  // the most frames in the shell itself
 
   wire s_axis_tready, m_axis_tvalid, m_axis_tlast, bus_start, bus_write;
   wire s_axil_awready, s_axil_wready, s_axil_bvalid, s_axil_arready, s_axil_rvalid;
@@ -63,7 +64,7 @@ module nc_shell_proof #(
   // No simulation reaches the upper bits of these.
   if (ASPECT == "counters") begin : g_counters
     wire [COUNTER_W-1:0] results, bad_results, busy_cycles;  // joined to the block's own
-    wire [7:0] in_flight;  // likewise; the aspect "bus" proves it right
+    wire [3:0] in_flight;  // likewise; the aspect "bus" proves it right
     logic [COUNTER_W-1:0] results_q, bad_results_q, busy_cycles_q;
     logic mid_result_q;
 
@@ -89,8 +90,9 @@ module nc_shell_proof #(
   end
 
   if (ASPECT == "bus") begin : g_bus
-    logic [7:0] in_flight_q;  // samples that have started, and whose results are not fully sent
-    wire [7:0] counted;  // joined to the block's own count
+    logic [4:0] in_flight_q;  // samples that have started, and whose results are not fully sent
+    logic [2:0] before_q, after_q;  // those of them that are not in the engine
+    wire [3:0] counted;  // joined to the block's own count
     logic mid_sample_q, accessing;
 
     wire beat = s_axis_tvalid && s_axis_tready;
@@ -101,8 +103,10 @@ module nc_shell_proof #(
 
     always_ff @(posedge clk) begin
       in_flight_q <= in_flight_q + entered - left;
+      before_q <= before_q + entered - (in_valid && in_ready && in_last);
+      after_q <= after_q + (out_valid && out_ready && out_last) - left;
       if (beat) mid_sample_q <= !s_axis_tlast;
-      if (rst) {in_flight_q, mid_sample_q} <= '0;
+      if (rst) {in_flight_q, before_q, after_q, mid_sample_q} <= '0;
     end
 
     nc_axil_rules #(.OWN_WORDS(SHELL_WORDS), .PATIENCE(12)) u_rules (
@@ -113,9 +117,11 @@ module nc_shell_proof #(
     always_comb begin
       if (!rst) begin
         assume (!left || busy);  // the core gives no result without a sample
+        assume (in_flight_q <= BEFORE_ENGINE + ENGINE_SAMPLES + AFTER_ENGINE);
         access_meets_no_sample : assert (!(accessing && (busy || entered)));
         count_is_right : assert (counted == in_flight_q);
-        count_never_wraps : assert (in_flight_q <= MAX_IN_FLIGHT);
+        few_before_engine : assert (before_q <= BEFORE_ENGINE);
+        few_after_engine : assert (after_q <= AFTER_ENGINE);
         refused_while_busy : cover (busy && read_fails && bus_address >= SHELL_WORDS);
         result_leaves : cover (left);
       end
