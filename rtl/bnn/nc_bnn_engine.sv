@@ -190,8 +190,7 @@ module nc_bnn_engine #(
       .out_last,
       .scan   (scores_next),
       .total  (scanned),
-      .doubled(layer.takes_bytes),
-      .done   (done && layer.last)
+      .doubled(layer.takes_bytes)
   );
 
   always_ff @(posedge clk) reported_q <= !rst && out_valid && out_ready && out_last;

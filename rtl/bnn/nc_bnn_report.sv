@@ -25,7 +25,6 @@ module nc_bnn_report #(
     input wire                    scan,     // pulse: the next cycle has a pass's first total
     input wire signed [SUM_W-1:0] total,
     input wire                    doubled,  // a total is twice the score
-    input wire                    done,     // pulse: the last layer has left the pipeline
 
     output logic              out_valid,
     input  wire               out_ready,
@@ -37,7 +36,7 @@ module nc_bnn_report #(
   localparam int LANE_W = nc_pkg::index_w(LANES);
   localparam int SIZE_W = nc_bnn_pkg::SIZE_W;
 
-  logic scanning_q, valid_q, first_q, last_q, decided_q, drained_q, in_body_q;
+  logic scanning_q, valid_q, first_q, last_q, decided_q, in_body_q;
   logic [LANE_W-1:0] lane_q;
   logic [INDEX_W-1:0] next_q, index_q, label_q, sent_q;
   logic [ERRORS_W-1:0] errors_q;
@@ -55,9 +54,8 @@ module nc_bnn_report #(
     score_q <= total >>> doubled;
 
     if (valid_q && (first_q || score_q > best_q)) {best_q, label_q} <= {score_q, index_q};
-    if (valid_q && last_q) decided_q <= 1'b1;
-    if (done) drained_q <= 1'b1;
-    if (decided_q && drained_q) {out_valid, decided_q, drained_q} <= 3'b100;
+    decided_q <= valid_q && last_q;
+    if (decided_q) out_valid <= 1'b1;
 
     if (sending) begin
       {out_valid, in_body_q} <= {!out_last, 1'b1};
@@ -71,7 +69,7 @@ module nc_bnn_report #(
     end
     if (refused) {out_valid, out_last, errors_q} <= {2'b11, ERRORS_W'(nc_pkg::STATUS_NO_MODEL)};
 
-    if (rst) {scanning_q, valid_q, decided_q, drained_q, out_valid} <= '0;
+    if (rst) {scanning_q, valid_q, decided_q, out_valid} <= '0;
   end
 
   nc_ram #(

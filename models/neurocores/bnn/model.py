@@ -23,7 +23,6 @@ VALUES_AT_A_TIME = 1 << 22  # bounds the windows and sums of the samples compute
 _HEAD = frame_layout(*HEADER, WINNER)
 _SETTINGS_WORDS = _ENTRY_WORDS = 4
 _BEGIN_CYCLES = 2  # from a sample's last byte until its first layer is fetched
-_REPORT_CYCLES = 2  # from the end of the last layer to its result, unless the scores take longer
 _RELEASE_CYCLES = 3  # from a result's last word until the next sample can begin
 _REFILL_CYCLES = 1  # from the end of the first layer until the sample buffer is free
 
@@ -230,7 +229,7 @@ class BnnModel(CoreModel):
         layers = [each.cycles(build) for each in self.placements]
         last_scores = (self.outputs - 1) % BLOCK % build.lanes + 1
         select = 1 + (build.lanes - 1).bit_length() // 2  # a tree picks each lane's score
-        answer = sum(layers) + max(select + last_scores - 1, _REPORT_CYCLES)
+        answer = sum(layers) + select + last_scores - 1
         # The shell drops the padding of a sample of one byte while that byte waits.
         arrival = intake.cycles if intake.frame_bytes > 1 else 1
         refill = layers[0] + _REFILL_CYCLES + arrival + _BEGIN_CYCLES
