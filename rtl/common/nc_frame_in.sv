@@ -59,10 +59,9 @@ module nc_frame_in #(
                   : complete ? nc_pkg::STATUS_GOOD : nc_pkg::STATUS_SHORT;
         bytes_q <= BYTES_W'(BEAT_BYTES);
         overrun_q <= 1'b0;
-      end else if (complete) begin
-        overrun_q <= 1'b1;
       end else begin
-        bytes_q <= bytes_q + BYTES_W'(BEAT_BYTES);
+        bytes_q <= bytes_q + BYTES_W'(BEAT_BYTES);  // it wraps only after an overrun
+        if (complete) overrun_q <= 1'b1;
       end
     end
     if (rst) begin

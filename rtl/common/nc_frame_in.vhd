@@ -96,10 +96,11 @@ begin
                        STATUS_SHORT;
           bytes_q   <= to_unsigned(BEAT_BYTES, BYTES_W);
           overrun_q <= '0';
-        elsif (complete) then
-          overrun_q <= '1';
         else
-          bytes_q <= bytes_q + BEAT_BYTES;
+          bytes_q <= bytes_q + BEAT_BYTES; -- it wraps only after an overrun
+          if (complete) then
+            overrun_q <= '1';
+          end if;
         end if;
       end if;
       if (rst = '1') then

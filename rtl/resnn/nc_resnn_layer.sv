@@ -101,17 +101,16 @@ module nc_resnn_layer #(
 
   always_ff @(posedge clk) begin
     rdata <= read_word;
-    if (loading) begin
-      for (int i = 0; i < WORDS; i++) if (32'(word_q) == i + 2) words_q[i] <= rdata;
-      word_q <= word_q + 1'b1;
+    for (int i = 0; i < WORDS; i++) if (32'(word_q) == i + 2) words_q[i] <= rdata;
+    if (loading) word_q <= word_q + 1'b1;
 
-      rows        <= (ROWS > 1 && image) ? ROWS_W'(layer.rows) : ROWS_W'(1);
-      columns     <= COLUMNS_W'((ROWS > 1 && image) ? layer.columns : layer.synapses);
-      grid_fits_q <= image ? image_fits : row_fits;
-      points_q    <= points;
-      checks_q    <= {shape_fits, place_fits, weights_fit, method_fits, grid_fits_q, points_fit};
-      fits        <= &checks_q && layer.steps != '0;
-    end
+    rows        <= (ROWS > 1 && image) ? ROWS_W'(layer.rows) : ROWS_W'(1);
+    columns     <= COLUMNS_W'((ROWS > 1 && image) ? layer.columns : layer.synapses);
+    grid_fits_q <= image ? image_fits : row_fits;
+    points_q    <= points;
+    checks_q    <= {shape_fits, place_fits, weights_fit, method_fits, grid_fits_q, points_fit};
+    fits        <= &checks_q && layer.steps != '0;
+
     loaded <= 32'(word_q) == SETTLED && !load;
     if (load) word_q <= '0;
   end
