@@ -157,7 +157,7 @@ class AnyRelays(BitsTest):
             slope = float(np.clip((target - origin) / min(steps, cap), -127, 127))
             await self.relay(steps, Relay(origin, slope, cap))
         # Times that are too late by each power of two, as 3 * 85.34 ms is just over the range.
-        for bit in range((max_steps // 3).bit_length()):
+        for bit in range((COUNT.max // 3).bit_length()):
             await self.relay(3 << bit, Relay(rng.uniform(0, 200), 85.34, STEP.max))
 
     async def relay(self, count: int, relay: Relay) -> None:
@@ -176,13 +176,9 @@ class AnyNeurons(BitsTest):
 
     verilator_only = True
 
-    @classmethod
-    def fits_in(cls, build: ResnnBuild) -> bool:
-        return not build.serial
-
     async def stimulus(self) -> None:
         rng = self.bench.rng
-        for turn in range(12):
+        for turn in range(6 if self.bench.build.serial else 12):
             settings = {
                 name: float(form.decode(rng.integers(form.min, form.max) >> rng.integers(3)))
                 for name, form in _SETTINGS.items()
@@ -302,15 +298,15 @@ class ClampEdges(BitsTest):
                 for low, high in ((limit, CURRENT.max), (CURRENT.min, limit)):
                     distances = 1 << self.bench.rng.permutation(16)[:3]
                     currents = self.bench.rng.permutation(limit + np.r_[distances, -distances])
-                    await self.clamp(currents[: build.neurons], low, high, neuron)
+                    await self.clamp(currents, low, high, neuron)
         # The bits above any edge: a clamp with only one of them set is far from a clamp of zero.
         neuron = Neuron(window_start=0, steps=3)
         for bit in range(CURRENT.code(256, "I").bit_length() - 1, CURRENT.width - 1):
             await self.clamp(np.array([0]), 1 << bit, CURRENT.max, neuron)
-            await self.clamp(np.array([CURRENT.max]), CURRENT.min, 1 << bit, neuron)
+            await self.clamp(np.array([CURRENT.max, 1]), CURRENT.min, 1 << bit, neuron)
 
     async def clamp(self, currents: Ints, low: int, high: int, neuron: Neuron) -> None:
-        layer = self.biased(CURRENT.decode(currents).tolist(), neuron)
+        layer = self.biased(CURRENT.decode(currents[: self.bench.build.neurons]).tolist(), neuron)
         await self.load([replace(layer, clamp=tuple(CURRENT.decode([low, high])))])
         await self.run([np.nan])
 

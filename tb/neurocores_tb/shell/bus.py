@@ -24,12 +24,12 @@ SHELL_BYTES = 0x100  # the addresses that the shell answers itself
 SHELL_CYCLES = 3  # `start`, the shell's registers, and the response
 CORE_CYCLES = 4  # `start`, the claim, `bus_start` or the refusal, and the response
 
-_CHANNELS = {
-    "aw": ("addr",),
-    "w": ("data",),
-    "b": ("resp",),
-    "ar": ("addr",),
-    "r": ("data", "resp"),
+CHANNELS = {
+    "aw": Stream("s_axil_aw", ("addr",), last=None),
+    "w": Stream("s_axil_w", ("data", "strb"), last=None),
+    "b": Stream("s_axil_b", ("resp",), last=None),
+    "ar": Stream("s_axil_ar", ("addr",), last=None),
+    "r": Stream("s_axil_r", ("data", "resp"), last=None),
 }
 
 
@@ -50,8 +50,7 @@ class BusAgent(uvm_agent):
         self.random: Random = self.cdb_get("random")
         self.master = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axil"), dut.clk, dut.rst)
         self.monitors: dict[str, StreamMonitor] = {}
-        for channel, fields in _CHANNELS.items():
-            stream = Stream(f"s_axil_{channel}", fields, last=None)
+        for channel, stream in CHANNELS.items():
             self.cdb_set("port", Port(dut, stream, self.cdb_get("clocking"), BUS_STAGE), channel)
             self.monitors[channel] = StreamMonitor.create(channel, self)
 

@@ -4,23 +4,16 @@
 from collections.abc import Mapping, Sequence
 
 from neurocores_flow.signoff.mutation.aig import TRUE, Aig
-from neurocores_tb.env import Stream, Toplevel
+from neurocores_tb.env import Toplevel
 from neurocores_tb.shell import CoreToplevel
+from neurocores_tb.shell.bus import CHANNELS
 
 Ports = Mapping[str, Sequence[int]]  # the literals of each port, by its name
-
-_BUS = (
-    Stream("s_axil_aw", ("addr",), last=None),
-    Stream("s_axil_w", ("data", "strb"), last=None),
-    Stream("s_axil_b", ("resp",), last=None),
-    Stream("s_axil_ar", ("addr",), last=None),
-    Stream("s_axil_r", ("data", "resp"), last=None),
-)
 
 
 class Rules:
     def __init__(self, toplevel: Toplevel, aig: Aig) -> None:
-        bus = _BUS if isinstance(toplevel, CoreToplevel) else ()
+        bus = CHANNELS.values() if isinstance(toplevel, CoreToplevel) else ()
         streams = (toplevel.bench.source, toplevel.bench.sink, *bus)
         self._streams = [each.ports for each in streams]  # valid, ready, and then the beat
         self._aig, self._clocking = aig, toplevel.clocking
