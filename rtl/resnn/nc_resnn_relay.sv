@@ -38,6 +38,7 @@ module nc_resnn_relay #(
 
   logic advance, reading_q;
   logic [COUNT_W-1:0] capped_q;
+  logic signed [TIME_W-1:0] slope_q;  // a copy that the placer can put beside the DSP
   logic signed [OFFSET_W-1:0] offset;
   logic offset_valid, offset_last, offset_silent;
 
@@ -54,6 +55,7 @@ module nc_resnn_relay #(
   );
 
   always_ff @(posedge clk) begin
+    slope_q <= slope;
     if (advance) begin
       if (reading_q) neuron <= neuron + 1'b1;
       reading_q <= reading_q && !at_last;
@@ -77,7 +79,7 @@ module nc_resnn_relay #(
   ) u_offset (
       .clk,
       .enable (advance),
-      .a      (slope),
+      .a      (slope_q),
       .b      ({1'b0, capped_q}),
       .product(offset)
   );
