@@ -59,7 +59,7 @@ module nc_bnn_steps #(
   wire outside = beyond_q || (top_q && y_q[0]) || (bottom_q && y_q[2]) || (left_q && x_q[0])
       || (right_q && x_q[2]);
   wire update = bias_q || !bytes || ends_group;
-  wire more_planes = bytes && !phase_q[0] && !ends_group;
+  wire more_planes = bytes && !phase_q[0];  // no total takes the count of a group's first step
 
   assign take = valid && (running_q ? ending && !pauses_q : rested_q);
 

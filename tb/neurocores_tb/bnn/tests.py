@@ -174,7 +174,8 @@ class LargeImages(BnnTest):
         drawn = iter(self.random_network, None)
         randoms = islice((each for each in drawn if fits(each, bench.build)), self._COUNT)
         # These set each bit of the stride from one line to the next, which chance seldom does.
-        strides = (on_bytes((4, 2 << bit, 1), Conv(4, pad=True, pool=True)) for bit in range(6))
+        shapes = ((height, 2 << bit, 1) for bit in range(6) for height in (2, 4))
+        strides = (on_bytes(shape, Conv(4, pad=True, pool=True)) for shape in shapes)
         for network in [*(each for each in strides if fits(each, bench.build)), *randoms]:
             self.logger.info(f"{network}")
             await self.env.load(moved(bench.made(network), bench.build, bench.rng))
