@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 import neurocores as nc
 from neurocores.errors import InputError
 from neurocores_flow.cli import app, synth
-from neurocores_flow.synth.job import SynthesisError, SynthesisJob
+from neurocores_flow.synth.job import ROUTE_LOG, SynthesisError, SynthesisJob
 from neurocores_flow.synth.parts import ECP5, HX8K, UP5K, XC7, Resources, find_part
 from neurocores_flow.synth.result import measure
 from neurocores_tb.datasets import split
@@ -112,6 +112,20 @@ def test_the_critical_path_is_the_long_carry_and_has_the_source_s_names(job, par
     assert (result.used.ff, result.timing.start, result.timing.end) == (209, "count_q", "count_q")
     assert result.used.lut >= 200
     assert 5 < result.timing.fmax_mhz < 150  # 200 carries take 7 ns at the very least
+
+
+def test_a_placer_that_does_not_converge_gives_way_to_the_default_one(job, monkeypatch):
+    """The stand-in for nextpnr logs far too much if its arguments have the word in $ENDLESS."""
+    script = """case "$*" in *$ENDLESS*) yes | head -c 1000000; sleep 5;; *) echo routed;; esac"""
+    monkeypatch.setattr(SynthesisJob, "_router", lambda _: ["sh", "-c", script, "sh"])
+    chain = job(CHAIN)
+    chain.synthesise(print)
+    monkeypatch.setenv("ENDLESS", "report")
+    with pytest.raises(SynthesisError, match="placing and routing does not converge"):
+        chain.route(print)
+    monkeypatch.setenv("ENDLESS", "static")
+    chain.route(print)
+    assert (chain.folder / ROUTE_LOG).read_text() == "routed\n"
 
 
 def test_a_job_is_run_again_only_if_something_has_changed(job):

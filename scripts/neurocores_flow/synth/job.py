@@ -2,6 +2,7 @@
 """Runs Yosys and nextpnr for one design on one part. An identical job reuses the results."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -28,6 +29,8 @@ BITSTREAM_LOG = "bitstream.log"
 
 SEED = 1
 _TIMEOUT = 1200  # seconds in which a tool's log does not grow
+# A placer or router that cannot converge logs for ever. Our largest design logs a third of this.
+_MAX_ROUTE_LOG_BYTES = 1 << 19
 _LATCHES = "t:$dlatch* t:$adlatch t:$sr"
 
 
@@ -66,7 +69,8 @@ class SynthesisJob:
 
     @cached_property
     def folder(self) -> Path:
-        router = self.part.router and (self.part.router, require(self.part.router[0]).version, SEED)
+        command = (*self.part.router, *self.part.placer)
+        router = self.part.router and (command, require(command[0]).version, SEED)
         tools = [require("yosys").identity, self.is_vhdl and require("ghdl").identity, router]
         facts = [tools, dict(self.parameters), self._files(), self.mhz, self.route_options]
         return build_folder(self.build_dir, f"{self.top}-{self.part.name}", facts, self.sources)
@@ -81,6 +85,9 @@ class SynthesisJob:
     def route(self, notify: Notify) -> None:
         command = [*self._router(), "--timing-allow-fail", *self.route_options]
         command += ["--report", TIMING, "--detailed-timing-report"]
+        if self.part.placer:
+            with suppress(SynthesisError):  # it may fail where block RAMs or DSPs nearly run out
+                self._once("placing and routing", [*command, *self.part.placer], ROUTE_LOG, notify)
         self._once("placing and routing", command, ROUTE_LOG, notify)
 
     def run_packer(self, command: Sequence[str], notify: Notify) -> None:
@@ -128,6 +135,12 @@ class SynthesisJob:
     def _once(self, doing: str, command: list[str], name: str, notify: Notify) -> None:
         folder, log = self.folder, self.folder / name
 
+        def progress() -> int:
+            size = log.stat().st_size
+            if name == ROUTE_LOG and size > _MAX_ROUTE_LOG_BYTES:
+                raise SynthesisError(f"{doing} does not converge; {log_tail(log)}")
+            return size
+
         def run() -> None:
             notify(doing)
             if name == YOSYS_LOG:
@@ -141,7 +154,7 @@ class SynthesisJob:
                 environment=environment,
                 log=log,
                 timeout=_TIMEOUT,
-                progress=lambda: log.stat().st_size,
+                progress=progress,
             )
             if status is None:
                 raise SynthesisError(
