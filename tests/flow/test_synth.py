@@ -114,6 +114,12 @@ def test_the_critical_path_is_the_long_carry_and_has_the_source_s_names(job, par
     assert 5 < result.timing.fmax_mhz < 150  # 200 carries take 7 ns at the very least
 
 
+@pytest.mark.parametrize(("depth", "placer"), [(1024, "Static placer"), (16, "HeAP Placer")])
+def test_only_a_design_with_block_ram_gets_the_static_placer(job, depth, placer):
+    result = measure(job(MEMORY, DEPTH=depth))
+    assert placer in (result.folder / ROUTE_LOG).read_text()
+
+
 def test_a_placer_that_does_not_converge_gives_way_to_the_default_one(job, monkeypatch):
     """The stand-in for nextpnr logs far too much if its arguments have the word in $ENDLESS."""
     script = """case "$*" in *$ENDLESS*) yes | head -c 1000000; sleep 5;; *) echo routed;; esac"""
@@ -122,9 +128,9 @@ def test_a_placer_that_does_not_converge_gives_way_to_the_default_one(job, monke
     chain.synthesise(print)
     monkeypatch.setenv("ENDLESS", "report")
     with pytest.raises(SynthesisError, match="placing and routing does not converge"):
-        chain.route(print)
+        chain.route(print, ECP5.ram_placer)
     monkeypatch.setenv("ENDLESS", "static")
-    chain.route(print)
+    chain.route(print, ECP5.ram_placer)
     assert (chain.folder / ROUTE_LOG).read_text() == "routed\n"
 
 

@@ -80,7 +80,7 @@ class Board(BaseModel):
         )
         router = [part.router[0], f"--{self.device}", "--package", self.package]
         router += ["--pcf" if self.is_ice40 else "--lpf", self.pin_file]
-        return replace(part, router=tuple(router), placer=())
+        return replace(part, router=tuple(router))
 
     @property
     def pin_file(self) -> str:

@@ -69,7 +69,7 @@ class SynthesisJob:
 
     @cached_property
     def folder(self) -> Path:
-        command = (*self.part.router, *self.part.placer)
+        command = (*self.part.router, *self.part.ram_placer)
         router = self.part.router and (command, require(command[0]).version, SEED)
         tools = [require("yosys").identity, self.is_vhdl and require("ghdl").identity, router]
         facts = [tools, dict(self.parameters), self._files(), self.mhz, self.route_options]
@@ -82,12 +82,13 @@ class SynthesisJob:
         """Pack the cells, which counts them in seconds, where routing would take minutes."""
         self._once("packing", [*self._router(), "--pack-only"], PACK_LOG, notify)
 
-    def route(self, notify: Notify) -> None:
+    def route(self, notify: Notify, placer: Sequence[str] = ()) -> None:
+        """Place and route. If the options `placer` fail, nextpnr's default placer takes over."""
         command = [*self._router(), "--timing-allow-fail", *self.route_options]
         command += ["--report", TIMING, "--detailed-timing-report"]
-        if self.part.placer:
+        if placer:
             with suppress(SynthesisError):  # it may fail where block RAMs or DSPs nearly run out
-                self._once("placing and routing", [*command, *self.part.placer], ROUTE_LOG, notify)
+                self._once("placing and routing", [*command, *placer], ROUTE_LOG, notify)
         self._once("placing and routing", command, ROUTE_LOG, notify)
 
     def run_packer(self, command: Sequence[str], notify: Notify) -> None:

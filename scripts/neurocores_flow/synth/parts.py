@@ -32,7 +32,7 @@ class Part:
     synth: str  # Yosys's command
     after_dsp: str  # the label in that command's script that follows DSP packing
     router: tuple[str, ...] = ()  # nextpnr's command
-    placer: tuple[str, ...] = ()  # its options for a placer to try before the default one
+    ram_placer: tuple[str, ...] = ()  # its options for a better placer of designs with block RAM
     pins: int | None = None  # the number of pins, if the core's ports must be placed on them
     capacity: Resources
     block_bits: int
@@ -75,8 +75,8 @@ ECP5 = Part(
         *("nextpnr-ecp5", "--85k", "--package", "CABGA381"),
         *("--speed", "6", "--out-of-context"),
     ),
-    # The default placer strands some registers far from the block RAM or DSP that feeds them.
-    placer=("--placer", "static"),
+    # The default placer strands some registers far from the block RAM that feeds them.
+    ram_placer=("--placer", "static"),
     capacity=Resources(83_640, 83_640, 156, 208),
     block_bits=18 * _KBIT,
     lut={"TRELLIS_COMB": 1},  # with carry cells and LUT RAM

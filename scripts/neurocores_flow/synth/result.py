@@ -65,5 +65,5 @@ def measure(job: SynthesisJob, notify: Notify = quiet, *, route: bool = True) ->
     result = SynthesisResult(part, used, ram_bits, read_memories(folder), None, folder)
     if not (route and part.router and result.fits):
         return result
-    job.route(notify)
+    job.route(notify, part.ram_placer if used.block_ram else ())
     return replace(result, timing=read_timing(folder))
