@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-import blas_kernels  # noqa: F401
+import blas_kernels  # noqa: F401 (it must run before numpy loads)
 from coverage_gate import CoverageGate
 from neurocores_flow.jobs.process import exit_on_termination
 from neurocores_flow.regression.simulations import case_of
